@@ -1,0 +1,14 @@
+# Settings for building StateScope itself. A game that pulls in only the hook never sees them.
+include(GNUInstallDirs)
+
+option(STATESCOPE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+    if(STATESCOPE_WERROR)
+        add_compile_options(-Werror)
+    endif()
+endif()

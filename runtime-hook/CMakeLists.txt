@@ -1,0 +1,2 @@
+add_library(statescope_format INTERFACE)
+target_include_directories(statescope_format INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

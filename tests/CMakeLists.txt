@@ -1,0 +1,31 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Gui Svg Widgets Test)
+
+add_subdirectory(support)
+
+# statescope_add_test(NAME SOURCES ... [LIBRARIES ...] [NEEDS targets...] [FULL])
+#
+# One Qt Test program. NEEDS names the programs that it runs. FULL marks a test that needs heavy extras,
+# which only `scripts/test --full` installs and runs.
+function(statescope_add_test name)
+    cmake_parse_arguments(ARG "FULL" "" "SOURCES;LIBRARIES;NEEDS" ${ARGN})
+    add_executable(${name} ${ARG_SOURCES})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE statescope_test_support ${ARG_LIBRARIES})
+    if(ARG_NEEDS)
+        add_dependencies(${name} ${ARG_NEEDS})
+    endif()
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;SDL_VIDEODRIVER=dummy")
+    if(ARG_FULL)
+        set_tests_properties(${name} PROPERTIES LABELS full)
+    endif()
+endfunction()
+
+foreach(folder hook managers examples core live diagram cli gui)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,54 @@
+#include "sandbox.h"
+
+#include <QCoreApplication>
+#include <QFile>
+#include <QProcess>
+
+namespace testing {
+
+Sandbox::Sandbox() {
+    qputenv("STATESCOPE_DIR", QFile::encodeName(path("run")));
+    qputenv("XDG_CONFIG_HOME", QFile::encodeName(path("config")));
+    qputenv("XDG_DATA_HOME", QFile::encodeName(path("data")));
+    for (const char* name : {"STATESCOPE_START", "STATESCOPE_WAIT", "STATESCOPE_OFF"})
+        qunsetenv(name);
+}
+
+QString Sandbox::write(const QString& name, const QByteArray& contents) const {
+    QFile file(path(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size())
+        qFatal("cannot write %s", qPrintable(file.fileName()));
+    return file.fileName();
+}
+
+QString program(const QString& name) {
+    return QCoreApplication::applicationDirPath() + '/' + name;
+}
+
+QString sourceFile(const QString& path) {
+    return QStringLiteral(SOURCE_DIR "/") + path;
+}
+
+QByteArray readFile(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+Finished run(const QString& path, const QStringList& arguments, const QByteArray& input,
+             const QStringList& environment) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& entry : environment)
+        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
+    QProcess process;
+    process.setProcessEnvironment(variables);
+    process.start(path, arguments);
+    if (!process.waitForStarted(kPatienceMs))
+        return {-1, {}, process.errorString().toUtf8()};
+    process.write(input);
+    process.closeWriteChannel();
+    const bool exited = process.waitForFinished(kPatienceMs) && process.exitStatus() == QProcess::NormalExit;
+    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
+}
+
+} // namespace testing
