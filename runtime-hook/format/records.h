@@ -351,7 +351,8 @@ struct Progress {
     Stamp at;
 };
 
-enum class EndKind : uint32_t { Exited, Crashed };
+/// Unknown ends a stream that was cut or damaged.
+enum class EndKind : uint32_t { Exited, Crashed, Unknown };
 
 /// A later End replaces an earlier one: whoever launched the game knows more than the game does.
 struct End {

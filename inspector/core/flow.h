@@ -1,0 +1,57 @@
+// The flow file: what a game is expected to do, and how strictly each rule judges it.
+#pragma once
+
+#include "core/graph.h"
+#include "core/result.h"
+
+#include <map>
+
+namespace inspector {
+
+/// What is not set is inherited: a state's from its machine, a machine's from the file, then the rule's own.
+struct RuleSetting {
+    std::optional<Severity> severity;
+    std::optional<double> threshold;
+};
+using RuleSettings = std::map<std::string, RuleSetting, std::less<>>;
+
+struct FlowState {
+    /// No input may reach the layers under it.
+    bool modal = false;
+    /// No simulation time may reach the layers under it.
+    bool pauses = false;
+    /// It is meant to have no way out.
+    bool final = false;
+    RuleSettings rules;
+};
+
+/// No name stands for the empty stack.
+struct FlowEdge {
+    std::optional<std::string> from;
+    std::optional<std::string> to;
+    bool operator==(const FlowEdge&) const = default;
+};
+
+struct FlowMachine {
+    /// Without a list, every edge is allowed.
+    std::optional<std::vector<FlowEdge>> transitions;
+    std::map<std::string, FlowState, std::less<>> states;
+    RuleSettings rules;
+};
+
+struct Flow {
+    std::map<std::string, FlowMachine, std::less<>> machines;
+    RuleSettings rules;
+};
+
+/// The error begins with "LINE:COLUMN: ".
+Result<Flow> parseFlow(std::string_view bytes);
+std::string writeFlow(const Flow& flow);
+/// The flow that these runs satisfy.
+Flow learnFlow(const std::vector<HistoryPtr>& histories);
+
+/// Adds the states and edges that the flow expects and no run reached, and marks the edges that it does not
+/// allow. `histories` are those that the graph was built from.
+void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories);
+
+} // namespace inspector
