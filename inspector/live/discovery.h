@@ -1,0 +1,60 @@
+// Finds running games, and the journals of those that crashed.
+#pragma once
+
+#include <QObject>
+
+#include <vector>
+
+class QFileSystemWatcher;
+
+namespace inspector {
+
+struct FoundGame {
+    enum class Status : uint8_t { Running, Paused, Crashed };
+    /// For GameSource::attach(), unless it crashed.
+    uint32_t pid = 0;
+    /// Valid UTF-8, but it may hold control characters.
+    QString name;
+    Status status = Status::Running;
+    /// Tells one run from any other. For Source::open(), if it crashed.
+    QString journal;
+    int64_t startedUnixNs = 0;
+    /// Not 0 if a StateScope program launched it.
+    uint64_t launchId = 0;
+
+    bool alive() const { return status != Status::Crashed; }
+    bool operator==(const FoundGame&) const = default;
+};
+
+/// "running", "paused" or "crashed"
+const char* nameOf(FoundGame::Status status);
+
+/// Where games keep their sockets and journals: STATESCOPE_DIR, or the user's private folder.
+QString gamesFolder();
+/// Why that folder cannot be searched; empty if it can, or does not exist yet.
+QString gamesFolderProblem();
+/// Those alive, then those that crashed; of each, the newest first. It does not disturb them.
+std::vector<FoundGame> findGames();
+
+/// Keeps findGames() up to date: at once when a game starts or exits, else within about a second.
+class GameWatcher : public QObject {
+    Q_OBJECT
+
+public:
+    explicit GameWatcher(QObject* parent = nullptr);
+
+    /// Filled from the start.
+    const std::vector<FoundGame>& games() const { return m_games; }
+    void refresh();
+
+signals:
+    void changed();
+    /// A living game that was not there before. Comes after changed().
+    void appeared(const inspector::FoundGame& game);
+
+private:
+    QFileSystemWatcher* m_folder;
+    std::vector<FoundGame> m_games;
+};
+
+} // namespace inspector

@@ -1,0 +1,32 @@
+// How to start a game.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace inspector {
+
+/// The strings are the system's bytes; QFile::encodeName() makes them from a QString.
+struct Launch {
+    /// A path, taken from `folder` if it is relative, or a name to look for in PATH. It may be a script that
+    /// starts the game.
+    std::string program;
+    std::vector<std::string> arguments;
+    /// Empty: this process's.
+    std::string folder;
+    /// The forced start, `[MACHINE:]RECIPE[=ARGUMENT]`. Empty: as STATESCOPE_START says, if it is set.
+    std::string start;
+
+    bool operator==(const Launch&) const = default;
+};
+
+/// How a launched program ended.
+struct ProgramExit {
+    /// The `errno` with which it failed to start, else 0.
+    int startError = 0;
+    /// The signal that ended it, else 0.
+    int signal = 0;
+    int code = 0;
+};
+
+} // namespace inspector
