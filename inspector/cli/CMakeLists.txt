@@ -1,0 +1,9 @@
+add_executable(statescope_cli
+    command.cpp
+    main.cpp
+    output.cpp
+)
+set_target_properties(statescope_cli PROPERTIES OUTPUT_NAME statescope)
+target_compile_definitions(statescope_cli PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(statescope_cli PRIVATE statescope_live Qt6::Gui nlohmann_json::nlohmann_json)
+install(TARGETS statescope_cli)

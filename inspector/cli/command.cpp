@@ -1,0 +1,183 @@
+#include "cli/command.h"
+
+#include "cli/output.h"
+#include "core/text.h"
+
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace inspector::cli {
+namespace {
+
+std::vector<Option> optionsOf(const Command& command) {
+    std::vector<Option> options = command.options;
+    if (command.operands == Command::Operands::Sources)
+        options.push_back({"pid", "N", "Take a running game's history so far as a source"});
+    options.push_back({"help", nullptr, "Print this help", "h"});
+    return options;
+}
+
+std::string dashed(const std::string& name) {
+    return (name.size() == 1 ? "-" : "--") + name;
+}
+
+Error parseError(const QCommandLineParser& parser, const std::vector<Option>& options) {
+    if (parser.unknownOptionNames().isEmpty()) {
+        std::string message = parser.errorText().toLower().toStdString();
+        if (message.ends_with('.'))
+            message.pop_back();
+        return {message};
+    }
+    std::vector<std::string> names;
+    names.reserve(options.size());
+    for (const Option& option : options)
+        names.push_back(dashed(option.name));
+    return {unknownName("option", dashed(parser.unknownOptionNames().first().toStdString()), names)};
+}
+
+Error outOfRange(const char* option, const char* what, const QString& least, const QString& most,
+                 const QString& given) {
+    return {dashed(option) + " takes " + what + " from " + least.toStdString() + " to " + most.toStdString() +
+            ", not " + jsonString(given.toStdString())};
+}
+
+} // namespace
+
+Result<Arguments> Arguments::parse(const Command& command, const std::vector<std::string>& words) {
+    const std::vector<Option> options = optionsOf(command);
+    QCommandLineParser parser;
+    if (command.operands == Command::Operands::Program)
+        parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
+    for (const Option& option : options) {
+        QStringList names{option.name};
+        if (option.letter)
+            names += option.letter;
+        parser.addOption(QCommandLineOption(names, {}, option.value));
+    }
+    QStringList texts;
+    for (const std::string& word : words)
+        texts += QFile::decodeName(word.c_str());
+    if (!parser.parse(QStringList{command.name} + texts))
+        return parseError(parser, options);
+
+    Arguments arguments;
+    arguments.m_command = &command;
+    for (const Option& option : options) {
+        if (!parser.isSet(option.name))
+            continue;
+        const QStringList values = option.value ? parser.values(option.name) : QStringList{QString()};
+        if (values.contains(QString()) && std::string_view(option.name) == "output")
+            return Error{"--output needs the name of a file"};
+        arguments.m_options.emplace_back(option.name, values);
+    }
+    if (arguments.has("help"))
+        return arguments;
+
+    const QStringList operands = parser.positionalArguments();
+    switch (command.operands) {
+    case Command::Operands::None:
+        if (!operands.isEmpty())
+            return Error{"unexpected argument " + jsonString(operands.first().toStdString())};
+        break;
+    case Command::Operands::Sources:
+        if (std::optional<Error> error = arguments.takeSources(texts, operands))
+            return *error;
+        break;
+    case Command::Operands::Program:
+        if (operands.isEmpty())
+            return Error{"name the game to run, after --"};
+        arguments.m_program.assign(words.end() - operands.size(), words.end());
+        break;
+    }
+    return arguments;
+}
+
+std::optional<Error> Arguments::takeSources(const QStringList& words, QStringList files) {
+    // The parser keeps options and operands apart, so their order is taken from the words.
+    QStringList pids = values("pid");
+    for (const QString& word : words) {
+        if (!pids.isEmpty() && (word == "--pid" || word.startsWith("--pid="))) {
+            const QString text = pids.takeFirst();
+            const int pid = text.toInt();
+            if (pid <= 0)
+                return Error{"--pid takes a process ID, not " + jsonString(text.toStdString())};
+            m_sources.push_back({{}, static_cast<uint32_t>(pid)});
+        } else if (!files.isEmpty() && word == files.first()) {
+            m_sources.push_back({files.takeFirst()});
+        }
+    }
+    if (m_sources.empty())
+        return Error{"name a source: a recording, a crash journal, a JSON Lines file, - or --pid N"};
+    const auto isInput = [](const SourceName& source) { return source.path == "-"; };
+    if (std::count_if(m_sources.begin(), m_sources.end(), isInput) > 1)
+        return Error{"the standard input can be read only once"};
+    const QFileInfo output(value("output"));
+    for (const SourceName& source : m_sources) {
+        if (output.isFile() && output == QFileInfo(source.path))
+            return Error{jsonString(source.path.toStdString()) + " is a source; choose another output file"};
+    }
+    return std::nullopt;
+}
+
+QString Arguments::value(const char* option) const {
+    const QStringList all = values(option);
+    return all.isEmpty() ? QString() : all.last();
+}
+
+QStringList Arguments::values(const char* option) const {
+    for (const auto& [name, given] : m_options) {
+        if (name == option)
+            return given;
+    }
+    return {};
+}
+
+Result<double> Arguments::number(const char* option, double least, double most, double fallback) const {
+    if (!has(option))
+        return fallback;
+    bool ok = false;
+    const double given = value(option).toDouble(&ok);
+    if (ok && given >= least && given <= most)
+        return given;
+    return outOfRange(option, "a number", QString::number(least, 'g', 12), QString::number(most, 'g', 12),
+                      value(option));
+}
+
+Result<int64_t> Arguments::integer(const char* option, int64_t least, int64_t most, int64_t fallback) const {
+    if (!has(option))
+        return fallback;
+    bool ok = false;
+    const int64_t given = value(option).toLongLong(&ok);
+    if (ok && given >= least && given <= most)
+        return given;
+    return outOfRange(option, "a whole number", QString::number(least), QString::number(most), value(option));
+}
+
+int Arguments::wrongUse(const std::string& message) const {
+    return cli::wrongUse(*m_command, message);
+}
+
+int wrongUse(const Command& command, const std::string& message) {
+    tell(message);
+    tell(std::string("see `statescope ") + command.name + " --help`");
+    return command.wrongUseStatus;
+}
+
+std::string helpOf(const Command& command) {
+    std::string help = std::string("Usage: statescope ") + command.name + ' ' + command.usage + "\n\n" +
+                       command.description + "\n\n";
+    if (command.operands == Command::Operands::Sources)
+        help += "SOURCE is a recording, a crash journal, a JSON Lines file, - for the standard\n"
+                "input, or --pid N for a running game.\n\n";
+    Table table;
+    for (const Option& option : optionsOf(command)) {
+        table.push_back({(option.letter ? dashed(option.letter) + ", " : "    ") + dashed(option.name) +
+                             (option.value ? std::string(" ") + option.value : ""),
+                         option.help});
+    }
+    return help + "Options:\n" + formatTable(table, "ll", "  ");
+}
+
+} // namespace inspector::cli

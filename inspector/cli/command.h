@@ -1,0 +1,105 @@
+// What a command of `statescope` is. A new one is one file, and one line each here, in main.cpp's table and
+// in CMakeLists.txt.
+#pragma once
+
+#include "core/result.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace inspector::cli {
+
+constexpr int kFine = 0;
+/// Findings or differences.
+constexpr int kFound = 1;
+/// Wrong use, unreadable input, or output that could not be written.
+constexpr int kFailed = 2;
+
+struct Option {
+    /// Without its dashes.
+    const char* name;
+    /// What the help calls its value, such as "FILE"; null for a flag.
+    const char* value;
+    const char* help;
+    /// Its one-letter form, or null.
+    const char* letter = nullptr;
+};
+
+/// A file or "-", else a running game.
+struct SourceName {
+    QString path;
+    uint32_t pid = 0;
+};
+
+class Arguments;
+
+struct Command {
+    enum class Operands : uint8_t {
+        None,
+        /// One or more of: a file, "-", `--pid N`. That option is added, and `--output` may not name a
+        /// source.
+        Sources,
+        /// A program and its arguments, which are not parsed.
+        Program,
+    };
+    const char* name;
+    /// One line, for the list of commands.
+    const char* summary;
+    /// What follows the name, such as "SOURCE… [--json]".
+    const char* usage;
+    /// For --help, wrapped at 80 columns by its author.
+    std::string description;
+    Operands operands = Operands::None;
+    /// --help is added.
+    std::vector<Option> options;
+    /// Returns the exit status. An application object exists by then.
+    int (*run)(const Arguments&) = nullptr;
+    /// If it returns true, that object is a QGuiApplication on the offscreen platform.
+    bool (*paints)(const Arguments&) = nullptr;
+    int wrongUseStatus = kFailed;
+};
+
+class Arguments {
+public:
+    /// `words` follow the command's name.
+    static Result<Arguments> parse(const Command& command, const std::vector<std::string>& words);
+
+    bool has(const char* option) const { return !values(option).isEmpty(); }
+    /// The last one given; empty if none was.
+    QString value(const char* option) const;
+    QStringList values(const char* option) const;
+    /// `fallback` if the option was not given. The error names the option and the range.
+    Result<double> number(const char* option, double least, double most, double fallback) const;
+    Result<int64_t> integer(const char* option, int64_t least, int64_t most, int64_t fallback) const;
+
+    /// In the order given; at least one for a command that takes sources.
+    const std::vector<SourceName>& sources() const { return m_sources; }
+    /// With their bytes as given; at least the program for a command that takes one.
+    const std::vector<std::string>& program() const { return m_program; }
+
+    /// Prints the message and where to find help, and returns the status for wrong use.
+    int wrongUse(const std::string& message) const;
+
+private:
+    std::optional<Error> takeSources(const QStringList& words, QStringList files);
+
+    const Command* m_command = nullptr;
+    std::vector<std::pair<std::string, QStringList>> m_options;
+    std::vector<SourceName> m_sources;
+    std::vector<std::string> m_program;
+};
+
+std::string helpOf(const Command& command);
+int wrongUse(const Command& command, const std::string& message);
+
+Command listCommand();
+
+Command runCommand();
+Command recordCommand();
+
+Command showCommand();
+
+Command debugCommand();
+
+} // namespace inspector::cli

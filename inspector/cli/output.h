@@ -1,0 +1,30 @@
+// Results go to stdout or a file, and messages to stderr.
+#pragma once
+
+#include <QString>
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace inspector::cli {
+
+/// Prints "statescope: MESSAGE" on stderr, as one line that is safe for a terminal.
+void tell(const std::string& message);
+void tell(const QString& message);
+
+/// Writes a result to `path`, or to stdout if that is empty or "-". An existing file is replaced only by a
+/// whole new one. On failure it tells why, and returns false.
+[[nodiscard]] bool writeOutput(const QString& path, std::string_view bytes);
+/// For a result that comes in pieces. `produce` should stop once its argument returns false.
+using Write = std::function<bool(std::string_view)>;
+[[nodiscard]] bool streamOutput(const QString& path, const std::function<void(const Write&)>& produce);
+/// Writes to stdout, and returns the exit status: `status`, or kFailed if the text could not be written.
+[[nodiscard]] int print(std::string_view text, int status = 0);
+
+using Table = std::vector<std::vector<std::string>>;
+/// Lines up the cells, made printable(). `alignments` has an 'l' or an 'r' for each column.
+std::string formatTable(const Table& table, std::string_view alignments, std::string_view indent = {});
+
+} // namespace inspector::cli

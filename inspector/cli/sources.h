@@ -1,0 +1,25 @@
+// Loads the sources named on a command line.
+#pragma once
+
+#include "cli/command.h"
+#include "core/history.h"
+
+namespace inspector::cli {
+
+struct Loaded {
+    /// In the order given.
+    std::vector<HistoryPtr> histories;
+    /// For each, what to call it in results: its path, "standard input" or "pid 4812".
+    std::vector<std::string> names;
+    /// Part of a source could not be read, and the user has been told.
+    bool damaged = false;
+
+    /// The exit status for a command that would otherwise end with `status`: damage outranks it.
+    int status(int status = kFine) const { return damaged ? kFailed : status; }
+};
+
+/// Reads files and pipes to their end, and running games up to now. Each history's notes go to stderr. If a
+/// source cannot be read at all, it tells why and returns nothing: exit with kFailed.
+std::optional<Loaded> loadSources(const Arguments& arguments);
+
+} // namespace inspector::cli
