@@ -10,16 +10,11 @@
 namespace inspector {
 
 class ViewModel;
+struct CallStack;
 
-/// One line of a call stack. Any part may be empty.
-struct CallLine {
-    QString function;
-    QString file;
-    int line = 0;
-};
-/// Turns addresses into lines, innermost first. It is called on a worker thread and may block, so it must
-/// own whatever it uses.
-using Symbolize = std::function<std::vector<CallLine>(const std::vector<CallFrame>& calls)>;
+/// Turns addresses into functions and lines. It calls `done` on the UI thread, at once or later.
+using Symbolize =
+    std::function<void(const std::vector<CallFrame>& calls, std::function<void(const CallStack&)> done)>;
 
 class DetailsView : public QWidget {
     Q_OBJECT
