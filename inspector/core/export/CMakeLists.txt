@@ -1,0 +1,3 @@
+target_sources(statescope_core PRIVATE
+    palette.cpp
+)

@@ -1,0 +1,85 @@
+// What a diagram shows of a Graph: its nodes and edges with their words and sizes, but no positions yet.
+//
+// The way to a picture: makeScene(), a Layout from layout.h, then paintDiagram() from painter.h. All of it
+// needs a QGuiApplication, for fonts, and may run on any thread. Lengths are pixels at a zoom of 1.
+#pragma once
+
+#include "core/graph.h"
+
+#include <QImage>
+#include <QSizeF>
+#include <QStringList>
+
+namespace inspector {
+
+struct SceneNode {
+    /// Start and End stand for the empty stack, as the source and as the target of edges.
+    enum class Role : uint8_t { State, Start, End };
+    Role role = Role::State;
+    /// Identifies it among the scenes of one machine.
+    std::string key;
+    /// The state's name; empty for Start and End.
+    std::string name;
+    /// The name as it is drawn: wrapped, with control characters made visible, and cut short if it is huge.
+    QStringList title;
+    /// "3 visits · 21 s", "never visited"
+    QString caption;
+    /// A further line, or empty: "4 of 12 runs ended here", "+ gained".
+    QString note;
+    uint32_t colour = 0;
+    bool visited = true;
+    Standing standing = Standing::Plain;
+    Severity finding = Severity::Off;
+    /// Null unless pictures are asked for and the state has one.
+    QImage picture;
+    /// It leaves room for growing counts, so they never change it.
+    QSizeF size;
+};
+
+struct SceneEdge {
+    /// Identifies it among the scenes of one machine.
+    std::string key;
+    /// Into Scene::nodes.
+    Index from = 0;
+    Index to = 0;
+    /// Into Graph::edges: the edge itself and, for a two-headed one, the pop that undoes this push.
+    Index edge = kNone;
+    Index pop = kNone;
+    bool forced = false;
+    /// Of `edge`.
+    uint64_t count = 0;
+    Standing standing = Standing::Plain;
+    Severity finding = Severity::Off;
+    /// "push ×4", and on a second line what sets it apart, such as "not allowed".
+    QStringList label;
+    /// It leaves room for a growing count.
+    QSizeF labelSize;
+};
+
+struct SceneOptions {
+    /// Show each state that has a picture as that picture.
+    bool pictures = false;
+};
+
+struct Scene {
+    /// Graph::nodes, at the same indexes; then Start and End where edges need them.
+    std::vector<SceneNode> nodes;
+    std::vector<SceneEdge> edges;
+    /// Too large for edge labels: only a highlighted edge shows its own.
+    bool big = false;
+    /// Equal for two scenes exactly when one's Layout serves the other. Counts, times and findings are no
+    /// part of it.
+    uint64_t shape = 0;
+
+    /// Each gives kNone if there is none, and is linear.
+    Index findState(std::string_view name) const;
+    /// The edge that draws this one of Graph::edges.
+    Index edgeDrawing(Index graphEdge) const;
+};
+
+Scene makeScene(const Graph& graph, const SceneOptions& options = {});
+
+/// Shares the picture's pixels, and keeps them alive. Null for null.
+QImage imageOf(const std::shared_ptr<const Picture>& picture);
+
+} // namespace inspector
