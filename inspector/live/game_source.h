@@ -62,6 +62,8 @@ public:
     /// How the launched program ended. Set by the time that the source is over, unless it was stopped.
     std::optional<ProgramExit> programExit() const { return m_programExit; }
 
+    /// Lets a game that waits for a client start. Only needed without SourceOptions::saysGo.
+    void go(Done done = {});
     /// Answered when the game has stopped, as are step() and runToTransition().
     void pause(Done done = {});
     void resume(Done done = {});

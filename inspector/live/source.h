@@ -18,6 +18,8 @@ struct SourceOptions {
     /// Also write them to this recording as they come, so that it is usable even if this process is killed.
     /// A file that is already there survives unless the new one is written in full. See recordingError().
     QString recordTo;
+    /// Tell a game that waits for a client to go, as soon as it answers. Otherwise see GameSource::go().
+    bool saysGo = true;
 };
 
 /// Reads and decodes on a thread of its own, and hands out immutable snapshots. Use it on the thread that
