@@ -1,0 +1,110 @@
+// Moves the hero and the enemies, and settles what happens when they meet.
+#include "world.h"
+
+namespace demo {
+namespace {
+
+bool take(std::vector<Cell>& items, Cell cell) {
+    const auto found = std::find(items.begin(), items.end(), cell);
+    if (found == items.end())
+        return false;
+    items.erase(found);
+    return true;
+}
+
+} // namespace
+
+World::World(const Session& run) : session(run), random(run.seed) {}
+
+void World::newGame(int firstLevel) {
+    level = firstLevel;
+    hero = {};
+}
+
+void World::enter(Dungeon map) {
+    dungeon = std::move(map);
+    hero.walker = Walker(dungeon.entrance);
+    m_nextStep.reset();
+    m_sinceSpawn = 0;
+    for (const Cell nest : dungeon.nests)
+        spawn(nest);
+}
+
+void World::spawn(Cell nest) {
+    enemies.push_back(std::make_unique<Enemy>(*this, nest, ++m_spawned));
+}
+
+void World::walk(example::Key arrow) {
+    m_nextStep = arrow;
+}
+
+bool World::swingSword() {
+    if (hero.swing > 0)
+        return false;
+    hero.swing = 0.3;
+    for (const auto& enemy : enemies) {
+        const Cell cell = enemy->walker.cell;
+        if (std::abs(cell.x - hero.walker.cell.x) <= 1 && std::abs(cell.y - hero.walker.cell.y) <= 1)
+            enemy->takeBlow();
+    }
+    const auto beaten =
+        std::remove_if(enemies.begin(), enemies.end(), [](const auto& enemy) { return enemy->defeated(); });
+    hero.slimesBeaten += static_cast<int>(enemies.end() - beaten);
+    enemies.erase(beaten, enemies.end());
+    return true;
+}
+
+bool World::drinkPotion() {
+    if (hero.potions == 0 || hero.health == kFullHealth)
+        return false;
+    --hero.potions;
+    hero.health = std::min(kFullHealth, hero.health + 2);
+    return true;
+}
+
+void World::hurtHero() {
+    if (hero.dazed > 0 || hero.health == 0)
+        return;
+    --hero.health;
+    hero.dazed = 0.5;
+}
+
+void World::simulate(double seconds) {
+    hero.swing -= seconds;
+    hero.dazed -= seconds;
+    hero.walker.advance(seconds * 7);
+    if (hero.walker.arrived()) {
+        hero.gems += take(dungeon.gems, hero.walker.cell);
+        hero.potions += take(dungeon.potions, hero.walker.cell);
+        const std::optional<example::Key> arrow = std::exchange(m_nextStep, std::nullopt);
+        if (arrow && !levelDone() && isFree(hero.walker.cell.towards(*arrow)))
+            hero.walker.setOff(hero.walker.cell.towards(*arrow));
+    }
+    for (const auto& enemy : enemies)
+        enemy->simulate(seconds);
+
+    if (enemies.size() < dungeon.nests.size() && (m_sinceSpawn += seconds) > 3) {
+        const Cell nest = dungeon.nests[random.between(0, static_cast<int>(dungeon.nests.size()) - 1)];
+        if (isFree(nest) && distance(nest, hero.walker.cell) > 2) {
+            m_sinceSpawn = 0;
+            spawn(nest);
+        }
+    }
+}
+
+bool World::isFree(Cell cell) const {
+    return dungeon.isFloor(cell) && cell != hero.walker.cell &&
+           std::none_of(enemies.begin(), enemies.end(),
+                        [cell](const auto& enemy) { return enemy->walker.cell == cell; });
+}
+
+bool World::inBattle() const {
+    return std::any_of(enemies.begin(), enemies.end(),
+                       [](const auto& enemy) { return enemy->mood() != Mood::Wander; });
+}
+
+bool World::levelDone() const {
+    return dungeon.gems.empty() && hero.walker.arrived() && hero.walker.cell == dungeon.stairs;
+}
+
+} // namespace demo

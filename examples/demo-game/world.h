@@ -1,0 +1,61 @@
+// The game's rules: a hero who collects gems among slimes, to open the stairs to the next level.
+#pragma once
+
+#include "common/random.h"
+#include "enemy.h"
+#include "session.h"
+
+namespace demo {
+
+constexpr int kFullHealth = 5;
+
+struct Hero {
+    Walker walker;
+    int health = kFullHealth;
+    int gems = 0;
+    int potions = 1;
+    int slimesBeaten = 0;
+    /// Seconds left of the sword's swing, and of being safe after a bite.
+    double swing = 0;
+    double dazed = 0;
+};
+
+class World {
+public:
+    explicit World(const Session& run);
+
+    void newGame(int firstLevel);
+    void enter(Dungeon map);
+    /// Removes the enemies, which closes their machines.
+    void leave() { enemies.clear(); }
+
+    void walk(example::Key arrow);
+    /// Whether a swing began.
+    bool swingSword();
+    /// Whether one was drunk.
+    bool drinkPotion();
+    void hurtHero();
+    void simulate(double seconds);
+
+    bool isFree(Cell cell) const;
+    bool inBattle() const;
+    bool levelDone() const;
+
+    const Session& session;
+    example::Random random;
+    bool hard = false;
+    int level = 1;
+    Dungeon dungeon;
+    Hero hero;
+    std::vector<std::unique_ptr<Enemy>> enemies;
+
+private:
+    void spawn(Cell nest);
+
+    /// A step that was asked for while the previous one was under way.
+    std::optional<example::Key> m_nextStep;
+    double m_sinceSpawn = 0;
+    int m_spawned = 0;
+};
+
+} // namespace demo
