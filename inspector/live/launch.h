@@ -16,6 +16,8 @@ struct Launch {
     std::string folder;
     /// The forced start, `[MACHINE:]RECIPE[=ARGUMENT]`. Empty: as STATESCOPE_START says, if it is set.
     std::string start;
+    /// Keep it away from this process's standard streams and terminal, which it otherwise shares.
+    bool apart = false;
 
     bool operator==(const Launch&) const = default;
 };
