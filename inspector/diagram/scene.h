@@ -45,6 +45,8 @@ struct SceneEdge {
     /// Into Graph::edges: the edge itself and, for a two-headed one, the pop that undoes this push.
     Index edge = kNone;
     Index pop = kNone;
+    /// It is a pop that has no push to share a line with.
+    bool isPop = false;
     bool forced = false;
     /// Of `edge`.
     uint64_t count = 0;

@@ -1,3 +1,4 @@
 target_sources(statescope_core PRIVATE
+    labels.cpp
     palette.cpp
 )

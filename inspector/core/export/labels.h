@@ -1,0 +1,23 @@
+// The words and the order that every diagram of a graph shares, whether it is painted or written as text.
+#pragma once
+
+#include "core/graph.h"
+
+namespace inspector {
+
+/// A name's lines. Characters that cannot be shown, or that XML forbids, become escapes such as `\u001b`. A
+/// name too long for some renderer loses its middle.
+std::vector<std::string> shownLines(std::string_view name);
+/// The same on one line, with `\n` for each break.
+std::string shownName(std::string_view name);
+
+/// "not allowed", "+ gained"; empty for Plain.
+std::string_view wordsFor(Standing standing);
+/// "4 of 12 runs ended here"; empty if none did, or if the graph is of a single run.
+std::string endedHereWords(const Graph& graph, const GraphNode& node);
+
+/// The distance of each node from node 0, following edges either way. Each part that node 0 does not reach
+/// counts from its own first node.
+std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges);
+
+} // namespace inspector
