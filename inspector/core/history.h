@@ -26,6 +26,12 @@ enum class Clock : uint8_t { Order, Frames, Time };
 constexpr int64_t kFrameNs = 16'666'667;
 constexpr int64_t kStepNs = 1'000'000'000;
 
+/// No time, duration or sum of them passes this, some 18 years, whatever a file claims.
+constexpr int64_t kMaxNs = int64_t{1} << 59;
+inline void addNs(int64_t& total, int64_t ns) {
+    total = std::min(total + std::clamp<int64_t>(ns, 0, kMaxNs), kMaxNs);
+}
+
 /// A point in a history, such as the window's cursor.
 struct Moment {
     /// How many transitions have happened: just after transition `t` it is `t + 1`.
@@ -180,6 +186,8 @@ struct Instance {
         When at;
         Index top = kNone;
         bool open = true;
+        /// It is not open because a Gap came, rather than because the game closed it.
+        bool lost = false;
     };
     struct Returned {
         When at;

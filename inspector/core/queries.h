@@ -16,7 +16,7 @@ Index findState(const History& history, Index machine, std::string_view name);
 /// The machine to show first: the first one opened that has a single instance and any transitions, else
 /// the first with transitions, else the first. kNone if there is no machine.
 Index mainMachine(const History& history);
-/// The oldest open instance, else the last closed; kNone if the machine has none.
+/// The oldest open instance, else the last closed; kNone if the machine has none. Linear in its instances.
 Index mainInstance(const History& history, Index machine);
 inline Index machineOf(const History& history, Index transition) {
     return history.instances[history.transitions[transition].instance].machine;
@@ -82,6 +82,8 @@ StackChange changeOf(const History& history, Index transition);
 
 /// The graph's edge that a transition belongs to. One that `emptiesBriefly` shares that of the refill.
 EdgeKey edgeOf(const History& history, Index transition);
+/// The one edge that stands for emptying a stack and refilling it within the frame.
+EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill);
 /// The instance's transition before this one, or kNone.
 Index previousOf(const History& history, Index transition);
 
