@@ -112,12 +112,17 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
 }
 
 const Context* askerOf(const History& history, Index transition) {
+    const Index context = askingContext(history, transition);
+    return context == kNone ? nullptr : &history.contexts[context];
+}
+
+Index askingContext(const History& history, Index transition) {
     for (const Index request : requestsOf(history, transition)) {
         if (const Index context = history.requests[request].context; saysWho(history, context))
-            return &history.contexts[context];
+            return context;
     }
     const Index own = history.transitions[transition].context;
-    return saysWho(history, own) ? &history.contexts[own] : nullptr;
+    return saysWho(history, own) ? own : kNone;
 }
 
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {

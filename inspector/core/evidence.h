@@ -26,6 +26,8 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
 /// Who asked for a transition: the context of its request if that has a file, reason or call stack, else its
 /// own. Null if neither has.
 const Context* askerOf(const History& history, Index transition);
+/// The same as an index into the contexts, or kNone.
+Index askingContext(const History& history, Index transition);
 
 /// The ID that the instance's update returned last, if it returns any.
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment);

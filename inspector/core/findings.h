@@ -38,7 +38,7 @@ public:
 
     /// Takes the same history as last time, or a later snapshot of it.
     void update(const History& history);
-    /// In the order found; an update only appends findings and occurrences.
+    /// In the order found. An update only appends, except that it may revise what the game's end brought.
     const std::vector<Finding>& findings() const;
 
 private:

@@ -29,7 +29,7 @@ struct FlowState {
 struct FlowEdge {
     std::optional<std::string> from;
     std::optional<std::string> to;
-    bool operator==(const FlowEdge&) const = default;
+    auto operator<=>(const FlowEdge&) const = default;
 };
 
 struct FlowMachine {
@@ -37,12 +37,23 @@ struct FlowMachine {
     std::optional<std::vector<FlowEdge>> transitions;
     std::map<std::string, FlowState, std::less<>> states;
     RuleSettings rules;
+
+    /// For an edge that needs listing. Edges from the empty stack are judged only if the list has one.
+    bool allows(const FlowEdge& edge) const;
 };
 
 struct Flow {
     std::map<std::string, FlowMachine, std::less<>> machines;
     RuleSettings rules;
 };
+
+/// Pops and forced transitions are always allowed, as are an instance's first state and emptying the stack.
+inline bool needsListing(TransitionKind kind, bool forced) {
+    return kind != TransitionKind::Pop && !forced;
+}
+bool isFirstState(const History& history, Index transition);
+FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge);
+FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
 
 /// The error begins with "LINE:COLUMN: ".
 Result<Flow> parseFlow(std::string_view bytes);

@@ -159,7 +159,8 @@ private:
             return true;
         const Index machine =
             isNew ? m_catalogue.machine(stack.machine) : history.instances[instance].machine;
-        When at = m_clock.advance({stack.openedNs, kUnknown});
+        m_clock.advance({stack.openedNs, kUnknown});
+        When at = history.now;
         int64_t earliestNs = 0;
         if (!history.gaps.empty() && (!isNew || stack.openedNs <= history.gaps.back().at.timeNs)) {
             at = history.gaps.back().at;

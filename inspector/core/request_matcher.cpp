@@ -25,22 +25,26 @@ bool rehearse(const Request& request, NameStack& stack) {
     return true;
 }
 
+bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top) {
+    if ((op == Op::Clear || op == Op::Pop) && top == kNone && queue.empty())
+        return false;
+    if (queue.size() == RequestMatcher::kMaxWaiting)
+        queue.erase(queue.begin());
+    queue.push_back(request);
+    return true;
+}
+
 Index RequestMatcher::add(Request request, uint32_t id) {
     const Index instance = request.instance;
     const When at = request.at;
-    const bool changesNothing = (request.op == Op::Clear || request.op == Op::Pop) &&
-                                m_history.instances[instance].top == kNone && !m_waiting.contains(instance);
+    const Op op = request.op;
     const Index index = m_history.requests.append(std::move(request));
     m_history.instances.edit(instance).requests.append(index);
     m_ids.push_back(id);
-    if (changesNothing) {
+    if (!enqueue(m_waiting[instance], index, op, m_history.instances[instance].top)) {
+        m_waiting.erase(instance);
         settle(index, Request::Outcome::Applied, at);
-        return index;
     }
-    std::vector<Index>& waiting = m_waiting[instance];
-    if (waiting.size() == kMaxWaiting)
-        waiting.erase(waiting.begin());
-    waiting.push_back(index);
     return index;
 }
 

@@ -13,6 +13,8 @@ using NameStack = std::vector<std::string_view>;
 NameStack nameStackOf(const History& history, Index top);
 /// Does to a stack what a request asks for. False for a pop with nothing to pop.
 bool rehearse(const Request& request, NameStack& stack);
+/// Adds a request to its instance's queue, unless it has nothing to change: then the answer is false.
+bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top);
 
 class RequestMatcher {
 public:

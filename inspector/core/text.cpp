@@ -140,6 +140,16 @@ std::string nearestName(std::string_view name, const std::vector<std::string>& c
     return nearest;
 }
 
+bool isNearMiss(std::string_view name, std::string_view other) {
+    const auto digitsOf = [](std::string_view text) {
+        std::string digits(text);
+        std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+        return digits;
+    };
+    const size_t slips = name.size() < 3 ? 0 : name.size() < 5 ? 1 : 2;
+    return name != other && digitsOf(name) == digitsOf(other) && editDistance(name, other) <= slips;
+}
+
 std::string unknownName(std::string_view what, std::string_view name,
                         const std::vector<std::string>& candidates) {
     std::string message = "unknown " + std::string(what) + ' ' + jsonString(name);
