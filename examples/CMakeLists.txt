@@ -1,3 +1,7 @@
+if(NOT TARGET StateScope::hook)
+    return()
+endif()
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
