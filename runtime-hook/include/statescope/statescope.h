@@ -166,6 +166,92 @@ STATESCOPE_API int statescope_start(statescope_machine* m);
  * calls this, once for each of its own frames. */
 STATESCOPE_API void statescope_poll(statescope_machine* m);
 
+#else /* STATESCOPE_DISABLE */
+
+/* Each call becomes its arguments, evaluated and dropped, so that not even an unoptimised build keeps a
+ * symbol or a string. Results pass through a function, which lets a caller ignore them without a warning. */
+#if defined(__GNUC__)
+#define STATESCOPE_INLINE_ static __inline__ __attribute__((always_inline, unused))
+#else
+#define STATESCOPE_INLINE_ static __inline
+#endif
+STATESCOPE_INLINE_ int statescope_off_int_(int value) {
+    return value;
+}
+STATESCOPE_INLINE_ unsigned statescope_off_request_(void) {
+    return 0;
+}
+STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
+    return NULL;
+}
+#define STATESCOPE_DROP1_(a) ((void)(a))
+#define STATESCOPE_DROP2_(a, b) ((void)(a), (void)(b))
+#define STATESCOPE_DROP3_(a, b, c) ((void)(a), (void)(b), (void)(c))
+#define STATESCOPE_DROP4_(a, b, c, d) ((void)(a), (void)(b), (void)(c), (void)(d))
+
+#define statescope_open(name) (STATESCOPE_DROP1_(name), statescope_off_machine_())
+#define statescope_close(m) STATESCOPE_DROP1_(m)
+#define statescope_tick() statescope_off_int_(1)
+#define statescope_push(m, state) STATESCOPE_DROP2_(m, state)
+#define statescope_pop(m) STATESCOPE_DROP1_(m)
+#define statescope_replace(m, state) STATESCOPE_DROP2_(m, state)
+#define statescope_switch_base(m, state) STATESCOPE_DROP2_(m, state)
+#define statescope_declare(m, id, state) STATESCOPE_DROP3_(m, id, state)
+#define statescope_returned(m, id) STATESCOPE_DROP2_(m, id)
+#define statescope_declare_state(m, state) STATESCOPE_DROP2_(m, state)
+#define statescope_request(m, op, state) (STATESCOPE_DROP3_(m, op, state), statescope_off_request_())
+#define statescope_refused(m, request) STATESCOPE_DROP2_(m, request)
+#define statescope_refused_because(m, request, reason) STATESCOPE_DROP3_(m, request, reason)
+#define statescope_lifecycle(m, state, token, callback) STATESCOPE_DROP4_(m, state, token, callback)
+#define statescope_lifecycle_end(m) STATESCOPE_DROP1_(m)
+#define statescope_dispatch(m, layer, phase, amount) STATESCOPE_DROP4_(m, layer, phase, amount)
+#define statescope_dispatch_end(m) STATESCOPE_DROP1_(m)
+#define statescope_watch_number(m, state, name, value) STATESCOPE_DROP4_(m, state, name, value)
+#define statescope_watch_text(m, state, name, value) STATESCOPE_DROP4_(m, state, name, value)
+#define statescope_wants_picture(m) (STATESCOPE_DROP1_(m), statescope_off_int_(0))
+#define statescope_picture(m, pixels, width, height, pitch, layout)                                          \
+    (STATESCOPE_DROP4_(m, pixels, width, height), STATESCOPE_DROP2_(pitch, layout))
+#define statescope_start(m) (STATESCOPE_DROP1_(m), statescope_off_int_(0))
+#define statescope_poll(m) STATESCOPE_DROP1_(m)
+
+/* A compound literal or a lambda may have commas that would split a macro's argument. */
+#if (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 199901L) ||                                            \
+    (defined(__cplusplus) && __cplusplus >= 201103L)
+STATESCOPE_INLINE_ void statescope_off_origin_(const statescope_origin* origin) {
+    STATESCOPE_DROP1_(origin);
+}
+STATESCOPE_INLINE_ void statescope_off_sync_(const statescope_entry* entries, size_t count,
+                                             const statescope_origin* origin) {
+    STATESCOPE_DROP3_(entries, count, origin);
+}
+STATESCOPE_INLINE_ void statescope_off_recipe_(int (*run)(void*, const char*), void* user) {
+    STATESCOPE_DROP2_(run, user);
+}
+STATESCOPE_INLINE_ void
+statescope_off_stack_recipe_(int (*run)(void*, const char* const*, size_t, const char*), void* user) {
+    STATESCOPE_DROP2_(run, user);
+}
+#define statescope_change_at(m, op, state, token, ...)                                                       \
+    (STATESCOPE_DROP4_(m, op, state, token), statescope_off_origin_(__VA_ARGS__))
+#define statescope_sync(m, ...) (STATESCOPE_DROP1_(m), statescope_off_sync_(__VA_ARGS__, NULL))
+#define statescope_sync_at(m, ...) (STATESCOPE_DROP1_(m), statescope_off_sync_(__VA_ARGS__))
+#define statescope_returned_at(m, id, ...) (STATESCOPE_DROP2_(m, id), statescope_off_origin_(__VA_ARGS__))
+#define statescope_request_at(m, op, state, ...)                                                             \
+    (STATESCOPE_DROP3_(m, op, state), statescope_off_origin_(__VA_ARGS__), statescope_off_request_())
+#define statescope_recipe(m, name, ...) (STATESCOPE_DROP2_(m, name), statescope_off_recipe_(__VA_ARGS__))
+#define statescope_stack_recipe(m, ...) (STATESCOPE_DROP1_(m), statescope_off_stack_recipe_(__VA_ARGS__))
+#else
+#define statescope_change_at(m, op, state, token, origin)                                                    \
+    (STATESCOPE_DROP4_(m, op, state, token), STATESCOPE_DROP1_(origin))
+#define statescope_sync(m, bottom_first, count) STATESCOPE_DROP3_(m, bottom_first, count)
+#define statescope_sync_at(m, bottom_first, count, origin) STATESCOPE_DROP4_(m, bottom_first, count, origin)
+#define statescope_returned_at(m, id, origin) STATESCOPE_DROP3_(m, id, origin)
+#define statescope_request_at(m, op, state, origin)                                                          \
+    (STATESCOPE_DROP4_(m, op, state, origin), statescope_off_request_())
+#define statescope_recipe(m, name, run, user) STATESCOPE_DROP4_(m, name, run, user)
+#define statescope_stack_recipe(m, run, user) STATESCOPE_DROP3_(m, run, user)
+#endif
+
 #endif /* STATESCOPE_DISABLE */
 
 #ifdef __cplusplus

@@ -1,0 +1,114 @@
+// A growable array on malloc. The hook cannot use std::vector: it must not throw when memory runs out, call
+// the game's operator new, or make a C game link the C++ runtime.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+
+namespace statescope::base {
+
+/// Whatever makes it grow returns false or null when there is no memory, and changes nothing.
+template <class T>
+class Array {
+    static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+    Array() = default;
+    Array(const Array&) = delete;
+    Array& operator=(const Array&) = delete;
+    ~Array() { std::free(m_items); }
+
+    size_t size() const { return m_size; }
+    bool empty() const { return m_size == 0; }
+    T* data() { return m_items; }
+    const T* data() const { return m_items; }
+    T* begin() { return m_items; }
+    T* end() { return m_items + m_size; }
+    const T* begin() const { return m_items; }
+    const T* end() const { return m_items + m_size; }
+    T& operator[](size_t index) { return m_items[index]; }
+    const T& operator[](size_t index) const { return m_items[index]; }
+
+    bool reserve(size_t count) { return count <= m_capacity || reallocate(count); }
+
+    /// New items are left as they come.
+    bool resize(size_t count) {
+        if (!reserve(count))
+            return false;
+        m_size = count;
+        return true;
+    }
+
+    T* extend(size_t count) { return resize(m_size + count) ? end() - count : nullptr; }
+
+    bool append(const T* items, size_t count) {
+        if (count == 0)
+            return true;
+        T* room = extend(count);
+        if (room)
+            std::memcpy(room, items, count * kItemSize);
+        return room != nullptr;
+    }
+
+    bool push(const T& item) { return append(&item, 1); }
+
+    bool insert(size_t index, const T& item) {
+        if (!extend(1))
+            return false;
+        std::memmove(m_items + index + 1, m_items + index, (m_size - index - 1) * kItemSize);
+        m_items[index] = item;
+        return true;
+    }
+
+    void erase(size_t index, size_t count = 1) {
+        if (count == 0)
+            return;
+        m_size -= count;
+        std::memmove(m_items + index, m_items + index + count, (m_size - index) * kItemSize);
+    }
+
+    template <class Predicate>
+    void eraseIf(Predicate doomed) {
+        size_t kept = 0;
+        for (size_t i = 0; i < m_size; ++i) {
+            if (!doomed(m_items[i]))
+                m_items[kept++] = m_items[i];
+        }
+        m_size = kept;
+    }
+
+    void clear() { m_size = 0; }
+
+private:
+    static constexpr size_t kItemSize = sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer
+
+    bool reallocate(size_t count) {
+        const size_t grown = m_capacity + m_capacity / 2;
+        const size_t capacity = count > grown ? count : grown;
+        void* items = std::realloc(m_items, capacity * kItemSize);
+        if (!items)
+            return false;
+        m_items = static_cast<T*>(items);
+        m_capacity = capacity;
+        return true;
+    }
+
+    T* m_items = nullptr;
+    size_t m_size = 0;
+    size_t m_capacity = 0;
+};
+
+using Bytes = Array<char>;
+
+inline std::string_view view(const Bytes& bytes) {
+    return {bytes.data(), bytes.size()};
+}
+
+inline bool append(Bytes& bytes, std::string_view more) {
+    return bytes.append(more.data(), more.size());
+}
+
+} // namespace statescope::base

@@ -1,0 +1,46 @@
+// The folder where games and inspectors meet. Each game has "<pid>-<start>.journal" there, and while it
+// lives "<pid>-<start>.socket". A journal gets its name only once it is whole and its socket is listening.
+#pragma once
+
+#include "base/text.h"
+#include "platform/files.h"
+
+namespace statescope::journal {
+
+constexpr std::string_view kJournalSuffix = ".journal";
+constexpr std::string_view kSocketSuffix = ".socket";
+/// A journal that is being set up.
+constexpr std::string_view kDraftSuffix = ".draft";
+constexpr size_t kCrashJournalsKept = 20;
+
+/// $STATESCOPE_DIR made absolute, else this user's default. It need not exist.
+base::Path gameFolder();
+/// Why gameFolder() must not be used, such as "it belongs to another user"; null if it may be.
+const char* whyFolderIsUnsafe();
+
+/// Calls `visit(const char* path)` for each journal, in no order. False if the folder cannot be read.
+template <class Visit>
+bool forEachJournal(const char* folder, Visit visit) {
+    struct Search {
+        const char* folder;
+        Visit& visit;
+    } search{folder, visit};
+    const auto visitName = [](void* user, const char* name) {
+        const Search& found = *static_cast<Search*>(user);
+        if (base::endsWith(name, kJournalSuffix))
+            found.visit(base::Path(found.folder).add("/").add(name).c_str());
+    };
+    return platform::listFolder(folder, visitName, &search);
+}
+
+base::Path socketPath(std::string_view journalPath);
+
+/// A connected, non-blocking socket to the journal's game, however long the path; the caller closes it.
+/// On failure kNoHandle, and platform::lastError() says why. Never blocks, even on a frozen game.
+platform::Handle connectToGame(const char* journalPath);
+
+/// Removes what dead games left: their sockets, and all but the newest crash journals. Every game does this
+/// as it starts; doing it before listing keeps the list to kCrashJournalsKept.
+void sweepFolder(const char* folder);
+
+} // namespace statescope::journal

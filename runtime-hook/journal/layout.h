@@ -1,0 +1,83 @@
+// The layout of a journal file, shared by its writer and its reader. docs/protocol.md explains it.
+#pragma once
+
+#include "format/protocol.h"
+
+#include <cstddef>
+
+namespace statescope::journal {
+
+constexpr char kMagic[8] = {'\x89', 'S', 'S', 'J', 'R', 'N', 'L', '\n'};
+constexpr uint32_t kLayoutVersion = 1;
+constexpr size_t kHeaderSize = 4096;
+constexpr uint64_t kMaxJournalSize = uint64_t{1} << 31;
+constexpr uint64_t kMaxTableSize = uint64_t{16} << 20;
+
+/// The main ring holds the history proper. The other two are merged into it by their `journal` member.
+enum RingIndex { MainRing, DetailRing, PictureRing, RingCount };
+
+struct Area {
+    uint64_t offset;
+    uint64_t size;
+};
+
+/// A ring's positions count bytes since the game began. No record crosses from one block into the next.
+struct RingArea {
+    uint64_t offset;
+    uint32_t blockSize;
+    uint32_t blockCount;
+
+    uint64_t offsetOf(uint64_t position) const {
+        return offset + position % (uint64_t{blockSize} * blockCount);
+    }
+
+    /// The start of the oldest block that is whole while the writer is at `head`.
+    uint64_t oldest(uint64_t head) const {
+        const uint64_t block = head / blockSize;
+        return block < blockCount ? 0 : (block - blockCount + 1) * blockSize;
+    }
+};
+
+/// Never changes once the journal has its name.
+struct Layout {
+    char magic[8];
+    uint16_t major;
+    uint16_t minor;
+    uint32_t version;
+    uint64_t fileSize;
+    uint64_t launch;
+    /// Session, then Name, Declare, Recipe and Note records; only appended to.
+    Area definitions;
+    /// A Stack record for each open instance, updated in place.
+    Area table;
+    RingArea rings[RingCount];
+};
+
+/// Each word is stored whole, after the bytes that it vouches for.
+struct Counters {
+    uint64_t timeNs;
+    uint64_t frame;
+    /// A format::RunState.
+    uint64_t runState;
+    uint64_t exited;
+    uint64_t heads[RingCount];
+    uint64_t definitionsUsed;
+    uint64_t tableUsed;
+};
+
+constexpr size_t kCountersOffset = 256;
+static_assert(sizeof(Layout) <= kCountersOffset);
+
+/// The first record of every block.
+struct BlockStart {
+    static constexpr format::Kind kKind = format::Kind{96};
+    uint64_t position;
+    format::Stamp at;
+    uint64_t transitionsBefore;
+};
+
+constexpr bool staysInJournal(format::Kind kind) {
+    return kind == format::Kind::Padding || static_cast<uint8_t>(kind) >= 96;
+}
+
+} // namespace statescope::journal

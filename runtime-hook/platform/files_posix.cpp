@@ -1,0 +1,189 @@
+// Files and folders on POSIX systems.
+#include "platform/files.h"
+
+#ifndef _WIN32
+
+#include <cerrno>
+#include <ctime>
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace statescope::platform {
+namespace {
+
+/// Without this, a full disk would show as SIGBUS on a later write to the mapping.
+bool reserveSpace(int file, uint64_t size) {
+    // Passing this limit raises SIGXFSZ, which would end the game.
+    rlimit limit{};
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && limit.rlim_cur < size) {
+        errno = EFBIG;
+        return false;
+    }
+#ifdef __APPLE__
+    fstore_t store{F_ALLOCATEALL, F_PEOFPOSMODE, 0, static_cast<off_t>(size), 0};
+    return fcntl(file, F_PREALLOCATE, &store) != -1 && ftruncate(file, static_cast<off_t>(size)) == 0;
+#else
+    int error = EINTR;
+    while (error == EINTR)
+        error = posix_fallocate(file, 0, static_cast<off_t>(size));
+    errno = error;
+    return error == 0;
+#endif
+}
+
+} // namespace
+
+const char* lastError() {
+    return std::strerror(errno);
+}
+
+void closeHandle(Handle handle) {
+    const int error = errno;
+    if (handle != kNoHandle)
+        close(static_cast<int>(handle));
+    errno = error;
+}
+
+Handle openToRead(const char* path) {
+    // Opening a FIFO would block.
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status {};
+    if (file < 0 || (fstat(file, &status) == 0 && S_ISREG(status.st_mode)))
+        return file;
+    close(file);
+    errno = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
+    return kNoHandle;
+}
+
+int64_t fileSize(Handle file) {
+    struct stat status {};
+    return fstat(static_cast<int>(file), &status) == 0 ? status.st_size : -1;
+}
+
+bool readAt(Handle file, uint64_t offset, void* out, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(static_cast<int>(file), static_cast<char*>(out) + done, size - done,
+                                    static_cast<off_t>(offset + done));
+        if (count > 0)
+            done += static_cast<size_t>(count);
+        else if (count == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+Handle aboveStandardStreams(Handle handle) {
+    if (handle == kNoHandle || handle > STDERR_FILENO)
+        return handle;
+    const int moved = fcntl(static_cast<int>(handle), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    closeHandle(handle);
+    return moved;
+}
+
+Handle createLocked(const char* path, uint64_t size) {
+    const int created = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (created < 0)
+        return kNoHandle;
+    // flock, because an fcntl lock is lost when any code in the game opens and closes the same file.
+    const int file = static_cast<int>(aboveStandardStreams(created));
+    if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) == 0 && reserveSpace(file, size))
+        return file;
+    closeHandle(file);
+    removeFile(path);
+    return kNoHandle;
+}
+
+bool isLocked(Handle file) {
+    if (flock(static_cast<int>(file), LOCK_SH | LOCK_NB) != 0)
+        return errno == EWOULDBLOCK;
+    flock(static_cast<int>(file), LOCK_UN);
+    return false;
+}
+
+char* mapFile(Handle file, size_t size) {
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, static_cast<int>(file), 0);
+    return memory == MAP_FAILED ? nullptr : static_cast<char*>(memory);
+}
+
+bool renameFile(const char* from, const char* to) {
+    return std::rename(from, to) == 0;
+}
+
+void removeFile(const char* path) {
+    const int error = errno;
+    unlink(path);
+    errno = error;
+}
+
+int64_t fileAge(const char* path) {
+    struct stat status {};
+    if (lstat(path, &status) != 0)
+        return -1;
+    const int64_t age = std::time(nullptr) - status.st_mtime;
+    return age > 0 ? age : 0;
+}
+
+bool workingFolder(base::Path& path) {
+    char folder[4096];
+    if (!getcwd(folder, sizeof folder))
+        return false;
+    path.clear().add(folder);
+    return true;
+}
+
+bool isAbsolute(const char* path) {
+    return path[0] == '/';
+}
+
+base::Path defaultFolder() {
+    // Not $TMPDIR or $XDG_RUNTIME_DIR: a game started by an IDE or a launcher often sees other values than
+    // the inspector does.
+    return base::Path().print("/tmp/statescope-%lu", static_cast<unsigned long>(geteuid()));
+}
+
+const char* whyUnsafe(const char* folder, bool mustBePrivate) {
+    struct stat status {};
+    if ((mustBePrivate ? lstat(folder, &status) : stat(folder, &status)) != 0)
+        return nullptr;
+    if (!S_ISDIR(status.st_mode))
+        return "it is not a folder";
+    const bool likeTmp = status.st_uid == 0 && (status.st_mode & S_ISVTX) != 0;
+    if (status.st_uid != geteuid() && (mustBePrivate || !likeTmp))
+        return "it belongs to another user";
+    if (mustBePrivate && (status.st_mode & (S_IWGRP | S_IWOTH)) != 0)
+        return "other users can write to it";
+    return nullptr;
+}
+
+bool makeFolder(const char* folder) {
+    if (mkdir(folder, 0700) == 0 || errno == EEXIST)
+        return true;
+    if (errno != ENOENT)
+        return false;
+    const std::string_view path = folder;
+    base::Path parent;
+    for (size_t end = 1; end < path.size(); ++end) {
+        if (path[end] == '/')
+            mkdir(parent.clear().add(base::firstBytes(path, end)).c_str(), 0700);
+    }
+    return mkdir(folder, 0700) == 0 || errno == EEXIST;
+}
+
+bool listFolder(const char* folder, void (*visit)(void* user, const char* name), void* user) {
+    DIR* listing = opendir(folder);
+    if (!listing)
+        return false;
+    while (const dirent* entry = readdir(listing))
+        visit(user, entry->d_name);
+    closedir(listing);
+    return true;
+}
+
+} // namespace statescope::platform
+
+#endif
