@@ -1,4 +1,5 @@
 // Lays a scene out by running `dot`. It gets sizes and numbers only: no name ever reaches it.
+#include "core/export/labels.h"
 #include "diagram/layout.h"
 #include "diagram/route.h"
 #include "diagram/routing.h"
@@ -12,13 +13,10 @@
 namespace inspector {
 namespace {
 
-/// With more states, ranks in the order first seen make so many long edges that `dot` takes minutes.
-constexpr size_t kMostInPlayOrder = 30;
-
 /// By edge: whether `dot` gets it from its target to its source. Each then goes from the earlier node to the
 /// later one, and the picture reads in play order.
 std::vector<bool> flippedEdges(const Scene& scene) {
-    const bool breadthFirst = scene.big || scene.nodes.size() > kMostInPlayOrder;
+    const bool breadthFirst = scene.big || scene.nodes.size() > kMostStatesInPlayOrder;
     const std::vector<Index> rows = rowsOf(scene);
     const auto orderOf = [&](Index node) {
         const bool isState = scene.nodes[node].role == SceneNode::Role::State;
@@ -36,7 +34,7 @@ QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
     const auto number = [](auto value) { return QByteArray::number(static_cast<qlonglong>(value)); };
     QByteArray text = "digraph {\n";
     text += scene.big ? "graph [nodesep=0.3 ranksep=1.1" : "graph [nodesep=0.28 ranksep=0.48";
-    if (scene.big || scene.nodes.size() > kMostInPlayOrder)
+    if (scene.big || scene.nodes.size() > kMostStatesInPlayOrder)
         text += " nslimit=2 nslimit1=2 mclimit=0.3";
     if (scene.edges.size() > 1000)
         text += " nslimit=0.2 mclimit=0.1 splines=line";
@@ -45,8 +43,9 @@ QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
     for (Index i = 0; i < scene.nodes.size(); ++i) {
         const SceneNode& node = scene.nodes[i];
         if (connected[i])
-            text += number(i) + " [width=" + inches(node.size.width()) + " height=" +
-                    inches(node.size.height()) + (node.role == SceneNode::Role::State ? "]\n" : " shape=circle]\n");
+            text += number(i) + " [width=" + inches(node.size.width()) +
+                    " height=" + inches(node.size.height()) +
+                    (node.role == SceneNode::Role::State ? "]\n" : " shape=circle]\n");
     }
     for (Index i = 0; i < scene.edges.size(); ++i) {
         const SceneEdge& edge = scene.edges[i];

@@ -39,15 +39,18 @@ std::string escapedLine(std::string_view line) {
 
 } // namespace
 
-std::vector<std::string> shownLines(std::string_view name) {
-    const std::string text = shortened(name);
+std::vector<std::string> visibleLines(std::string_view text) {
     std::vector<std::string> lines;
     for (size_t begin = 0; begin <= text.size();) {
         const size_t end = std::min(text.find('\n', begin), text.size());
-        lines.push_back(escapedLine(std::string_view(text).substr(begin, end - begin)));
+        lines.push_back(escapedLine(text.substr(begin, end - begin)));
         begin = end + 1;
     }
     return lines;
+}
+
+std::vector<std::string> shownLines(std::string_view name) {
+    return visibleLines(shortened(name));
 }
 
 std::string shownName(std::string_view name) {

@@ -5,8 +5,9 @@
 
 namespace inspector {
 
-/// A name's lines. Characters that cannot be shown, or that XML forbids, become escapes such as `\u001b`. A
-/// name too long for some renderer loses its middle.
+/// The text's lines. Characters that cannot be shown, or that XML forbids, become escapes such as `\u001b`.
+std::vector<std::string> visibleLines(std::string_view text);
+/// The same for a name in a diagram: one too long for some renderer loses its middle.
 std::vector<std::string> shownLines(std::string_view name);
 /// The same on one line, with `\n` for each break.
 std::string shownName(std::string_view name);
@@ -16,6 +17,9 @@ std::string_view wordsFor(Standing standing);
 /// "4 of 12 runs ended here"; empty if none did, or if the graph is of a single run.
 std::string endedHereWords(const Graph& graph, const GraphNode& node);
 
+/// With more states, ranks in the order first seen make so many long edges that Graphviz takes minutes, so
+/// they go by distance instead.
+constexpr size_t kMostStatesInPlayOrder = 30;
 /// The distance of each node from node 0, following edges either way. Each part that node 0 does not reach
 /// counts from its own first node.
 std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges);
