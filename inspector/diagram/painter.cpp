@@ -1,3 +1,5 @@
+#include "core/export/labels.h"
+#include "core/text.h"
 #include "diagram/drawing.h"
 #include "diagram/route.h"
 
@@ -54,7 +56,8 @@ public:
             if (isVisible(m_layout.edges[i].route.boundingRect()) || isVisible(m_layout.edges[i].label))
                 edges.push_back(i);
         }
-        const auto lit = std::stable_partition(edges.begin(), edges.end(), [&](Index i) { return !isLit(i); });
+        const auto lit =
+            std::stable_partition(edges.begin(), edges.end(), [&](Index i) { return !isLit(i); });
         for (const Index edge : edges)
             drawEdge(edge);
         for (auto edge = edges.begin(); edge != lit; ++edge)
@@ -162,7 +165,8 @@ private:
         const QColor colour =
             isLit(index) ? litColour(index) : colourOf(edge.standing, m_theme, m_theme.mutedText);
         for (int i = 0; i < edge.label.size(); ++i)
-            m_surface.text({x, room.top() + (i + 0.5) * lineHeight}, anchor, Type::Label, colour, edge.label[i]);
+            m_surface.text({x, room.top() + (i + 0.5) * lineHeight}, anchor, Type::Label, colour,
+                           edge.label[i]);
     }
 
     void drawNode(Index index) {
@@ -170,8 +174,11 @@ private:
         const QRectF& box = m_layout.nodes[index].box;
         const bool isState = node.role == SceneNode::Role::State;
         const double dimming = m_highlights.matches && !m_matched[index] ? kDimmed : 1;
-        m_surface.begin(
-            {isState ? "node" : "marker", m_layout.nodes[index].opacity * dimming, {}, {{"node", index}}});
+        Group group{isState ? "node" : "marker", m_layout.nodes[index].opacity * dimming};
+        group.numbers = {{"node", index}};
+        if (node.title.size() > 1)
+            group.title = QString::fromStdString(joined(shownLines(node.name), "\n"));
+        m_surface.begin(group);
         const auto ring = [&](double gap, const QColor& colour) {
             m_surface.box(grown(box, gap), cornerRadius(box) + gap, {}, {colour, 2});
         };

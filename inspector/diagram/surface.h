@@ -62,6 +62,8 @@ struct Group {
     QPointF offset;
     /// Further attributes for an SVG, such as the index of a node.
     std::vector<std::pair<const char*, uint32_t>> numbers;
+    /// An SVG's tooltip.
+    QString title;
 };
 
 class Surface {
