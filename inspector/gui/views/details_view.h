@@ -29,6 +29,9 @@ signals:
     /// The file is as the game's compiler named it.
     void sourceRequested(const QString& file, int line);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     struct Private;
     std::unique_ptr<Private> d;

@@ -18,6 +18,9 @@ signals:
     void stateMenuRequested(const std::string& state, const QPoint& globalPosition);
     void edgeMenuRequested(const inspector::NamedEdge& edge, const QPoint& globalPosition);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     struct Private;
     std::unique_ptr<Private> d;

@@ -1,0 +1,68 @@
+// What the timeline shows of a range of time: where its lanes, bars and marks go, and their painting.
+#pragma once
+
+#include "core/queries.h"
+#include "gui/views/time_scale.h"
+
+#include <QFont>
+#include <QRect>
+
+class QPainter;
+
+namespace inspector {
+
+class ViewModel;
+
+struct LaneBar {
+    Bar bar;
+    QRectF box;
+};
+
+/// A finding's occurrence, or else a forced transition.
+struct LaneMark {
+    /// Into the view model's findings, or kNone.
+    Index finding = kNone;
+    When at;
+    QPointF centre;
+};
+
+struct Lane {
+    Index machine = kNone;
+    Index instance = kNone;
+    /// As wide as the time scale. The marks have a strip of their own at its foot.
+    QRect box;
+    std::vector<LaneBar> bars;
+    std::vector<LaneMark> marks;
+};
+
+struct LaneRoom {
+    TimeScale scale;
+    /// Under the ruler, and right of the machines' names.
+    QRect area;
+    /// How far the lanes are scrolled up.
+    int scrolled = 0;
+    QFont font;
+};
+
+struct Lanes {
+    /// Only those in view.
+    std::vector<Lane> lanes;
+    /// Of all, in view or not.
+    int height = 0;
+
+    const Lane* laneAt(int y) const;
+    /// Each gives null if there is none near.
+    const LaneBar* barAt(QPoint point) const;
+    const LaneMark* markAt(QPoint point) const;
+};
+
+/// The work is bounded by the pixels in view. `depths` holds the deepest stack yet seen of each machine: it
+/// only grows, so that the lanes stand still while the user pans.
+Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Index>& depths);
+/// The width that the machines' names need; 0 for a single machine with a single instance.
+int namesWidth(const History& history, const QFont& font);
+/// With the ruler above `room.area` and the names left of it; not the cursor.
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room);
+QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneRoom& room, QPoint point);
+
+} // namespace inspector
