@@ -1,7 +1,3 @@
-if(NOT TARGET StateScope::hook)
-    return()
-endif()
-
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
@@ -22,6 +18,9 @@ function(add_example name)
     # The linter would otherwise read each source twice.
     set_target_properties(${name}-unhooked PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
+
+add_example(plain-c-game plain-c-game/main.c plain-c-game/screens.c plain-c-game/terminal.c)
+set_target_properties(plain-c-game plain-c-game-unhooked PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
 if(NOT SDL2_FOUND)
     message(STATUS "SDL2 was not found, so demo-game and chat-game will not be built")
@@ -45,3 +44,5 @@ add_example(demo-game
     demo-game/title_screens.cpp
     demo-game/world.cpp
     LIBRARIES example_common)
+
+add_example(chat-game chat-game/main.cpp chat-game/screens.cpp LIBRARIES example_common)

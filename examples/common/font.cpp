@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cctype>
+#include <cstddef>
 
 namespace example {
 namespace {
@@ -50,7 +51,8 @@ constexpr auto kByCharacter = [] {
 const char* glyph(char character) {
     if (character == ' ')
         return nullptr;
-    const char* rows = kByCharacter[static_cast<size_t>(std::toupper(static_cast<unsigned char>(character)))];
+    const char* rows =
+        kByCharacter[static_cast<std::size_t>(std::toupper(static_cast<unsigned char>(character)))];
     return rows ? rows : kByCharacter['?'];
 }
 

@@ -54,32 +54,36 @@ void Music::update(double seconds) {
 void Music::apply(Change change) {
     if (change.op == STATESCOPE_POP) {
         if (m_session.bug == Bug::Orphan && m_tracks.size() == 2) {
-            tell(m_tracks.front(), STATESCOPE_INACTIVE);
+            stopVoice(m_tracks.front());
             m_tracks.erase(m_tracks.begin());
         } else {
             if (m_session.bug != Bug::Lifecycle)
-                tell(m_tracks.back(), STATESCOPE_INACTIVE);
+                stopVoice(m_tracks.back());
             m_tracks.pop_back();
         }
         m_machine.sync(m_tracks);
     } else if (change.op == STATESCOPE_PUSH) {
         m_tracks.push_back(change.track);
         m_machine.sync(m_tracks);
-        tell(change.track, STATESCOPE_ACTIVE);
+        startVoice(change.track);
     } else {
         // Not sync(), to which a fresh start of the base track would look like a pop.
         m_machine.switchBase(change.track);
         for (; !m_tracks.empty(); m_tracks.pop_back())
-            tell(m_tracks.back(), STATESCOPE_INACTIVE);
+            stopVoice(m_tracks.back());
         m_tracks.push_back(change.track);
-        tell(change.track, STATESCOPE_ACTIVE);
+        startVoice(change.track);
     }
     trace();
 }
 
-// A game with sound would start or stop the track's voice in this scope.
-void Music::tell(Track track, statescope_callback callback) {
-    const statescope::Timed timed = m_machine.lifecycle(track, callback);
+// A game with sound would do its work inside these two scopes, and the inspector would time it.
+void Music::startVoice(Track track) {
+    const statescope::Timed timed = m_machine.lifecycle(track, STATESCOPE_ACTIVE);
+}
+
+void Music::stopVoice(Track track) {
+    const statescope::Timed timed = m_machine.lifecycle(track, STATESCOPE_INACTIVE);
 }
 
 const char* Music::title() const {

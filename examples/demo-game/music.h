@@ -34,7 +34,8 @@ private:
 
     void ask(Change change, const statescope::Origin& origin);
     void apply(Change change);
-    void tell(Track track, statescope_callback callback);
+    void startVoice(Track track);
+    void stopVoice(Track track);
     void trace() const;
 
     const Session& m_session;

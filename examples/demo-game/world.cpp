@@ -18,7 +18,7 @@ World::World(const Session& run) : session(run), random(run.seed) {}
 
 void World::newGame(int firstLevel) {
     level = firstLevel;
-    hero = {};
+    hero = Hero();
 }
 
 void World::enter(Dungeon map) {
