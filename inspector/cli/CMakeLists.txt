@@ -1,7 +1,17 @@
 add_executable(statescope_cli
     command.cpp
+    debug_command.cpp
+    debug_session.cpp
+    debug_steering.cpp
+    debug_views.cpp
+    list_command.cpp
     main.cpp
     output.cpp
+    record_commands.cpp
+    show_command.cpp
+    sources.cpp
+    summary.cpp
+    waiting.cpp
 )
 set_target_properties(statescope_cli PROPERTIES OUTPUT_NAME statescope)
 target_compile_definitions(statescope_cli PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")

@@ -13,9 +13,7 @@ namespace inspector::cli {
 namespace {
 
 std::vector<Command> commands() {
-    std::vector<Command> all;
-    // all.push_back(exampleCommand());
-    return all;
+    return {listCommand(), runCommand(), recordCommand(), showCommand(), debugCommand()};
 }
 
 std::string overview() {

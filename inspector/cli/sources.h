@@ -4,6 +4,10 @@
 #include "cli/command.h"
 #include "core/history.h"
 
+namespace inspector {
+struct Flow;
+}
+
 namespace inspector::cli {
 
 struct Loaded {
@@ -21,5 +25,8 @@ struct Loaded {
 /// Reads files and pipes to their end, and running games up to now. Each history's notes go to stderr. If a
 /// source cannot be read at all, it tells why and returns nothing: exit with kFailed.
 std::optional<Loaded> loadSources(const Arguments& arguments);
+
+/// The file that `--flow` names; null without that option.
+Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments);
 
 } // namespace inspector::cli

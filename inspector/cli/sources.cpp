@@ -1,0 +1,64 @@
+#include "cli/sources.h"
+
+#include "cli/output.h"
+#include "cli/waiting.h"
+#include "core/flow.h"
+#include "core/text.h"
+#include "live/game_source.h"
+#include "live/safe_file.h"
+
+#include <QFile>
+
+namespace inspector::cli {
+
+std::optional<Loaded> loadSources(const Arguments& arguments) {
+    SourceOptions options;
+    options.savable = false;
+    options.saysGo = false;
+    Loaded loaded;
+    for (const SourceName& given : arguments.sources()) {
+        const std::unique_ptr<Source> source =
+            given.pid != 0 ? GameSource::attach(given.pid, options) : Source::open(given.path, options);
+        waitUntil([&] {
+            return source->isOver() ||
+                   (source->type() != Source::Type::Pipe && source->stage() == Source::Stage::Following);
+        });
+        if (source->stage() == Source::Stage::Failed) {
+            tell(source->error());
+            return std::nullopt;
+        }
+        const std::string name = given.pid != 0      ? "pid " + std::to_string(given.pid)
+                                 : given.path == "-" ? "standard input"
+                                                     : given.path.toStdString();
+        const HistoryPtr history = source->history();
+        const std::string lead = name + ": ";
+        for (const std::string& note : history->notes)
+            tell(lead + note);
+        if (history->lost > 0)
+            tell(lead + countOf(history->lost, "transition") +
+                 " had been overwritten before anyone read them");
+        loaded.histories.push_back(history);
+        loaded.names.push_back(name);
+        loaded.damaged = loaded.damaged || source->damaged();
+    }
+    return loaded;
+}
+
+Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments) {
+    constexpr qint64 kLargest = qint64{64} << 20;
+    if (!arguments.has("flow"))
+        return std::shared_ptr<const Flow>();
+    QFile file(arguments.value("flow"));
+    const std::string lead = "cannot read the flow file " + quotedPath(file.fileName()).toStdString() + ": ";
+    if (!file.open(QIODevice::ReadOnly))
+        return Error{lead + file.errorString().toStdString() + "; `statescope learn` writes one"};
+    const QByteArray bytes = file.read(kLargest);
+    if (bytes.size() == kLargest)
+        return Error{lead + "it is too large to be one"};
+    Result<Flow> flow = parseFlow({bytes.constData(), static_cast<size_t>(bytes.size())});
+    if (!flow)
+        return Error{file.fileName().toStdString() + ':' + flow.error()};
+    return std::make_shared<const Flow>(std::move(*flow));
+}
+
+} // namespace inspector::cli
