@@ -32,6 +32,13 @@ void addOnce(std::vector<std::string>& names, const std::string& name) {
         names.push_back(name);
 }
 
+/// A flow appends the states that it expects, however far they are from a chosen neighbourhood.
+void keepFirstNodes(Graph& graph, size_t count) {
+    const auto isGone = [&](Index node) { return node != kNone && node >= count; };
+    graph.nodes.resize(count);
+    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return isGone(edge.from) || isGone(edge.to); });
+}
+
 std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& format) {
     const ExportOptions& options = job.options;
     if (job.histories.empty())
@@ -117,9 +124,12 @@ std::vector<Graph> ExportJob::graphs() const {
          options.graphs.empty() ? machineNames(histories) : std::vector<std::string>()) {
         if (!isChosen(name))
             continue;
-        chosen.push_back(buildGraph(histories, name, options.filter));
+        Graph& graph = chosen.emplace_back(buildGraph(histories, name, options.filter));
+        const size_t neighbours = graph.nodes.size();
         if (options.flow)
-            applyFlow(chosen.back(), *options.flow, histories);
+            applyFlow(graph, *options.flow, histories);
+        if (options.filter.around)
+            keepFirstNodes(graph, neighbours);
     }
     if (std::any_of(chosen.begin(), chosen.end(), [](const Graph& graph) { return !graph.nodes.empty(); }))
         std::erase_if(chosen, [](const Graph& graph) { return graph.nodes.empty(); });

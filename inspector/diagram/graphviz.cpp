@@ -127,6 +127,9 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
         QPolygonF route = pointsOf(edge["pos"]);
         if (index >= scene.edges.size() || route.size() < 4 || route.size() % 3 != 1)
             continue;
+        // It keeps the room for loops, but draws several of them too flat for their labels.
+        if (scene.edges[index].from == scene.edges[index].to)
+            continue;
         const QRectF& from = layout.nodes[scene.edges[index].from].box;
         const QRectF& to = layout.nodes[scene.edges[index].to].box;
         const auto gap = [](QPointF point, const QRectF& box) {

@@ -133,34 +133,33 @@ private:
             return;
         const QRectF& room = m_layout.edges[index].label;
         const QPolygonF lines = flattened(m_layout.edges[index].route);
-        const QPointF nearest = nearestOnLines(lines, room.center());
         m_surface.begin(groupOf("label", index));
-        if (hasText) {
-            // The room allows for a larger count, so the text keeps to the side where its line is.
-            const double lean = nearest.x() - room.center().x();
-            Anchor anchor = lean < 0 ? Anchor::Left : Anchor::Right;
-            if (std::abs(lean) < room.width() / 5)
-                anchor = Anchor::Middle;
-            drawLabelText(index, room, anchor);
-        }
+        if (hasText)
+            drawLabelText(index, room, lines);
         if (edge.finding != Severity::Off) {
             const QPointF early = alongLines(lines, 0.3).first;
             const QPointF late = alongLines(lines, 0.62).first;
-            const bool isEarly = lengthOf(early - nearest) > lengthOf(late - nearest);
+            const bool isEarly = lengthOf(early - room.center()) > lengthOf(late - room.center());
             drawFindingMark(m_surface, edge.finding, m_theme, isEarly ? early : late);
         }
         m_surface.end();
     }
 
-    void drawLabelText(Index index, const QRectF& room, Anchor anchor) {
+    void drawLabelText(Index index, const QRectF& room, const QPolygonF& lines) {
         const SceneEdge& edge = m_scene.edges[index];
-        const double side = static_cast<int>(anchor) / 2.0;
-        const double x = room.left() + kLabelPadding + (room.width() - 2 * kLabelPadding) * side;
         const double lineHeight = styleOf(Type::Label).lineHeight;
         double width = 0;
         for (const QString& line : edge.label)
             width = std::max(width, m_surface.lettering().width(Type::Label, line));
-        m_surface.box(QRectF(x - width * side - 1, room.top() + 1, width + 2, room.height() - 2), 3,
+        // The room allows for a larger count, so the text keeps to the side where its line is.
+        const QPointF slack((room.width() - width) / 2 - kLabelPadding, 0);
+        const auto gapAt = [&](QPointF centre) { return lengthOf(nearestOnLines(lines, centre) - centre); };
+        const double lean = gapAt(room.center() - slack) - gapAt(room.center() + slack);
+        const int side = std::abs(lean) < 3 ? 0 : static_cast<int>(std::copysign(1, lean));
+        const auto anchor = static_cast<Anchor>(side + 1);
+        const QPointF centre = room.center() + slack * side;
+        const double x = centre.x() + side * width / 2;
+        m_surface.box(boxAround(centre, {width + 2, room.height() - 2}), 3,
                       translucent(m_theme.canvas, 0.85));
         const QColor colour =
             isLit(index) ? litColour(index) : colourOf(edge.standing, m_theme, m_theme.mutedText);

@@ -55,8 +55,7 @@ QPolygonF fromOutline(QPolygonF route, const QRectF& box) {
     const auto inside = [&](QPointF point) { return lengthOf(point - nearestInCore(box, point)) < radius; };
     if (inside(route.first()))
         return after(route, firstOutside(route, inside));
-    const QPointF core = nearestInCore(box, route.first());
-    const QPointF shift = core + unitOf(route.first() - core) * radius - route.first();
+    const QPointF shift = ontoOutline(box, route.first()) - route.first();
     route[0] += shift;
     route[1] += shift;
     return route;
@@ -180,6 +179,11 @@ bool linesCross(const QPolygonF& lines, const QRectF& box) {
 
 double cornerRadius(const QRectF& box) {
     return std::min({13.0, box.width() / 2, box.height() / 2});
+}
+
+QPointF ontoOutline(const QRectF& box, QPointF point) {
+    const QPointF core = nearestInCore(box, point);
+    return core + unitOf(point - core) * cornerRadius(box);
 }
 
 QPolygonF betweenOutlines(const QPolygonF& route, const QRectF& from, const QRectF& to) {

@@ -32,6 +32,8 @@ bool linesCross(const QPolygonF& lines, const QRectF& box);
 
 /// A node's outline is its box with corners this round, which makes a marker a circle.
 double cornerRadius(const QRectF& box);
+/// For a point near the outline, or outside it.
+QPointF ontoOutline(const QRectF& box, QPointF point);
 /// Makes a route run from outline to outline, whether it began inside the nodes or just short of them.
 QPolygonF betweenOutlines(const QPolygonF& route, const QRectF& from, const QRectF& to);
 

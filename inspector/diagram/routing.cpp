@@ -10,13 +10,61 @@
 namespace inspector {
 namespace {
 
-/// Loops nest on the node's right.
-QPolygonF loopAt(const QRectF& box, int nesting) {
-    const double reach = 44 + 22 * nesting;
-    const double spread = std::min(8.0 + 5 * nesting, box.height() / 2);
+/// Loops nest on the node's right. `inner` is the width that the loops inside this one take, with their
+/// labels.
+QPolygonF loopAt(const QRectF& box, int nesting, double inner) {
+    const double reach = inner + 30;
+    const double spread = std::min(8.0 + 11 * nesting, box.height() / 2);
+    const double rise = 15 + 18 * nesting;
     const QPointF side(box.right(), box.center().y());
-    return QPolygonF({side + QPointF(0, -spread), side + QPointF(reach, -spread - reach / 3),
-                      side + QPointF(reach, spread + reach / 3), side + QPointF(0, spread)});
+    const QPolygonF loop({{0, -spread},
+                          {reach * 0.45, -rise * 1.3},
+                          {reach, -rise},
+                          {reach, 0},
+                          {reach, rise},
+                          {reach * 0.45, rise * 1.3},
+                          {0, spread}});
+    return betweenOutlines(loop.translated(side), box, box);
+}
+
+/// Slides apart the ends that meet one node at nearly one point, where their heads would overlap.
+void spreadEnds(const Scene& scene, Layout& layout) {
+    constexpr double kApart = 13;
+    constexpr size_t kMostEnds = 24;
+    struct End {
+        QPointF* point;
+        QPointF* control;
+    };
+    std::vector<std::vector<End>> ends(scene.nodes.size());
+    for (Index i = 0; i < scene.edges.size(); ++i) {
+        QPolygonF& route = layout.edges[i].route;
+        QPointF* first = route.data();
+        QPointF* last = first + route.size() - 1;
+        ends[scene.edges[i].from].push_back({first, first + 1});
+        ends[scene.edges[i].to].push_back({last, last - 1});
+    }
+    for (Index node = 0; node < ends.size(); ++node) {
+        const auto slide = [&](const End& end, QPointF by) {
+            const QPointF shift = ontoOutline(layout.nodes[node].box, *end.point + by) - *end.point;
+            *end.point += shift;
+            *end.control += shift;
+        };
+        const std::vector<End>& here = ends[node];
+        for (int round = 0; round < 4 && here.size() <= kMostEnds; ++round) {
+            for (size_t a = 0; a < here.size(); ++a) {
+                for (size_t b = a + 1; b < here.size(); ++b) {
+                    const QPointF gap = *here[b].point - *here[a].point;
+                    const double lack = kApart - lengthOf(gap);
+                    if (lack < 0.5)
+                        continue;
+                    const QPointF away =
+                        unitOf(lengthOf(gap) > 1 ? gap : *here[b].control - *here[a].control);
+                    slide(here[a], -away * lack / 2);
+                    slide(here[b], away * lack / 2);
+                }
+            }
+        }
+    }
 }
 
 /// Lane 0 is the straight line, and the others bow ever further to either side.
@@ -35,7 +83,8 @@ int nodesCrossed(const Layout& layout, const QPolygonF& route, const SceneEdge& 
     int crossed = 0;
     for (Index i = 0; i < layout.nodes.size(); ++i) {
         const QRectF& box = layout.nodes[i].box;
-        crossed += i != edge.from && i != edge.to && reach.intersects(box) && linesCross(lines, grown(box, 8));
+        crossed +=
+            i != edge.from && i != edge.to && reach.intersects(box) && linesCross(lines, grown(box, 8));
     }
     return crossed;
 }
@@ -92,8 +141,9 @@ private:
         for (const NodePlace& node : m_layout.nodes)
             cost += 20 * overlapOf(room, grown(node.box, 3));
         for (Index other = 0; other < m_layout.edges.size(); ++other) {
-            if (other != edge)
-                cost += 10 * overlapOf(room, m_layout.edges[other].label);
+            // Two labels one above the other would read as one.
+            if (const QRectF& label = m_layout.edges[other].label; other != edge)
+                cost += 10 * overlapOf(room, label) + 0.4 * overlapOf(grown(room, 7), label);
             if (!m_reaches[other].intersects(grown(room, 8)))
                 continue;
             if (linesCross(m_lines[other], room))
@@ -200,6 +250,7 @@ std::vector<Index> rowsOf(const Scene& scene) {
 void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& edges) {
     constexpr int kLanesTried = 17;
     std::map<std::pair<Index, Index>, std::set<int>> takenLanes;
+    std::map<Index, double> loopWidths;
     for (const Index index : edges) {
         const SceneEdge& edge = scene.edges[index];
         const auto [low, high] = std::minmax(edge.from, edge.to);
@@ -207,9 +258,9 @@ void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& ed
         EdgePlace& place = layout.edges[index];
         place.label = {};
         if (low == high) {
-            const QRectF& box = layout.nodes[low].box;
             const int nesting = static_cast<int>(taken.size());
-            place.route = betweenOutlines(loopAt(box, nesting), box, box);
+            place.route = loopAt(layout.nodes[low].box, nesting, loopWidths[low]);
+            loopWidths[low] += 14 + (scene.big ? 0 : edge.labelSize.width());
             taken.insert(nesting);
             continue;
         }
@@ -228,6 +279,8 @@ void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& ed
         }
         taken.insert(chosen);
     }
+    if (!scene.big)
+        spreadEnds(scene, layout);
 }
 
 void placeLabels(const Scene& scene, Layout& layout, const std::vector<Index>& edges) {

@@ -15,6 +15,7 @@ std::vector<bool> connectedNodes(const Scene& scene);
 std::vector<Index> rowsOf(const Scene& scene);
 
 /// Gives these edges new routes that go around other nodes where they can, and keep apart from each other.
+/// The ends of any others may slide a little.
 void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& edges);
 /// Puts these edges' labels beside their routes, clear of nodes, labels and lines. A label that already has a
 /// place may keep it.

@@ -18,9 +18,6 @@ constexpr double kSidePadding = 12;
 constexpr double kWidestTitle = 320;
 constexpr int kMostTitleLines = 4;
 constexpr double kPictureWidth = 192;
-/// Past either, Graphviz takes too long to place labels.
-constexpr size_t kMostLabelledNodes = 80;
-constexpr size_t kMostLabelledEdges = 160;
 
 QString textOf(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
@@ -65,7 +62,7 @@ public:
                 addEdge(i, partners[i], edge.from == kNone ? start : edge.from,
                         edge.to == kNone ? end : edge.to);
         }
-        m_scene.big = m_scene.nodes.size() > kMostLabelledNodes || m_scene.edges.size() > kMostLabelledEdges;
+        m_scene.big = isBigGraph(m_scene.nodes.size(), m_scene.edges.size());
         m_scene.shape = shape();
         return std::move(m_scene);
     }

@@ -72,7 +72,8 @@ std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<I
     std::vector<std::vector<Index>> neighbours(nodes);
     for (const auto& [from, to] : edges) {
         neighbours[from].push_back(to);
-        neighbours[to].push_back(from);
+        if (isBigGraph(nodes, edges.size()))
+            neighbours[to].push_back(from);
     }
     std::vector<Index> distances(nodes, kNone);
     for (Index root = 0; root < nodes; ++root) {

@@ -20,8 +20,12 @@ std::string endedHereWords(const Graph& graph, const GraphNode& node);
 /// With more states, ranks in the order first seen make so many long edges that Graphviz takes minutes, so
 /// they go by distance instead.
 constexpr size_t kMostStatesInPlayOrder = 30;
-/// The distance of each node from node 0, following edges either way. Each part that node 0 does not reach
-/// counts from its own first node.
+/// Too large for Graphviz to lay out with edge labels in good time.
+constexpr bool isBigGraph(size_t nodes, size_t edges) {
+    return nodes > 80 || edges > 160;
+}
+/// The distance of each node from node 0. In a big graph edges count either way, which leaves no long ones.
+/// Each part that node 0 does not reach counts from its own first node.
 std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges);
 
 } // namespace inspector
