@@ -4,6 +4,7 @@ add_executable(statescope_cli
     debug_session.cpp
     debug_steering.cpp
     debug_views.cpp
+    export_command.cpp
     list_command.cpp
     main.cpp
     output.cpp
@@ -15,5 +16,5 @@ add_executable(statescope_cli
 )
 set_target_properties(statescope_cli PROPERTIES OUTPUT_NAME statescope)
 target_compile_definitions(statescope_cli PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(statescope_cli PRIVATE statescope_live Qt6::Gui nlohmann_json::nlohmann_json)
+target_link_libraries(statescope_cli PRIVATE statescope_diagram statescope_live nlohmann_json::nlohmann_json)
 install(TARGETS statescope_cli)

@@ -99,6 +99,7 @@ Command runCommand();
 Command recordCommand();
 
 Command showCommand();
+Command exportCommand();
 
 Command debugCommand();
 

@@ -13,7 +13,7 @@ namespace inspector::cli {
 namespace {
 
 std::vector<Command> commands() {
-    return {listCommand(), runCommand(), recordCommand(), showCommand(), debugCommand()};
+    return {listCommand(), runCommand(), recordCommand(), showCommand(), exportCommand(), debugCommand()};
 }
 
 std::string overview() {

@@ -32,23 +32,25 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
         if (node.absent)
             text += ", style=\"rounded,dashed\"";
         if (!node.note.empty())
-            text += ", xlabel=" + quoted({node.note});
+            text += (node.absent ? ", tooltip=" : ", xlabel=") + quoted({node.note});
         text += "];\n";
     }
     if (has(&Outline::Edge::to))
         text += indent + end + marker + ", peripheries=2];\n";
     for (const Outline::Edge& edge : outline.edges) {
-        text += indent + (edge.from == kNone ? start : outline.nodes[edge.from].id) + " -> " +
-                (edge.to == kNone ? end : outline.nodes[edge.to].id) + " [label=\"" + edge.label + '"';
+        const std::string& from = edge.from == kNone ? start : outline.nodes[edge.from].id;
+        const std::string& to = edge.to == kNone ? end : outline.nodes[edge.to].id;
+        // Graphviz ranks by the direction in which edges are written, so that is always the order of play.
+        text.append(indent).append(edge.backward ? to : from).append(" -> ") += edge.backward ? from : to;
+        text += " [label=\"" + edge.label + '"';
+        if (edge.backward)
+            text += ", dir=back";
         if (edge.isPop)
-            text += ", arrowhead=empty";
+            text += edge.backward ? ", arrowtail=empty" : ", arrowhead=empty";
         if (!edge.style.empty())
             text += ", style=" + edge.style;
         if (!edge.colour.empty())
             text += ", color=\"" + edge.colour + '"';
-        // Ranks then follow play, while the edge keeps its true direction for scripts that read the file.
-        if (edge.backward)
-            text += ", constraint=false";
         text += "];\n";
     }
     return text;

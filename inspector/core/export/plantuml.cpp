@@ -31,8 +31,8 @@ std::string arrowOf(const Outline::Edge& edge) {
 std::string bodyOf(const Outline& outline, const std::string& indent) {
     std::string text;
     for (const Outline::Node& node : outline.nodes) {
-        text += indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill + " ##" +
-                (node.absent ? "[dashed]" : "") + node.colour.substr(1) + '\n';
+        text += indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill +
+                (node.absent ? " ##[dashed]7a8394\n" : "\n");
         if (!node.note.empty())
             text += indent + node.id + " : " + node.note + '\n';
     }
@@ -47,7 +47,7 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
 
 std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title) {
     std::string text = "@startuml\nhide empty description\nskinparam shadowing false\n"
-                       "skinparam ArrowColor #7a8394\n";
+                       "skinparam ArrowColor #7a8394\nskinparam StateBorderColor #7a8394\n";
     if (!title.empty())
         text += "title " + escaped(shownLines(title)) + '\n';
     const std::vector<Outline> outlines = outlinesOf(graphs);
@@ -56,7 +56,7 @@ std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title)
             text += bodyOf(outline, "");
         } else {
             text += "state \"" + escaped({shownName(outline.machine)}) + "\" as " + outline.id +
-                    " #f4f5f8 ##7a8394 {\n" + bodyOf(outline, "    ") + "}\n";
+                    " #f4f5f8 {\n" + bodyOf(outline, "    ") + "}\n";
         }
     }
     return text + "@enduml\n";
