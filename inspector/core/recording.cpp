@@ -75,15 +75,13 @@ size_t RecordingDecoder::takeRecords(std::string_view bytes, std::string& record
         const format::Framing framing = format::frontRecord(rest, record);
         if (rest.size() >= sizeof header)
             std::memcpy(&header, rest.data(), sizeof header);
-        if (m_sealed || framing == format::Framing::Invalid) {
-            m_damaged = true;
-        } else if (framing == format::Framing::Incomplete) {
+        if (framing == format::Framing::Incomplete && !m_sealed) {
             m_damaged =
                 rest.size() >= sizeof header && (header.check & 0xFF) != headerCheck(header.kindAndSize);
             break;
-        } else if (header.check != checkOf(record.bytes)) {
-            m_damaged = true;
-        } else {
+        }
+        m_damaged = m_sealed || framing == format::Framing::Invalid || header.check != checkOf(record.bytes);
+        if (!m_damaged) {
             taken += record.bytes.size();
             m_sealed = record.kind == format::Kind::Seal;
             sealSize = m_sealed ? record.bytes.size() : 0;

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cstdio>
 #include <numeric>
+#include <utility>
 
 namespace inspector {
 namespace {
@@ -57,19 +58,23 @@ std::string escaped(std::string_view bytes, bool json) {
     return out;
 }
 
+/// Case is no difference, and swapping two neighbours is one edit.
 size_t editDistance(std::string_view a, std::string_view b) {
     constexpr size_t kLongest = 256;
     a = a.substr(0, kLongest);
     b = b.substr(0, kLongest);
     const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
+    const auto same = [&](size_t i, size_t j) { return lower(a[i - 1]) == lower(b[j - 1]); };
     std::vector<size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
-    for (const char c : a) {
-        size_t diagonal = row[0]++;
+    std::vector<size_t> above;
+    for (size_t i = 1; i <= a.size(); ++i) {
+        const std::vector<size_t> twoAbove = std::exchange(above, row);
+        row[0] = i;
         for (size_t j = 1; j <= b.size(); ++j) {
-            const size_t replaced = diagonal + (lower(c) == lower(b[j - 1]) ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+            row[j] = std::min({above[j - 1] + (same(i, j) ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+            if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
+                row[j] = std::min(row[j], twoAbove[j - 2] + 1);
         }
     }
     return row.back();
