@@ -173,9 +173,9 @@ private:
         for (const WatchView& watch : values) {
             const QString owner =
                 watch.state == kNone ? QString() : stateRun(m_history, watch.state).text + " · ";
-            line({{owner + shownName(watch.name) + ' ', Tone::Dim},
-                  {shownName(watch.value)},
-                  {watch.was ? " (was " + shownName(*watch.was) + ')' : QString(), Tone::Warning}});
+            line({{owner + nameText(watch.name) + ' ', Tone::Dim},
+                  {nameText(watch.value)},
+                  {watch.was ? " (was " + nameText(*watch.was) + ')' : QString(), Tone::Warning}});
         }
     }
 

@@ -48,7 +48,7 @@ QStringList findingLines(const ViewModel& model, Test isMeant) {
 QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewModel& model) {
     const History& history = *model.history();
     const auto duration = [&](int64_t ns) { return lineOf(formatDuration(ns, model.graph().clock)); };
-    QStringList lines{"<b>" + htmlOf(shownName(node.name)) + "</b>", htmlOf(standingRun(node.standing).text)};
+    QStringList lines{"<b>" + htmlOf(nameText(node.name)) + "</b>", htmlOf(standingRun(node.standing).text)};
     if (node.visits == 0) {
         lines << htmlOf(drawn.caption);
     } else {
@@ -80,7 +80,7 @@ QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewMod
 
 QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel& model) {
     const auto name = [&](Index node) {
-        return node == kNone ? QString("(empty)") : shownName(graph.nodes[node].name);
+        return node == kNone ? QString("(empty)") : nameText(graph.nodes[node].name);
     };
     const GraphEdge& edge = graph.edges[drawn.edge];
     QStringList lines{"<b>" + htmlOf(name(edge.from) + " → " + name(edge.to)) + "</b>",

@@ -149,7 +149,7 @@ std::vector<Card> cardsAt(const ViewModel& model) {
         const Visit& visit = history.visits[visits[depth]];
         Card card{.item = visits[depth], .state = visit.state, .colour = history.states[visit.state].colour};
         card.topmost = depth + 1 == visits.size();
-        card.title = shownName(history.states[visit.state].name);
+        card.title = nameText(history.states[visit.state].name);
         card.role = card.topmost ? (returned ? "active" : "topmost")
                     : depth == 0 ? "obscured · base"
                                  : "obscured";
@@ -162,6 +162,9 @@ std::vector<Card> cardsAt(const ViewModel& model) {
             card.detail.front().text += whatItStops(layers[depth]);
             for (int phase = 0; phase < kPhaseCount; ++phase)
                 card.chips.push_back(chipOf(layers[depth], static_cast<Phase>(phase)));
+        } else if (!history.instances[instance].dispatches.empty()) {
+            // Keeps the card's height between a transition and the frame after it.
+            card.chips = {{"no phases on record", Chip::Look::Absent}};
         }
         cards.push_back(std::move(card));
     }

@@ -15,7 +15,7 @@ namespace inspector {
 namespace {
 
 QString menuText(const QFontMetrics& metrics, const std::string& name, int width) {
-    return metrics.elidedText(shownName(name), Qt::ElideRight, width).replace('&', "&&");
+    return metrics.elidedText(nameText(name), Qt::ElideRight, width).replace('&', "&&");
 }
 
 /// Lost history leaves holes among the numbers: this is the nearest held one, looking up or down first.

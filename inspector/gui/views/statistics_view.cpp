@@ -131,7 +131,7 @@ Cell durationCell(int64_t ns, Clock clock) {
 Cell nodeCell(const Graph& graph, Index node) {
     if (node == kNone)
         return {{{"(empty)", Tone::Dim}}};
-    return {{{shownName(graph.nodes[node].name), Tone::Plain, graph.nodes[node].colour}}};
+    return {{{nameText(graph.nodes[node].name), Tone::Plain, graph.nodes[node].colour}}};
 }
 
 /// The mean time that each state of the machine spends in each phase of a frame, by name.

@@ -54,14 +54,14 @@ QString lineOf(std::string_view text) {
     return QString::fromStdString(printable(text.substr(0, end))) + "…";
 }
 
-QString shownName(std::string_view name) {
+QString nameText(std::string_view name) {
     return name.empty() ? QStringLiteral("\"\"") : lineOf(name);
 }
 
 Run stateRun(const History& history, Index state) {
     if (state == kNone)
         return {"(empty)", Tone::Dim};
-    return {shownName(history.states[state].name), Tone::Plain, history.states[state].colour};
+    return {nameText(history.states[state].name), Tone::Plain, history.states[state].colour};
 }
 
 Runs transitionRuns(const History& history, Index transition) {

@@ -31,7 +31,7 @@ using Runs = QList<Run>;
 /// Users' text for one line: control characters are escaped, and a very long text is cut.
 QString lineOf(std::string_view text);
 /// The same, with something to see for an empty name.
-QString shownName(std::string_view name);
+QString nameText(std::string_view name);
 /// A state with its colour; kNone is the empty stack.
 Run stateRun(const History& history, Index state);
 /// From top state to top state.

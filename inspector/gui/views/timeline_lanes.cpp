@@ -102,7 +102,7 @@ void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, 
     const QRectF label = placed.box.intersected(room.area.adjusted(0, -1000, 0, 1000)).adjusted(4, 0, -2, 0);
     if (label.width() < 24 || label.height() < painter.fontMetrics().height() - 2)
         return;
-    const QString text = painter.fontMetrics().elidedText(shownName(state.name), Qt::ElideRight,
+    const QString text = painter.fontMetrics().elidedText(nameText(state.name), Qt::ElideRight,
                                                           static_cast<int>(label.width()));
     painter.setPen(theme.textOnState);
     if (text.size() > 2 || !text.endsWith(u'…'))
@@ -159,7 +159,7 @@ void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, cons
     const History& history = *model.history();
     const Machine& machine = history.machines[lane.machine];
     const bool selected = lane.machine == model.machine();
-    Runs runs{{shownName(machine.name), selected ? Tone::Plain : Tone::Dim}};
+    Runs runs{{nameText(machine.name), selected ? Tone::Plain : Tone::Dim}};
     if (machine.instancesOpened > 1 && lane.instance != kNone)
         runs.append({QStringLiteral(" #%1").arg(history.instances[lane.instance].ordinal), Tone::Dim});
     if (selected)
@@ -175,7 +175,7 @@ QString barToolTip(const Bar& bar, const History& history) {
     const std::optional<When> end = endOf(history, bar.visit);
     const QString stay =
         lineOf(formatDuration((end ? end->timeNs : history.now.timeNs) - begin.timeNs, history.clock));
-    QStringList lines{"<b>" + htmlOf(shownName(state.name)) + "</b>",
+    QStringList lines{"<b>" + htmlOf(nameText(state.name)) + "</b>",
                       htmlOf("visit " + lineOf(formatCount(visit.number)) + " · " + stay +
                              (!end && history.ending == Ending::Running ? " so far" : "")),
                       htmlOf("from " + whenText(begin, history.clock))};
@@ -273,7 +273,7 @@ int namesWidth(const History& history, const QFont& font) {
     int widest = 0;
     for (Index index = 0; index < std::min<Index>(history.machines.size(), 50); ++index) {
         const Machine& machine = history.machines[index];
-        widest = std::max(widest, metrics.horizontalAdvance(shownName(machine.name) +
+        widest = std::max(widest, metrics.horizontalAdvance(nameText(machine.name) +
                                                             (machine.instancesOpened > 1 ? " #0000" : "")));
     }
     return std::min(widest, metrics.horizontalAdvance('0') * 18) + 10;
@@ -319,7 +319,7 @@ QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneRoom& ro
     }
     if (point.x() < room.area.left()) {
         const Lane* lane = lanes.laneAt(point.y());
-        return lane ? toolTipOf({htmlOf(shownName(history.machines[lane->machine].name))}) : QString();
+        return lane ? toolTipOf({htmlOf(nameText(history.machines[lane->machine].name))}) : QString();
     }
     for (const Gap* gap : gapsIn(history, room)) {
         if (gapBox(*gap, room).contains(point))

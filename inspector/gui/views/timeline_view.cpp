@@ -40,6 +40,8 @@ struct TimelineView::Private {
     QPixmap picture;
     int64_t pictureNowNs = 0;
     bool stale = true;
+    /// History::now as of the last advance().
+    int64_t lastNowNs = 0;
     enum class Drag : uint8_t { None, Cursor, Pan } drag = Drag::None;
     int dragX = 0;
 
@@ -110,7 +112,8 @@ void TimelineView::Private::reveal(double fraction) {
 /// Time has passed. Nothing is painted until that amounts to a pixel.
 void TimelineView::Private::advance() {
     const int64_t now = model.history()->now.timeNs;
-    const bool wasInView = !zoom || (pictureNowNs >= zoom->fromNs && pictureNowNs <= zoom->toNs());
+    const int64_t before = std::exchange(lastNowNs, now);
+    const bool wasInView = !zoom || (before >= zoom->fromNs && before <= zoom->toNs());
     if (model.isFollowing() && wasInView && drag == Drag::None)
         reveal(0.5);
     if ((wasInView && now - pictureNowNs >= nsPerPixel(q.scale())) ||
@@ -253,6 +256,7 @@ TimelineView::TimelineView(ViewModel& model, QWidget* parent)
     setAccessibleName(tr("Timeline"));
     d->across->setAccessibleName(tr("Time shown"));
     d->down->setAccessibleName(tr("Lanes shown"));
+    d->lastNowNs = model.history()->now.timeNs;
     d->across->hide();
     d->down->hide();
     d->down->setSingleStep(fontMetrics().height());
@@ -260,6 +264,7 @@ TimelineView::TimelineView(ViewModel& model, QWidget* parent)
     connect(&model, &ViewModel::historyReplaced, this, [this] {
         d->zoom.reset();
         d->depths.clear();
+        d->lastNowNs = d->model.history()->now.timeNs;
         d->invalidate();
     });
     connect(&model, &ViewModel::timeAdvanced, this, [this] { d->advance(); });

@@ -28,10 +28,10 @@ constexpr int kForcedItem = static_cast<int>(TransitionKind::Rearrange) + 2;
 
 QString selectionText(const ViewModel& model) {
     const auto end = [](const std::optional<std::string>& name) {
-        return name ? shownName(*name) : "(empty)";
+        return name ? nameText(*name) : "(empty)";
     };
     if (const auto& state = model.selectedState())
-        return shownName(*state);
+        return nameText(*state);
     if (const auto& edge = model.selectedEdge())
         return end(edge->from) + (edge->kind == TransitionKind::Push ? " ⇄ " : " → ") + end(edge->to);
     return TransitionList::tr("the selected state or edge");

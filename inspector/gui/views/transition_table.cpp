@@ -15,7 +15,7 @@ namespace {
 Runs machineRuns(const History& history, Index transition) {
     const Instance& instance = history.instances[history.transitions[transition].instance];
     const Machine& machine = history.machines[instance.machine];
-    Runs runs{{shownName(machine.name)}};
+    Runs runs{{nameText(machine.name)}};
     if (machine.instancesOpened > 1)
         runs.append({QStringLiteral(" #%1").arg(instance.ordinal), Tone::Dim});
     return runs;
@@ -134,7 +134,7 @@ QVariant TransitionTable::data(const QModelIndex& index, int role) const {
     if (index.column() == Change) {
         QStringList names;
         for (const std::string& name : namesOf(*m_history, m_history->transitions[transition].after))
-            names.append(shownName(name));
+            names.append(nameText(name));
         return toolTipOf(
             {htmlOf(plainText(runs)),
              htmlOf(names.empty()
