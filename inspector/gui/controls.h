@@ -1,0 +1,73 @@
+// The small widgets and actions that the window's parts share. Any text given to them stays plain text.
+#pragma once
+
+#include <QKeySequence>
+#include <QLabel>
+
+#include <functional>
+
+class QDialog;
+class QFormLayout;
+class QMenu;
+class QToolButton;
+
+namespace inspector {
+
+class Settings;
+
+/// One line that gives way where there is too little room, and then shows itself whole as a tooltip.
+class ElidedLabel : public QLabel {
+public:
+    explicit ElidedLabel(QWidget* parent = nullptr);
+
+    QSize minimumSizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// It wraps. `tone` is "muted", "warning", "error" or null.
+QLabel* newLabel(const QString& text = {}, const char* tone = nullptr);
+/// Sets a property that the style sheet looks at.
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+
+/// Users' text for a menu or button: on one line, of bounded length, and with no mnemonic.
+QString menuText(const QString& text, int longest = 60);
+QString menuText(const std::string& text, int longest = 60);
+/// `name` is the action's object name. The tooltip gives the first key.
+QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
+                    const std::function<void()>& run);
+/// A line that names the entries below it.
+void addCaption(QMenu* menu, const QString& text);
+/// Fills a menu anew each time that it opens.
+void fillOnOpening(QMenu* menu, const std::function<void()>& fill);
+/// A context menu, which deletes itself when it closes.
+QMenu* newPopup(QWidget* parent);
+/// It follows the action, and is named after it with "Button" added.
+QToolButton* newButton(QAction* action);
+
+/// Shows a dialog without blocking, and deletes it when it closes.
+void present(QDialog* dialog);
+/// Gives a dialog a form, a line for errors (named "problem") and OK and Cancel buttons. `accept` returns why
+/// the dialog must stay open, or nothing.
+QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okText,
+                      const std::function<QString()>& accept);
+
+struct FileQuestion {
+    enum class Want : uint8_t { File, Files, NewFile, Folder };
+    Want want = Want::File;
+    QString title;
+    /// As QFileDialog takes them.
+    QString filters;
+    /// A name to suggest. A NewFile that is given no extension gets this one's.
+    QString suggestion;
+};
+/// Starts in the folder where the last such question ended. `chosen` gets at least one path.
+void askForFiles(QWidget* parent, Settings& settings, const FileQuestion& question,
+                 const std::function<void(const QStringList&)>& chosen);
+
+constexpr const char* kSourceFilters = "Recordings, journals and JSON Lines (*.statescope *.journal *.jsonl "
+                                       "*.ndjson *.log *.txt);;All files (*)";
+
+} // namespace inspector

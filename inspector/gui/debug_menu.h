@@ -1,0 +1,62 @@
+// The Debug menu: run control, moving through history, breakpoints and captures.
+#pragma once
+
+#include <QMenu>
+
+#include <optional>
+#include <string>
+
+namespace inspector {
+
+class GameSource;
+class PanelArea;
+class ViewModel;
+class Workspace;
+struct Breakpoint;
+struct NamedEdge;
+
+class DebugMenu : public QMenu {
+public:
+    DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels);
+
+    /// Add the entries that set or clear a breakpoint, for a state or edge of the selected machine.
+    void addBreaking(QMenu* menu, const std::string& state);
+    void addBreaking(QMenu* menu, const NamedEdge& edge);
+
+    QAction* resume = nullptr;
+    QAction* pause = nullptr;
+    QAction* step = nullptr;
+    QAction* next = nullptr;
+    QAction* backToLive = nullptr;
+    QMenu* pauseOnFindings = nullptr;
+
+private:
+    void addRunControl();
+    void addTimeTravel();
+    void addBreakpoints();
+    void addEvidence();
+    void addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint);
+    /// Commands the current game, if it is live, and returns the cursor to it.
+    void command(const std::function<void(GameSource&)>& give);
+    void askForFrames();
+    /// Empty where the game has only one, which keeps conditions short.
+    std::string machineForBreakpoint() const;
+    std::optional<Breakpoint> breakpointOfSelection() const;
+    void toggle(const Breakpoint& breakpoint);
+    void enableActions();
+
+    QWidget* m_window;
+    Workspace& m_workspace;
+    ViewModel& m_model;
+    PanelArea& m_panels;
+    QList<QAction*> m_needLive;
+    QList<QAction*> m_needSession;
+    QList<QAction*> m_needFindings;
+    QAction* m_back = nullptr;
+    QAction* m_forward = nullptr;
+    QAction* m_toggle = nullptr;
+    QAction* m_callStacks = nullptr;
+    QAction* m_phaseTimes = nullptr;
+};
+
+} // namespace inspector

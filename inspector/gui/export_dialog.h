@@ -1,0 +1,23 @@
+// The dialog that chooses what to export, and in which format.
+#pragma once
+
+#include "gui/session/exporting.h"
+
+class QWidget;
+
+namespace inspector {
+
+class GraphView;
+class Settings;
+class ViewModel;
+
+/// What the window shows now: its runs, machine, theme, flow, comparison and the user's positions.
+ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const ExportFormat& format);
+/// For a file: the game's name with nothing that a path would mind, and no extension.
+QString fileStemOf(const History& history);
+
+/// The dialog exports the history as it was when it opened.
+void askForExport(QWidget* parent, Settings& settings, const ViewModel& model, const GraphView& graph,
+                  Exporting& exporting);
+
+} // namespace inspector

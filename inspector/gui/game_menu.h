@@ -1,0 +1,45 @@
+// The Game menu: launch, attach, restart, and force a recipe.
+#pragma once
+
+#include <QMenu>
+
+#include <string>
+
+namespace inspector {
+
+class ViewModel;
+class Workspace;
+struct Launch;
+
+class GameMenu : public QMenu {
+public:
+    GameMenu(QWidget* window, Workspace& workspace, ViewModel& model);
+
+    /// Lists the open runs, then the running games that are not among them.
+    void fillSwitcher(QMenu* menu);
+    /// Adds the ways to bring the game to a state of the selected machine.
+    void addForcing(QMenu* menu, const std::string& state);
+
+    QAction* launch = nullptr;
+    QAction* restartHere = nullptr;
+    /// The recipes in which the game can be restarted, and those that can be forced now.
+    QMenu* startIn = nullptr;
+
+private:
+    void askToLaunch();
+    /// An empty recipe starts the game as usual.
+    void restartIn(const std::string& recipe, const QString& caveat = {});
+    void restartAtCursor();
+    void force(const std::string& recipe, bool selectedInstance);
+    void fillRecipes(QMenu* menu, bool restart);
+    void switchBy(int direction);
+    void enableActions();
+
+    QWidget* m_window;
+    Workspace& m_workspace;
+    ViewModel& m_model;
+    QList<QAction*> m_needSession;
+    QList<QAction*> m_needLive;
+};
+
+} // namespace inspector

@@ -1,0 +1,17 @@
+// Dresses the whole application in a theme, and draws the few icons that it has.
+#pragma once
+
+#include <QIcon>
+
+namespace inspector {
+
+struct Theme;
+enum class Severity : uint8_t;
+
+void applyTheme(const Theme& theme);
+
+enum class Glyph : uint8_t { Play, Pause, Restart };
+QIcon glyphIcon(Glyph glyph, const QColor& colour);
+QIcon severityIcon(Severity severity, const Theme& theme);
+
+} // namespace inspector

@@ -1,0 +1,221 @@
+// Assembles menus, bars, banners and pages, and routes the panels' requests.
+#include "gui/main_window.h"
+
+#include "gui/banners.h"
+#include "gui/controls.h"
+#include "gui/debug_menu.h"
+#include "gui/file_menu.h"
+#include "gui/findings_panel.h"
+#include "gui/game_menu.h"
+#include "gui/panel_area.h"
+#include "gui/presenter.h"
+#include "gui/session/session.h"
+#include "gui/session/status_text.h"
+#include "gui/session/workspace.h"
+#include "gui/source_opener.h"
+#include "gui/start_page.h"
+#include "gui/top_bar.h"
+#include "gui/view_menu.h"
+#include "gui/views/details_view.h"
+#include "gui/views/graph_view.h"
+#include "gui/views/stack_view.h"
+#include "gui/views/statistics_view.h"
+#include "gui/views/timeline_view.h"
+#include "gui/views/transition_list.h"
+
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QToolButton>
+
+namespace inspector {
+namespace {
+
+constexpr QSize kUsualSize(1440, 900);
+constexpr int kReportMs = 6000;
+
+QStringList filesIn(const QMimeData& dragged) {
+    QStringList files;
+    for (const QUrl& url : dragged.urls()) {
+        if (url.isLocalFile())
+            files.append(url.toLocalFile());
+    }
+    return files;
+}
+
+/// Shows on the button which of a menu's exclusive entries is chosen.
+QToolButton* newChoiceButton(QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setAccessibleName(menu->title().remove('&'));
+    button->setToolTip("Whether a new finding pauses the game");
+    button->setProperty("flat", true);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(menu);
+    const auto refresh = [button, menu] {
+        for (const QAction* action : menu->actions()) {
+            if (action->isChecked())
+                button->setText(action->iconText());
+        }
+    };
+    for (QAction* action : menu->actions())
+        QObject::connect(action, &QAction::triggered, button, refresh);
+    refresh();
+    return button;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
+    : m_workspace(workspace), m_model(model), m_presenter(std::make_unique<Presenter>(workspace, model)) {
+    applyChosenTheme(workspace, model);
+    setWindowIcon(QIcon(":/statescope/statescope.svg"));
+    setAcceptDrops(true);
+    m_panels = new PanelArea(workspace, model);
+    menuBar()->addMenu(m_file = new FileMenu(this, workspace, model, *m_panels->graph));
+    menuBar()->addMenu(m_game = new GameMenu(this, workspace, model));
+    menuBar()->addMenu(m_debug = new DebugMenu(this, workspace, model, *m_panels));
+    menuBar()->addMenu(m_view = new ViewMenu(this, workspace, model, *m_panels));
+    menuBar()->addMenu(newHelpMenu(this));
+    m_panels->findings->addToHeading(newChoiceButton(m_debug->pauseOnFindings));
+    buildCentre();
+    buildStatusBar();
+    serveViews();
+    restoreSize();
+
+    const auto showTitle = [this] {
+        const Session* session = m_workspace.current();
+        setWindowTitle(session ? session->title().replace("[*]", "[*][*]") + " – StateScope" : "StateScope");
+    };
+    connect(&workspace, &Workspace::statusChanged, this, showTitle);
+    showTitle();
+    connect(&workspace, &Workspace::savingEnded, this, [this](bool saved) {
+        // After a failure the window stays, or the run that could not be saved would be lost.
+        m_closesAfterSaving = m_closesAfterSaving && saved;
+        if (m_closesAfterSaving)
+            close();
+    });
+}
+
+MainWindow::~MainWindow() = default;
+
+void MainWindow::buildCentre() {
+    auto* pages = new QStackedWidget;
+    pages->addWidget(new StartPage(m_workspace, {m_game->launch, m_file->open, m_file->openSample}));
+    pages->addWidget(m_panels);
+    auto* bar = new TopBar(m_workspace, m_model, *m_file, *m_game, *m_debug);
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(new Banners(m_workspace));
+    layout->addWidget(pages, 1);
+    setCentralWidget(centre);
+    // No control wears the focus ring until the user has pressed Tab.
+    centre->setFocus();
+
+    const auto showPage = [this, pages, bar, centre] {
+        const int page = m_workspace.current() ? 1 : 0;
+        if (page != pages->currentIndex())
+            centre->setFocus();
+        pages->setCurrentIndex(page);
+        bar->setVisible(!m_workspace.sessions().empty());
+    };
+    connect(&m_workspace, &Workspace::currentChanged, pages, showPage);
+    connect(&m_workspace, &Workspace::sessionsChanged, pages, showPage);
+    showPage();
+}
+
+void MainWindow::buildStatusBar() {
+    auto* summary = new ElidedLabel;
+    summary->setObjectName("summary");
+    summary->setProperty("tone", "muted");
+    summary->setContentsMargins(10, 0, 0, 0);
+    // Its text changes all the time, and must not make the window lay itself out each time.
+    summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(summary, 1);
+    auto* progress = new ProgressStrip(m_workspace);
+    statusBar()->addPermanentWidget(progress);
+    progress->hide();
+    for (QAction* action : {m_view->transitions, m_view->statistics}) {
+        QToolButton* button = newButton(action);
+        button->setProperty("flat", true);
+        statusBar()->addPermanentWidget(button);
+        connect(&m_workspace, &Workspace::currentChanged, button,
+                [this, button] { button->setVisible(m_workspace.current() != nullptr); });
+        button->setVisible(m_workspace.current() != nullptr);
+    }
+    const auto showSummary = [this, summary] {
+        summary->setText(m_workspace.current() ? summaryOf(*m_model.history(), m_model.graph()) : QString());
+    };
+    for (const auto signal :
+         {&ViewModel::historyExtended, &ViewModel::timeAdvanced, &ViewModel::graphChanged})
+        connect(&m_model, signal, summary, showSummary);
+    connect(&m_workspace, &Workspace::reported, this,
+            [this](const QString& text) { statusBar()->showMessage(text, kReportMs); });
+    showSummary();
+}
+
+void MainWindow::serveViews() {
+    const auto stateMenu = [this](const std::string& state, const QPoint& position) {
+        QMenu* menu = newPopup(this);
+        m_game->addForcing(menu, state);
+        menu->addSeparator();
+        m_debug->addBreaking(menu, state);
+        menu->popup(position);
+    };
+    const auto edgeMenu = [this](const NamedEdge& edge, const QPoint& position) {
+        QMenu* menu = newPopup(this);
+        m_debug->addBreaking(menu, edge);
+        menu->popup(position);
+    };
+    const auto source = [this](const QString& file, int line) { openSource(this, m_workspace, file, line); };
+    connect(m_panels->graph, &GraphView::stateMenuRequested, this, stateMenu);
+    connect(m_panels->stack, &StackView::stateMenuRequested, this, stateMenu);
+    connect(m_panels->statistics, &StatisticsView::stateMenuRequested, this, stateMenu);
+    connect(m_panels->graph, &GraphView::edgeMenuRequested, this, edgeMenu);
+    connect(m_panels->statistics, &StatisticsView::edgeMenuRequested, this, edgeMenu);
+    connect(m_panels->details, &DetailsView::sourceRequested, this, source);
+    connect(m_panels->transitions, &TransitionList::sourceRequested, this, source);
+    m_panels->findings->onSource = source;
+    connect(m_panels->timeline, &TimelineView::restartRequested, m_game->restartHere, &QAction::trigger);
+    connect(m_panels->transitions, &TransitionList::restartRequested, m_game->restartHere, &QAction::trigger);
+}
+
+void MainWindow::restoreSize() {
+    // Less than the whole screen, to leave room for the frame.
+    resize(kUsualSize.boundedTo(screen()->availableSize() - QSize(8, 40)));
+    restoreGeometry(m_workspace.settings().value(setting::kGeometry).toByteArray());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_workspace.settings().setValue(setting::kGeometry, saveGeometry());
+    m_closesAfterSaving = m_workspace.isSaving();
+    event->setAccepted(!m_closesAfterSaving);
+    if (m_closesAfterSaving)
+        statusBar()->showMessage("The window will close once the recording is saved", kReportMs);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!filesIn(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    const QStringList files = filesIn(*event->mimeData());
+    if (files.isEmpty())
+        return;
+    // Never a move, after which the other program would delete the files.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_workspace.open(files);
+}
+
+} // namespace inspector

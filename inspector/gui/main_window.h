@@ -1,0 +1,48 @@
+// The inspector's window: it puts the parts together, and leaves the work to them.
+#pragma once
+
+#include <QMainWindow>
+
+#include <memory>
+
+namespace inspector {
+
+class DebugMenu;
+class FileMenu;
+class GameMenu;
+class PanelArea;
+class Presenter;
+class ViewMenu;
+class ViewModel;
+class Workspace;
+
+/// It never raises or activates itself, since many games pause when they lose the focus.
+class MainWindow : public QMainWindow {
+public:
+    /// Both must outlive the window.
+    MainWindow(Workspace& workspace, ViewModel& model);
+    ~MainWindow() override;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void buildCentre();
+    void buildStatusBar();
+    void serveViews();
+    void restoreSize();
+
+    Workspace& m_workspace;
+    ViewModel& m_model;
+    std::unique_ptr<Presenter> m_presenter;
+    PanelArea* m_panels = nullptr;
+    FileMenu* m_file = nullptr;
+    GameMenu* m_game = nullptr;
+    DebugMenu* m_debug = nullptr;
+    ViewMenu* m_view = nullptr;
+    bool m_closesAfterSaving = false;
+};
+
+} // namespace inspector

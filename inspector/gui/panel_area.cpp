@@ -1,0 +1,173 @@
+// Places the panels in splitters, and remembers their sizes and each game's graph.
+#include "gui/panel_area.h"
+
+#include "gui/breakpoints_panel.h"
+#include "gui/findings_panel.h"
+#include "gui/machines_panel.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/views/details_view.h"
+#include "gui/views/graph_view.h"
+#include "gui/views/stack_view.h"
+#include "gui/views/statistics_view.h"
+#include "gui/views/timeline_view.h"
+#include "gui/views/transition_list.h"
+#include "live/symbolizer.h"
+
+#include <QBoxLayout>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace inspector {
+namespace {
+
+using Part = PanelArea::Part;
+
+constexpr std::pair<Part, const char*> kPartNames[] = {
+    {Part::Stack, "stack"},           {Part::Details, "details"},         {Part::Timeline, "timeline"},
+    {Part::Statistics, "statistics"}, {Part::Transitions, "transitions"},
+};
+
+QString keyOf(const char* name) {
+    return QString(setting::kArrangement) + name;
+}
+
+/// The first panel takes the room that the others leave.
+QWidget* newColumn(std::initializer_list<QWidget*> panels) {
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    for (QWidget* panel : panels)
+        layout->addWidget(panel, layout->count() == 0 ? 1 : 0);
+    return column;
+}
+
+QSplitter* newSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts, int stretching) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : parts)
+        splitter->addWidget(part);
+    splitter->setStretchFactor(stretching, 1);
+    return splitter;
+}
+
+} // namespace
+
+PanelArea::PanelArea(Workspace& workspace, ViewModel& model)
+    : stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)), graph(new GraphView(model)),
+      details(new DetailsView(model)), findings(new FindingsPanel(workspace, model)),
+      timeline(new TimelineView(model)), transitions(new TransitionList(model)),
+      statistics(new StatisticsView(model)), m_workspace(workspace), m_tables(new QStackedWidget) {
+    m_tables->addWidget(transitions);
+    m_tables->addWidget(statistics);
+    m_columns = newSplitter(
+        Qt::Horizontal,
+        {newColumn({stack, new MachinesPanel(model), breakpoints}), graph, newColumn({details, findings})},
+        1);
+    m_columns->setObjectName("columns");
+    m_rows = newSplitter(Qt::Vertical, {m_columns, timeline, m_tables}, 0);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(m_rows);
+    restoreArrangement();
+    for (QSplitter* splitter : {m_columns, m_rows})
+        connect(splitter, &QSplitter::splitterMoved, this, &PanelArea::saveArrangement);
+
+    auto* symbolizer = new Symbolizer(this);
+    details->setSymbolize([this, symbolizer, &model](const std::vector<CallFrame>& calls, auto done) {
+        symbolizer->resolve(calls, model.history()->game, details, std::move(done));
+    });
+
+    graph->setShowsPictures(workspace.settings().value(setting::kPictures).toBool());
+    connect(graph, &GraphView::showsPicturesChanged, this,
+            [this](bool shown) { m_workspace.settings().setValue(setting::kPictures, shown); });
+    connect(graph, &GraphView::memoryChanged, this, [this] {
+        // Not while the view is between one game and the next.
+        if (m_workspace.current() && &m_workspace.current()->profile() == m_profile)
+            m_profile->setGraph(graph->memory());
+    });
+    connect(&workspace, &Workspace::statusChanged, this, &PanelArea::followProfile);
+    followProfile();
+}
+
+PanelArea::~PanelArea() = default;
+
+QWidget* PanelArea::holderOf(Part part) const {
+    switch (part) {
+    case Part::Stack:
+        return stack->parentWidget();
+    case Part::Details:
+        return details->parentWidget();
+    case Part::Timeline:
+        return timeline;
+    default:
+        return m_tables;
+    }
+}
+
+bool PanelArea::isShown(Part part) const {
+    const QWidget* holder = holderOf(part);
+    if (!holder->isVisibleTo(this))
+        return false;
+    return holder != m_tables || (m_tables->currentWidget() == statistics) == (part == Part::Statistics);
+}
+
+void PanelArea::setShown(Part part, bool shown) {
+    if (shown == isShown(part))
+        return;
+    if (holderOf(part) == m_tables && shown)
+        m_tables->setCurrentIndex(part == Part::Statistics ? 1 : 0);
+    holderOf(part)->setVisible(shown);
+    for (const auto& [each, name] : kPartNames)
+        m_workspace.settings().setValue(keyOf(name), isShown(each));
+    if (onRearranged)
+        onRearranged();
+}
+
+void PanelArea::resetArrangement() {
+    for (const char* name : {"columns", "rows"})
+        m_workspace.settings().remove(keyOf(name));
+    for (const auto& [part, name] : kPartNames)
+        m_workspace.settings().remove(keyOf(name));
+    restoreArrangement();
+    if (onRearranged)
+        onRearranged();
+}
+
+void PanelArea::restoreArrangement() {
+    const Settings& settings = m_workspace.settings();
+    const int line = fontMetrics().height();
+    const auto restore = [&](QSplitter* splitter, const char* name, QList<int> sizes, int stretching) {
+        const int all = splitter == m_rows ? height() : width();
+        sizes[stretching] = std::max(all - sizes[0] - sizes[1] - sizes[2], 20 * line);
+        splitter->setSizes(sizes);
+        splitter->restoreState(settings.value(keyOf(name)).toByteArray());
+    };
+    const auto wanted = [&](const char* name, bool usually) {
+        return settings.value(keyOf(name), usually).toBool();
+    };
+    holderOf(Part::Stack)->setVisible(wanted("stack", true));
+    holderOf(Part::Details)->setVisible(wanted("details", true));
+    timeline->setVisible(wanted("timeline", true));
+    m_tables->setCurrentIndex(wanted("statistics", false) ? 1 : 0);
+    m_tables->setVisible(wanted("transitions", true) || wanted("statistics", false));
+    restore(m_columns, "columns", {19 * line, 0, 21 * line}, 1);
+    restore(m_rows, "rows", {0, 8 * line, 10 * line}, 0);
+}
+
+void PanelArea::saveArrangement() {
+    m_workspace.settings().setValue(keyOf("columns"), m_columns->saveState());
+    m_workspace.settings().setValue(keyOf("rows"), m_rows->saveState());
+}
+
+void PanelArea::followProfile() {
+    GameProfile* const profile = m_workspace.current() ? &m_workspace.current()->profile() : nullptr;
+    if (profile == m_profile)
+        return;
+    m_profile = profile;
+    graph->setMemory(profile ? profile->remembered().graph : QByteArray());
+}
+
+} // namespace inspector

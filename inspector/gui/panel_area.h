@@ -1,0 +1,60 @@
+// The panels of an open run, arranged as the user left them.
+#pragma once
+
+#include <QWidget>
+
+class QSplitter;
+class QStackedWidget;
+
+namespace inspector {
+
+class BreakpointsPanel;
+class DetailsView;
+class FindingsPanel;
+class GameProfile;
+class GraphView;
+class StackView;
+class StatisticsView;
+class TimelineView;
+class TransitionList;
+class ViewModel;
+class Workspace;
+
+class PanelArea : public QWidget {
+public:
+    /// What can be hidden. Transitions and Statistics share one place.
+    enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };
+
+    PanelArea(Workspace& workspace, ViewModel& model);
+    ~PanelArea() override;
+
+    bool isShown(Part part) const;
+    void setShown(Part part, bool shown);
+    void resetArrangement();
+    /// Called when a part is shown or hidden.
+    std::function<void()> onRearranged;
+
+    StackView* const stack;
+    BreakpointsPanel* const breakpoints;
+    GraphView* const graph;
+    DetailsView* const details;
+    FindingsPanel* const findings;
+    TimelineView* const timeline;
+    TransitionList* const transitions;
+    StatisticsView* const statistics;
+
+private:
+    QWidget* holderOf(Part part) const;
+    void restoreArrangement();
+    void saveArrangement();
+    void followProfile();
+
+    Workspace& m_workspace;
+    QSplitter* m_rows;
+    QSplitter* m_columns;
+    QStackedWidget* m_tables;
+    /// Whose graph is shown. Profiles last as long as the workspace.
+    GameProfile* m_profile = nullptr;
+};
+
+} // namespace inspector

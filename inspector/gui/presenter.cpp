@@ -1,0 +1,142 @@
+// Copies a session's history, findings, flow and comparison into the view model as they change.
+#include "gui/presenter.h"
+
+#include "core/text.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/views/view_model.h"
+
+namespace inspector {
+namespace {
+
+constexpr const char* kComparisonKey = "comparison";
+
+std::string differencesOf(const MachineComparison& compared, const History& first, const History& second) {
+    const auto count = [&](Standing standing) {
+        return std::count_if(compared.graph.edges.begin(), compared.graph.edges.end(),
+                             [&](const GraphEdge& edge) { return edge.standing == standing; });
+    };
+    if (!compared.differs())
+        return "no difference.";
+    std::string text = countOf(count(Standing::Gained), "edge") + " gained, " +
+                       formatCount(count(Standing::Lost)) + " lost.";
+    if (compared.parting)
+        text += ' ' + printable(describe(*compared.parting, first, second));
+    return text;
+}
+
+} // namespace
+
+Presenter::Presenter(Workspace& workspace, ViewModel& model) : m_workspace(workspace), m_model(model) {
+    connect(&workspace, &Workspace::currentChanged, this, &Presenter::switchSession);
+    connect(&workspace, &Workspace::stopped, this, &Presenter::showStop);
+    connect(&model, &ViewModel::machineChanged, this, &Presenter::describeComparison);
+    connect(&workspace, &Workspace::sessionsChanged, this, [this] {
+        const auto& open = m_workspace.sessions();
+        std::erase_if(m_cursors, [&](const auto& entry) {
+            return std::none_of(open.begin(), open.end(),
+                                [&](const auto& session) { return session.get() == entry.first; });
+        });
+    });
+    switchSession();
+}
+
+void Presenter::switchSession() {
+    if (m_session && !m_model.isFollowing())
+        m_cursors[m_session] = m_model.cursor();
+    m_session = m_workspace.current();
+    m_connections = std::make_unique<QObject>();
+    Session* const session = m_session;
+    m_model.setMergedHistories(session ? session->otherRuns().merged() : std::vector<HistoryPtr>());
+    m_model.setHistory(session ? session->history() : nullptr);
+    showFlow();
+    if (!session)
+        return;
+    m_model.setFindings(session->findings());
+    showComparison();
+    if (const auto parked = m_cursors.extract(session))
+        m_model.goTo(parked.mapped());
+
+    QObject* const context = m_connections.get();
+    connect(session, &Session::historyChanged, context,
+            [this] { m_model.extendHistory(m_session->history()); });
+    connect(session, &Session::findingsChanged, context,
+            [this] { m_model.setFindings(m_session->findings()); });
+    connect(session, &Session::flowChanged, context, [this] { showFlow(); });
+    connect(&session->otherRuns(), &OtherRuns::comparisonChanged, context, [this] { showComparison(); });
+    connect(&session->otherRuns(), &OtherRuns::mergedChanged, context,
+            [this] { m_model.setMergedHistories(m_session->otherRuns().merged()); });
+}
+
+void Presenter::showStop() {
+    // The game runs a few frames more before the pause reaches it, so the cursor goes back to the finding.
+    if (const Finding* finding = m_session->pausedFor()) {
+        Finding latest = *finding;
+        latest.at = finding->occurrences.back();
+        m_model.goToFinding(latest);
+        if (latest.at.position == m_model.history()->now.position)
+            m_model.followNewest();
+        return;
+    }
+    const GameStatus& status = m_session->game()->status();
+    if (status.reason != StopReason::Breakpoint && status.reason != StopReason::Next)
+        return;
+    m_model.followNewest();
+    const History& history = *m_model.history();
+    for (Index instance = history.instances.size(); instance-- > 0;) {
+        if (history.instances[instance].id == status.instanceId) {
+            if (instance != m_model.instance())
+                m_model.selectInstance(instance);
+            return;
+        }
+    }
+}
+
+void Presenter::showFlow() {
+    const std::shared_ptr<const Flow> flow = m_session ? m_session->profile().flowFile().flow() : nullptr;
+    if (flow != m_model.flow())
+        m_model.setFlow(flow);
+}
+
+void Presenter::showComparison() {
+    m_model.setComparison(m_session->otherRuns().comparison());
+    describeComparison();
+}
+
+void Presenter::describeComparison() {
+    if (!m_session)
+        return;
+    OtherRuns& runs = m_session->otherRuns();
+    if (runs.comparison().empty()) {
+        m_session->notices().withdraw(kComparisonKey);
+        return;
+    }
+    Notice notice{kComparisonKey, Notice::Level::Info};
+    notice.closable = false;
+    std::string text;
+    std::vector<std::string> others;
+    for (const MachineComparison& compared : runs.comparison()) {
+        if (compared.graph.machine != m_model.machineName()) {
+            if (compared.differs())
+                others.push_back(printable(compared.graph.machine));
+            continue;
+        }
+        text = differencesOf(compared, *runs.baseline(), *m_session->history());
+        if (compared.parting) {
+            notice.offers.push_back({"Go there", [this, transition = compared.parting->second] {
+                                         if (transition == kNone)
+                                             m_model.followNewest();
+                                         else
+                                             m_model.goToTransition(transition);
+                                     }});
+        }
+    }
+    if (!others.empty())
+        text += " Other machines that differ: " + joined(others, ", ") + '.';
+    notice.text =
+        "From " + runs.baselineTitle() + " (first) to this run (second): " + QString::fromStdString(text);
+    notice.offers.push_back({"Stop comparing", [&runs] { runs.stopComparing(); }});
+    m_session->notices().post(std::move(notice));
+}
+
+} // namespace inspector

@@ -1,0 +1,23 @@
+// Commands as people type them, split into words with no shell: nothing in them is ever expanded.
+#pragma once
+
+#include "core/result.h"
+
+#include <QStringList>
+
+namespace inspector {
+
+/// Spaces part words, except within '…' or "…". Outside '…', a backslash takes a quote, a space or another
+/// backslash as it is. It fails on a quote that is left open.
+Result<QStringList> splitWords(const QString& text);
+/// Splits back into the same words.
+QString joinWords(const QStringList& words);
+
+/// The program and arguments that open a file. In `pattern`, `{file}` and `{line}` stand for the place; the
+/// file comes last if it is not named. `file` must be absolute, so that it cannot pass for an option.
+Result<QStringList> editorCommand(const QString& pattern, const QString& file, int line);
+/// Finds a file that a game's compiler named, perhaps on another machine, under or above `folders`. Returns
+/// its absolute path, or nothing.
+QString findSourceFile(const QString& file, const QStringList& folders);
+
+} // namespace inspector

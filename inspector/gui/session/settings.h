@@ -1,0 +1,84 @@
+// What the window remembers between runs. docs/window.md lists the keys.
+//
+// A key keeps its name and meaning for good, and keys that this release does not know are left alone, so
+// that any release can share the file with any other.
+#pragma once
+
+#include "live/launch.h"
+
+#include <QStringList>
+#include <QVariant>
+
+#include <memory>
+
+class QSettings;
+
+namespace inspector {
+
+namespace setting {
+constexpr const char* kTheme = "window/theme";
+constexpr const char* kGeometry = "window/geometry";
+constexpr const char* kPictures = "window/pictures";
+/// Followed by the name of a splitter or panel.
+constexpr const char* kArrangement = "arrangement/";
+constexpr const char* kEditor = "editor/command";
+constexpr const char* kPauseOn = "debug/pauseOnFindings";
+constexpr const char* kStepFrames = "debug/stepFrames";
+constexpr const char* kLastFolder = "files/folder";
+constexpr const char* kExportFormat = "export/format";
+} // namespace setting
+
+struct RememberedLaunch {
+    Launch launch;
+    /// What the game called itself; for a script, that is not the program's name.
+    QString game;
+};
+
+struct GameSettings {
+    struct SavedBreakpoint {
+        QString condition;
+        bool enabled = true;
+    };
+    std::vector<SavedBreakpoint> breakpoints;
+    /// Those that it offered when it last ran.
+    QStringList recipes;
+    QString flowFile;
+    QString sourceFolder;
+    /// GraphView::memory()
+    QByteArray graph;
+    bool callStacks = false;
+    bool phaseTimes = false;
+};
+
+class Settings {
+public:
+    static constexpr int kVersion = 1;
+
+    Settings();
+    ~Settings();
+
+    QString path() const;
+    /// Why the settings cannot be read or kept; empty if all is well.
+    QString problem() const;
+
+    QVariant value(const QString& key, const QVariant& fallback = {}) const;
+    void setValue(const QString& key, const QVariant& value);
+    void remove(const QString& key);
+
+    /// Newest first, like launches().
+    QStringList recentFiles() const;
+    void addRecentFile(const QString& path);
+    void clearRecentFiles();
+
+    /// One for each program.
+    std::vector<RememberedLaunch> launches() const;
+    void rememberLaunch(const RememberedLaunch& launch);
+
+    GameSettings game(const QString& name) const;
+    void setGame(const QString& name, const GameSettings& game);
+
+private:
+    std::unique_ptr<QSettings> m_file;
+};
+
+} // namespace inspector

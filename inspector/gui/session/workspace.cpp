@@ -1,0 +1,325 @@
+// Opens, follows, restarts and closes sessions.
+#include "gui/session/workspace.h"
+
+#include "gui/session/session.h"
+#include "live/recipes.h"
+#include "live/safe_file.h"
+#include "live/saving.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QStandardPaths>
+
+namespace inspector {
+namespace {
+
+constexpr const char* kOpenKey = "open";
+
+QString pathOf(const std::string& bytes) {
+    return QFile::decodeName(bytes.c_str());
+}
+
+QString offerKey(const Session* session) {
+    return QString("session %1").arg(reinterpret_cast<quintptr>(session));
+}
+
+bool canRun(const Launch& launch) {
+    const QString program = pathOf(launch.program);
+    if (!program.contains('/') && !QStandardPaths::findExecutable(program).isEmpty())
+        return true;
+    const QFileInfo file(QDir(pathOf(launch.folder)), program);
+    return file.isFile() && file.isExecutable();
+}
+
+/// A client and a server may be one program, which only their arguments tell apart.
+bool isSameCommand(const Session& one, const Session& other) {
+    return &one.profile() == &other.profile() &&
+           one.history()->game.arguments == other.history()->game.arguments;
+}
+
+} // namespace
+
+Workspace::Workspace() {
+    connect(&m_watcher, &GameWatcher::changed, this, &Workspace::considerGames);
+    connect(&m_notices, &Notices::changed, this, &Workspace::noticesChanged);
+    if (const QString problem = m_settings.problem(); !problem.isEmpty())
+        m_notices.post({"settings", Notice::Level::Warning, problem});
+}
+
+Workspace::~Workspace() {
+    for (const auto& session : m_sessions)
+        rememberRecipes(*session);
+}
+
+void Workspace::show(Session* session) {
+    if (session == m_current)
+        return;
+    m_previous = std::exchange(m_current, session);
+    emit currentChanged();
+    emit historyChanged();
+    emit statusChanged();
+    emit breakpointsChanged();
+    m_notices.withdraw(offerKey(session));
+    emit noticesChanged();
+}
+
+void Workspace::close(Session* session) {
+    const auto place = std::find_if(m_sessions.begin(), m_sessions.end(),
+                                    [&](const auto& open) { return open.get() == session; });
+    if (place == m_sessions.end())
+        return;
+    const std::unique_ptr<Session> closing = std::move(*place);
+    m_sessions.erase(place);
+    rememberRecipes(*session);
+    if (session == m_current) {
+        Session* const newest = m_sessions.empty() ? nullptr : m_sessions.back().get();
+        show(m_previous ? m_previous.data() : newest);
+    }
+    m_notices.withdraw(offerKey(session));
+    emit sessionsChanged();
+}
+
+Session* Workspace::attachedTo(uint32_t pid) const {
+    for (const auto& session : m_sessions) {
+        if (session->isLive() && session->game()->pid() == pid)
+            return session.get();
+    }
+    return nullptr;
+}
+
+void Workspace::attachAutomatically() {
+    m_automatic = true;
+    considerGames();
+}
+
+Session& Workspace::attach(uint32_t pid) {
+    m_notices.withdraw(kOpenKey);
+    m_watcher.refresh();
+    Session* session = attachedTo(pid);
+    if (!session)
+        session = &addAttached(pid);
+    show(session);
+    return *session;
+}
+
+Session& Workspace::open(const QStringList& paths) {
+    m_notices.withdraw(kOpenKey);
+    Session& session = add(std::make_unique<Session>(Source::open(paths.first()), m_profiles));
+    show(&session);
+    session.otherRuns().merge(paths.mid(1));
+    return session;
+}
+
+Session& Workspace::launch(const Launch& launch) {
+    m_notices.withdraw(kOpenKey);
+    const QString game = gameOf(launch);
+    m_settings.rememberLaunch({launch, game});
+    Session& session = add(std::make_unique<Session>(GameSource::launch(launch), m_profiles, game, launch));
+    connect(&session, &Session::profileChanged, this, [this, &session, launch] {
+        m_settings.rememberLaunch({launch, session.profile().name()});
+    });
+    show(&session);
+    return session;
+}
+
+QString Workspace::gameOf(const Launch& launch) const {
+    for (const RememberedLaunch& remembered : m_settings.launches()) {
+        if (remembered.launch.program == launch.program && !remembered.game.isEmpty())
+            return remembered.game;
+    }
+    return QFileInfo(pathOf(launch.program)).fileName();
+}
+
+void Workspace::restart(const Session& session, const Launch& launch, const QString& caveat) {
+    // Found out first, so that a build that is still linking does not cost the user the running game.
+    if (!canRun(launch)) {
+        m_notices.post({kOpenKey, Notice::Level::Error,
+                        "Cannot restart: " + quotedPath(pathOf(launch.program)) +
+                            " is missing or cannot be run. Build it, or choose another with Game > Launch."});
+        return;
+    }
+    const auto start = [this, launch, caveat] {
+        Session& started = this->launch(launch);
+        if (!caveat.isEmpty())
+            started.notices().post({"restart", Notice::Level::Info, caveat});
+    };
+    Session* running = nullptr;
+    for (const auto& open : m_sessions) {
+        if (open->isLive() && (session.isLive() ? open.get() == &session : isSameCommand(*open, session)))
+            running = open.get();
+    }
+    if (!running) {
+        start();
+    } else if (!running->wasAskedToEnd()) {
+        // The old run goes first: it may hold a port, a device or the save files.
+        connect(running, &Session::ended, this, start);
+        running->endGame();
+    }
+}
+
+void Workspace::save(const Session& session, const QString& path) {
+    Saving* const saving = m_savings.emplace_back(session.source().save(path)).get();
+    const QString key = QString("saving %1").arg(reinterpret_cast<quintptr>(saving));
+    const auto showProgress = [this, saving, key, path](double fraction) {
+        m_notices.post(progressNotice(key, "Saving " + QFileInfo(path).fileName(), fraction,
+                                      [saving] { saving->cancel(); }));
+    };
+    m_notices.withdraw("save");
+    showProgress(0);
+    connect(saving, &Saving::progressed, this, showProgress);
+    const auto finish = [this, saving, key, path](bool saved, const QString& error) {
+        m_notices.withdraw(key);
+        std::erase_if(m_savings, [&](const auto& other) { return other.get() == saving; });
+        if (saved)
+            m_settings.addRecentFile(path);
+        if (error.isEmpty())
+            emit reported(saved ? "Saved " + path : "Saving was cancelled");
+        else
+            m_notices.post({"save", Notice::Level::Error, sentence(error)});
+        emit savingEnded(saved);
+    };
+    connect(saving, &Saving::finished, this, finish, Qt::QueuedConnection);
+}
+
+Severity Workspace::pauseOn() const {
+    const QString name = m_settings.value(setting::kPauseOn).toString();
+    return name == "error" ? Severity::Error : name == "warning" ? Severity::Warning : Severity::Off;
+}
+
+void Workspace::setPauseOn(Severity severity) {
+    m_settings.setValue(setting::kPauseOn, QString::fromStdString(std::string(nameOf(severity))));
+    for (const auto& session : m_sessions)
+        session->setPauseOn(severity);
+}
+
+Session& Workspace::add(std::unique_ptr<Session> added) {
+    Session* const session = m_sessions.emplace_back(std::move(added)).get();
+    session->setPauseOn(pauseOn());
+    const auto ifCurrent = [this, session](void (Workspace::*signal)()) {
+        return [this, session, signal] {
+            if (session == m_current)
+                (this->*signal)();
+        };
+    };
+    connect(session, &Session::historyChanged, this, ifCurrent(&Workspace::historyChanged));
+    connect(session, &Session::statusChanged, this, ifCurrent(&Workspace::statusChanged));
+    connect(session, &Session::breakpointsChanged, this, ifCurrent(&Workspace::breakpointsChanged));
+    connect(&session->notices(), &Notices::changed, this, ifCurrent(&Workspace::noticesChanged));
+    connect(session, &Session::statusChanged, this, &Workspace::considerGames, Qt::QueuedConnection);
+    connect(session, &Session::stopped, this, [this, session] {
+        rememberRecipes(*session);
+        if (session == m_current)
+            emit stopped();
+        else if (session->game()->status().breakpoint != 0 || session->pausedFor())
+            offer(*session, session->title() + " has stopped, and waits for you.");
+    });
+    // Queued, since it may close the session.
+    const auto end = [this, alive = QPointer(session)] {
+        if (alive)
+            takeEnd(*alive);
+    };
+    connect(session, &Session::ended, this, end, Qt::QueuedConnection);
+    emit sessionsChanged();
+    return *session;
+}
+
+Session& Workspace::addAttached(uint32_t pid) {
+    QString name;
+    for (const FoundGame& game : m_watcher.games()) {
+        if (game.pid == pid && game.alive()) {
+            name = game.name;
+            m_taken.insert(game.journal);
+        }
+    }
+    return add(std::make_unique<Session>(GameSource::attach(pid), m_profiles, name));
+}
+
+void Workspace::considerGames() {
+    const std::vector<FoundGame> games = m_watcher.games();
+    const auto alive = std::count_if(games.begin(), games.end(), std::mem_fn(&FoundGame::alive));
+    bool launching = false;
+    for (const auto& session : m_sessions) {
+        launching = launching || (session->isLive() && session->game()->pid() == 0);
+        if (session->game())
+            m_taken.insert(session->source().path());
+    }
+    for (const FoundGame& game : games) {
+        // A launch that has not found its game yet may be about to claim this one.
+        if (!game.alive() || m_taken.contains(game.journal) || (launching && game.launchId != 0))
+            continue;
+        if (!(m_automatic && alive == 1) && !isFollowed(game))
+            continue;
+        Session& session = addAttached(game.pid);
+        const bool replaces = m_current && m_current->source().isOver() &&
+                              (m_current->game() || m_current->source().type() == Source::Type::Journal);
+        if (!m_current || replaces)
+            show(&session);
+        else
+            offer(session, QString("Also attached to %1 · pid %2.").arg(game.name).arg(game.pid));
+    }
+}
+
+bool Workspace::isFollowed(const FoundGame& game) const {
+    const auto newest = std::find_if(m_sessions.rbegin(), m_sessions.rend(), [&](const auto& session) {
+        return session->game() && session->profile().name() == game.name;
+    });
+    return newest != m_sessions.rend() && !(*newest)->wasDetached() &&
+           std::any_of(m_sessions.begin(), m_sessions.end(), [&](const auto& session) {
+               return &session->profile() == &(*newest)->profile() && session->game() &&
+                      session->openedUnixNs() <= game.startedUnixNs;
+           });
+}
+
+void Workspace::offer(Session& session, const QString& text) {
+    m_notices.post(
+        {offerKey(&session), Notice::Level::Info, text, {{"Show", [this, &session] { show(&session); }}}});
+}
+
+void Workspace::takeEnd(Session& session) {
+    const Source& source = session.source();
+    m_notices.withdraw(offerKey(&session));
+    if (source.stage() == Source::Stage::Failed && session.history()->machines.empty()) {
+        const Notice failure{kOpenKey, Notice::Level::Error, sentence(source.error())};
+        const bool expected = session.wasAskedToEnd();
+        const QStringList others = session.otherRuns().mergedPaths();
+        close(&session);
+        // One bad file among many does not keep the others from being merged.
+        if (!others.isEmpty())
+            open(others).notices().post(failure);
+        else if (!expected)
+            m_notices.post(failure);
+        return;
+    }
+    if (source.type() == Source::Type::File)
+        m_settings.addRecentFile(source.path());
+    if (!session.game())
+        return;
+    rememberRecipes(session);
+
+    std::vector<Session*> ended;
+    for (const auto& other : m_sessions) {
+        if (!other->game() || &other->profile() != &session.profile())
+            continue;
+        // The game was started again before this run had ended.
+        if (&session == m_current && !session.wasDetached() && other->isLive() &&
+            other->openedUnixNs() >= session.openedUnixNs() &&
+            (isSameCommand(*other, session) || other->source().stage() == Source::Stage::Loading))
+            show(other.get());
+        if (!other->isLive())
+            ended.push_back(other.get());
+    }
+    if (&session != m_current && session.history()->ending == Ending::Crashed && !session.wasAskedToEnd())
+        offer(session, session.title() + " crashed.");
+    if (ended.size() > kMostEndedRuns)
+        close(ended[ended[0] == m_current ? 1 : 0]);
+}
+
+void Workspace::rememberRecipes(const Session& session) {
+    QStringList recipes;
+    for (const RecipeChoice& choice : recipeChoices(*session.history()))
+        recipes.append(QString::fromStdString(choice.text));
+    if (session.game() && !recipes.isEmpty())
+        session.profile().setRecipes(recipes);
+}
+
+} // namespace inspector

@@ -1,0 +1,98 @@
+// Every run that the window has open, which of them it shows, and when it attaches by itself.
+#pragma once
+
+#include "gui/session/game_profile.h"
+#include "gui/session/notices.h"
+#include "live/discovery.h"
+
+#include <QPointer>
+
+#include <set>
+
+namespace inspector {
+
+class Saving;
+class Session;
+enum class Severity : uint8_t;
+
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    /// How many ended runs of one game stay open.
+    static constexpr size_t kMostEndedRuns = 20;
+
+    Workspace();
+    ~Workspace() override;
+
+    Settings& settings() { return m_settings; }
+    GameProfiles& profiles() { return m_profiles; }
+    /// What concerns no run in particular.
+    Notices& notices() { return m_notices; }
+    const GameWatcher& watcher() const { return m_watcher; }
+
+    /// Oldest first.
+    const std::vector<std::unique_ptr<Session>>& sessions() const { return m_sessions; }
+    /// Null for the start page.
+    Session* current() const { return m_current; }
+    void show(Session* session);
+    void close(Session* session);
+    /// The session that follows this process now, or null.
+    Session* attachedTo(uint32_t pid) const;
+
+    /// From now on, attaches to a game whenever it is the only one that runs. A game that was attached to is
+    /// followed across restarts in any case.
+    void attachAutomatically();
+    bool attachesAutomatically() const { return m_automatic; }
+    /// These three show the session. One that fails before it has any history closes again, with a notice.
+    Session& attach(uint32_t pid);
+    /// The files after the first are merged into its graph. "-" is the standard input.
+    Session& open(const QStringList& paths);
+    Session& launch(const Launch& launch);
+    /// The name that the launched game is likely to have.
+    QString gameOf(const Launch& launch) const;
+    /// Ends the run of the session's game that is still going, if any, and then launches.
+    void restart(const Session& session, const Launch& launch, const QString& caveat = {});
+
+    void save(const Session& session, const QString& path);
+    bool isSaving() const { return !m_savings.empty(); }
+
+    Severity pauseOn() const;
+    void setPauseOn(Severity severity);
+
+signals:
+    void sessionsChanged();
+    void currentChanged();
+    /// The current session's signals of the same names. All but stopped() also follow currentChanged().
+    void historyChanged();
+    void statusChanged();
+    void breakpointsChanged();
+    void noticesChanged();
+    void stopped();
+    /// Something went well, and a passing word is enough.
+    void reported(const QString& text);
+    void savingEnded(bool saved);
+
+private:
+    Session& add(std::unique_ptr<Session> session);
+    Session& addAttached(uint32_t pid);
+    void considerGames();
+    bool isFollowed(const FoundGame& game) const;
+    void offer(Session& session, const QString& text);
+    void takeEnd(Session& session);
+    void rememberRecipes(const Session& session);
+
+    Settings m_settings;
+    GameProfiles m_profiles{m_settings};
+    Notices m_notices;
+    GameWatcher m_watcher;
+    std::vector<std::unique_ptr<Session>> m_sessions;
+    std::vector<std::unique_ptr<Saving>> m_savings;
+    Session* m_current = nullptr;
+    QPointer<Session> m_previous;
+    bool m_automatic = false;
+    /// The journals of the runs that have had a session: none is attached to unasked a second time.
+    std::set<QString> m_taken;
+};
+
+} // namespace inspector

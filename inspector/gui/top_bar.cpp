@@ -1,0 +1,113 @@
+// Lays out the buttons of the menus' commonest actions, and keeps the status up to date.
+#include "gui/top_bar.h"
+
+#include "diagram/theme.h"
+#include "gui/controls.h"
+#include "gui/debug_menu.h"
+#include "gui/file_menu.h"
+#include "gui/game_menu.h"
+#include "gui/look.h"
+#include "gui/session/session.h"
+#include "gui/session/status_text.h"
+#include "gui/session/workspace.h"
+#include "gui/views/view_model.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace inspector {
+namespace {
+
+QToolButton* newMenuButton(const char* name, const char* accessibleName, QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setAccessibleName(accessibleName);
+    button->setToolTip(accessibleName);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMenu(menu);
+    return button;
+}
+
+const char* styleNameOf(StatusText::Mood mood) {
+    constexpr const char* kNames[] = {"quiet", "live", "stopped", "history", "fault"};
+    return kNames[static_cast<int>(mood)];
+}
+
+} // namespace
+
+TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu& game, DebugMenu& debug)
+    : m_workspace(workspace), m_model(model), m_game(game), m_debug(debug), m_status(new ElidedLabel) {
+    setObjectName("topBar");
+    drawIcons();
+    auto* runs = new QMenu(this);
+    runs->setObjectName("switcherMenu");
+    fillOnOpening(runs, [&game, runs] { game.fillSwitcher(runs); });
+    m_switcher = newMenuButton("switcher", "Switch between games and files", runs);
+    m_run = newButton(debug.resume);
+    m_run->setObjectName("runButton");
+    m_startIn = newMenuButton("startIn", "Restart the game in a state, or force one now", game.startIn);
+    m_backToLive = newButton(debug.backToLive);
+    m_backToLive->setProperty("primary", true);
+    m_status->setObjectName("status");
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 7, 10, 7);
+    layout->setSpacing(6);
+    for (QToolButton* button : {m_switcher, m_run, newButton(debug.step), newButton(debug.next),
+                                newButton(game.restartHere), m_startIn, newButton(file.exportAs)})
+        layout->addWidget(button);
+    layout->addStretch();
+    layout->addWidget(m_status);
+    layout->addWidget(m_backToLive);
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (!part->isWindow())
+            part->setFixedHeight(fontMetrics().height() + 13);
+    }
+    // As wide for Pause as for Continue, so that the buttons beside it stay under the mouse.
+    m_run->setMinimumWidth(m_run->sizeHint().width());
+
+    connect(&workspace, &Workspace::statusChanged, this, &TopBar::refresh);
+    connect(&workspace, &Workspace::sessionsChanged, this, &TopBar::refresh);
+    connect(&model, &ViewModel::followingChanged, this, &TopBar::refresh);
+    connect(&model, &ViewModel::machineChanged, this, &TopBar::refresh);
+    connect(&model, &ViewModel::themeChanged, this, &TopBar::drawIcons);
+    refresh();
+}
+
+void TopBar::drawIcons() {
+    const auto set = [](QAction* action, Glyph glyph, const QColor& colour) {
+        action->setIcon(glyphIcon(glyph, colour));
+        action->setIconVisibleInMenu(false);
+    };
+    set(m_debug.resume, Glyph::Play, Qt::white);
+    set(m_debug.pause, Glyph::Pause, m_model.theme().text);
+    set(m_game.restartHere, Glyph::Restart, m_model.theme().text);
+}
+
+void TopBar::refresh() {
+    const Session* session = m_workspace.current();
+    m_switcher->setText(session ? menuText(session->title(), 28) : "Start page");
+
+    const bool stopped = session && session->isLive() && session->game()->status().stopped();
+    QAction* const run = stopped ? m_debug.resume : m_debug.pause;
+    if (QAction* const old = m_run->defaultAction(); old != run) {
+        m_run->removeAction(old);
+        m_run->setDefaultAction(run);
+    }
+    setStyleProperty(m_run, "primary", stopped);
+
+    const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
+    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(start, 16));
+    m_startIn->setEnabled(session != nullptr);
+
+    m_status->setVisible(session != nullptr);
+    m_backToLive->setVisible(session && !m_model.isFollowing());
+    if (session) {
+        const StatusText status = statusOf(*session, m_model.isFollowing());
+        m_status->setText(status.text);
+        setStyleProperty(m_status, "mood", QString(styleNameOf(status.mood)));
+    }
+}
+
+} // namespace inspector
