@@ -1,10 +1,14 @@
 add_executable(statescope_cli
+    check_command.cpp
     command.cpp
     debug_command.cpp
     debug_session.cpp
     debug_steering.cpp
     debug_views.cpp
+    diff_command.cpp
     export_command.cpp
+    junit.cpp
+    learn_command.cpp
     list_command.cpp
     main.cpp
     output.cpp

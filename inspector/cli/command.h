@@ -102,5 +102,8 @@ Command showCommand();
 Command exportCommand();
 
 Command debugCommand();
+Command checkCommand();
+Command learnCommand();
+Command diffCommand();
 
 } // namespace inspector::cli

@@ -13,7 +13,8 @@ namespace inspector::cli {
 namespace {
 
 std::vector<Command> commands() {
-    return {listCommand(), runCommand(), recordCommand(), showCommand(), exportCommand(), debugCommand()};
+    return {listCommand(),  runCommand(),   recordCommand(), showCommand(), exportCommand(),
+            debugCommand(), checkCommand(), learnCommand(),  diffCommand()};
 }
 
 std::string overview() {
