@@ -26,7 +26,69 @@ statescope_add_objects(statescope_journal_objects
 add_library(statescope_journal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:statescope_journal_objects>)
 target_link_libraries(statescope_journal PUBLIC statescope_format)
 
-add_library(statescope_hook STATIC $<TARGET_OBJECTS:statescope_journal_objects>)
+statescope_add_objects(statescope_hook_objects
+    platform/code_posix.cpp
+    platform/process_posix.cpp
+    src/api.cpp
+    src/breakpoints.cpp
+    src/clock.cpp
+    src/commands.cpp
+    src/connection.cpp
+    src/dispatch.cpp
+    src/evidence.cpp
+    src/forced_marks.cpp
+    src/hook.cpp
+    src/journal_writer.cpp
+    src/lifetime.cpp
+    src/machines.cpp
+    src/names.cpp
+    src/origin.cpp
+    src/pictures.cpp
+    src/recipe_choice.cpp
+    src/recipes.cpp
+    src/run_control.cpp
+    src/streamer.cpp
+    src/transitions.cpp
+    src/watches.cpp)
+
+set(objects $<TARGET_OBJECTS:statescope_journal_objects> $<TARGET_OBJECTS:statescope_hook_objects>)
+add_library(statescope_hook STATIC ${objects})
+add_library(statescope_hook_shared SHARED ${objects})
 add_library(StateScope::hook ALIAS statescope_hook)
-target_include_directories(statescope_hook INTERFACE include)
-set_target_properties(statescope_hook PROPERTIES OUTPUT_NAME statescope)
+add_library(StateScope::hook_shared ALIAS statescope_hook_shared)
+set_target_properties(statescope_hook PROPERTIES EXPORT_NAME hook OUTPUT_NAME statescope)
+set_target_properties(statescope_hook_shared PROPERTIES EXPORT_NAME hook_shared OUTPUT_NAME statescope
+    VERSION ${PROJECT_VERSION} SOVERSION 0)
+foreach(library statescope_hook statescope_hook_shared)
+    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_link_libraries(${library} PRIVATE Threads::Threads)
+endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # A module that the game loads later then finds the game's hook, rather than starting one of its own.
+    target_link_options(statescope_hook INTERFACE
+        "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--export-dynamic-symbol=statescope_*>")
+    # The hook outlives a module that brought it in.
+    target_link_options(statescope_hook_shared PRIVATE LINKER:-z,nodelete LINKER:--as-needed)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(statescope_hook_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/StateScope)
+install(TARGETS statescope_hook statescope_hook_shared EXPORT StateScope
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/statescope TYPE INCLUDE)
+install(EXPORT StateScope NAMESPACE StateScope:: FILE StateScopeTargets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(StateScopeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES package/StateScopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/StateScopeConfigVersion.cmake
+    DESTINATION ${package_folder})
+
+# Relative paths, so that the prefix can be chosen at install time, or moved.
+file(RELATIVE_PATH includes_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(package/statescope.pc.in statescope.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/statescope.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -24,6 +24,12 @@ bool isOurName(std::string_view name, std::string_view suffix) {
            name.find_first_not_of("0123456789abcdef", dash + 1) == std::string_view::npos;
 }
 
+base::Path withSuffix(std::string_view path, std::string_view suffix) {
+    if (base::endsWith(path, kJournalSuffix))
+        path.remove_suffix(kJournalSuffix.size());
+    return base::Path(path).add(suffix);
+}
+
 struct CrashJournal {
     uint64_t endedUnixNs;
     char name[64];
@@ -83,10 +89,18 @@ const char* whyFolderIsUnsafe() {
     return platform::whyUnsafe(gameFolder().c_str(), chosenFolder() == nullptr);
 }
 
+base::Path journalPath(std::string_view folder, uint32_t pid, int64_t startedUnixNs) {
+    return base::Path(folder)
+        .print("/%u-%016llx", pid, static_cast<unsigned long long>(startedUnixNs))
+        .add(kJournalSuffix);
+}
+
+base::Path draftPath(std::string_view journalPath) {
+    return withSuffix(journalPath, kDraftSuffix);
+}
+
 base::Path socketPath(std::string_view journalPath) {
-    if (base::endsWith(journalPath, kJournalSuffix))
-        journalPath.remove_suffix(kJournalSuffix.size());
-    return base::Path(journalPath).add(kSocketSuffix);
+    return withSuffix(journalPath, kSocketSuffix);
 }
 
 platform::Handle connectToGame(const char* journalPath) {

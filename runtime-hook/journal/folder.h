@@ -33,6 +33,8 @@ bool forEachJournal(const char* folder, Visit visit) {
     return platform::listFolder(folder, visitName, &search);
 }
 
+base::Path journalPath(std::string_view folder, uint32_t pid, int64_t startedUnixNs);
+base::Path draftPath(std::string_view journalPath);
 base::Path socketPath(std::string_view journalPath);
 
 /// A connected, non-blocking socket to the journal's game, however long the path; the caller closes it.

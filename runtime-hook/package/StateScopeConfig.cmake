@@ -1,0 +1,4 @@
+# Gives StateScope::hook (static) and StateScope::hook_shared.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/StateScopeTargets.cmake)

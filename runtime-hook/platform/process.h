@@ -1,0 +1,84 @@
+// What the hook needs to know of the process that it lives in: time, threads, code and debuggers.
+#pragma once
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <cstdint>
+
+namespace statescope::platform {
+
+int64_t monotonicNs();
+int64_t unixNs();
+
+/// The CPU's own counter, at a rate that the caller must find out; always 0 where there is none.
+inline uint64_t cpuCounter() {
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+    return __builtin_ia32_rdtsc();
+#elif defined(__GNUC__) && defined(__aarch64__)
+    uint64_t value;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(value));
+    return value;
+#else
+    return 0;
+#endif
+}
+
+/// Never 0.
+using ThreadId = uintptr_t;
+ThreadId systemThreadId();
+
+inline ThreadId threadId() {
+#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__)
+    ThreadId self;
+    __asm__("movq %%fs:0, %0" : "=r"(self));
+    return self;
+#else
+    return systemThreadId();
+#endif
+}
+
+/// These leave errno as it was.
+void yieldThread();
+void sleepUs(int microseconds);
+
+/// The hook's one thread. It takes none of the game's signals.
+bool startThread(void (*run)());
+void joinThread();
+
+uint32_t processId();
+base::Path programPath();
+/// Appends the arguments after the program's name, each with its NUL, in at most `limit` bytes.
+void appendArguments(base::Bytes& out, size_t limit);
+
+/// Around a fork; `inChild` runs in place of `after` there.
+void onFork(void (*before)(), void (*after)(), void (*inChild)());
+/// Late in a normal exit, after the game's own exit handlers and static destructors.
+void onExit(void (*run)());
+
+/// Zeroed memory that belongs to no file; null on failure.
+char* mapMemory(size_t size);
+/// Cuts a mapping loose from its file, leaving zeros at the same address.
+void detachMapping(char* memory, size_t size);
+
+/// One line on stderr, unless that would block or raise a signal.
+void warn(std::string_view message);
+
+struct Call {
+    /// The executable or shared library; "" for the executable, null if the code is in neither.
+    const char* module;
+    /// The return address, less the module's load bias.
+    uintptr_t address;
+};
+
+constexpr size_t kMaxCalls = 32;
+
+/// The calling thread's stack from the return address `first` outwards. Returns how many it found.
+size_t captureCalls(const void* first, Call (&calls)[kMaxCalls]);
+/// Changes when the library that holds this code is unloaded or replaced. 0 for code that is in none.
+uint64_t moduleIdentity(const void* code);
+
+/// Stops in the native debugger, if there is one.
+void trapIfDebugged();
+
+} // namespace statescope::platform

@@ -1,0 +1,272 @@
+// The C API. It is all in this one file, so that a game that is linked with several copies of the hook gets
+// every function from the same copy.
+#include "src/dispatch.h"
+#include "src/evidence.h"
+#include "src/lifetime.h"
+#include "src/machines.h"
+#include "src/pictures.h"
+#include "src/recipes.h"
+#include "src/run_control.h"
+#include "src/transitions.h"
+#include "src/watches.h"
+
+#ifdef __GNUC__
+#define STATESCOPE_CALLER __builtin_return_address(0)
+#define STATESCOPE_OUT_OF_LINE __attribute__((noinline))
+#else
+#define STATESCOPE_CALLER nullptr
+#define STATESCOPE_OUT_OF_LINE
+#endif
+
+namespace statescope::hook {
+namespace {
+
+/// Stands for every machine while the hook is off, so that a game never has to test for null.
+alignas(Machine) char g_inertMachine[1];
+
+Hook* hookFor(const Machine* machine) {
+    return machine ? runningHook() : nullptr;
+}
+
+template <class Action>
+void withLock(Machine* machine, Action action) {
+    Hook* hook = hookFor(machine);
+    if (!hook)
+        return;
+    if (const Locked locked(hook->lock); locked)
+        action(*hook, *machine);
+}
+
+template <class Action>
+void withOrigin(Machine* machine, const statescope_origin* given, const void* caller, Action action) {
+    Hook* hook = hookFor(machine);
+    if (!hook)
+        return;
+    const Origin origin(*hook, given, caller);
+    if (const Locked locked(hook->lock); locked)
+        action(*hook, *machine, origin);
+}
+
+/// C lets a game pass any number as an enum, and C++ would not let us look at one that is out of range.
+template <class Enum>
+unsigned numberOf(const Enum& value) {
+    std::underlying_type_t<Enum> number;
+    std::memcpy(&number, &value, sizeof number);
+    return static_cast<unsigned>(number);
+}
+
+void change(Machine* m, unsigned op, const char* state, const void* token, const statescope_origin* given,
+            const void* caller) {
+    if (op > STATESCOPE_CLEAR)
+        return;
+    withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
+        applyOp(hook, machine, static_cast<format::Op>(op), state, token, origin);
+    });
+}
+
+void syncStack(Machine* m, const statescope_entry* entries, size_t count, const statescope_origin* given,
+               const void* caller) {
+    const Hook* running = hookFor(m);
+    if (!running || (!entries && count > 0) || isUnchanged(*running, *m, entries, count))
+        return;
+    withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
+        applySync(hook, machine, entries, count, origin);
+    });
+}
+
+STATESCOPE_OUT_OF_LINE void returnedAnew(Machine* m, int id, const statescope_origin* given,
+                                         const void* caller) {
+    withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
+        applyReturned(hook, machine, id, origin);
+    });
+}
+
+unsigned request(Machine* m, unsigned op, const char* state, const statescope_origin* given,
+                 const void* caller) {
+    unsigned number = 0;
+    if (op <= STATESCOPE_CLEAR) {
+        withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
+            number = recordRequest(hook, machine, static_cast<format::Op>(op), state, origin);
+        });
+    }
+    return number;
+}
+
+STATESCOPE_OUT_OF_LINE void dispatchWithLock(Machine* m, size_t layer, format::Phase phase, double amount) {
+    withLock(m, [&](Hook& hook, Machine& machine) { openDispatch(hook, machine, layer, phase, amount); });
+}
+
+/// A null `name` means the stack recipe.
+void offer(Machine* m, const char* name, void (*run)(), void* user) {
+    const uint64_t module =
+        run && hookFor(m) ? platform::moduleIdentity(reinterpret_cast<const void*>(run)) : 0;
+    withLock(m, [&](Hook& hook, Machine& machine) {
+        offerRecipe(hook, machine, {name ? hook.intern(name) : format::kNoName, run, user, module});
+    });
+}
+
+} // namespace
+
+extern "C" {
+
+statescope_machine* statescope_open(const char* name) {
+    Hook* hook = startedHook();
+    if (!hook)
+        return isOffForGood() ? reinterpret_cast<Machine*>(g_inertMachine) : nullptr;
+    const Locked locked(hook->lock);
+    return locked ? openMachine(*hook, name) : nullptr;
+}
+
+void statescope_close(statescope_machine* m) {
+    withLock(m, closeMachine);
+}
+
+int statescope_tick(void) {
+    Hook* hook = runningHook();
+    if (!hook && !(hook = startedHook()))
+        return 1;
+    const Locked locked(hook->lock);
+    return !locked || tick(*hook);
+}
+
+void statescope_push(statescope_machine* m, const char* state) {
+    change(m, STATESCOPE_PUSH, state, nullptr, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_pop(statescope_machine* m) {
+    change(m, STATESCOPE_POP, nullptr, nullptr, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_replace(statescope_machine* m, const char* state) {
+    change(m, STATESCOPE_REPLACE, state, nullptr, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_switch_base(statescope_machine* m, const char* state) {
+    change(m, STATESCOPE_SWITCH_BASE, state, nullptr, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_change_at(statescope_machine* m, statescope_op op, const char* state, const void* token,
+                          const statescope_origin* origin) {
+    change(m, numberOf(op), state, token, origin, STATESCOPE_CALLER);
+}
+
+void statescope_sync(statescope_machine* m, const statescope_entry* bottom_first, size_t count) {
+    syncStack(m, bottom_first, count, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_sync_at(statescope_machine* m, const statescope_entry* bottom_first, size_t count,
+                        const statescope_origin* origin) {
+    syncStack(m, bottom_first, count, origin, STATESCOPE_CALLER);
+}
+
+void statescope_declare(statescope_machine* m, int id, const char* state) {
+    withLock(m, [&](Hook& hook, Machine& machine) { declareId(hook, machine, id, state); });
+}
+
+void statescope_declare_state(statescope_machine* m, const char* state) {
+    withLock(m, [&](Hook& hook, Machine& machine) { declareState(hook, machine, state); });
+}
+
+void statescope_returned(statescope_machine* m, int id) {
+    if (hookFor(m) && m->steadyId != id)
+        returnedAnew(m, id, nullptr, STATESCOPE_CALLER);
+}
+
+void statescope_returned_at(statescope_machine* m, int id, const statescope_origin* origin) {
+    if (hookFor(m) && m->steadyId != id)
+        returnedAnew(m, id, origin, STATESCOPE_CALLER);
+}
+
+unsigned statescope_request(statescope_machine* m, statescope_op op, const char* state) {
+    return request(m, numberOf(op), state, nullptr, STATESCOPE_CALLER);
+}
+
+unsigned statescope_request_at(statescope_machine* m, statescope_op op, const char* state,
+                               const statescope_origin* origin) {
+    return request(m, numberOf(op), state, origin, STATESCOPE_CALLER);
+}
+
+void statescope_refused(statescope_machine* m, unsigned number) {
+    withLock(m, [&](Hook& hook, Machine& machine) { recordRefusal(hook, machine, number, nullptr); });
+}
+
+void statescope_refused_because(statescope_machine* m, unsigned number, const char* reason) {
+    withLock(m, [&](Hook& hook, Machine& machine) { recordRefusal(hook, machine, number, reason); });
+}
+
+void statescope_lifecycle(statescope_machine* m, const char* state, const void* token,
+                          statescope_callback callback) {
+    const unsigned kind = numberOf(callback);
+    if (kind > STATESCOPE_INACTIVE)
+        return;
+    withLock(m, [&](Hook& hook, Machine& machine) {
+        recordCallback(hook, machine, state, token, static_cast<format::CallbackKind>(kind));
+    });
+}
+
+void statescope_lifecycle_end(statescope_machine* m) {
+    withLock(m, recordCallbackEnd);
+}
+
+void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase, double amount) {
+    const Hook* hook = hookFor(m);
+    const unsigned number = numberOf(phase);
+    if (!hook || number > STATESCOPE_RENDER)
+        return;
+    if (isDispatchOpen(*hook, *m))
+        addDispatch(*m, layer, static_cast<format::Phase>(number), amount);
+    else
+        dispatchWithLock(m, layer, static_cast<format::Phase>(number), amount);
+}
+
+void statescope_dispatch_end(statescope_machine* m) {
+    if (!hookFor(m) || !m->dispatches.timing.load(std::memory_order_relaxed))
+        return;
+    withLock(m, [](Hook& hook, Machine& machine) {
+        machine.dispatches.endsItsDispatches = true;
+        endTimedDispatch(hook, machine);
+    });
+}
+
+void statescope_watch_number(statescope_machine* m, const char* state, const char* name, double value) {
+    withLock(m, [&](Hook& hook, Machine& machine) { watchNumber(hook, machine, state, name, value); });
+}
+
+void statescope_watch_text(statescope_machine* m, const char* state, const char* name, const char* value) {
+    withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook, machine, state, name, value); });
+}
+
+int statescope_wants_picture(statescope_machine* m) {
+    bool wanted = false;
+    if (hookFor(m) && !m->pictured)
+        withLock(m, [&](Hook& hook, Machine& machine) { wanted = wantsPicture(hook, machine); });
+    return wanted;
+}
+
+void statescope_picture(statescope_machine* m, const void* pixels, int width, int height, int pitch,
+                        int layout) {
+    if (Hook* hook = hookFor(m))
+        recordPicture(*hook, *m, {pixels, width, height, pitch, layout});
+}
+
+void statescope_recipe(statescope_machine* m, const char* name, RecipeFunction run, void* user) {
+    if (name)
+        offer(m, name, reinterpret_cast<void (*)()>(run), user);
+}
+
+void statescope_stack_recipe(statescope_machine* m, StackRecipeFunction run, void* user) {
+    offer(m, nullptr, reinterpret_cast<void (*)()>(run), user);
+}
+
+int statescope_start(statescope_machine* m) {
+    bool ran = false;
+    withLock(m, [&](Hook& hook, Machine& machine) { ran = runForcedStart(hook, machine); });
+    return ran;
+}
+
+void statescope_poll(statescope_machine* m) {
+    withLock(m, pollMachine);
+}
+
+} // extern "C"
+} // namespace statescope::hook

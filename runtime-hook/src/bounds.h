@@ -1,0 +1,32 @@
+// The hook's limits. docs/hook.md says what happens past each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace statescope::hook {
+
+constexpr size_t kMaxNameSize = 1024;
+/// Reasons, and a recipe with its argument.
+constexpr size_t kMaxTextSize = 1024;
+constexpr size_t kMaxWatchTextSize = 256;
+constexpr size_t kMaxWatches = 256;
+constexpr size_t kMaxDeclared = 16384;
+constexpr size_t kMaxForcedDepth = 64;
+constexpr size_t kMaxJobs = 64;
+constexpr size_t kMaxClients = 64;
+constexpr size_t kMaxBreakpoints = 256;
+constexpr size_t kMaxCommandSize = size_t{16} * 1024;
+
+constexpr int kMaxSourceSide = 16384;
+constexpr int kPictureSide = 240;
+constexpr int kPicturePixels = 240 * 135;
+
+constexpr uint64_t kDefaultMemoryMib = 16;
+constexpr uint64_t kLeastMemoryMib = 2;
+constexpr uint64_t kMostMemoryMib = 1024;
+
+/// Each is noted once, in the history and on stderr.
+enum class Limit { NameSize, Names, Depth, Table, Declared, Watches, Picture, Memory };
+
+} // namespace statescope::hook

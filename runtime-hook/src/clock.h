@@ -1,0 +1,44 @@
+// The session's clock: nanoseconds since it began, less those for which it was frozen.
+#pragma once
+
+#include "platform/process.h"
+
+namespace statescope::hook {
+
+/// Within a millisecond of its last look at the system's clock it goes by the CPU's counter, which is
+/// cheaper. So it needs no calibration at start, and a counter that jumps or drifts does no harm.
+class Clock {
+public:
+    void start();
+
+    /// Never goes back.
+    int64_t now() {
+        const uint64_t counts = platform::cpuCounter() - m_anchorCount;
+        if (counts >= m_trustedCounts)
+            return consultSystem();
+        const int64_t time = m_anchorNs + static_cast<int64_t>((counts * m_nsPerCount) >> kFractionBits);
+        return m_latest = time > m_latest ? time : m_latest;
+    }
+
+    /// These nest.
+    void freeze();
+    void thaw();
+
+private:
+    static constexpr int kFractionBits = 24;
+
+    int64_t consultSystem();
+
+    uint64_t m_anchorCount = 0;
+    uint64_t m_trustedCounts = 0;
+    uint64_t m_nsPerCount = 0;
+    int64_t m_anchorNs = 0;
+    int64_t m_latest = 0;
+    /// The system's time at which ours was 0.
+    int64_t m_zeroNs = 0;
+    int64_t m_startNs = 0;
+    uint64_t m_startCount = 0;
+    int m_freezes = 0;
+};
+
+} // namespace statescope::hook

@@ -1,0 +1,142 @@
+// Speaking the socket protocol with one client.
+#include "src/connection.h"
+
+#include "platform/sockets.h"
+#include "src/commands.h"
+
+namespace statescope::hook {
+namespace {
+
+constexpr size_t kBatchSize = size_t{128} * 1024;
+/// Batches for one client before the others get their turn.
+constexpr int kBatchesPerTurn = 8;
+/// A client that sends commands but reads no answers is dropped.
+constexpr size_t kMaxUnreadReplies = size_t{256} * 1024;
+constexpr size_t kMaxUnsent = size_t{32} << 20;
+constexpr int64_t kStatusPeriodNs = 200'000'000;
+/// When nothing moves but the frame number.
+constexpr int64_t kProgressPeriodNs = 30'000'000;
+
+/// Grows whenever the journal has something new to read.
+uint64_t amountWritten(const journal::Counters& counters) {
+    uint64_t sum = base::observe(counters.definitionsUsed) + base::observe(counters.exited);
+    for (const uint64_t& head : counters.heads)
+        sum += base::observe(head);
+    return sum;
+}
+
+} // namespace
+
+bool Connection::receive(Hook& hook, journal::JournalReader& reader) {
+    char chunk[4096];
+    const ptrdiff_t size = platform::receiveSome(socket, chunk, sizeof chunk);
+    if (size < 0 || !m_in.append(chunk, static_cast<size_t>(size)))
+        return false;
+    std::string_view rest = base::view(m_in);
+    format::Record record;
+    format::Framing framing{};
+    while ((framing = format::frontRecord(rest, record)) == format::Framing::Whole) {
+        if (record.bytes.size() > kMaxCommandSize || !handle(hook, reader, record))
+            return false;
+        rest.remove_prefix(record.bytes.size());
+    }
+    m_in.erase(0, m_in.size() - rest.size());
+    return framing != format::Framing::Invalid && m_in.size() <= kMaxCommandSize;
+}
+
+bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format::Record& record) {
+    if (!m_greeted)
+        return greet(reader, record);
+    if (record.kind == format::Seek::kKind)
+        return seek(hook, record);
+    const Locked locked(hook.lock);
+    return obey(hook, peer, record) && peer.replies.size() <= kMaxUnreadReplies;
+}
+
+bool Connection::greet(journal::JournalReader& reader, const format::Record& record) {
+    format::Fields fields(record);
+    const auto hello = fields.take<format::Hello>();
+    if (record.kind != format::Hello::kKind || !fields.ok())
+        return false;
+    m_greeted = hello.major == format::kMajorVersion;
+    if (!m_greeted) {
+        format::JournalCursor start{};
+        format::Record session;
+        if (format::frontRecord(reader.read(start, 1).records, session) == format::Framing::Whole)
+            platform::sendSome(socket, session.bytes);
+    }
+    return m_greeted;
+}
+
+bool Connection::seek(Hook& hook, const format::Record& record) {
+    format::Fields fields(record);
+    const auto seek = fields.take<format::Seek>();
+    m_cursor = seek.cursor;
+    m_behind = true;
+    const Locked locked(hook.lock);
+    return fields.ok() && m_out.size() < kMaxUnsent && appendRecord(m_out, statusFor(hook, peer)) &&
+           appendRecord(m_out, format::Reply{seek.command, 1, 0});
+}
+
+bool Connection::send(Hook& hook, journal::JournalReader& reader, int64_t nowNs) {
+    for (int turn = 0; turn < kBatchesPerTurn; ++turn) {
+        if (!flush())
+            return false;
+        if (isBlocked() || !m_greeted || m_ended || (turn > 0 && !m_behind))
+            return true;
+        if (!refill(hook, reader, nowNs))
+            return false;
+    }
+    return flush();
+}
+
+bool Connection::flush() {
+    if (!isBlocked())
+        return true;
+    const ptrdiff_t sent = platform::sendSome(socket, base::bytesFrom(base::view(m_out), m_sent));
+    m_sent += sent > 0 ? static_cast<size_t>(sent) : 0;
+    if (!isBlocked()) {
+        m_out.clear();
+        m_sent = 0;
+    }
+    return sent >= 0;
+}
+
+bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs) {
+    const journal::Counters& counters = hook.journal.counters();
+    const bool newsDue = hook.news.load(std::memory_order_relaxed) != m_newsSeen || nowNs >= m_statusDueNs;
+    if (newsDue && (m_news.empty() || base::observe(counters.exited) != 0)) {
+        const Locked locked(hook.lock);
+        m_newsSeen = hook.news.load(std::memory_order_relaxed);
+        m_statusDueNs = nowNs + kStatusPeriodNs;
+        m_newsHead = hook.mainRing().head();
+        if (!gatherNews(hook, peer, m_news))
+            return false;
+    }
+
+    const uint64_t written = amountWritten(counters);
+    const uint64_t frame = base::observe(counters.frame);
+    if (!m_behind && m_news.empty() && written == m_writtenSeen &&
+        (frame == m_frameSeen || nowNs < m_progressDueNs))
+        return true;
+    m_writtenSeen = written;
+    m_frameSeen = frame;
+    m_progressDueNs = nowNs + kProgressPeriodNs;
+
+    const journal::Batch batch = reader.read(m_cursor, kBatchSize);
+    if (batch.failed || !base::append(m_out, batch.records) || !appendRecord(m_out, format::Mark{m_cursor}))
+        return false;
+    m_behind = batch.more;
+    m_ended = batch.ended;
+    if (batch.more && !journal::JournalReader::isPast(m_cursor, m_newsHead))
+        return true;
+    bool ok = base::append(m_out, base::view(m_news));
+    m_news.clear();
+    if (m_ended) {
+        const Locked locked(hook.lock);
+        ok = ok && gatherNews(hook, peer, m_out);
+    }
+    return ok;
+}
+
+} // namespace statescope::hook

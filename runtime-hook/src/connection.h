@@ -1,0 +1,53 @@
+// One client's socket. Only the streamer's thread uses it, and without the hook's lock.
+#pragma once
+
+#include "journal/journal_reader.h"
+#include "src/hook.h"
+
+namespace statescope::hook {
+
+/// It holds one batch at a time, so a client that does not read costs nothing more than that.
+class Connection {
+public:
+    platform::Handle socket = platform::kNoHandle;
+    Peer peer;
+
+    // Both return false when the connection is over.
+    /// Carries out the commands that have come.
+    bool receive(Hook& hook, journal::JournalReader& reader);
+    /// Sends what is new, as far as the socket takes it.
+    bool send(Hook& hook, journal::JournalReader& reader, int64_t nowNs);
+
+    bool isBlocked() const { return m_sent < m_out.size(); }
+    /// There is more to send as soon as the socket takes it.
+    bool isBehind() const { return m_behind; }
+    /// The client has been sent the End, or has never said hello.
+    bool isFinished() const { return !isBlocked() && (m_ended || !m_greeted); }
+
+private:
+    bool handle(Hook& hook, journal::JournalReader& reader, const format::Record& record);
+    bool greet(journal::JournalReader& reader, const format::Record& record);
+    bool seek(Hook& hook, const format::Record& record);
+    bool flush();
+    bool refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs);
+
+    base::Bytes m_in;
+    base::Bytes m_out;
+    size_t m_sent = 0;
+    format::JournalCursor m_cursor{};
+    bool m_greeted = false;
+    bool m_behind = false;
+    bool m_ended = false;
+
+    /// Held back until the history has been sent as far as `m_newsHead`.
+    base::Bytes m_news;
+    uint64_t m_newsHead = 0;
+    uint32_t m_newsSeen = 0;
+    int64_t m_statusDueNs = 0;
+
+    uint64_t m_writtenSeen = 0;
+    uint64_t m_frameSeen = 0;
+    int64_t m_progressDueNs = 0;
+};
+
+} // namespace statescope::hook

@@ -1,0 +1,14 @@
+// Requests, refusals and life-cycle callbacks.
+#pragma once
+
+#include "src/origin.h"
+
+namespace statescope::hook {
+
+uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* state, const Origin& origin);
+void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* reason);
+void recordCallback(Hook& hook, Machine& machine, const char* state, const void* token,
+                    format::CallbackKind callback);
+void recordCallbackEnd(Hook& hook, Machine& machine);
+
+} // namespace statescope::hook

@@ -1,0 +1,110 @@
+// Names, notes and checkpoints: what must outlive a wrap of the ring.
+#include "src/hook.h"
+
+namespace statescope::hook {
+namespace {
+
+const char* limitMessage(Limit limit) {
+    switch (limit) {
+    case Limit::NameSize:
+        return "A name is longer than 1024 bytes. Such names are cut short.";
+    case Limit::Names:
+        return "The game has used too many different names. New ones are shown as \"(too many names)\", and "
+               "changes among them may be missed. Keep varying data in watched values, or raise "
+               "STATESCOPE_MEMORY.";
+    case Limit::Depth:
+        return "A stack is deeper than 1024 states. Changes above that depth are not recorded.";
+    case Limit::Table:
+        return "Too many instances are open. Idle ones may be missing once history has been overwritten. "
+               "Close "
+               "the ones that are done with, or raise STATESCOPE_MEMORY.";
+    case Limit::Declared:
+        return "The game has declared too many states or recipes. Some are left out.";
+    case Limit::Watches:
+        return "An instance has more than 256 watched values. The later ones are not recorded.";
+    case Limit::Picture:
+        return "A picture was dropped: its sides must be 1 to 16384 pixels, and its pitch 0 or at least four "
+               "times its width.";
+    case Limit::Memory:
+        break;
+    }
+    return "The game ran out of memory, so this history is incomplete.";
+}
+
+} // namespace
+
+void Hook::note(Limit limit) {
+    const uint32_t bit = 1U << static_cast<int>(limit);
+    if ((limitsNoted & bit) != 0)
+        return;
+    limitsNoted |= bit;
+    const std::string_view message = limitMessage(limit);
+    journal.define(format::Note{static_cast<uint32_t>(message.size()), 0}, {message});
+    platform::warn(message);
+}
+
+format::NameId Hook::internAnew(const char* name) {
+    if (!name)
+        name = "(unnamed)";
+    const std::string_view text = base::clipped(name, kMaxNameSize);
+    if (name[text.size()] != '\0')
+        note(Limit::NameSize);
+    const format::NameId id = names.add(text);
+    if (id == format::kNoName) {
+        note(Limit::Names);
+        return Names::kOverflow;
+    }
+    names.remember(name, id);
+    return id;
+}
+
+format::Stack Hook::describe(const Machine& machine) {
+    const Family* family = families.find({machine.name, 0, 0});
+    const bool hasReturned = machine.lastReturned != kNoId;
+    format::Stack stack{};
+    stack.journal[0] = machine.checkpointBlock;
+    stack.openedNs = machine.openedNs;
+    stack.instance = machine.instance;
+    stack.machine = machine.name;
+    stack.ordinal = machine.ordinal;
+    stack.opened = family ? family->opened : machine.ordinal;
+    stack.returnedId = hasReturned ? static_cast<int32_t>(machine.lastReturned) : 0;
+    stack.depth = static_cast<uint16_t>(machine.layers.size());
+    stack.flags = hasReturned ? format::Stack::kHasReturned : 0;
+    return stack;
+}
+
+void Hook::checkpoint(Machine& machine, size_t size) {
+    const std::string_view layers = format::bytesOf(machine.layers.data(), machine.layers.size());
+    Ring& ring = mainRing();
+    if (!ring.fits(format::recordSize<format::Stack>(layers.size()) + size))
+        ring.beginBlock(latest, transitions);
+    machine.checkpointBlock = ring.blockStart();
+    ring.put(describe(machine), {layers});
+    ring.publish();
+    // From here on readers take the checkpoint and pass over the slot, which is therefore free to change.
+    if (machine.slot)
+        base::publish(machine.slot->stack.journal[0], machine.checkpointBlock);
+
+    for (WatchedValue& value : machine.watches)
+        value.recorded = false;
+    machine.watchesUnrecorded = !machine.watches.empty();
+}
+
+void Hook::updateSlot(Machine& machine, size_t first) {
+    const size_t depth = machine.layers.size();
+    if (!machine.slot || depth > machine.slotCapacity) {
+        journal.releaseSlot(machine.slot);
+        machine.slot = journal.takeSlot(depth, machine.slotCapacity);
+        if (!machine.slot)
+            return note(Limit::Table);
+        base::publish(machine.slot->stack.journal[0], machine.checkpointBlock);
+        machine.slot->stack = describe(machine);
+        first = 0;
+    }
+    machine.slot->stack.depth = static_cast<uint16_t>(depth);
+    for (size_t layer = first; layer < depth; ++layer)
+        machine.slot->layers()[layer] = machine.layers[layer];
+}
+
+} // namespace statescope::hook

@@ -1,0 +1,47 @@
+// A recipe that has been asked for and has not ended.
+#pragma once
+
+#include "src/hook.h"
+
+namespace statescope::hook {
+
+/// What `[MACHINE:]RECIPE[=ARGUMENT]` turned out to mean.
+struct RecipeChoice {
+    Machine* machine = nullptr;
+    /// kNoName for the stack recipe, which is given `states`.
+    format::NameId recipe = format::kNoName;
+    format::NameId states[kMaxForcedDepth] = {};
+    size_t stateCount = 0;
+    /// Where the argument begins in the request.
+    size_t argumentStart = 0;
+};
+
+struct Job {
+    enum class Stage {
+        Queued,
+        /// It has asked to be called next frame too.
+        Again,
+        /// It is done but has changed nothing, so the game gets a frame to apply what it queued.
+        Settling,
+    };
+
+    /// `choice.machine` becomes null if the job is called off while its recipe runs.
+    RecipeChoice choice;
+    base::Text<kMaxTextSize + 1> request;
+    uint32_t instance = 0;
+    /// Who is still to be answered, if anyone.
+    Peer* peer = nullptr;
+    uint32_t command = 0;
+    bool isStart = false;
+    Stage stage = Stage::Queued;
+    int64_t queuedNs = 0;
+    int64_t calledInFrame = -1;
+    /// The thread that is inside the recipe now, or 0.
+    platform::ThreadId caller = 0;
+    /// The recipe has made a transition itself.
+    bool changed = false;
+    /// The game was paused, and runs only for this job's sake.
+    bool borrowsFrames = false;
+};
+
+} // namespace statescope::hook

@@ -1,0 +1,262 @@
+// The variables, the journal's file and socket, fork and exit.
+#include "src/lifetime.h"
+
+#include "journal/folder.h"
+#include "platform/sockets.h"
+#include "src/dispatch.h"
+#include "src/recipes.h"
+#include "src/run_control.h"
+#include "src/streamer.h"
+
+#include <cerrno>
+#include <new>
+
+namespace statescope::hook {
+
+std::atomic<Hook*> g_hook{nullptr};
+
+namespace {
+
+constexpr size_t kMaxArgumentsSize = size_t{16} * 1024;
+constexpr size_t kMaxPathSize = 4000;
+
+/// Never destroyed: the game may call the hook until its last instruction.
+struct Process {
+    Hook hook;
+    platform::Handle journalFile = platform::kNoHandle;
+    /// Empty if the journal is only in memory.
+    base::Path journalPath;
+    uint32_t pid = 0;
+};
+
+alignas(Process) char g_processStorage[sizeof(Process)];
+Process* g_process = nullptr;
+SpinLock g_startLock;
+std::atomic<bool> g_startTried{false};
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+/// Digits with an optional fraction, whatever the game's locale; else a warning and `fallback`.
+double numberVariable(const char* name, double fallback, const char* meaning) {
+    const std::string_view text = variable(name);
+    if (text.empty())
+        return fallback;
+    if (text.find_first_not_of("0123456789.") != std::string_view::npos ||
+        text.find('.') != text.rfind('.')) {
+        platform::warn(base::Message()
+                           .print("%s is \"%.40s\" but must be a number of %s, so it is ignored.", name,
+                                  text.data(), meaning)
+                           .view());
+        return fallback;
+    }
+    double value = 0;
+    double weight = 0;
+    for (const char digit : text) {
+        if (digit == '.')
+            weight = 1;
+        else
+            value = weight == 0 ? value * 10 + (digit - '0') : value + (weight /= 10) * (digit - '0');
+    }
+    return value;
+}
+
+journal::Layout planJournal() {
+    const double asked = numberVariable("STATESCOPE_MEMORY", kDefaultMemoryMib, "MiB");
+    const double allowed = asked < kLeastMemoryMib  ? kLeastMemoryMib
+                           : asked > kMostMemoryMib ? kMostMemoryMib
+                                                    : asked;
+    if (allowed != asked)
+        platform::warn(
+            base::Message().print("STATESCOPE_MEMORY must be 2 to 1024 (MiB); using %.0f.", allowed).view());
+    journal::Layout layout = JournalWriter::plan(static_cast<uint64_t>(allowed));
+    layout.launch = std::strtoull(variable("STATESCOPE_LAUNCH").data(), nullptr, 10);
+    return layout;
+}
+
+void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
+    hook.program = platform::programPath();
+    platform::workingFolder(hook.startFolder);
+    const std::string_view program = hook.program.view();
+    std::string_view name = variable("STATESCOPE_NAME");
+    if (name.empty())
+        name = base::bytesFrom(program, program.find_last_of("/\\") + 1);
+    base::Bytes text;
+    for (const std::string_view part : {base::clipped(name, 255), hook.startFolder.view(), program}) {
+        base::append(text, part);
+        text.push('\0');
+    }
+    platform::appendArguments(text, kMaxArgumentsSize);
+    hook.journal.define(format::Session{format::kMajorVersion, format::kMinorVersion, 0, startedUnixNs, pid,
+                                        static_cast<uint32_t>(text.size())},
+                        {base::view(text)});
+}
+
+void warnAboutFolder(const char* what, const base::Path& folder, const char* why) {
+    platform::warn(base::Text<4096>()
+                       .print("Cannot %s in %.3000s: %s. The game runs on, but no inspector can attach. Set "
+                              "STATESCOPE_DIR to another folder.",
+                              what, folder.c_str(), why)
+                       .view());
+}
+
+/// Null, after a warning, if the file cannot be made.
+char* mapDraft(Process& process, const base::Path& folder, const base::Path& draft, uint64_t size) {
+    const char* why = nullptr;
+    if (draft.size() > kMaxPathSize)
+        why = "its path is too long";
+    else if (!platform::makeFolder(folder.c_str()))
+        why = platform::lastError();
+    else
+        why = journal::whyFolderIsUnsafe();
+    if (!why) {
+        journal::sweepFolder(folder.c_str());
+        process.journalFile = platform::createLocked(draft.c_str(), size);
+        const bool created = process.journalFile != platform::kNoHandle;
+        if (char* memory = created ? platform::mapFile(process.journalFile, size) : nullptr)
+            return memory;
+        why = platform::lastError();
+        if (created)
+            platform::removeFile(draft.c_str());
+        platform::closeHandle(process.journalFile);
+        process.journalFile = platform::kNoHandle;
+    }
+    warnAboutFolder("keep a journal", folder, why);
+    return nullptr;
+}
+
+/// Opens the socket, and then gives the journal its name. Returns whether clients can attach.
+bool goPublic(Process& process, const base::Path& folder, const base::Path& draft,
+              const base::Path& journalPath) {
+    const base::Path socketPath = journal::socketPath(journalPath.view());
+    const platform::Handle listener = platform::listenLocal(socketPath.c_str());
+    const bool serving =
+        listener != platform::kNoHandle && startStreamer(process.hook, process.journalFile, listener);
+    if (!serving) {
+        warnAboutFolder("serve a socket", folder, platform::lastError());
+        platform::removeFile(socketPath.c_str());
+    }
+    if (platform::renameFile(draft.c_str(), journalPath.c_str())) {
+        process.journalPath = journalPath;
+        return serving;
+    }
+    if (serving)
+        warnAboutFolder("keep a journal", folder, platform::lastError());
+    platform::removeFile(draft.c_str());
+    platform::removeFile(socketPath.c_str());
+    return false;
+}
+
+void endWithProcess() {
+    Process* process = g_process;
+    if (!process || process->pid != platform::processId())
+        return;
+    Hook& hook = process->hook;
+    // The lock is this thread's own already if a signal handler called exit() in the middle of a hook call.
+    bool consistent = false;
+    if (const Locked locked(hook.lock); locked) {
+        consistent = true;
+        reportUnusedStart(hook);
+        hook.stamp();
+        sampleDispatches(hook);
+        answerWaiters(hook, false, "The game has ended.");
+        for (Peer* peer : hook.peers)
+            disownJobs(hook, *peer, "The game has ended.");
+    }
+    base::publish(hook.journal.counters().exited, 1);
+    if (consistent)
+        stopStreamer();
+    // Clients keep the file open, so they can still read the rest.
+    if (!process->journalPath.empty()) {
+        platform::removeFile(journal::socketPath(process->journalPath.view()).c_str());
+        platform::removeFile(process->journalPath.c_str());
+    }
+}
+
+/// The child may be inside a recipe and return into the hook, so what that touches must stay usable.
+void detachChild() {
+    g_hook.store(nullptr, std::memory_order_relaxed);
+    g_startTried.store(true, std::memory_order_relaxed);
+    closeStreamerInChild();
+    Process* process = g_process;
+    if (!process)
+        return;
+    g_process = nullptr;
+    Hook& hook = process->hook;
+    platform::detachMapping(hook.journal.memory(), hook.journal.layout().fileSize);
+    platform::closeHandle(process->journalFile);
+    hook.control = {};
+    hook.lock.unlock();
+}
+
+void readForcedStart(ForcedStart& start) {
+    start.request.add(variable("STATESCOPE_START"));
+    if (start.request.overflowed())
+        return platform::warn("STATESCOPE_START is longer than 1024 bytes, so it is ignored.");
+    start.pending = start.awaitsTick = !start.request.empty();
+}
+
+Hook* startProcess() {
+    const std::string_view off = variable("STATESCOPE_OFF");
+    if (!off.empty() && off != "0")
+        return nullptr;
+    Process& process = *new (g_processStorage) Process();
+    Hook& hook = process.hook;
+    process.pid = platform::processId();
+    const int64_t startedUnixNs = platform::unixNs();
+    const journal::Layout layout = planJournal();
+    const base::Path folder = journal::gameFolder();
+    const base::Path journalPath = journal::journalPath(folder.view(), process.pid, startedUnixNs);
+    const base::Path draft = journal::draftPath(journalPath.view());
+
+    // Without a file the hook still works, for the sake of the forced start.
+    char* memory = mapDraft(process, folder, draft, layout.fileSize);
+    const bool inFile = memory != nullptr;
+    if (!inFile && !(memory = platform::mapMemory(layout.fileSize)))
+        return nullptr;
+    hook.journal.attach(memory, layout);
+    writeSession(hook, process.pid, startedUnixNs);
+    if (!hook.names.attach(hook.journal)) {
+        platform::warn("There is not enough memory, so the hook is off.");
+        platform::removeFile(draft.c_str());
+        return nullptr;
+    }
+    readForcedStart(hook.start);
+    hook.clock.start();
+    const double waitSeconds = numberVariable("STATESCOPE_WAIT", 0, "seconds");
+    if (waitSeconds > 0)
+        beginWaiting(hook);
+
+    g_process = &process;
+    const bool serving = inFile && goPublic(process, folder, draft, journalPath);
+    platform::onFork(holdStreamerForFork, releaseStreamerAfterFork, detachChild);
+    platform::onExit(endWithProcess);
+    const Locked locked(hook.lock);
+    if (!waitForGo(hook, serving ? waitSeconds : 0) && serving)
+        platform::warn(
+            "No inspector said go within STATESCOPE_WAIT seconds, so the game starts without one.");
+    return &hook;
+}
+
+} // namespace
+
+bool isOffForGood() {
+    return g_startTried.load(std::memory_order_acquire) && !runningHook();
+}
+
+Hook* startedHook() {
+    if (g_startTried.load(std::memory_order_acquire))
+        return runningHook();
+    const Locked starting(g_startLock);
+    if (starting && !g_startTried.load(std::memory_order_relaxed)) {
+        const int error = errno;
+        g_hook.store(startProcess(), std::memory_order_release);
+        g_startTried.store(true, std::memory_order_release);
+        errno = error;
+    }
+    return runningHook();
+}
+
+} // namespace statescope::hook

@@ -1,0 +1,19 @@
+// Starting the hook on first use, and ending it with the process.
+#pragma once
+
+#include "src/hook.h"
+
+namespace statescope::hook {
+
+/// Null before first use, when the hook is off, and in a forked child.
+extern std::atomic<Hook*> g_hook;
+
+inline Hook* runningHook() {
+    return g_hook.load(std::memory_order_acquire);
+}
+
+/// Starts the hook if this is the first use; null if it is off.
+Hook* startedHook();
+bool isOffForGood();
+
+} // namespace statescope::hook

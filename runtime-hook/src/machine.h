@@ -1,0 +1,164 @@
+// One instance of a machine. Its user, one thread at a time, may read it without the lock; every write
+// takes the lock unless the member says otherwise.
+#pragma once
+
+#include "base/array.h"
+#include "platform/process.h"
+#include "src/journal_writer.h"
+
+#include <statescope/statescope.h>
+
+namespace statescope::hook {
+
+struct DeclaredId {
+    int32_t id;
+    format::NameId state;
+};
+
+using RecipeFunction = int (*)(void*, const char*);
+using StackRecipeFunction = int (*)(void*, const char* const*, size_t, const char*);
+
+struct OfferedRecipe {
+    /// kNoName for the stack recipe.
+    format::NameId name;
+    /// One of the two kinds of function.
+    void (*run)();
+    void* user;
+    uint64_t module;
+};
+
+struct WatchedValue {
+    format::NameId state;
+    format::NameId name;
+    bool isText;
+    bool recorded;
+    uint16_t textSize;
+    double number;
+    /// kMaxWatchTextSize bytes, once the value has been a text.
+    char* text;
+};
+
+/// A request that a recipe made, and that no change has met yet.
+struct ForcedRequest {
+    uint32_t request;
+    format::Op op;
+    format::NameId state;
+    int64_t frame;
+};
+
+/// What has reached the layers. Whichever thread dispatched last ends the machine's frames.
+struct Dispatches {
+    /// 0 while nothing is being dispatched.
+    std::atomic<platform::ThreadId> thread{0};
+    /// While this equals the hook's frame, `thread` adds to `current` and `drawn` without the lock.
+    int64_t openFrame = -1;
+    base::Array<format::DispatchLayer> current;
+    uint16_t drawn = 0;
+
+    /// The frame that `current` began in.
+    int64_t frame = 0;
+    base::Array<format::DispatchLayer> previous;
+    /// A transition has split this frame.
+    bool split = false;
+    /// No record describes `previous`'s pattern.
+    bool patternUnrecorded = true;
+    /// No record has `previous`'s exact amounts.
+    bool amountsUnrecorded = false;
+    uint32_t sampleRound = 0;
+
+    /// The dispatch being timed.
+    std::atomic<bool> timing{false};
+    bool endsItsDispatches = false;
+    format::Phase timedPhase{};
+    format::NameId timedState = format::kNoName;
+    int64_t timedSinceNs = 0;
+};
+
+constexpr int64_t kNoId = INT64_MIN;
+
+} // namespace statescope::hook
+
+struct statescope_machine {
+    template <class T>
+    using Array = statescope::base::Array<T>;
+    using NameId = statescope::format::NameId;
+
+    /// An ID that changes nothing if it is returned again, or kNoId.
+    int64_t steadyId = statescope::hook::kNoId;
+    int64_t lastReturned = statescope::hook::kNoId;
+    Array<statescope::format::StackLayer> layers;
+    /// Layers beyond kMaxDepth, which are only counted.
+    size_t excessDepth = 0;
+
+    uint32_t instance = 0;
+    NameId name = 0;
+    uint32_t ordinal = 0;
+    int64_t openedNs = 0;
+    /// The main ring's block that has its latest checkpoint.
+    uint64_t checkpointBlock = UINT64_MAX;
+    /// Null if the table was full.
+    statescope::hook::Slot* slot = nullptr;
+    size_t slotCapacity = 0;
+
+    statescope::format::Stamp changedAt{};
+    /// The top before the pops with which the frame of `changedAt` has ended so far, else kNoName.
+    NameId topBeforePops = 0;
+    /// Written by the user without the lock.
+    bool inputSinceRequest = false;
+    bool watchesUnrecorded = false;
+    /// There is no call for a picture until the next transition.
+    bool pictured = false;
+    /// A tick ran the forced start before statescope_start() could.
+    bool startedByTick = false;
+
+    statescope::platform::ThreadId openedOn = 0;
+    /// Its owner, not the tick, runs its recipes and ends its frames.
+    bool polled = false;
+
+    /// By ID.
+    Array<statescope::hook::DeclaredId> ids;
+    Array<NameId> states;
+    Array<statescope::hook::OfferedRecipe> recipes;
+    Array<statescope::hook::WatchedValue> watches;
+    Array<statescope::hook::ForcedRequest> forcedRequests;
+    statescope::hook::Dispatches dispatches;
+
+    /// All open instances, oldest first.
+    statescope_machine* older = nullptr;
+    statescope_machine* newer = nullptr;
+
+    NameId top() const { return layers.empty() ? 0 : layers[layers.size() - 1].state; }
+};
+
+namespace statescope::hook {
+
+using Machine = statescope_machine;
+
+/// A transition that is about to be made: the bottom `kept` layers stay, and `entries` go on top.
+struct Change {
+    format::TransitionKind kind;
+    size_t kept;
+    const format::TransitionEntry* entries;
+    size_t count;
+    int32_t returnedId;
+
+    size_t depth() const { return kept + count; }
+
+    format::NameId stateAt(const Machine& before, size_t layer) const {
+        return layer < kept ? before.layers[layer].state : entries[layer - kept].state;
+    }
+
+    bool enters(size_t layer) const {
+        return layer >= kept && entries[layer - kept].from == format::TransitionEntry::kNewVisit;
+    }
+
+    bool leaves(size_t oldLayer) const {
+        for (size_t i = 0; i < count; ++i) {
+            if (entries[i].from == oldLayer)
+                return false;
+        }
+        return oldLayer >= kept;
+    }
+};
+
+} // namespace statescope::hook

@@ -1,0 +1,15 @@
+// Reads `[MACHINE:]RECIPE[=ARGUMENT]` against the names that the game has, which may hold any character.
+#pragma once
+
+#include "src/job.h"
+
+namespace statescope::hook {
+
+/// Among the open instances, oldest first, or only `instance` if that is not 0.
+bool chooseRecipe(const Hook& hook, std::string_view request, uint32_t instance, RecipeChoice& choice);
+/// For a request that chooseRecipe() turned down: the nearest name, and the known ones.
+base::Message explainUnknownRecipe(const Hook& hook, std::string_view request, uint32_t instance);
+
+const OfferedRecipe* findRecipe(const Machine& machine, format::NameId name);
+
+} // namespace statescope::hook

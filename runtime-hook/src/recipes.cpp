@@ -1,0 +1,351 @@
+// The life of a job: queued by a command or the forced start, called once a frame, and answered.
+#include "src/recipes.h"
+
+#include "base/heap.h"
+#include "src/dispatch.h"
+#include "src/recipe_choice.h"
+#include "src/run_control.h"
+#include "src/watches.h"
+
+namespace statescope::hook {
+namespace {
+
+using format::ForceOutcome;
+using Stage = Job::Stage;
+
+constexpr int64_t kJobPatienceNs = 30'000'000'000;
+
+void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool offered) {
+    uint32_t* offers = hook.offers.add({machine.name, name, 0});
+    if (!offers)
+        return hook.note(Limit::Declared);
+    *offers = offered ? *offers + 1 : *offers - 1;
+    if (*offers != (offered ? 1 : 0))
+        return;
+    const uint32_t flags =
+        (offered ? 0 : format::Recipe::kRemoved) | (name == format::kNoName ? format::Recipe::kAnyStack : 0);
+    const format::Recipe record{machine.name, name, flags, 0};
+    // A game that keeps removing and adding recipes must not use up the room for names.
+    const bool churning =
+        hook.journal.counters().definitionsUsed > hook.journal.layout().definitions.size / 2;
+    if (churning)
+        hook.write(record);
+    else
+        hook.journal.define(record);
+}
+
+void recordOutcome(Hook& hook, uint32_t instance, std::string_view request, ForceOutcome outcome,
+                   std::string_view message) {
+    const format::Forced forced{hook.stamp(), instance, outcome, static_cast<uint32_t>(request.size()),
+                                static_cast<uint32_t>(message.size())};
+    for (Machine* machine = hook.oldest; machine; machine = machine->newer) {
+        if (machine->instance == instance)
+            return hook.writeFor(*machine, forced, {request, message});
+    }
+    hook.write(format::Forced{forced.at, 0, outcome, forced.recipeSize, forced.messageSize},
+               {request, message});
+}
+
+void answerJob(Hook& hook, Job& job, bool ok, std::string_view message) {
+    if (job.peer)
+        answer(hook, *job.peer, job.command, ok, message);
+    job.peer = nullptr;
+}
+
+void endJob(Hook& hook, Job& job, bool ok, std::string_view message = {}) {
+    hook.jobs.eraseIf([&job](const Job* other) { return other == &job; });
+    if (job.borrowsFrames && platform::threadId() == hook.tickThread && hook.betweenFrames)
+        pauseNow(hook, format::StopReason::Pause);
+    else if (job.borrowsFrames)
+        wantStop(hook, format::StopReason::Pause, 0);
+    else if (hook.control.state == format::RunState::Paused)
+        recordAllWatches(hook);
+    answerJob(hook, job, ok, message);
+    base::destroy(&job);
+}
+
+/// A job whose recipe is running is ended by its caller, when that returns.
+void callOff(Hook& hook, Job& job, std::string_view message) {
+    answerJob(hook, job, job.stage == Stage::Settling, job.stage == Stage::Settling ? "" : message);
+    job.choice.machine = nullptr;
+    if (job.caller == 0)
+        endJob(hook, job, false);
+}
+
+/// Jobs come and go whenever one ends or the lock is released, so each search starts afresh.
+template <class Predicate>
+Job* findJob(Hook& hook, Predicate wanted) {
+    for (Job* job : hook.jobs) {
+        if (job->choice.machine && wanted(*job))
+            return job;
+    }
+    return nullptr;
+}
+
+Job* queueJob(Hook& hook, const RecipeChoice& choice, std::string_view request) {
+    Job* job = hook.jobs.size() < kMaxJobs ? base::create<Job>() : nullptr;
+    if (!job || !hook.jobs.push(job)) {
+        base::destroy(job);
+        return nullptr;
+    }
+    job->choice = choice;
+    job->request.add(request);
+    job->instance = choice.machine->instance;
+    job->queuedNs = platform::monotonicNs();
+    return job;
+}
+
+void queueStart(Hook& hook, uint32_t instance) {
+    RecipeChoice choice;
+    if (!hook.start.pending || !chooseRecipe(hook, hook.start.request.view(), instance, choice))
+        return;
+    hook.start.pending = hook.start.awaitsTick = false;
+    if (Job* job = queueJob(hook, choice, hook.start.request.view()))
+        job->isStart = true;
+}
+
+constexpr int kRecipeGone = -1;
+
+/// Returns REFUSE, DONE, AGAIN or kRecipeGone.
+int callRecipe(Hook& hook, Job& job) {
+    const RecipeChoice& choice = job.choice;
+    const OfferedRecipe* offered = findRecipe(*choice.machine, choice.recipe);
+    if (!offered)
+        return kRecipeGone;
+    const OfferedRecipe recipe = *offered;
+    const char* states[kMaxForcedDepth];
+    for (size_t i = 0; i < choice.stateCount; ++i)
+        states[i] = hook.names.text(choice.states[i]).data();
+    const char* argument = job.request.c_str() + choice.argumentStart;
+
+    job.caller = platform::threadId();
+    hook.lock.unlock();
+    const bool loaded = platform::moduleIdentity(reinterpret_cast<const void*>(recipe.run)) == recipe.module;
+    int result = STATESCOPE_REFUSE;
+    if (loaded && recipe.name != format::kNoName)
+        result = reinterpret_cast<RecipeFunction>(recipe.run)(recipe.user, argument);
+    else if (loaded)
+        result = reinterpret_cast<StackRecipeFunction>(recipe.run)(recipe.user, states, choice.stateCount,
+                                                                   argument);
+    hook.lock.lock();
+    job.caller = 0;
+
+    if (loaded)
+        return result == STATESCOPE_REFUSE || result == STATESCOPE_AGAIN ? result : STATESCOPE_DONE;
+    if (choice.machine)
+        offerRecipe(hook, *choice.machine, {recipe.name, nullptr, nullptr, 0});
+    return kRecipeGone;
+}
+
+void failJob(Hook& hook, Job& job, bool gone) {
+    base::Message message("The recipe \"");
+    message.add(base::clipped(job.request.view(), 200));
+    message.add(gone ? "\" is gone: the game has removed it, or unloaded its code."
+                     : "\" was refused by the game.");
+    recordOutcome(hook, job.instance, job.request.view(),
+                  gone ? ForceOutcome::Unknown : ForceOutcome::Refused, message.view());
+    if (job.isStart)
+        platform::warn(base::Message("STATESCOPE_START: ").add(message.view()).view());
+    endJob(hook, job, false, message.view());
+}
+
+/// Calls the recipe once. Returns false if it refused, and sets `job` to null once that has ended.
+bool advanceJob(Hook& hook, Job*& job) {
+    job->calledInFrame = hook.frameNow();
+    const int result = callRecipe(hook, *job);
+    const bool ok = result == STATESCOPE_DONE || result == STATESCOPE_AGAIN;
+    if (result == STATESCOPE_DONE)
+        recordOutcome(hook, job->instance, job->request.view(), ForceOutcome::Done, {});
+    if (ok && job->choice.machine && (result == STATESCOPE_AGAIN || !job->changed)) {
+        job->stage = result == STATESCOPE_AGAIN ? Stage::Again : Stage::Settling;
+        return true;
+    }
+    if (ok)
+        endJob(hook, *job, true);
+    else
+        failJob(hook, *job, result == kRecipeGone);
+    job = nullptr;
+    return ok;
+}
+
+bool isTicksToRun(const Job& job) {
+    const Machine& machine = *job.choice.machine;
+    return job.caller == 0 && !machine.polled && machine.openedOn == platform::threadId();
+}
+
+} // namespace
+
+void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe) {
+    if (const OfferedRecipe* existing = findRecipe(machine, recipe.name)) {
+        const auto index = static_cast<size_t>(existing - machine.recipes.data());
+        machine.recipes[index] = recipe;
+        if (!recipe.run) {
+            machine.recipes.erase(index);
+            recordOffer(hook, machine, recipe.name, false);
+        }
+    } else if (recipe.run) {
+        if (recipe.name == Names::kOverflow || machine.recipes.size() == kMaxDeclared ||
+            !machine.recipes.push(recipe))
+            return hook.note(Limit::Declared);
+        recordOffer(hook, machine, recipe.name, true);
+    }
+}
+
+void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::string_view request) {
+    if (request.size() > kMaxTextSize || request.find('\0') != std::string_view::npos)
+        return answer(hook, peer, command.command, false,
+                      "A recipe with its argument must be text of at most 1024 bytes.");
+    if (hook.control.state == format::RunState::Held)
+        return answer(
+            hook, peer, command.command, false,
+            "The game is held inside a transition, where no recipe can run. Step or continue first.");
+    RecipeChoice choice;
+    if (!chooseRecipe(hook, request, command.instance, choice)) {
+        const base::Message message = explainUnknownRecipe(hook, request, command.instance);
+        recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
+        return answer(hook, peer, command.command, false, message.view());
+    }
+    // Otherwise a recipe that never ends could not be got rid of.
+    const auto unfinished = [&](const Job& job) {
+        return job.choice.machine == choice.machine && job.stage == Stage::Again;
+    };
+    while (Job* job = findJob(hook, unfinished))
+        callOff(hook, *job, "Another recipe was forced before this one had ended.");
+    Job* job = queueJob(hook, choice, request);
+    if (!job)
+        return answer(hook, peer, command.command, false,
+                      "Too many recipes are waiting for the game to run them.");
+    job->peer = &peer;
+    job->command = command.command;
+}
+
+bool runForcedStart(Hook& hook, Machine& machine) {
+    queueStart(hook, machine.instance);
+    Job* job = findJob(hook, [&](const Job& other) {
+        return other.isStart && other.choice.machine == &machine && other.stage == Stage::Queued &&
+               other.caller == 0;
+    });
+    if (!job) {
+        const bool started = machine.startedByTick;
+        machine.startedByTick = false;
+        return started;
+    }
+    const bool ran = advanceJob(hook, job);
+    // The next tick begins the next frame, although the frame's number has not moved on yet.
+    if (job && job->stage == Stage::Again)
+        job->calledInFrame = -1;
+    return ran;
+}
+
+void reportUnusedStart(Hook& hook) {
+    if (!hook.start.awaitsTick)
+        return;
+    hook.start.awaitsTick = false;
+    const std::string_view request = hook.start.request.view();
+    RecipeChoice choice;
+    const base::Message message =
+        chooseRecipe(hook, request, 0, choice)
+            ? base::Message(
+                  "The recipe did not run: the game called neither statescope_start() nor statescope_tick().")
+            : explainUnknownRecipe(hook, request, 0);
+    recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
+    platform::warn(base::Message("STATESCOPE_START: ").add(message.view()).view());
+}
+
+void finishSettledJobs(Hook& hook) {
+    const auto settled = [&](const Job& job) {
+        return job.stage == Stage::Settling && isTicksToRun(job) && job.calledInFrame < hook.frameNow();
+    };
+    while (Job* job = findJob(hook, settled))
+        endJob(hook, *job, true);
+}
+
+void runJobsAtTick(Hook& hook) {
+    if (hook.start.awaitsTick) {
+        queueStart(hook, 0);
+        reportUnusedStart(hook);
+    }
+    RunControl& control = hook.control;
+    const auto due = [&](const Job& job) {
+        const bool running =
+            control.state == format::RunState::Running && control.wanted == format::StopReason::None;
+        const bool again = job.stage == Stage::Again && running && job.calledInFrame < hook.frameNow();
+        return isTicksToRun(job) && (job.stage == Stage::Queued || again);
+    };
+    while (Job* job = findJob(hook, due)) {
+        const bool firstCall = job->stage == Stage::Queued;
+        const uint32_t starting = firstCall && job->isStart ? job->instance : 0;
+        const bool ran = advanceJob(hook, job);
+        for (Machine* machine = hook.oldest; machine && ran && starting != 0; machine = machine->newer)
+            machine->startedByTick |= machine->instance == starting;
+        // A recipe that needs frames gets them, even in a paused game.
+        if (job && firstCall && !job->isStart && control.state == format::RunState::Paused &&
+            control.wanted == format::StopReason::None) {
+            resume(hook);
+            job->borrowsFrames = true;
+        }
+    }
+}
+
+void pollMachine(Hook& hook, Machine& machine) {
+    const platform::ThreadId self = platform::threadId();
+    machine.polled = self != machine.openedOn || self != hook.tickThread;
+    if (!machine.polled)
+        return;
+    hook.stamp();
+    endDispatchFrame(hook, machine);
+    Job* job = findJob(
+        hook, [&](const Job& other) { return other.choice.machine == &machine && other.caller == 0; });
+    if (job && job->stage == Stage::Settling)
+        endJob(hook, *job, true);
+    else if (job)
+        advanceJob(hook, job);
+}
+
+void suspendJobs(Hook& hook, bool held) {
+    for (Job* job : hook.jobs) {
+        job->borrowsFrames = false;
+        const bool underWay = job->stage != Stage::Queued || job->caller != 0;
+        if (underWay && job->choice.machine && (held || !job->choice.machine->polled))
+            answerJob(hook, *job, true,
+                      "The game stopped before the recipe had ended. It goes on when the game does.");
+    }
+}
+
+void keepRunningAfterJobs(Hook& hook) {
+    for (Job* job : hook.jobs)
+        job->borrowsFrames = false;
+}
+
+void expireJobs(Hook& hook) {
+    const int64_t nowNs = platform::monotonicNs();
+    const auto stale = [nowNs](const Job& job) {
+        return !job.isStart && job.stage == Stage::Queued && job.caller == 0 &&
+               nowNs - job.queuedNs > kJobPatienceNs;
+    };
+    while (Job* job = findJob(hook, stale)) {
+        callOff(
+            hook, *job,
+            "The game did not run the recipe. It must call statescope_tick() on the thread that opened the "
+            "machine, or statescope_poll().");
+    }
+}
+
+void abandonJobs(Hook& hook, const Machine& machine) {
+    while (Job* job = findJob(hook, [&](const Job& other) { return other.choice.machine == &machine; })) {
+        if (job->caller != 0)
+            job->choice.machine = nullptr;
+        else
+            callOff(hook, *job, "The machine was closed before the recipe had ended.");
+    }
+}
+
+void disownJobs(Hook& hook, Peer& peer, std::string_view message) {
+    for (Job* job : hook.jobs) {
+        if (job->peer == &peer)
+            answerJob(hook, *job, job->stage == Stage::Settling,
+                      job->stage == Stage::Settling ? "" : message);
+    }
+}
+
+} // namespace statescope::hook

@@ -1,0 +1,32 @@
+// Offering recipes and running them. Whatever runs one releases the lock while the game's code does.
+#pragma once
+
+#include "src/hook.h"
+
+namespace statescope::hook {
+
+/// A null `run` removes the recipe.
+void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe);
+
+/// A client's Force command.
+void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::string_view request);
+/// Whether the forced start ran on this machine.
+bool runForcedStart(Hook& hook, Machine& machine);
+/// For a game that ends without having ticked.
+void reportUnusedStart(Hook& hook);
+
+void finishSettledJobs(Hook& hook);
+void runJobsAtTick(Hook& hook);
+void pollMachine(Hook& hook, Machine& machine);
+
+/// The game has stopped, so the recipes under way are answered for now and go on when it does.
+void suspendJobs(Hook& hook, bool held);
+/// The game is to run on when its recipes end, even if it was paused when they began.
+void keepRunningAfterJobs(Hook& hook);
+/// Fails the commands whose recipes the game has not got round to.
+void expireJobs(Hook& hook);
+void abandonJobs(Hook& hook, const Machine& machine);
+/// Answers the peer's jobs with `message`, and leaves them to run on without it.
+void disownJobs(Hook& hook, Peer& peer, std::string_view message);
+
+} // namespace statescope::hook

@@ -1,0 +1,60 @@
+// The hook's lock. It is held for nanoseconds, and never while the game's own code runs.
+#pragma once
+
+#include "platform/process.h"
+
+#include <atomic>
+
+namespace statescope::hook {
+
+class SpinLock {
+public:
+    /// False if this thread holds it already, as when a signal handler interrupts the hook and calls it.
+    bool lock() {
+        const platform::ThreadId self = platform::threadId();
+        platform::ThreadId holder = 0;
+        return m_holder.compare_exchange_strong(holder, self, std::memory_order_acquire,
+                                                std::memory_order_relaxed) ||
+               (holder != self && contend(self));
+    }
+
+    void unlock() { m_holder.store(0, std::memory_order_release); }
+
+private:
+    bool contend(platform::ThreadId self) {
+        for (unsigned tries = 0;; ++tries) {
+            platform::ThreadId holder = 0;
+            if (m_holder.load(std::memory_order_relaxed) == 0 &&
+                m_holder.compare_exchange_weak(holder, self, std::memory_order_acquire,
+                                               std::memory_order_relaxed))
+                return true;
+            // Yielding is not enough if the holder has a lower priority.
+            if (tries > 300)
+                platform::sleepUs(50);
+            else if (tries > 280)
+                platform::yieldThread();
+        }
+    }
+
+    std::atomic<platform::ThreadId> m_holder{0};
+};
+
+/// Test it: if the lock could not be taken, the call is dropped.
+class Locked {
+public:
+    explicit Locked(SpinLock& lock) : m_lock(lock), m_held(lock.lock()) {}
+    Locked(const Locked&) = delete;
+    Locked& operator=(const Locked&) = delete;
+    ~Locked() {
+        if (m_held)
+            m_lock.unlock();
+    }
+
+    explicit operator bool() const { return m_held; }
+
+private:
+    SpinLock& m_lock;
+    bool m_held;
+};
+
+} // namespace statescope::hook

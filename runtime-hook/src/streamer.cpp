@@ -1,0 +1,201 @@
+// The streamer's loop. It polls the journal, because waking it would cost the game a system call.
+#include "src/streamer.h"
+
+#include "base/heap.h"
+#include "platform/sockets.h"
+#include "src/commands.h"
+#include "src/connection.h"
+#include "src/recipes.h"
+
+namespace statescope::hook {
+namespace {
+
+constexpr int kIdlePollMs = 8;
+/// Just after a command, when someone is likely to be waiting for the answer.
+constexpr int kEagerPollMs = 1;
+constexpr int64_t kEagerNs = 50'000'000;
+constexpr int64_t kSamplePeriodNs = 250'000'000;
+/// So that thousands of instances do not flood the history with samples.
+constexpr uint32_t kSamplesPerRound = 64;
+constexpr int64_t kFarewellNs = 400'000'000;
+
+static_assert(kMaxClients + 2 <= platform::kMaxSocketWaits);
+
+struct Streamer {
+    Hook* hook = nullptr;
+    journal::JournalReader reader;
+    platform::Handle listener = platform::kNoHandle;
+    platform::Handle wake[2] = {platform::kNoHandle, platform::kNoHandle};
+    std::atomic<bool> stopping{false};
+
+    /// Held to change `clients`.
+    SpinLock forkLock;
+    Connection* clients[kMaxClients] = {};
+    size_t clientCount = 0;
+
+    int64_t eagerUntilNs = 0;
+    int64_t sampleDueNs = 0;
+
+    void run();
+    bool serve(int timeoutMs);
+    int pollTimeoutMs(int64_t nowNs) const;
+    bool admit();
+    void drop(size_t index);
+    void closeSockets();
+};
+
+Streamer* g_streamer = nullptr;
+
+void Streamer::run() {
+    while (!stopping.load(std::memory_order_acquire)) {
+        if (serve(pollTimeoutMs(platform::monotonicNs())))
+            continue;
+        // The handles may be the game's own by now, so they are neither used nor closed.
+        platform::warn("The game has closed the hook's socket, so no inspector can attach any more.");
+        const Locked held(forkLock);
+        listener = wake[0] = wake[1] = platform::kNoHandle;
+        for (size_t i = 0; i < clientCount; ++i)
+            clients[i]->socket = platform::kNoHandle;
+        break;
+    }
+    const int64_t deadlineNs = platform::monotonicNs() + kFarewellNs;
+    while (clientCount > 0 && listener != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
+           serve(kEagerPollMs)) {
+    }
+    while (clientCount > 0)
+        drop(clientCount - 1);
+}
+
+int Streamer::pollTimeoutMs(int64_t nowNs) const {
+    for (size_t i = 0; i < clientCount; ++i) {
+        if (clients[i]->isBehind() && !clients[i]->isBlocked())
+            return 0;
+    }
+    return clientCount == 0 ? -1 : nowNs < eagerUntilNs ? kEagerPollMs : kIdlePollMs;
+}
+
+/// False if the game has closed one of our handles.
+bool Streamer::serve(int timeoutMs) {
+    const bool leaving = stopping.load(std::memory_order_acquire);
+    platform::SocketWait waits[kMaxClients + 2];
+    const size_t count = clientCount;
+    for (size_t i = 0; i < count; ++i)
+        waits[i] = {clients[i]->socket, clients[i]->isBlocked(), false};
+    waits[count] = {listener, false, false};
+    waits[count + 1] = {wake[0], false, false};
+    if (!platform::waitForSockets(waits, leaving ? count : count + 2, timeoutMs))
+        return false;
+
+    const int64_t nowNs = platform::monotonicNs();
+    if (count > 0 && nowNs >= sampleDueNs) {
+        sampleDueNs = nowNs + kSamplePeriodNs;
+        const Locked locked(hook->lock);
+        ++hook->sampleRound;
+        hook->samplesLeft = kSamplesPerRound;
+        expireJobs(*hook);
+    }
+    for (size_t i = count; i-- > 0;) {
+        Connection& client = *clients[i];
+        if (waits[i].readable)
+            eagerUntilNs = nowNs + kEagerNs;
+        if ((waits[i].readable && !client.receive(*hook, reader)) || !client.send(*hook, reader, nowNs) ||
+            (leaving && client.isFinished()))
+            drop(i);
+    }
+    // If the game has run out of descriptors, the listener stays ready and accepting keeps failing.
+    if (waits[count].readable && !admit())
+        platform::sleepUs(kIdlePollMs * 1000);
+    return !waits[count + 1].readable || stopping.load(std::memory_order_acquire);
+}
+
+bool Streamer::admit() {
+    // Nothing is allocated while forkLock is held: an allocator's own fork handler may have locked it.
+    auto* client = base::create<Connection>();
+    bool admitted = false;
+    if (client) {
+        const Locked held(forkLock);
+        client->socket = platform::acceptClient(listener);
+        admitted = client->socket != platform::kNoHandle && clientCount < kMaxClients;
+        if (admitted)
+            clients[clientCount++] = client;
+        else
+            platform::closeHandle(client->socket);
+    }
+    if (!admitted) {
+        base::destroy(client);
+        return false;
+    }
+    const Locked locked(hook->lock);
+    return hook->peers.push(&client->peer);
+}
+
+void Streamer::drop(size_t index) {
+    Connection* client = clients[index];
+    if (const Locked locked(hook->lock); locked)
+        dismissPeer(*hook, client->peer);
+    if (const Locked held(forkLock); held) {
+        platform::closeHandle(client->socket);
+        clients[index] = clients[--clientCount];
+    }
+    base::destroy(client);
+}
+
+void Streamer::closeSockets() {
+    for (size_t i = 0; i < clientCount; ++i)
+        platform::closeHandle(clients[i]->socket);
+    for (const platform::Handle handle : {listener, wake[0], wake[1]})
+        platform::closeHandle(handle);
+    clientCount = 0;
+    listener = wake[0] = wake[1] = platform::kNoHandle;
+}
+
+} // namespace
+
+bool startStreamer(Hook& hook, platform::Handle journalFile, platform::Handle listener) {
+    Streamer* streamer = g_streamer = base::create<Streamer>();
+    if (!streamer) {
+        platform::closeHandle(listener);
+        return false;
+    }
+    streamer->hook = &hook;
+    streamer->listener = listener;
+    if (hook.peers.reserve(kMaxClients) && streamer->reader.openOwn(journalFile) &&
+        platform::makeSocketPair(streamer->wake) && platform::startThread([] { g_streamer->run(); }))
+        return true;
+    g_streamer = nullptr;
+    streamer->closeSockets();
+    base::destroy(streamer);
+    return false;
+}
+
+void stopStreamer() {
+    if (!g_streamer || g_streamer->stopping.exchange(true, std::memory_order_acq_rel))
+        return;
+    bool woken = false;
+    if (const Locked held(g_streamer->forkLock); held)
+        woken =
+            g_streamer->wake[1] == platform::kNoHandle || platform::sendSome(g_streamer->wake[1], "!") > 0;
+    if (!woken)
+        return;
+    platform::joinThread();
+    const Locked held(g_streamer->forkLock);
+    g_streamer->closeSockets();
+}
+
+void holdStreamerForFork() {
+    if (g_streamer)
+        g_streamer->forkLock.lock();
+}
+
+void releaseStreamerAfterFork() {
+    if (g_streamer)
+        g_streamer->forkLock.unlock();
+}
+
+void closeStreamerInChild() {
+    if (g_streamer)
+        g_streamer->closeSockets();
+    g_streamer = nullptr;
+}
+
+} // namespace statescope::hook

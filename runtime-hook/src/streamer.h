@@ -1,0 +1,20 @@
+// The hook's one thread: it accepts clients, streams the journal to them and takes their commands.
+// All of this is called without the hook's lock.
+#pragma once
+
+#include "platform/files.h"
+#include "src/hook.h"
+
+namespace statescope::hook {
+
+/// Takes over `listener`, even if it fails.
+bool startStreamer(Hook& hook, platform::Handle journalFile, platform::Handle listener);
+/// Gives the clients a moment to take the rest of the history, and ends the thread.
+void stopStreamer();
+
+/// Keeps the set of sockets still across a fork, so that the child can close them all.
+void holdStreamerForFork();
+void releaseStreamerAfterFork();
+void closeStreamerInChild();
+
+} // namespace statescope::hook

@@ -1,0 +1,220 @@
+// Finding the change that a call means, and recording it.
+#include "src/transitions.h"
+
+#include "src/breakpoints.h"
+#include "src/dispatch.h"
+#include "src/forced_marks.h"
+#include "src/machines.h"
+#include "src/run_control.h"
+#include "src/watches.h"
+
+namespace statescope::hook {
+namespace {
+
+using format::TransitionEntry;
+using format::TransitionKind;
+
+TransitionEntry newVisit(format::NameId state, const void* token) {
+    return {state, TransitionEntry::kNewVisit, 0, reinterpret_cast<uintptr_t>(token)};
+}
+
+bool isSameVisit(const TransitionEntry& entry, const format::StackLayer& layer) {
+    return entry.state == layer.state && entry.token == layer.token;
+}
+
+void recordTransition(Hook& hook, Machine& machine, const Change& change, bool forced, const Origin& origin) {
+    const size_t size = format::recordSize<format::Transition>(change.count * sizeof(TransitionEntry));
+    origin.precede(hook, machine, size);
+    // The hottest record of all, so it is stored in place rather than copied.
+    struct Stored {
+        format::Header header;
+        format::Transition transition;
+    };
+    auto* stored = reinterpret_cast<Stored*>(hook.mainRing().take(size));
+    *stored = {format::makeHeader(format::Kind::Transition, size),
+               {hook.latest, machine.instance, change.returnedId, change.kind,
+                forced ? format::Transition::kForced : uint8_t{0}, static_cast<uint16_t>(change.kept),
+                static_cast<uint16_t>(change.count), 0}};
+    auto* entries = reinterpret_cast<TransitionEntry*>(stored + 1);
+    for (size_t i = 0; i < change.count; ++i)
+        entries[i] = change.entries[i];
+    hook.mainRing().publish();
+    ++hook.transitions;
+    hook.frameHadTransition = true;
+}
+
+void restack(Hook& hook, Machine& machine, const Change& change) {
+    const format::Stamp at = hook.latest;
+    if (change.count > 0)
+        machine.topBeforePops = format::kNoName;
+    else if (machine.topBeforePops == format::kNoName || machine.changedAt.frame != at.frame)
+        machine.topBeforePops = machine.top();
+
+    // Only a rearrangement takes visits from the layers that it overwrites.
+    const bool movesVisits = change.kind == TransitionKind::Rearrange;
+    if (movesVisits)
+        std::memcpy(hook.scratchLayers, machine.layers.data(),
+                    machine.layers.size() * sizeof(format::StackLayer));
+    machine.layers.resize(change.depth());
+    for (size_t i = 0; i < change.count; ++i) {
+        const TransitionEntry& entry = change.entries[i];
+        const bool moved = movesVisits && entry.from != TransitionEntry::kNewVisit;
+        machine.layers[change.kept + i] = {entry.state, 0, entry.token,
+                                           moved ? hook.scratchLayers[entry.from].enteredNs : at.timeNs};
+    }
+    hook.updateSlot(machine, change.kept);
+    machine.changedAt = at;
+    machine.steadyId = kNoId;
+    machine.pictured = false;
+}
+
+/// Returns what the breakpoints ask for, which the caller does last of all.
+Interruption commit(Hook& hook, Machine& machine, const Change& change, const Origin& origin,
+                    bool newId = false) {
+    if (!machine.layers.reserve(change.depth())) {
+        hook.note(Limit::Memory);
+        return {};
+    }
+    hook.stamp();
+    if (machine.dispatches.thread.load(std::memory_order_relaxed) != 0)
+        splitDispatchFrame(hook, machine, change.depth());
+    if (machine.watchesUnrecorded)
+        recordWatches(hook, machine);
+    const bool forced =
+        (!hook.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
+    recordTransition(hook, machine, change, forced, origin);
+    if (hook.control.stopAtTransition)
+        noticeTransition(hook, machine);
+    const Interruption interruption = hook.breakpointCount > 0
+                                          ? judgeBreakpoints(hook, machine, &change, newId, change.returnedId)
+                                          : Interruption{};
+    restack(hook, machine, change);
+    return interruption;
+}
+
+void finishCall(Hook& hook, const Machine& machine, Interruption interruption) {
+    if (interruption.any())
+        interrupt(hook, machine.instance, interruption);
+}
+
+/// True if the operation only touches layers beyond the depth limit.
+bool absorbExcess(Hook& hook, Machine& machine, format::Op op) {
+    if (op == format::Op::Push && machine.layers.size() == format::kMaxDepth) {
+        ++machine.excessDepth;
+        hook.note(Limit::Depth);
+        return true;
+    }
+    if (op == format::Op::SwitchBase || op == format::Op::Clear)
+        machine.excessDepth = 0;
+    if (machine.excessDepth == 0)
+        return false;
+    if (op == format::Op::Pop)
+        --machine.excessDepth;
+    return true;
+}
+
+/// Pairs the entries with the old layers from `kept` on, and says whether any found its visit there.
+bool findMovedVisits(const Machine& machine, size_t kept, TransitionEntry* entries, size_t count) {
+    bool taken[format::kMaxDepth];
+    std::memset(taken, 0, machine.layers.size());
+    bool found = false;
+    for (size_t i = 0; i < count; ++i) {
+        for (size_t layer = kept; layer < machine.layers.size(); ++layer) {
+            if (!taken[layer] && isSameVisit(entries[i], machine.layers[layer])) {
+                entries[i].from = static_cast<uint16_t>(layer);
+                taken[layer] = found = true;
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+void setLastReturned(Machine& machine, int32_t id) {
+    machine.lastReturned = machine.steadyId = id;
+    if (machine.slot) {
+        machine.slot->stack.returnedId = id;
+        machine.slot->stack.flags |= format::Stack::kHasReturned;
+    }
+}
+
+} // namespace
+
+void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, const void* token,
+             const Origin& origin) {
+    const size_t depth = machine.layers.size();
+    if (depth == format::kMaxDepth && absorbExcess(hook, machine, op))
+        return;
+    const size_t belowTop = depth > 0 ? depth - 1 : 0;
+    TransitionEntry entry{};
+    Change change{TransitionKind::Pop, 0, &entry, 0, 0};
+    if (op == format::Op::Pop || op == format::Op::Clear) {
+        if (depth == 0 && op == format::Op::Pop)
+            origin.write(hook, machine,
+                         format::Misuse{hook.stamp(), machine.instance, format::MisuseKind::PopEmpty, 0, 0});
+        if (depth == 0)
+            return;
+        change.kept = op == format::Op::Pop ? belowTop : 0;
+    } else {
+        entry = newVisit(hook.intern(state), token);
+        change.count = 1;
+        change.kind = op == format::Op::Push      ? TransitionKind::Push
+                      : op == format::Op::Replace ? TransitionKind::Replace
+                                                  : TransitionKind::SwitchBase;
+        change.kept = op == format::Op::Push ? depth : op == format::Op::Replace ? belowTop : 0;
+    }
+    finishCall(hook, machine, commit(hook, machine, change, origin));
+}
+
+void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, size_t count,
+               const Origin& origin) {
+    machine.excessDepth = count > format::kMaxDepth ? count - format::kMaxDepth : 0;
+    if (machine.excessDepth > 0) {
+        hook.note(Limit::Depth);
+        count = format::kMaxDepth;
+    }
+    TransitionEntry* wanted = hook.scratchEntries;
+    for (size_t i = 0; i < count; ++i)
+        wanted[i] = newVisit(hook.intern(entries[i].name), entries[i].token);
+
+    const size_t depth = machine.layers.size();
+    size_t kept = 0;
+    while (kept < depth && kept < count && isSameVisit(wanted[kept], machine.layers[kept]))
+        ++kept;
+    if (kept == depth && kept == count)
+        return;
+    TransitionKind kind = TransitionKind::Rearrange;
+    if (kept == depth)
+        kind = TransitionKind::Push;
+    else if (kept == count)
+        kind = TransitionKind::Pop;
+    else if (depth == count && kept == depth - 1)
+        kind = TransitionKind::Replace;
+    else if (!findMovedVisits(machine, kept, wanted + kept, count - kept) && kept == 0)
+        kind = TransitionKind::SwitchBase;
+    finishCall(hook, machine, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
+}
+
+void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origin) {
+    const bool newId = id != machine.lastReturned;
+    const DeclaredId* declared = findId(machine, id);
+    Interruption interruption;
+    if (declared && declared->state != format::kNoName && declared->state != machine.top() &&
+        machine.excessDepth == 0) {
+        const TransitionEntry entry = newVisit(declared->state, nullptr);
+        const size_t kept = machine.layers.empty() ? 0 : machine.layers.size() - 1;
+        interruption = commit(hook, machine, {TransitionKind::Returned, kept, &entry, 1, id}, origin, newId);
+    } else if (newId) {
+        const format::Stamp at = hook.stamp();
+        if (!declared)
+            origin.write(hook, machine,
+                         format::Misuse{at, machine.instance, format::MisuseKind::UnknownId, id, 0});
+        hook.writeAside(journal::DetailRing, format::Returned{0, at, machine.instance, id});
+        if (hook.breakpointCount > 0)
+            interruption = judgeBreakpoints(hook, machine, nullptr, true, id);
+    }
+    setLastReturned(machine, id);
+    finishCall(hook, machine, interruption);
+}
+
+} // namespace statescope::hook
