@@ -76,13 +76,13 @@ private:
         const Theme& theme = m_model.theme();
         m_page.html +=
             QStringLiteral("<table width=\"100%\" cellspacing=\"0\" bgcolor=\"") + theme.header.name() +
-            "\" style=\"margin-bottom:6px; margin-top:" + (m_page.html.isEmpty() ? "0" : "8") +
+            "\" style=\"margin-bottom:3px; margin-top:" + (m_page.html.isEmpty() ? "0" : "8") +
             "px\"><tr><td style=\"padding:8px 12px; font-weight:bold; letter-spacing:1px\"><small>" +
             html({{title, Tone::Dim}}) + "</small></td></tr></table>";
     }
 
     static QString paragraph(const QString& content) {
-        return "<p style=\"margin:3px 10px 3px 24px; text-indent:-12px\">" + content + "</p>";
+        return "<p style=\"margin:5px 10px 5px 24px; text-indent:-12px\">" + content + "</p>";
     }
 
     void line(const Runs& runs, const QString& more = {}) {

@@ -4,6 +4,7 @@
 #include "gui/views/graph_highlights.h"
 #include "gui/views/text_runs.h"
 
+#include <QElapsedTimer>
 #include <QPaintEvent>
 #include <QPainter>
 
@@ -25,11 +26,14 @@ GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Graph of states"));
+    m_countTimer.setSingleShot(true);
+    connect(&m_countTimer, &QTimer::timeout, this, &GraphCanvas::countInstances);
     connect(&m_arranger, &GraphArranger::changed, this, qOverload<>(&QWidget::update));
     connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
     connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool afresh) {
         m_fitted = m_fitted || afresh;
         m_highlights.hovered = {};
+        m_highlights.instances.clear();
         m_cameraStart = m_cameraPainted;
         if (m_fitted)
             m_camera = fittedCamera();
@@ -53,14 +57,29 @@ GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
 
 void GraphCanvas::markStale() {
     m_highlightsStale = true;
+    if (!m_countTimer.isActive())
+        m_countTimer.start();
     update();
+}
+
+void GraphCanvas::countInstances() {
+    QElapsedTimer spent;
+    spent.start();
+    std::vector<Index> instances;
+    if (m_arranger.graph().machine == m_model.machineName())
+        instances = instancesAt(m_model, m_arranger.scene());
+    if (instances != m_highlights.instances)
+        update();
+    m_highlights.instances = std::move(instances);
+    m_countTimer.setInterval(static_cast<int>(std::min<qint64>(spent.elapsed() * 8, 1000)));
 }
 
 const Highlights& GraphCanvas::highlights() {
     if (std::exchange(m_highlightsStale, false)) {
-        const Hit hovered = m_highlights.hovered;
-        m_highlights = highlightsAt(m_model, m_arranger.graph(), m_arranger.scene());
-        m_highlights.hovered = hovered;
+        Highlights old =
+            std::exchange(m_highlights, highlightsAt(m_model, m_arranger.graph(), m_arranger.scene()));
+        m_highlights.hovered = old.hovered;
+        m_highlights.instances = std::move(old.instances);
         if (!m_findText.isEmpty())
             m_highlights.matches = matches();
     }

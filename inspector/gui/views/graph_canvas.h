@@ -73,6 +73,7 @@ private:
     Hit hitAt(QPointF point) const;
     void hover(Hit hit);
     void markStale();
+    void countInstances();
     void select(Hit hit);
     void visitSelection(bool backwards);
     void pressArrow(QPointF direction, Qt::KeyboardModifiers modifiers);
@@ -91,6 +92,9 @@ private:
     std::optional<Press> m_press;
     Highlights m_highlights;
     bool m_highlightsStale = true;
+    /// Counting thousands of instances is slow, so it comes after the rest of a cursor move, and takes
+    /// breaks.
+    QTimer m_countTimer;
     /// The state whose edges the keyboard goes through.
     std::string m_edgesOf;
 };

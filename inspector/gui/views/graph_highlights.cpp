@@ -121,17 +121,22 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
     if (model.cursorTransition() != kNone)
         highlights.currentEdge =
             sceneEdgeOf(namesOf(history, edgeOf(history, model.cursorTransition())), graph, scene);
-    if (hasSeveralInstances(model)) {
-        const std::vector<Occupancy> occupancy = occupancyAt(history, model.machine(), model.cursor());
-        highlights.instances.resize(scene.nodes.size());
-        for (const Index index : history.machines[model.machine()].states) {
-            const State& state = history.states[index];
-            const Index count = occupancy[state.colour].topmost;
-            if (const Index node = count ? scene.findState(state.name) : kNone; node != kNone)
-                highlights.instances[node] = count;
-        }
-    }
     return highlights;
+}
+
+std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene) {
+    if (!hasSeveralInstances(model))
+        return {};
+    const History& history = *model.history();
+    const std::vector<Occupancy> occupancy = occupancyAt(history, model.machine(), model.cursor());
+    std::vector<Index> instances(scene.nodes.size());
+    for (const Index index : history.machines[model.machine()].states) {
+        const State& state = history.states[index];
+        const Index count = occupancy[state.colour].topmost;
+        if (const Index node = count ? scene.findState(state.name) : kNone; node != kNone)
+            instances[node] = count;
+    }
+    return instances;
 }
 
 QString toolTipOf(Hit hit, const ViewModel& model, const Graph& graph, const Scene& scene) {

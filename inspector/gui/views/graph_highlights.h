@@ -9,8 +9,10 @@ class ViewModel;
 
 /// `scene` was made from `graph`, which may be older than the model's or hold more.
 Hit selectionIn(const ViewModel& model, const Graph& graph, const Scene& scene);
-/// The stack, the cursor's edge, the selection and the numbers of instances.
+/// The stack, the cursor's edge and the selection.
 Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene& scene);
+/// For Highlights::instances; empty for a machine of one instance. Linear in its instances.
+std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene);
 QString toolTipOf(Hit hit, const ViewModel& model, const Graph& graph, const Scene& scene);
 
 } // namespace inspector

@@ -85,13 +85,11 @@ void paintRuler(QPainter& painter, const ViewModel& model, const LaneRoom& room)
     }
 }
 
-void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneRoom& room,
-              bool dimmed) {
+void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneRoom& room) {
     const History& history = *model.history();
     const Theme& theme = model.theme();
     const State& state = history.states[history.visits[placed.bar.visit].state];
-    const QColor colour =
-        dimmed ? mixed(theme.stateColour(state.colour), theme.window, 0.35) : theme.stateColour(state.colour);
+    const QColor colour = theme.stateColour(state.colour);
     if (placed.box.width() < 7 || placed.box.height() < 7) {
         painter.fillRect(placed.box.toRect(), colour);
         return;
@@ -288,7 +286,7 @@ void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, c
         for (const bool narrow : {false, true}) {
             for (const LaneBar& bar : lane.bars) {
                 if ((bar.box.width() <= 1) == narrow)
-                    paintBar(painter, bar, model, room, lane.machine != model.machine());
+                    paintBar(painter, bar, model, room);
             }
         }
     }

@@ -286,14 +286,16 @@ private slots:
         bench.show();
         const auto counts = [&] {
             const std::vector<Index>& instances = bench.canvas->highlights().instances;
-            return std::pair(instances.at(bench.node("Idle")), instances.at(bench.node("Chase")));
+            return instances.empty()
+                       ? std::pair(0U, 0U)
+                       : std::pair(instances.at(bench.node("Idle")), instances.at(bench.node("Chase")));
         };
-        QCOMPARE(counts(), std::pair(7U, 5U));
+        QTRY_COMPARE_WITH_TIMEOUT(counts(), std::pair(7U, 5U), kPatienceMs);
         bench.game.wait(1).close();
         bench.update();
-        QCOMPARE(counts(), std::pair(7U, 4U));
+        QTRY_COMPARE_WITH_TIMEOUT(counts(), std::pair(7U, 4U), kPatienceMs);
         bench.model.goToTransition(13);
-        QCOMPARE(counts(), std::pair(10U, 2U));
+        QTRY_COMPARE_WITH_TIMEOUT(counts(), std::pair(10U, 2U), kPatienceMs);
     }
 
     void picturesMakeAStoryboard() {
