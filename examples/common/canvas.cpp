@@ -63,7 +63,8 @@ void Canvas::gradient(Rect area, Colour top, Colour bottom) {
 
 void Canvas::disc(int x, int y, int radius, Colour colour) {
     for (int row = -radius; row < radius; ++row) {
-        const auto half = static_cast<int>(std::lround(std::sqrt(radius * radius - (row + 0.5) * (row + 0.5))));
+        const auto half =
+            static_cast<int>(std::lround(std::sqrt(radius * radius - (row + 0.5) * (row + 0.5))));
         fill({x - half, y + row, 2 * half, 1}, colour);
     }
 }

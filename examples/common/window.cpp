@@ -92,7 +92,8 @@ Input Window::poll() {
             const std::optional<Key> key = keyFor(event.key.keysym.sym);
             if (!key || (event.key.repeat && key != Key::Backspace))
                 continue;
-            m_arrowsDown.erase(std::remove(m_arrowsDown.begin(), m_arrowsDown.end(), *key), m_arrowsDown.end());
+            m_arrowsDown.erase(std::remove(m_arrowsDown.begin(), m_arrowsDown.end(), *key),
+                               m_arrowsDown.end());
             if (event.type == SDL_KEYUP)
                 continue;
             input.presses.push_back(*key);

@@ -137,8 +137,8 @@ void drawKeep(Canvas& canvas, double clock) {
     canvas.disc(40, 235, 95, 0x5A3462);
     canvas.disc(150, 270, 120, 0x452A58);
     canvas.disc(255, 275, 135, kSilhouette);
-    for (const example::Rect tower : {example::Rect{206, 98, 20, 60}, example::Rect{236, 66, 32, 90},
-                                      example::Rect{278, 90, 20, 70}}) {
+    for (const example::Rect tower :
+         {example::Rect{206, 98, 20, 60}, example::Rect{236, 66, 32, 90}, example::Rect{278, 90, 20, 70}}) {
         canvas.fill(tower, kSilhouette);
         for (int x = tower.x - 2; x < tower.x + tower.width + 2; x += 6)
             canvas.fill({x, tower.y - 4, 4, 8}, kSilhouette);

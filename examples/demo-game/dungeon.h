@@ -34,7 +34,7 @@ struct Dungeon {
     /// The same arguments give the same map, and every floor cell of it can be reached.
     static Dungeon generate(uint32_t seed, int level);
 
-    bool isFloor(Cell cell) const { return floor[static_cast<size_t>(cell.y * kColumns + cell.x)]; }
+    bool isFloor(Cell cell) const { return floor[cell.y * kColumns + cell.x]; }
     /// The first step of a shortest walk to the nearest goal; nothing if there already.
     std::optional<example::Key> firstStep(Cell from, const std::vector<Cell>& goals) const;
 

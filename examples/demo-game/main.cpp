@@ -8,10 +8,11 @@ namespace demo {
 namespace {
 
 Session parseSession(int argc, char** argv) {
-    example::Usage usage{"demo-game",
-                         "Lantern Keep, StateScope's example game. Arrows walk, Space strikes, Tab opens the\n"
-                         "bag, Escape pauses. Recipes: any screen or stack of them, level=N, treasure, resume.",
-                         ""};
+    example::Usage usage{
+        "demo-game",
+        "Lantern Keep, StateScope's example game. Arrows walk, Space strikes, Tab opens the\n"
+        "bag, Escape pauses. Recipes: any screen or stack of them, level=N, treasure, resume.",
+        ""};
     for (const NamedBug& known : kBugs) {
         std::string name = known.name;
         name.resize(23, ' ');

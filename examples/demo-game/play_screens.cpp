@@ -45,7 +45,8 @@ private:
         canvas.gradient({0, 0, kWidth, kHeight}, 0x0E1A3A, 0x1E4A8A);
         canvas.centredText(160, 30, "Level " + std::to_string(m_game.world.level), kCream, 3);
         const auto filled = static_cast<int>(232 * m_progress);
-        drawHero(canvas, 32 + filled, 76 - static_cast<int>(m_clock * 8) % 2, kCloaks[m_game.cloak].colour, 2);
+        drawHero(canvas, 32 + filled, 76 - static_cast<int>(m_clock * 8) % 2, kCloaks[m_game.cloak].colour,
+                 2);
         canvas.panel({40, 102, 240, 16}, 0x0E1A3A, 0x9CC8FF);
         canvas.fill({44, 106, filled, 8}, kGold);
         canvas.centredText(160, 136, "Take every gem to open the stairs", kCream);
@@ -283,9 +284,9 @@ private:
     void drawMenu(Canvas& canvas) override {
         const World& world = m_game.world;
         canvas.centredText(160, 34, "Game over", 0xFF6A5A, 4);
-        canvas.centredText(160, 76,
-                           "Level " + std::to_string(world.level) + "   Gems " + std::to_string(world.hero.gems),
-                           kCream);
+        canvas.centredText(
+            160, 76, "Level " + std::to_string(world.level) + "   Gems " + std::to_string(world.hero.gems),
+            kCream);
         drawChoices(canvas, 160, 110, kCream, kGold);
     }
 };

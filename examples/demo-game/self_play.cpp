@@ -35,6 +35,7 @@ void SelfPlay::planVisit(const std::string& screen) {
         const int visit = ++m_mainMenuVisits;
         m_choices = {visit == 1 || (visit > 2 && m_random.chance(25)) ? 1 : 0};
     } else if (screen == "Pause") {
+        // Coming back from Options counts too: the tour opens it once, then resumes.
         const int visit = ++m_pauseVisits;
         const int whim = visit == 1 ? 0 : visit == 2 ? 99 : m_random.between(0, 99);
         m_choices = {whim < 25 ? 1 : whim < 40 ? 2 : 0};
@@ -84,7 +85,8 @@ std::optional<Key> SelfPlay::play() {
     m_idleFrames = 8;
     if (m_untilReckless <= 0)
         return world.dungeon.firstStep(here, enemies);
-    if (std::any_of(enemies.begin(), enemies.end(), [here](Cell enemy) { return distance(here, enemy) <= 1; })) {
+    if (std::any_of(enemies.begin(), enemies.end(),
+                    [here](Cell enemy) { return distance(here, enemy) <= 1; })) {
         m_idleFrames = m_random.between(18, 26);
         return Key::Space;
     }

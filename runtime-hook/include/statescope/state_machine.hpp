@@ -102,11 +102,11 @@ public:
 
     /// Makes a state, which lives as long as the machine. IDs must differ.
     template <class T, class... Arguments>
-    T& add(Id id, std::string name, Arguments&&... arguments) {
-        return add(id, std::move(name), std::make_unique<T>(std::forward<Arguments>(arguments)...));
+    T& add(Id id, const std::string& name, Arguments&&... arguments) {
+        return add(id, name, std::make_unique<T>(std::forward<Arguments>(arguments)...));
     }
     template <class T>
-    T& add(Id id, std::string name, std::unique_ptr<T> made) {
+    T& add(Id id, const std::string& name, std::unique_ptr<T> made) {
         if (find(id))
             std::fprintf(stderr, "statescope: two states have the ID %d; the first is used\n",
                          static_cast<int>(id));
@@ -116,7 +116,7 @@ public:
         State& state = *m_states.emplace_back(std::move(made));
         state.m_owner = this;
         state.m_id = id;
-        state.m_name = std::move(name);
+        state.m_name = name;
         return added;
     }
 
@@ -154,7 +154,8 @@ public:
             m_returning.id.reset();
             const Id returned = update(seconds);
             render();
-            const Origin origin = m_returning.id == returned ? m_returning.origin() : Origin(nullptr, nullptr, 0);
+            const Origin origin =
+                m_returning.id == returned ? m_returning.origin() : Origin(nullptr, nullptr, 0);
             if (!find(returned))
                 refuse(returned, origin);
             else if (returned == m_active->m_id)

@@ -66,7 +66,12 @@ constexpr auto enumerator() {
     return enumeratorIn(STATESCOPE_SIGNATURE);
 }
 
-/// A number outside an enum's range is no constant, and so picks the primary template.
+// A number outside an enum's range has no name. Some compilers take it for no constant, which picks the
+// primary template; GCC takes it, with a warning.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#endif
 template <class Enum, int Number, class = void>
 struct Enumerator {
     static constexpr std::string_view kName{};
@@ -75,6 +80,9 @@ template <class Enum, int Number>
 struct Enumerator<Enum, Number, std::void_t<std::integral_constant<Enum, static_cast<Enum>(Number)>>> {
     static constexpr std::string_view kName = enumerator<Enum, static_cast<Enum>(Number)>();
 };
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 constexpr int kFirstNamedValue = -1;
 constexpr int kLastNamedValue = 127;

@@ -86,17 +86,18 @@ public:
 
     /// Makes a state, which lives as long as the stack. Names must differ.
     template <class T, class... Arguments>
-    T& add(std::string name, Arguments&&... arguments) {
-        return add(std::move(name), std::make_unique<T>(std::forward<Arguments>(arguments)...));
+    T& add(const std::string& name, Arguments&&... arguments) {
+        return add(name, std::make_unique<T>(std::forward<Arguments>(arguments)...));
     }
     template <class T>
-    T& add(std::string name, std::unique_ptr<T> made) {
+    T& add(const std::string& name, std::unique_ptr<T> made) {
         if (find(name))
-            std::fprintf(stderr, "statescope: two states are named \"%s\"; the first is used\n", name.c_str());
+            std::fprintf(stderr, "statescope: two states are named \"%s\"; the first is used\n",
+                         name.c_str());
         T& added = *made;
         State& state = *m_states.emplace_back(std::move(made));
         state.m_stack = this;
-        state.m_name = std::move(name);
+        state.m_name = name;
         m_machine.declare(state.m_name.c_str());
         return added;
     }
@@ -165,7 +166,8 @@ public:
 
     void input(Input& events) {
         topDown([&](State& state, size_t layer) {
-            const Timed timed = m_machine.dispatch(layer, STATESCOPE_INPUT, detail::countPlayerEvents(events));
+            const Timed timed =
+                m_machine.dispatch(layer, STATESCOPE_INPUT, detail::countPlayerEvents(events));
             state.input(events);
         });
     }
@@ -308,9 +310,12 @@ private:
     }
 
     Operation describe(Op op, std::string_view name, const Origin& origin) const {
-        Operation operation{
-            op,         nullptr, std::string(name), origin.reason ? origin.reason : "", origin.file ? origin.file : "",
-            origin.line};
+        Operation operation{op,
+                            nullptr,
+                            std::string(name),
+                            origin.reason ? origin.reason : "",
+                            origin.file ? origin.file : "",
+                            origin.line};
         if (operation.enters())
             operation.state = find(name);
         return operation;
@@ -332,15 +337,8 @@ private:
     bool admit(const Operation& operation) {
         if (m_chain >= kMaxChain)
             return refuse(operation, "callbacks keep asking for operations, without end");
-        if (!operation.enters()) {
-            if (!m_planned.empty())
-                return true;
-            refuse(operation, "the stack is empty");
-            // With operations still queued, the hook's stack is not yet the empty one.
-            if (operation.op == Op::Pop && m_stack.empty())
-                m_machine.pop(operation.origin());
-            return false;
-        }
+        if (!operation.enters())
+            return !m_planned.empty() || refuse(operation, "the stack is empty");
         if (!operation.state)
             return refuse(operation, kUnknown);
         const auto kept = m_planned.begin() + static_cast<ptrdiff_t>(keptBy(operation.op, m_planned.size()));
@@ -483,7 +481,8 @@ private:
             m_stack.push_back(entering);
         }
         const Op done = operation.op == Op::Replace && leaving.empty() ? Op::Push : operation.op;
-        m_machine.change(static_cast<statescope_op>(done), operation.stateName(), entering, operation.origin());
+        m_machine.change(static_cast<statescope_op>(done), operation.stateName(), entering,
+                         operation.origin());
 
         for (auto state = leaving.rbegin(); state != leaving.rend(); ++state) {
             const Timed timed = m_machine.lifecycle((*state)->m_name.c_str(), *state, STATESCOPE_INACTIVE);

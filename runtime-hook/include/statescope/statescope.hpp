@@ -13,7 +13,8 @@
 // to one. Its name is that of `stateName(state)` if the game defines one beside the type, else of
 // `state.stateName()`, else the enumerator or the object's dynamic class.
 //
-// Needs neither exceptions nor, unless classes name themselves, RTTI. With STATESCOPE_DISABLE it does nothing.
+// Needs neither exceptions nor, unless classes name themselves, RTTI. With STATESCOPE_DISABLE it does
+// nothing.
 #pragma once
 
 #include "state_names.hpp"
@@ -126,7 +127,9 @@ public:
     void push(const State& state, Origin origin = STATESCOPE_CALLER) {
         change(STATESCOPE_PUSH, state, detail::tokenOf(state), origin);
     }
-    void pop(Origin origin = STATESCOPE_CALLER) { change(STATESCOPE_POP, nullptr, nullptr, origin); }
+    void pop(Origin origin = STATESCOPE_CALLER) {
+        change(STATESCOPE_POP, nullptr, nullptr, origin);
+    }
     template <class State>
     void replace(const State& state, Origin origin = STATESCOPE_CALLER) {
         change(STATESCOPE_REPLACE, state, detail::tokenOf(state), origin);
@@ -135,7 +138,9 @@ public:
     void switchBase(const State& state, Origin origin = STATESCOPE_CALLER) {
         change(STATESCOPE_SWITCH_BASE, state, detail::tokenOf(state), origin);
     }
-    void clear(Origin origin = STATESCOPE_CALLER) { change(STATESCOPE_CLEAR, nullptr, nullptr, origin); }
+    void clear(Origin origin = STATESCOPE_CALLER) {
+        change(STATESCOPE_CLEAR, nullptr, nullptr, origin);
+    }
 
     /// Any of the five operations, with a token of the caller's choice.
     template <class State>
@@ -170,7 +175,8 @@ public:
 
     /// `state` is nullptr for a pop or a clear. Returns the number to give to refused().
     template <class State>
-    STATESCOPE_THIN unsigned request(statescope_op op, const State& state, Origin origin = STATESCOPE_CALLER) {
+    STATESCOPE_THIN unsigned request(statescope_op op, const State& state,
+                                     Origin origin = STATESCOPE_CALLER) {
         const statescope_origin from = toC(origin);
         return statescope_request_at(m_handle, op, nameFor(state), &from);
     }
@@ -208,7 +214,9 @@ public:
             statescope_watch_text(m_handle, nameFor(state), name, nameFor(value, m_valueText));
     }
 
-    bool wantsPicture() const { return statescope_wants_picture(m_handle) != 0; }
+    bool wantsPicture() const {
+        return statescope_wants_picture(m_handle) != 0;
+    }
     void picture(const void* pixels, int width, int height, int pitch = 0, int layout = STATESCOPE_RGBA) {
         statescope_picture(m_handle, pixels, width, height, pitch, layout);
     }
@@ -246,18 +254,22 @@ public:
     template <class Run>
     void stackRecipe([[maybe_unused]] Run&& run) {
 #ifndef STATESCOPE_DISABLE
-        Recipe* added = keep("", true, [call = std::forward<Run>(run)](const Names& states,
-                                                                       const char* argument) mutable {
-            return outcome(call, states, argument);
-        });
+        Recipe* added = keep(
+            "", true, [call = std::forward<Run>(run)](const Names& states, const char* argument) mutable {
+                return outcome(call, states, argument);
+            });
         statescope_stack_recipe(m_handle, &Recipe::runStack, added);
 #endif
     }
 
     /// Where the game would enter its first state: runs the forced start. False: none ran, so start as usual.
-    bool start() { return statescope_start(m_handle) != 0; }
+    bool start() {
+        return statescope_start(m_handle) != 0;
+    }
     /// Runs recipes, for a machine that was not opened on the thread that calls tick().
-    void poll() { statescope_poll(m_handle); }
+    void poll() {
+        statescope_poll(m_handle);
+    }
 
     /// Whether one of this machine's recipes is running.
     bool inRecipe() const {
@@ -392,7 +404,7 @@ private:
             m_entries.push_back({detail::kNullName, nullptr});
             return;
         }
-        if (m_entries.size() == m_entryTexts.size())
+        while (m_entryTexts.size() <= m_entries.size())
             m_entryTexts.push_back(std::make_unique<std::string>());
         std::string& text = *m_entryTexts[m_entries.size()];
         const auto& named = nameOf(state);
