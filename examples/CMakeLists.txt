@@ -22,6 +22,16 @@ endfunction()
 add_example(plain-c-game plain-c-game/main.c plain-c-game/screens.c plain-c-game/terminal.c)
 set_target_properties(plain-c-game plain-c-game-unhooked PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
+# The listings of docs/integration.md, which the tests build and run.
+add_custom_target(integration-examples)
+foreach(source enum_and_switch.c print_only.c queued_requests.cpp returned_ids.c several_stacks.cpp
+        vector_of_pointers.cpp)
+    get_filename_component(shape ${source} NAME_WE)
+    add_executable(shape_${shape} EXCLUDE_FROM_ALL integration/${source})
+    target_link_libraries(shape_${shape} PRIVATE StateScope::hook)
+    add_dependencies(integration-examples shape_${shape})
+endforeach()
+
 if(NOT SDL2_FOUND)
     message(STATUS "SDL2 was not found, so demo-game and chat-game will not be built")
     return()
