@@ -44,7 +44,8 @@ private slots:
         QCOMPARE(finding["message"], "Pause was pushed while it was already on the stack.");
         QCOMPARE(statescope({"check", doubled, "--strict"}).exitCode, 1);
 
-        const Finished failed = statescope({"check", m_sandbox.write("bad.statescope", recordScript("tick pop"))});
+        const Finished failed =
+            statescope({"check", m_sandbox.write("bad.statescope", recordScript("tick pop"))});
         QCOMPARE(failed.exitCode, 1);
         QVERIFY2(failed.out.contains("[pop-empty]\n    screens, frame 1, script.cpp:2\n"), failed.out);
         QCOMPARE(statescope({"check", runOf("1:A"), "--strict", "--json"}).out, "{\"findings\": []}\n");
@@ -59,9 +60,11 @@ private slots:
 
         const Finished half = statescope({"check", first, "--flow", flow, "--min-edge-coverage", "51"});
         QCOMPARE(half.exitCode, 1);
-        for (const char* text : {"2 of 3 states (66 %), 1 of 2 edges (50 %)", "never taken    Menu → Options", "no way out of  Game"})
+        for (const char* text : {"2 of 3 states (66 %), 1 of 2 edges (50 %)", "never taken    Menu → Options",
+                                 "no way out of  Game"})
             QVERIFY2(half.out.contains(text), half.out);
-        const Finished enough = statescope({"check", first, "--flow", flow, "--min-coverage", "50", "--json"});
+        const Finished enough =
+            statescope({"check", first, "--flow", flow, "--min-coverage", "50", "--json"});
         QCOMPARE(enough.exitCode, 0);
         QCOMPARE(jsonOf(enough).value("coverage")["machines"][0]["missed_states"][0], "Options");
 
@@ -72,13 +75,16 @@ private slots:
 
     void learningFindsWhatAStateStops() {
         const QString recording = m_sandbox.write(
-            "stops.statescope", recordScript("sync:Game:Chat tick tick input:1:1 simulate:1:1 simulate:0:1 tick"));
-        const QJsonValue chat = jsonOf(statescope({"learn", recording})).value("machines")["screens"]["states"]["Chat"];
+            "stops.statescope",
+            recordScript("sync:Game:Chat tick tick input:1:1 simulate:1:1 simulate:0:1 tick"));
+        const QJsonValue chat =
+            jsonOf(statescope({"learn", recording})).value("machines")["screens"]["states"]["Chat"];
         QCOMPARE(chat, QJsonObject({{"modal", true}}));
     }
 
     void junitIsWellFormedWhateverTheNames() {
-        const QString source = m_sandbox.write("names.jsonl", R"({"stack": ["<b>&\u0001\uffff", "<b>&\u0001\uffff"]})");
+        const QString source =
+            m_sandbox.write("names.jsonl", R"({"stack": ["<b>&\u0001\uffff", "<b>&\u0001\uffff"]})");
         const QString report = m_sandbox.path("junit.xml");
         QCOMPARE(statescope({"check", source, "--strict", "--junit", report}).exitCode, 1);
         QXmlStreamReader xml(readFile(report));
@@ -102,7 +108,8 @@ private slots:
         const QString source = runOf("A B");
         const QString flow = m_sandbox.write("typo.json", "{\n \"rules\": {\"hich\": \"off\"}}");
         const std::pair<QStringList, const char*> cases[] = {
-            {{"check", source, "--flow", flow}, R"(typo.json:2:12: unknown rule "hich"; did you mean "hitch"?)"},
+            {{"check", source, "--flow", flow},
+             R"(typo.json:2:12: unknown rule "hich"; did you mean "hitch"?)"},
             {{"check", source, "--flow", m_sandbox.path("none.json")}, "none.json"},
             {{"check", source, "--min-coverage", "90"}, "needs a --flow file"},
             {{"check", source, "--junit", source}, "would overwrite"},

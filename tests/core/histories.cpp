@@ -70,13 +70,14 @@ QStringList transitionsText(const History& history) {
     for (Index index = 0; index < history.transitions.size(); ++index) {
         const Transition& made = history.transitions[index];
         const bool hasId = made.context != kNone && history.contexts[made.context].hasReturnedId;
-        lines += QString::fromStdString(joined(
-            {history.machines[machineOf(history, index)].name, std::to_string(history.instances[made.instance].ordinal),
-             std::to_string(made.frame), std::to_string(reportedTime(history, index).value_or(kUnknown)),
-             std::string(nameOf(made.kind)), joined(namesOf(history, made.before), "/"),
-             joined(namesOf(history, made.after), "/"), made.forced ? "forced" : "",
-             hasId ? std::to_string(history.contexts[made.context].returnedId) : ""},
-            "|"));
+        lines += QString::fromStdString(
+            joined({history.machines[machineOf(history, index)].name,
+                    std::to_string(history.instances[made.instance].ordinal), std::to_string(made.frame),
+                    std::to_string(reportedTime(history, index).value_or(kUnknown)),
+                    std::string(nameOf(made.kind)), joined(namesOf(history, made.before), "/"),
+                    joined(namesOf(history, made.after), "/"), made.forced ? "forced" : "",
+                    hasId ? std::to_string(history.contexts[made.context].returnedId) : ""},
+                   "|"));
     }
     return lines;
 }

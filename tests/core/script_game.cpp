@@ -64,7 +64,8 @@ void act(const Words& parts) {
         {"tell",
          [&] {
              const Words callbacks{"active", "topmost", "obscured", "inactive"};
-             statescope_lifecycle(machine, text(1), nullptr, choose<statescope_callback>(parts.at(2), callbacks));
+             statescope_lifecycle(machine, text(1), nullptr,
+                                  choose<statescope_callback>(parts.at(2), callbacks));
          }},
         {"told", [] { statescope_lifecycle_end(machine); }},
         {"input", [&] { statescope_dispatch(machine, number(1), STATESCOPE_INPUT, number(2)); }},

@@ -15,7 +15,7 @@ using namespace testing;
 namespace {
 
 const char* const kFlow = R"({"machines": {"screens": {
-  "transitions": [{"from": "Menu", "to": "Game"}, {"from": "Game", "to": "Pause"}, {"from": "Menu", "to": "http://x/*"}],
+  "transitions": [{"from": "Menu", "to": "Game"}, {"from": "Game", "to": "Pause"}, {"from": "Menu", "to": "a//x"}],
   "states": {"Pause": {"modal": true, "pauses": true, "rules": {"growth": {"threshold": 6}}}},
   "rules": {"duplicate": "off", "hitch": {"severity": "error", "threshold": 33.5}}}}}
 )";
@@ -33,10 +33,14 @@ class TestFlow : public QObject {
 private slots:
     void editedForms_data() {
         QTest::addColumn<QByteArray>("bytes");
-        const auto with = [](const char* before, const char* after) { return QByteArray(kFlow).replace(before, after); };
+        const auto with = [](const char* before, const char* after) {
+            return QByteArray(kFlow).replace(before, after);
+        };
         QTest::newRow("clean") << QByteArray(kFlow);
         QTest::newRow("BOM and CRLF") << "\xEF\xBB\xBF" + with("\n", "\r\n");
-        QTest::newRow("UTF-16") << "\xFF\xFE" + QByteArray(QStringEncoder(QStringConverter::Utf16LE).encode(QString(kFlow)));
+        QTest::newRow("UTF-16") << "\xFF\xFE" +
+                                       QByteArray(
+                                           QStringEncoder(QStringConverter::Utf16LE).encode(QString(kFlow)));
         QTest::newRow("comments") << "// \"ours\"\n" + with("\n", " /* a,\n ] */ // }\n");
         QTest::newRow("trailing commas") << with("}]", "}, /* last */ ]").replace("33.5", "33.5,");
     }
@@ -45,7 +49,7 @@ private slots:
         const Result<Flow> flow = parseFlow(bytes.toStdString());
         QVERIFY2(flow, flow.error().c_str());
         const FlowMachine& machine = flow->machines.at("screens");
-        QCOMPARE(machine.transitions.value_or(std::vector<FlowEdge>()).at(2).to, "http://x/*");
+        QCOMPARE(machine.transitions.value_or(std::vector<FlowEdge>()).at(2).to, "a//x");
         QVERIFY(machine.states.at("Pause").modal && machine.states.at("Pause").pauses);
         QCOMPARE(machine.rules.at("duplicate").severity, Severity::Off);
         QCOMPARE(machine.rules.at("hitch").threshold, 33.5);
@@ -62,14 +66,18 @@ private slots:
         row("modal", "modle", R"(3:24: unknown key "modle"; did you mean "modal"?)");
         row("duplicate", "duplicates", R"(4:13: unknown rule "duplicates"; did you mean "duplicate"?)");
         row("\"off\"", "\"of\"", R"(4:26: unknown severity "of"; did you mean "off"?)");
-        row("\"off\"", "false", R"(4:26: "duplicate" must be "off", "warning" or "error", not true or false)");
-        row("\"modal\": true", R"(/* é */ "modal": "yes")", R"(3:41: "modal" must be true or false, not a string)");
+        row("\"off\"", "false",
+            R"(4:26: "duplicate" must be "off", "warning" or "error", not true or false)");
+        row("\"modal\": true", R"(/* é */ "modal": "yes")",
+            R"(3:41: "modal" must be true or false, not a string)");
         row("\"pauses\"", "\"modal\"", R"(3:39: "modal" is given twice)");
         row(", \"to\": \"Game\"", " ", R"(2:19: a transition needs both "from" and "to")");
         row("growth", "orphan", R"(3:76: the rule "orphan" has no threshold)");
         row("33.5", "-1", R"(4:77: "threshold" must be a number from 1 to 1,000,000,000)");
-        row("true, \"pauses\"", "true \"pauses\"", "3:38: not valid JSON: unexpected string literal; expected '}'");
-        QTest::newRow("a list") << QByteArray("[]") << "1:1: a flow file must be an object, in { }, not a list";
+        row("true, \"pauses\"", "true \"pauses\"",
+            "3:38: not valid JSON: unexpected string literal; expected '}'");
+        QTest::newRow("a list") << QByteArray("[]")
+                                << "1:1: a flow file must be an object, in { }, not a list";
         QTest::newRow("deep") << QByteArray(100'000, '[') << "1:64: nested too deeply";
     }
     void mistakes() {
@@ -80,7 +88,8 @@ private slots:
     void runsSatisfyWhatWasLearnedFromThem() {
         std::vector<HistoryPtr> runs{historyOf(linesOf("1:A 2: 9:B 10:B/C 11:B"))};
         for (const char* name : {"pingus", "sfml-book"})
-            runs.push_back(historyOf(readFile(sourceFile(QString("tests/fixtures/histories/%1.jsonl").arg(name)))));
+            runs.push_back(
+                historyOf(readFile(sourceFile(QString("tests/fixtures/histories/%1.jsonl").arg(name)))));
         const auto flow = std::make_shared<const Flow>(*parseFlow(writeFlow(learnFlow(runs))));
         for (const HistoryPtr& run : runs) {
             QVERIFY(findingsOf(*run).empty());
@@ -97,14 +106,14 @@ private slots:
         Graph graph = buildGraph(runs, "screens");
         applyFlow(graph, flow, runs);
         QCOMPARE(edgesText(only(Standing::Unexpected, graph)), "Game>Cheat:push*1 Game>Over:replace*1");
-        QCOMPARE(edgesText(only(Standing::Expected, graph)), "Game>Pause:push*0 Menu>http://x/*:push*0");
+        QCOMPARE(edgesText(only(Standing::Expected, graph)), "Game>Pause:push*0 Menu>a//x:push*0");
         markFindings(graph, *runs[0], findingsOf(*runs[0], std::make_shared<const Flow>(flow)));
         QCOMPARE(graph.edges[1].finding, Severity::Off);
         QCOMPARE(graph.edges[2].finding, Severity::Error);
 
         const Coverage coverage = coverageOf(runs, flow).at(0);
         QCOMPARE(coverage.states, 6);
-        QCOMPARE(joined(coverage.missedStates, " "), "Pause http://x/*");
+        QCOMPARE(joined(coverage.missedStates, " "), "Pause a//x");
         QCOMPARE(coverage.missedEdges.size(), 2);
         QCOMPARE(joined(coverage.deadEnds, " "), "Over");
 
@@ -116,11 +125,14 @@ private slots:
     void misspeltNamesArePointedOut() {
         const std::vector runs{historyOf(linesOf("Menu Game Game/Pause"))};
         const auto remarks = [&](const char* before, const char* after) {
-            return joined(suspectNames(runs, *parseFlow(QByteArray(kFlow).replace(before, after).toStdString())), "|");
+            return joined(
+                suspectNames(runs, *parseFlow(QByteArray(kFlow).replace(before, after).toStdString())), "|");
         };
         QCOMPARE(remarks("x", "y"), "");
-        QCOMPARE(remarks("screens", "screen"), R"(No run has it: unknown machine "screen"; did you mean "screens"?)");
-        QCOMPARE(remarks("Pause", "Puase"), R"(No run of "screens" has it: unknown state "Puase"; did you mean "Pause"?)");
+        QCOMPARE(remarks("screens", "screen"),
+                 R"(No run has it: unknown machine "screen"; did you mean "screens"?)");
+        QCOMPARE(remarks("Pause", "Puase"),
+                 R"(No run of "screens" has it: unknown state "Puase"; did you mean "Pause"?)");
     }
 
     void runsPartAtTheFirstDifference() {
@@ -135,7 +147,8 @@ private slots:
         QCOMPARE(describe(machine.parting.value_or(Parting{}), *first, *second),
                  "After 2 shared transitions, the first run has push B → C and the second has push B → D.");
 
-        const MachineComparison longer = compareRuns(first, historyOf(linesOf("1:A 2:B 3:B/C 4:B 5:B/C"))).at(0);
+        const MachineComparison longer =
+            compareRuns(first, historyOf(linesOf("1:A 2:B 3:B/C 4:B 5:B/C"))).at(0);
         QVERIFY(longer.differs());
         QCOMPARE(longer.parting.value_or(Parting{}).second, 4);
         QCOMPARE(edgesText(only(Standing::Gained, longer.graph)), "");

@@ -149,11 +149,17 @@ private slots:
     void edges_data() {
         QTest::addColumn<QString>("stacks");
         QTest::addColumn<QString>("edges");
-        QTest::newRow("refilled from depth 1") << "1:A 2: 2:B" << ">A:push*1 A>B:replace*1";
-        QTest::newRow("refilled from deeper") << "1:A/B 2: 2:C" << ">B:push*1 B>C:switch_base*1";
-        QTest::newRow("refilled later") << "1:A 2: 3:B" << ">A:push*1 A>:pop*1 >B:push*1";
-        QTest::newRow("frames unknown") << "A  B" << ">A:push*1 A>:pop*1 >B:push*1";
-        QTest::newRow("kinds of a sync") << "A A/B A/C D/E E/D E" << ">A:push*1 A>B:push*1 B>C:replace*1 C>E:switch_base*1 E>D:rearrange*1 D>E:pop*1";
+        QTest::newRow("refilled from depth 1") << "1:A 2: 2:B"
+                                               << ">A:push*1 A>B:replace*1";
+        QTest::newRow("refilled from deeper") << "1:A/B 2: 2:C"
+                                              << ">B:push*1 B>C:switch_base*1";
+        QTest::newRow("refilled later") << "1:A 2: 3:B"
+                                        << ">A:push*1 A>:pop*1 >B:push*1";
+        QTest::newRow("frames unknown") << "A  B"
+                                        << ">A:push*1 A>:pop*1 >B:push*1";
+        QTest::newRow("kinds of a sync")
+            << "A A/B A/C D/E E/D E"
+            << ">A:push*1 A>B:push*1 B>C:replace*1 C>E:switch_base*1 E>D:rearrange*1 D>E:pop*1";
     }
     void edges() {
         QFETCH(QString, stacks);
@@ -188,7 +194,8 @@ private slots:
     }
 
     void instancesAreCountedAtAnyMoment() {
-        const HistoryPtr history = historyOf(R"({"machine": "enemy", "instance": 1, "frame": 1, "stack": ["Idle"]}
+        const HistoryPtr history =
+            historyOf(R"({"machine": "enemy", "instance": 1, "frame": 1, "stack": ["Idle"]}
             {"machine": "enemy", "instance": 2, "frame": 2, "stack": ["Idle"]}
             {"machine": "enemy", "instance": 2, "frame": 3, "stack": ["Idle", "Chase"]}
             {"type": "close", "machine": "enemy", "instance": 1, "frame": 4})");
@@ -216,7 +223,7 @@ private slots:
         QCOMPARE(formatCount(1'234'567), "1,234,567");
         QCOMPARE(validUtf8("a\xC3(\xED\xA0\x80é"), "a\uFFFD(\uFFFD\uFFFD\uFFFDé");
         QCOMPARE(printable("\x1B[2J\xC2\x9B\n"), "\\u001b[2J\\u009b\\n");
-        QCOMPARE(quotedName("a \"b\""), R"("a \"b\"")");
+        QCOMPARE(quotedName("a \"b\""), "\"a \\\"b\\\"\"");
         QCOMPARE(nearestName("Pasue", {"Menu", "Pause", "Play"}), "Pause");
         QVERIFY(isNearMiss("Mneu", "Menu"));
         QVERIFY(!isNearMiss("Level2", "Level1"));

@@ -43,7 +43,9 @@ private slots:
     void savedForms_data() {
         QTest::addColumn<QByteArray>("bytes");
         const QByteArray clean = kClean;
-        const auto with = [&](const char* before, const char* after) { return QByteArray(clean).replace(before, after); };
+        const auto with = [&](const char* before, const char* after) {
+            return QByteArray(clean).replace(before, after);
+        };
         const QString windows = QString::fromUtf8(with("\n", "\r\n"));
         QTest::newRow("BOM") << "\xEF\xBB\xBF" + clean;
         QTest::newRow("joined files, each with a BOM") << with("{", "\xEF\xBB\xBF{");
@@ -58,13 +60,15 @@ private slots:
         QTest::newRow("numbers as floats") << with("20,", "20.0,").replace("3000", "3e3");
         QTest::newRow("Lua's empty table") << with("[]", "{}");
         QTest::newRow("nulls and other keys") << with("\"stack\"", R"("kind": null, "fps": 60, "stack")");
-        QTest::newRow("the same stack again") << clean + R"({"machine": "screens", "frame": 31, "stack": []})";
+        QTest::newRow("the same stack again")
+            << clean + R"({"machine": "screens", "frame": 31, "stack": []})";
     }
     void savedForms() {
         QFETCH(QByteArray, bytes);
         const HistoryPtr history = historyOf(bytes);
-        QCOMPARE(transitionsText(*history), QStringList({"screens|1|1|1000|push||Menu||", "screens|1|20|2000|push|Menu|Menu/🎮 Élan||",
-                                                         "screens|1|30|3000|pop|Menu/🎮 Élan|||"}));
+        QCOMPARE(transitionsText(*history),
+                 QStringList({"screens|1|1|1000|push||Menu||", "screens|1|20|2000|push|Menu|Menu/🎮 Élan||",
+                              "screens|1|30|3000|pop|Menu/🎮 Élan|||"}));
         QCOMPARE(notesText(*history), "");
         QCOMPARE(history->ending, Ending::Unknown);
 
@@ -78,8 +82,8 @@ private slots:
 
     void otherOutputIsSkippedAndCounted() {
         const HistoryPtr history = historyOf(QByteArray("Godot Engine v4\n{not json}\n[1, 2]\n\xFF\xFE\n") +
-                                             R"({"level": "error", "msg": "boom", "stack": "Error: boom"})" + '\n' +
-                                             R"({"machine": "build-7", "cpu": 3})" + '\n' +
+                                             R"({"level": "error", "msg": "boom", "stack": "Error: boom"})" +
+                                             '\n' + R"({"machine": "build-7", "cpu": 3})" + '\n' +
                                              R"({"type": "log", "stack": ["main"]})" + '\n' + kClean);
         QCOMPARE(history->transitions.size(), 3);
         QCOMPARE(notesText(*history), "Skipped 7 lines of other output.\n");
@@ -91,14 +95,17 @@ private slots:
         const auto row = [](const char* name, const QByteArray& line, const char* problem) {
             QTest::newRow(name) << line << QString(problem);
         };
-        row("unfinished", R"({"machine": "screens", "sta)", "it ends in the middle of its JSON.");
+        row("unfinished", "{\"machine\": \"screens\", \"sta", "it ends in the middle of its JSON.");
         row("Python's quotes", "{'stack': ['A']}", "it is not valid JSON at column 2.");
-        row("not a list", R"({"stack": "A"})", "\"stack\" must be a list of names, each of at most 65,535 bytes.");
+        row("not a list", R"({"stack": "A"})",
+            "\"stack\" must be a list of names, each of at most 65,535 bytes.");
         row("misspelt", R"({"machine": "m", "stak": ["A"]})", "\"stack\" is missing.");
-        row("frame", R"({"frame": "soon", "stack": ["A"]})", "\"frame\" must be a number from 0 to 140,737,488,355,327.");
+        row("frame", R"({"frame": "soon", "stack": ["A"]})",
+            "\"frame\" must be a number from 0 to 140,737,488,355,327.");
         row("kind", R"({"kind": "psuh", "stack": ["A"]})", R"(unknown kind "psuh"; did you mean "push"?)");
         row("nesting", "{\"stack\": " + QByteArray(100'000, '['), "it nests deeper than 64 levels.");
-        row("depth", "{\"stack\": [" + QByteArray("1,").repeated(1024) + "1]}", "\"stack\" is deeper than 1,024.");
+        row("depth", "{\"stack\": [" + QByteArray("1,").repeated(1024) + "1]}",
+            "\"stack\" is deeper than 1,024.");
         row("length", "{\"stack\": [" + QByteArray(4 << 20, ' ') + "]}", "it is longer than 4 MiB.");
     }
     void brokenLines() {
@@ -122,7 +129,8 @@ private slots:
 
     void textWithNoLineOfOursSaysWhy() {
         QVERIFY(readHistory("hello\n").error().starts_with("it is not a recording"));
-        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack behind") != std::string::npos);
+        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack behind") !=
+                std::string::npos);
     }
 
     void whatIsWrittenReadsBack_data() {
@@ -130,12 +138,14 @@ private slots:
         QTest::newRow("a real game") << readFile(sourceFile("tests/fixtures/histories/pingus.jsonl"));
         QTest::newRow("no frames") << linesOf("A A/B B/A  C");
         QByteArray awkward;
-        for (const auto name : QJsonDocument::fromJson(readFile(sourceFile("tests/fixtures/awkward-names.json"))).array()) {
+        for (const auto name :
+             QJsonDocument::fromJson(readFile(sourceFile("tests/fixtures/awkward-names.json"))).array()) {
             const QJsonObject line{{"machine", name}, {"stack", QJsonArray{"Base", name}}};
             awkward += QJsonDocument(line).toJson(QJsonDocument::Compact) + '\n';
         }
         QTest::newRow("awkward names") << awkward;
-        QTest::newRow("everything") << QByteArray(R"({"time_ns": 1798000000000000000, "stack": ["A"], "forced": true}
+        QTest::newRow("everything") << QByteArray(
+            R"({"time_ns": 1798000000000000000, "stack": ["A"], "forced": true}
             {"time_ns": 1798000000000000009, "kind": "replace", "stack": ["A"]}
             {"time_ns": 1798000000000000005, "instance": 7, "kind": "returned", "id": -3, "stack": ["B"]}
             {"type": "gap", "lost": 12}
@@ -155,8 +165,12 @@ private slots:
 
     void callbacksFollowTheirTransition() {
         const QList<QByteArray> lines = written(*historyOf(linesOf("1:Game 599:Game/Pause"))).split('\n');
-        QCOMPARE(lines[3], R"({"type": "transition", "machine": "screens", "instance": 1, "frame": 599, "kind": "push", "stack": ["Game", "Pause"]})");
-        QCOMPARE(lines[4], R"({"type": "lifecycle", "machine": "screens", "instance": 1, "frame": 599, "state": "Game", "callback": "obscured", "derived": true})");
+        QCOMPARE(
+            lines[3],
+            R"({"type": "transition", "machine": "screens", "instance": 1, "frame": 599, "kind": "push", "stack": ["Game", "Pause"]})");
+        QCOMPARE(
+            lines[4],
+            R"({"type": "lifecycle", "machine": "screens", "instance": 1, "frame": 599, "state": "Game", "callback": "obscured", "derived": true})");
     }
 
     void aRangeStartsFromTheStackThatWasThere() {

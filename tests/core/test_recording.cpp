@@ -46,7 +46,8 @@ private slots:
         QCOMPARE(m_transitions.size(), 4);
         m_records.emplace_back(recordingMagic().size(), 0);
         const std::string bytes = m_bytes.toStdString();
-        for (format::Record record; format::frontRecord(bytes.substr(m_records.back().first), record) == format::Framing::Whole;) {
+        for (format::Record record;
+             format::frontRecord(bytes.substr(m_records.back().first), record) == format::Framing::Whole;) {
             m_records.emplace_back(m_records.back().first + record.bytes.size(),
                                    m_records.back().second + (record.kind == format::Kind::Transition));
         }
@@ -78,7 +79,8 @@ private slots:
                 const Result<HistoryPtr> history = readHistory(bytes.toStdString());
                 if (at < m_records.front().first) {
                     QVERIFY(!history);
-                    QVERIFY2(history.error().find("damaged at byte offset " + std::to_string(at)) != std::string::npos,
+                    QVERIFY2(history.error().find("damaged at byte offset " + std::to_string(at)) !=
+                                 std::string::npos,
                              history.error().c_str());
                     continue;
                 }
@@ -117,14 +119,16 @@ private slots:
     void aNewerMajorVersionNamesBoth() {
         std::string records = recordsOf(m_bytes);
         records[sizeof(format::Header)] = 7;
-        QCOMPARE(readHistory(recordingOf(records).toStdString()).error(),
-                 "it has format version 7.0, and this StateScope reads up to version 1; use a newer StateScope");
+        QCOMPARE(
+            readHistory(recordingOf(records).toStdString()).error(),
+            "it has format version 7.0, and this StateScope reads up to version 1; use a newer StateScope");
     }
 
     void aTransitionThatDoesNotFitIsRefused() {
         std::string records = recordsOf(linesOf("A"));
         format::append(records, format::Transition{{}, 1, 0, TransitionKind::Pop, 0, 5, 0, 0});
-        QVERIFY(readHistory(recordingOf(records).toStdString()).error().find("makes no sense") != std::string::npos);
+        QVERIFY(readHistory(recordingOf(records).toStdString()).error().find("makes no sense") !=
+                std::string::npos);
     }
 };
 
