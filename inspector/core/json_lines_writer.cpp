@@ -83,7 +83,7 @@ public:
     }
 
     void now(When at) {
-        if (m_history.clock == Clock::Order)
+        if (at.frame == kUnknown && !hasOwnTimes())
             return;
         begin("now");
         stamp(at);
@@ -105,11 +105,13 @@ private:
             member("frame", std::to_string(frame));
     }
 
+    /// Times that were moved onto the history's axis would not fit among those that the source gave.
+    bool hasOwnTimes() const { return m_history.clock == Clock::Time && m_history.reportedTimes.empty(); }
+
     void stamp(When at) {
         if (at.frame != kUnknown)
             member("frame", std::to_string(at.frame));
-        // Times that were moved onto the history's axis would not fit among those that the source gave.
-        if (m_history.clock == Clock::Time && m_history.reportedTimes.empty())
+        if (hasOwnTimes())
             member("time_ns", std::to_string(at.timeNs));
     }
 

@@ -221,7 +221,8 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
         return bars;
     const Instance& machine = history.instances[instance];
     std::vector<size_t> showing; // Into `bars`, by depth.
-    const auto show = [&](Shown shown, bool first) {
+    // `shown` is the outcome of changes from `earliestNs` on, which are more than one where they are sampled.
+    const auto show = [&](Shown shown, int64_t earliestNs) {
         const std::vector<Index> visits = visitsOf(history, shown.top);
         for (size_t depth = 0; depth < std::max(visits.size(), showing.size()); ++depth) {
             const bool had = depth < showing.size();
@@ -232,32 +233,29 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
             if (depth >= visits.size())
                 continue;
             const Index visit = visits[depth];
-            const bool fromItsStart = first || (history.visits[visit].entered & Visit::kBoundary && !had);
-            const std::optional<When> end = endOf(history, visit);
+            const bool restored = history.visits[visit].entered & Visit::kBoundary && !had;
             showing.resize(std::max(showing.size(), depth + 1));
             showing[depth] = bars.size();
             bars.push_back({visit, static_cast<Index>(depth),
-                            fromItsStart ? beginOf(history, visit).timeNs : shown.sinceNs,
-                            end ? end->timeNs : history.now.timeNs});
+                            std::max(beginOf(history, visit).timeNs, restored ? 0 : earliestNs),
+                            endOf(history, visit).value_or(history.now).timeNs});
         }
         showing.resize(visits.size());
     };
 
     Progress done = progressAtTime(history, machine, std::max(fromNs, -kMaxNs) - 1);
-    show(shownAfter(history, machine, done), true);
+    show(shownAfter(history, machine, done), 0);
     int64_t nextSampleNs = INT64_MIN;
     while (advance(machine, done)) {
-        Shown shown = shownAfter(history, machine, done);
-        if (shown.sinceNs > toNs)
+        const int64_t changeNs = shownAfter(history, machine, done).sinceNs;
+        if (changeNs > toNs)
             break;
         if (resolutionNs > 0) {
-            if (shown.sinceNs < nextSampleNs) {
+            if (changeNs < nextSampleNs)
                 done = progressAtTime(history, machine, nextSampleNs);
-                shown.top = shownAfter(history, machine, done).top;
-            }
-            nextSampleNs = std::max(nextSampleNs, shown.sinceNs) + std::min(resolutionNs, kMaxNs);
+            nextSampleNs = std::max(nextSampleNs, changeNs) + std::min(resolutionNs, kMaxNs);
         }
-        show(shown, false);
+        show(shownAfter(history, machine, done), changeNs);
     }
     return bars;
 }

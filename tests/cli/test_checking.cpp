@@ -12,7 +12,7 @@ using namespace testing;
 
 namespace {
 
-Finished statescope(const QStringList& arguments) {
+Finished cli(const QStringList& arguments) {
     return run(program("statescope"), arguments);
 }
 
@@ -34,7 +34,7 @@ class TestChecking : public QObject {
 private slots:
     void errorsFailAndWarningsOnlyWhenStrict() {
         const QString doubled = runOf("1:Game 5:Game/Pause 6:Game/Pause/Pause");
-        const Finished lenient = statescope({"check", doubled, "--json"});
+        const Finished lenient = cli({"check", doubled, "--json"});
         QCOMPARE(lenient.exitCode, 0);
         const QJsonObject finding = jsonOf(lenient)["findings"].toArray().first().toObject();
         QCOMPARE(finding["rule"], "duplicate");
@@ -42,33 +42,31 @@ private slots:
         QCOMPARE(finding["machine"], "screens");
         QCOMPARE(finding["frame"], 6);
         QCOMPARE(finding["message"], "Pause was pushed while it was already on the stack.");
-        QCOMPARE(statescope({"check", doubled, "--strict"}).exitCode, 1);
+        QCOMPARE(cli({"check", doubled, "--strict"}).exitCode, 1);
 
-        const Finished failed =
-            statescope({"check", m_sandbox.write("bad.statescope", recordScript("tick pop"))});
+        const Finished failed = cli({"check", m_sandbox.write("bad.statescope", recordScript("tick pop"))});
         QCOMPARE(failed.exitCode, 1);
         QVERIFY2(failed.out.contains("[pop-empty]\n    screens, frame 1, script.cpp:2\n"), failed.out);
-        QCOMPARE(statescope({"check", runOf("1:A"), "--strict", "--json"}).out, "{\"findings\": []}\n");
+        QCOMPARE(cli({"check", runOf("1:A"), "--strict", "--json"}).out, "{\"findings\": []}\n");
     }
 
     void aLearnedFlowGuardsLaterRuns() {
         const QString flow = m_sandbox.path("flow.json");
         const QString first = runOf("Menu Game");
         const QString second = runOf("Menu Menu/Options Menu");
-        QCOMPARE(statescope({"learn", first, second, "-o", flow}).exitCode, 0);
-        QCOMPARE(statescope({"check", first, second, "--flow", flow, "--min-coverage", "100"}).exitCode, 0);
+        QCOMPARE(cli({"learn", first, second, "-o", flow}).exitCode, 0);
+        QCOMPARE(cli({"check", first, second, "--flow", flow, "--min-coverage", "100"}).exitCode, 0);
 
-        const Finished half = statescope({"check", first, "--flow", flow, "--min-edge-coverage", "51"});
+        const Finished half = cli({"check", first, "--flow", flow, "--min-edge-coverage", "51"});
         QCOMPARE(half.exitCode, 1);
         for (const char* text : {"2 of 3 states (66 %), 1 of 2 edges (50 %)", "never taken    Menu → Options",
                                  "no way out of  Game"})
             QVERIFY2(half.out.contains(text), half.out);
-        const Finished enough =
-            statescope({"check", first, "--flow", flow, "--min-coverage", "50", "--json"});
+        const Finished enough = cli({"check", first, "--flow", flow, "--min-coverage", "50", "--json"});
         QCOMPARE(enough.exitCode, 0);
         QCOMPARE(jsonOf(enough).value("coverage")["machines"][0]["missed_states"][0], "Options");
 
-        const Finished strayed = statescope({"check", runOf("Menu Game Cheat"), "--flow", flow});
+        const Finished strayed = cli({"check", runOf("Menu Game Cheat"), "--flow", flow});
         QCOMPARE(strayed.exitCode, 1);
         QVERIFY(strayed.out.contains("from Game to Cheat"));
     }
@@ -78,7 +76,7 @@ private slots:
             "stops.statescope",
             recordScript("sync:Game:Chat tick tick input:1:1 simulate:1:1 simulate:0:1 tick"));
         const QJsonValue chat =
-            jsonOf(statescope({"learn", recording})).value("machines")["screens"]["states"]["Chat"];
+            jsonOf(cli({"learn", recording})).value("machines")["screens"]["states"]["Chat"];
         QCOMPARE(chat, QJsonObject({{"modal", true}}));
     }
 
@@ -86,7 +84,7 @@ private slots:
         const QString source =
             m_sandbox.write("names.jsonl", R"({"stack": ["<b>&\u0001\uffff", "<b>&\u0001\uffff"]})");
         const QString report = m_sandbox.path("junit.xml");
-        QCOMPARE(statescope({"check", source, "--strict", "--junit", report}).exitCode, 1);
+        QCOMPARE(cli({"check", source, "--strict", "--junit", report}).exitCode, 1);
         QXmlStreamReader xml(readFile(report));
         QStringList failures;
         int cases = 0;
@@ -115,7 +113,7 @@ private slots:
             {{"check", source, "--junit", source}, "would overwrite"},
             {{"diff", source}, "exactly two"}};
         for (const auto& [arguments, message] : cases) {
-            const Finished finished = statescope(arguments);
+            const Finished finished = cli(arguments);
             QCOMPARE(finished.exitCode, 2);
             QVERIFY2(finished.err.contains(message), finished.err);
         }
@@ -124,8 +122,8 @@ private slots:
 
     void diffIgnoresTimesAndShowsTheRest() {
         const QString first = runOf("1:A 2:A/B 3:A");
-        QCOMPARE(statescope({"diff", first, runOf("5:A 70:A/B 90:A")}).exitCode, 0);
-        const Finished differs = statescope({"diff", first, runOf("1:A 2:A/B 9:A/C"), "--json"});
+        QCOMPARE(cli({"diff", first, runOf("5:A 70:A/B 90:A")}).exitCode, 0);
+        const Finished differs = cli({"diff", first, runOf("1:A 2:A/B 9:A/C"), "--json"});
         QCOMPARE(differs.exitCode, 1);
         const QJsonValue machine = jsonOf(differs).value("machines")[0];
         QCOMPARE(machine["gained"][0]["to"], "C");

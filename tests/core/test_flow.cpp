@@ -14,11 +14,13 @@ using namespace testing;
 
 namespace {
 
-const char* const kFlow = R"({"machines": {"screens": {
-  "transitions": [{"from": "Menu", "to": "Game"}, {"from": "Game", "to": "Pause"}, {"from": "Menu", "to": "a//x"}],
-  "states": {"Pause": {"modal": true, "pauses": true, "rules": {"growth": {"threshold": 6}}}},
-  "rules": {"duplicate": "off", "hitch": {"severity": "error", "threshold": 33.5}}}}}
-)";
+const char* const kFlow =
+    "{\"machines\": {\"screens\": {\n"
+    "  \"transitions\": [{\"from\": \"Menu\", \"to\": \"Game\"}, {\"from\": \"Game\", \"to\": \"Pause\"}, "
+    "{\"from\": \"Menu\", \"to\": \"a//x\"}],\n"
+    "  \"states\": {\"Pause\": {\"modal\": true, \"pauses\": true, \"rules\": {\"growth\": {\"threshold\": "
+    "6}}}},\n"
+    "  \"rules\": {\"duplicate\": \"off\", \"hitch\": {\"severity\": \"error\", \"threshold\": 33.5}}}}}\n";
 
 Graph only(Standing standing, Graph graph) {
     std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.standing != standing; });

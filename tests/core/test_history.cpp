@@ -69,7 +69,8 @@ private slots:
             if (choice == 0) {
                 snapshots.emplace_back(vector, model);
             } else if (choice < 10 || model.empty()) {
-                QCOMPARE(vector.append(model.emplace_back(std::to_string(step))), model.size() - 1);
+                model.push_back(std::to_string(step));
+                QCOMPARE(vector.append(model.back()), model.size() - 1);
             } else {
                 const Index at = random.bounded(vector.size());
                 vector.edit(at) = model[at] = std::to_string(-step);
