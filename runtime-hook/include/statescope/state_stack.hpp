@@ -21,34 +21,6 @@
 #include <list>
 
 namespace statescope {
-
-namespace detail {
-
-template <class Input>
-using FreeEvents = decltype(playerEvents(std::declval<const Input&>()));
-template <class Input>
-using MemberEvents = decltype(std::declval<const Input&>().playerEvents());
-template <class Input>
-using Size = decltype(std::declval<const Input&>().size());
-
-template <class Input>
-double countPlayerEvents(const Input& input) {
-    if constexpr (kCompiles<FreeEvents, Input>) {
-        return static_cast<double>(playerEvents(input));
-    } else if constexpr (kCompiles<MemberEvents, Input>) {
-        return static_cast<double>(input.playerEvents());
-    } else if constexpr (kCompiles<Size, Input>) {
-        return static_cast<double>(input.size());
-    } else {
-        static_assert(std::is_constructible_v<bool, const Input&>,
-                      "StateStack must know how much of the player's input is left: give the input type a "
-                      "playerEvents() or size() member, or define playerEvents(const Input&)");
-        return static_cast<bool>(input) ? 1 : 0;
-    }
-}
-
-} // namespace detail
-
 inline namespace STATESCOPE_BUILD {
 
 /// `Input` is the game's own type for one frame's input. Use a stack from one thread.
