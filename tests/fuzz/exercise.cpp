@@ -1,0 +1,48 @@
+#include "exercise.h"
+
+#include "core/comparison.h"
+#include "core/coverage.h"
+#include "core/evidence.h"
+#include "core/findings.h"
+#include "core/json_lines_writer.h"
+#include "core/queries.h"
+
+#include <cstdlib>
+
+namespace testing {
+
+using namespace inspector;
+
+void exercise(const HistoryPtr& history) {
+    for (Index transition = 0; transition < history->transitions.size(); ++transition) {
+        const Transition& made = history->transitions[transition];
+        const When at = whenOf(*history, transition);
+        if (topAt(*history, made.instance, at) != made.after && history->gaps.empty())
+            std::abort();
+        layersOf(*history, dispatchAt(*history, made.instance, at));
+        watchesAt(*history, made.instance, at);
+        pendingRequestsAt(*history, made.instance, at);
+        returnedIdAt(*history, made.instance, at);
+        occupancyAt(*history, machineOf(*history, transition), at);
+    }
+    for (Index instance = 0; instance < history->instances.size(); ++instance)
+        barsBetween(*history, instance, 0, kMaxNs, kFrameNs);
+    for (const std::string& machine : machineNames({history}))
+        buildGraph({history}, machine, {.fromNs = history->now.timeNs / 2});
+
+    auto flow = std::make_shared<Flow>(learnFlow({history}));
+    flow->rules["empty"].severity = Severity::Warning;
+    for (const Finding& finding : findingsOf(*history, flow)) {
+        if (finding.rule == "unexpected-transition" || finding.rule == "input-leak" ||
+            finding.rule == "not-paused")
+            std::abort();
+    }
+    coverageOf({history}, *flow);
+    for (const MachineComparison& machine : compareRuns(history, history)) {
+        if (machine.differs())
+            std::abort();
+    }
+    writeJsonLines(*history, std::nullopt, {}, [](std::string_view) { return true; });
+}
+
+} // namespace testing

@@ -1,0 +1,14 @@
+// JSON Lines. Whatever the text, the records made from it must make sense.
+#include "core/stream_decoder.h"
+#include "exercise.h"
+
+#include <cstdlib>
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    const auto history = inspector::readHistory(testing::viewOf(data, size));
+    if (history)
+        testing::exercise(*history);
+    else if (history.error().starts_with("record "))
+        std::abort();
+    return 0;
+}
