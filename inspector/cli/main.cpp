@@ -45,6 +45,11 @@ int runWith(const Command& command, const std::vector<std::string>& words, char*
         // A desktop's theme plug-in would want a display.
         qunsetenv("QT_QPA_PLATFORMTHEME");
         QGuiApplication::setDesktopSettingsAware(false);
+        // Outside a desktop session Qt warns of a missing XDG_RUNTIME_DIR, which nothing here needs.
+        qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
+            if (!message.startsWith("QStandardPaths:"))
+                tell(message);
+        });
         application = std::make_unique<QGuiApplication>(count, names);
     } else {
         application = std::make_unique<QCoreApplication>(count, names);

@@ -27,12 +27,14 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
     if (has(&Outline::Edge::from))
         text += indent + start + marker + "];\n";
     for (const Outline::Node& node : outline.nodes) {
-        text += indent + node.id + " [label=" + quoted(node.lines) + ", color=\"" + node.colour +
+        // Dashes say that a state is absent; any other note needs words.
+        std::vector<std::string> lines = node.lines;
+        if (!node.absent && !node.note.empty())
+            lines.push_back('(' + node.note + ')');
+        text += indent + node.id + " [label=" + quoted(lines) + ", color=\"" + node.colour +
                 "\", fillcolor=\"" + node.fill + '"';
         if (node.absent)
-            text += ", style=\"rounded,dashed\"";
-        if (!node.note.empty())
-            text += (node.absent ? ", tooltip=" : ", xlabel=") + quoted({node.note});
+            text += ", style=\"rounded,dashed\", tooltip=" + quoted({node.note});
         text += "];\n";
     }
     if (has(&Outline::Edge::to))

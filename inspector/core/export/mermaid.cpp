@@ -5,6 +5,7 @@
 #include "core/text.h"
 
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace inspector {
@@ -30,8 +31,17 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
         if (edge.from == edge.to)
             loops[edge.from].push_back(edge.label);
     }
+    // Mermaid ranks states by a depth-first walk in the order of these lines. Leading it to the latest state
+    // first keeps it from reaching, say, the game by way of the options that the game also opens.
+    std::vector<Outline::Edge> edges = outline.edges;
+    const auto orderOf = [](const Outline::Edge& edge) {
+        const Index source = edge.from == kNone ? 0 : edge.from + 1;
+        return std::tuple(source, edge.isPop, edge.backward, kNone - edge.to);
+    };
+    std::stable_sort(edges.begin(), edges.end(),
+                     [&](const Outline::Edge& a, const Outline::Edge& b) { return orderOf(a) < orderOf(b); });
     const auto idOf = [&](Index node) { return node == kNone ? "[*]" : outline.nodes[node].id; };
-    for (const Outline::Edge& edge : outline.edges) {
+    for (const Outline::Edge& edge : edges) {
         const std::string label =
             edge.from == edge.to ? joined(std::exchange(loops[edge.from], {}), ", ") : edge.label;
         if (!label.empty())

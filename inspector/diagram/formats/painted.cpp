@@ -2,8 +2,10 @@
 #include "diagram/formats/sheet.h"
 
 #include <QBuffer>
+#include <QGlyphRun>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QTextLayout>
 
 #include <cmath>
 
@@ -12,9 +14,55 @@ namespace {
 
 constexpr int kPixelsPerInch = 96;
 
+/// QPdfWriter leaves a blank for a glyph of a colour font, such as an emoji, so those are added as images.
+class PdfSurface : public PainterSurface {
+public:
+    using PainterSurface::PainterSurface;
+
+    void text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) override {
+        PainterSurface::text(at, anchor, type, colour, line);
+        QTextLayout layout(line, lettering().font(type));
+        layout.beginLayout();
+        const QTextLine only = layout.createLine();
+        layout.endLayout();
+        if (!only.isValid())
+            return;
+        const QPointF origin(at.x() - only.horizontalAdvance() * static_cast<int>(anchor) / 2,
+                             baselineOf(at.y(), type) - only.ascent());
+        for (const QGlyphRun& run : layout.glyphRuns()) {
+            if (isColourFont(run.rawFont()))
+                addAsImage(run, origin);
+        }
+    }
+
+private:
+    bool isColourFont(const QRawFont& font) {
+        const auto [known, isNew] = m_colourFonts.try_emplace(font.familyName());
+        for (const char* table : {"CBLC", "COLR", "sbix"})
+            known->second = known->second || (isNew && !font.fontTable(table).isEmpty());
+        return known->second;
+    }
+
+    void addAsImage(const QGlyphRun& run, QPointF origin) {
+        constexpr int kSharpness = 6;
+        const QRect box = run.boundingRect().toAlignedRect().adjusted(-2, -2, 2, 2);
+        QImage glyphs(box.size() * kSharpness, QImage::Format_ARGB32_Premultiplied);
+        glyphs.fill(Qt::transparent);
+        QPainter painter(&glyphs);
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.scale(kSharpness, kSharpness);
+        painter.drawGlyphRun(-box.topLeft(), run);
+        painter.end();
+        image(QRectF(box).translated(origin), glyphs);
+    }
+
+    std::map<QString, bool> m_colourFonts;
+};
+
+template <class SurfaceType>
 void paintSheet(QPainter& painter, const Sheet& sheet, const Theme& theme, double scale) {
     painter.scale(scale, scale);
-    PainterSurface surface(painter);
+    SurfaceType surface(painter);
     drawSheet(surface, sheet, theme);
 }
 
@@ -40,7 +88,7 @@ std::optional<Error> writePng(const ExportJob& job) {
     image.fill(themeOf(job).canvas);
     {
         QPainter painter(&image);
-        paintSheet(painter, *sheet, themeOf(job), scale);
+        paintSheet<PainterSurface>(painter, *sheet, themeOf(job), scale);
     }
     if (std::optional<Error> cancelled = job.report(0.9))
         return cancelled;
@@ -75,7 +123,7 @@ std::optional<Error> writePdf(const ExportJob& job) {
     painter.setRenderHint(QPainter::LosslessImageRendering);
     // The page is a whole number of points, and so a little larger than the sheet.
     painter.fillRect(-2, -2, writer.width() + 4, writer.height() + 4, themeOf(job).canvas);
-    paintSheet(painter, *sheet, themeOf(job), scale);
+    paintSheet<PdfSurface>(painter, *sheet, themeOf(job), scale);
     painter.end();
     return job.write(pdf.data());
 }
