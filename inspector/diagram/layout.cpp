@@ -53,7 +53,10 @@ QRectF Layout::bounds() const {
 }
 
 Layout layOutInRows(const Scene& scene) {
-    const double columnGap = scene.big ? 30 : 90;
+    // An edge between neighbours in a row needs room for its label.
+    double columnGap = 30;
+    for (const SceneEdge& edge : scene.edges)
+        columnGap = std::max(columnGap, scene.big ? 0 : edge.labelSize.width() + 24);
     constexpr double kRowGap = 72;
     Layout layout = blankLayout(scene);
     const std::vector<Index> rowOf = rowsOf(scene);

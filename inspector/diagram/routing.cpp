@@ -122,17 +122,20 @@ public:
             consider(beside(point, direction, size, 1), offCentre);
             consider(beside(point, direction, size, -1), offCentre + 0.05);
             consider(boxAround(point, size), offCentre + 0.1);
+            // For an edge so short that its label fits only beyond the nodes.
+            for (const int side : {1, -1})
+                consider(beside(point, direction, size, side, 30), offCentre + 8);
         }
         label = best;
     }
 
     /// The room touches the line with its nearest side or corner; `side` 1 is the right.
-    static QRectF beside(QPointF point, QPointF direction, QSizeF size, int side) {
+    static QRectF beside(QPointF point, QPointF direction, QSizeF size, int side, double gap = 3) {
         QPointF normal(direction.y(), -direction.x());
         normal *= normal.x() < 0 ? -side : side;
         const auto pull = [](double part, double gain) { return std::clamp(part * gain, -1.0, 1.0); };
         const QPointF corner(pull(normal.x(), 5) * size.width(), pull(normal.y(), 3) * size.height());
-        return boxAround(point + corner / 2 + normal * 3, size);
+        return boxAround(point + corner / 2 + normal * gap, size);
     }
 
 private:

@@ -61,6 +61,8 @@ std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title) 
         // anything.
         const auto escape = [](char c) -> std::string {
             constexpr const char* kDigits = "0123456789abcdef";
+            if (c == '<' || c == '&')
+                return c == '<' ? "&lt;" : "&amp;";
             return isLetterOrDigit(c) || c == ' ' ? ""
                                                   : std::string{'\\', 'x', kDigits[c / 16], kDigits[c % 16]};
         };
