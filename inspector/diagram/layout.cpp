@@ -130,7 +130,8 @@ Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& plac
     std::set<std::pair<Index, Index>> pairs;
     for (Index i = 0; i < scene.edges.size(); ++i) {
         const SceneEdge& edge = scene.edges[i];
-        if (moved.contains(edge.from) || moved.contains(edge.to) || (!scene.big && isCovered(layout.edges[i])))
+        if (moved.contains(edge.from) || moved.contains(edge.to) ||
+            (!scene.big && isCovered(layout.edges[i])))
             pairs.insert(std::minmax(edge.from, edge.to));
     }
     std::vector<Index> edges;

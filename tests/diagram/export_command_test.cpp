@@ -94,6 +94,21 @@ private slots:
                     .err.contains("--around has no effect on csv"));
     }
 
+    void playingTheExampleGameMakesAStoryboard() {
+        const QString recording = m_sandbox.path("game.statescope");
+        const QStringList game{program("demo-game"), "--autoplay", "1", "--fast", "--frames", "400"};
+        QCOMPARE(run(program("statescope"), QStringList{"run", "-o", recording, "--"} + game, {},
+                     {"SDL_VIDEODRIVER=dummy"})
+                     .exitCode,
+                 0);
+        const QStringList screens{recording, "--machine", "screens", "--format"};
+        const Drawn drawn = drawnByGraphviz(exportWith(screens + QStringList("dot")).out);
+        QVERIFY(drawn.descends({"Splash", "MainMenu", "Loading", "Gameplay"}));
+        const QByteArray svg = exportWith(screens + QStringList{"svg", "--pictures"}).out;
+        QVERIFY(svg.count("data:image/png") >= 4);
+        QVERIFY(!exportWith(screens + QStringList("svg")).out.contains("data:image/png"));
+    }
+
     void itWorksWithoutGraphviz() {
         const Finished finished =
             exportWith({m_source, "--format", "svg"}, {}, {"PATH=" + m_sandbox.path("empty")});

@@ -309,6 +309,16 @@ private slots:
         QCOMPARE(joined->notes.size(), 0u);
     }
 
+    void aLongRunStillMakesASmallPage() {
+        const QByteArray twoSteps = "{\"stack\": [\"Game\"]}\n{\"stack\": [\"Menu\"]}\n";
+        // The runs share the timeline's room, so forty of them reach its limit sooner than one.
+        const std::vector runs(40, historyOf(twoSteps.repeated(5000)));
+        const QByteArray page = exported("html", runs);
+        QCOMPARE(page.count("may be missing"), 40);
+        QVERIFY(page.size() < 4'000'000);
+        QVERIFY(!exported("html", {runs[0]}).contains("may be missing"));
+    }
+
     void aHistoryWithNothingInItExports() {
         for (const ExportFormat& format : exportFormats())
             QVERIFY2(exportBytes(format, {std::make_shared<History>()}), format.name);

@@ -78,9 +78,10 @@ Rendered drawnByPlantUml(const QByteArray& source) {
     // A machine's frame is a rectangle too.
     const auto all = shapes;
     shapes.removeIf([&](const auto& shape) {
-        return shape.second != QStringList("*") && std::any_of(all.begin(), all.end(), [&](const auto& other) {
-            return shape.first != other.first && shape.first.contains(other.first);
-        });
+        return shape.second != QStringList("*") &&
+               std::any_of(all.begin(), all.end(), [&](const auto& other) {
+                   return shape.first != other.first && shape.first.contains(other.first);
+               });
     });
     for (const auto& [box, name] : shapes) {
         if (name != QStringList("*")) {
@@ -225,7 +226,7 @@ private slots:
         // The emoji is an image, and whether the Chinese name has a font depends on the machine.
         for (QString name : awkwardNames() + QStringList{"Names", "from an empty stack"})
             QVERIFY2(name == "菜单" || text.contains(name.remove("🎮").remove(' ')), qPrintable(name));
-        QCOMPARE(outputOf("pdfimages", {"-list", names}).count(" image "), 1);
+        QCOMPARE(outputOf("pdfimages", {"-list", names}).count(" smask "), 1);
 
         const ExportOptions options{.dark = true, .scale = 1, .pictures = true};
         const HistoryPtr history = withPictures(historyOf(variedPlay()));

@@ -31,7 +31,7 @@ uint32_t stateRgb(uint32_t colour, bool dark) {
     const double turns = std::fmod(colour * 0.381966, 1.0);
     // Blues look darker than greens of the same lightness.
     const double blueness = std::cos((turns - 0.68) * 6.283185);
-    const double lightness = (dark ? 0.65 : 0.6) + 0.1 * blueness + (colour % 2 == 0 ? 0.04 : -0.02);
+    const double lightness = (dark ? 0.66 : 0.62) + 0.1 * blueness + (colour % 2 == 0 ? 0.04 : -0.02);
     return fromHsl(turns, 0.42 + 0.12 * (colour % 3), lightness);
 }
 

@@ -165,7 +165,7 @@ function paintLane(pen, lane, top, xOf, colour) {
     pen.fillStyle = colour('--on-state');
     if (width > 28) pen.fillText(fitted(pen, state.name, width - 10), x + 5, y + height / 2 + 1);
     const describe = () => [state.name || '(no name)',
-      `visit ${visit} · ${durationText(end - begin)} · from ${timeText(begin, 1)}`, state.picture];
+      `visit ${visit} · ${durationText(end - begin)} · from ${timeText(begin, span < 10 * SECOND ? 3 : 1)}`, state.picture];
     targets.push({x, y, width, height, describe});
   }
 }
