@@ -70,7 +70,8 @@ struct Hits {
 // ---- From a client. `command` is its own number for the command, which the Reply repeats. ----
 
 /// Followed by a token, for transports that demand one. The hook answers with its Session even if it
-/// refuses the version, so that both sides can name both.
+/// refuses the version, so that both sides can name both. A wrong token gets only a failed Reply to
+/// command 0.
 struct Hello {
     static constexpr Kind kKind = Kind{160};
     uint16_t major;

@@ -8,8 +8,11 @@ namespace statescope::platform {
 /// Only this user can connect. The path may be longer than a socket address.
 Handle listenLocal(const char* path);
 Handle connectLocal(const char* path);
-/// kNoHandle if nobody is waiting, or if it was another user.
+/// kNoHandle if nobody is waiting, or if another user came to a local socket.
 Handle acceptClient(Handle listener);
+
+/// TCP on 127.0.0.1, for any user. A `port` of 0 is replaced by the one that the system chose.
+Handle listenLoopback(uint16_t& port);
 
 /// Both return the bytes moved, which may be none, or -1 once the connection is over.
 ptrdiff_t sendSome(Handle socket, std::string_view bytes);

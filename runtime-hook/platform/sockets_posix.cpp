@@ -6,6 +6,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -91,6 +93,25 @@ bool peerIsUsOrRoot(Handle socket) {
     return known && (user == geteuid() || user == 0);
 }
 
+Handle acceptAnyone(Handle listener) {
+#ifdef SOCK_CLOEXEC
+    return prepareSocket(accept4(static_cast<int>(listener), nullptr, nullptr, SOCK_CLOEXEC));
+#else
+    return prepareSocket(accept(static_cast<int>(listener), nullptr, nullptr));
+#endif
+}
+
+bool isTcp(Handle socket) {
+    sockaddr_storage address{};
+    socklen_t size = sizeof address;
+    return getsockname(static_cast<int>(socket), reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+           address.ss_family == AF_INET;
+}
+
+void setOption(Handle socket, int level, int option, int value) {
+    setsockopt(static_cast<int>(socket), level, option, &value, sizeof value);
+}
+
 bool shouldRetry() {
     return errno == EAGAIN || errno == EINTR;
 }
@@ -120,20 +141,41 @@ Handle connectLocal(const char* path) {
 }
 
 Handle acceptClient(Handle listener) {
-#ifdef SOCK_CLOEXEC
-    const Handle client = prepareSocket(accept4(static_cast<int>(listener), nullptr, nullptr, SOCK_CLOEXEC));
-#else
-    const Handle client = prepareSocket(accept(static_cast<int>(listener), nullptr, nullptr));
-#endif
+    const Handle client = acceptAnyone(listener);
     if (client == kNoHandle)
         return kNoHandle;
+    if (isTcp(listener)) {
+        setOption(client, IPPROTO_TCP, TCP_NODELAY, 1);
+        return client;
+    }
     if (!peerIsUsOrRoot(client)) {
         closeHandle(client);
         return kNoHandle;
     }
-    const int bufferSize = 1 << 20;
-    setsockopt(static_cast<int>(client), SOL_SOCKET, SO_SNDBUF, &bufferSize, sizeof bufferSize);
+    setOption(client, SOL_SOCKET, SO_SNDBUF, 1 << 20);
     return client;
+}
+
+Handle listenLoopback(uint16_t& port) {
+    const Handle listener = prepareSocket(socket(AF_INET, SOCK_STREAM | kSocketFlags, 0));
+    if (listener == kNoHandle)
+        return kNoHandle;
+    // A restarted game gets its port back at once.
+    setOption(listener, SOL_SOCKET, SO_REUSEADDR, 1);
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(port);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    auto* general = reinterpret_cast<sockaddr*>(&address);
+    socklen_t size = sizeof address;
+    const int descriptor = static_cast<int>(listener);
+    if (bind(descriptor, general, size) != 0 || listen(descriptor, SOMAXCONN) != 0 ||
+        getsockname(descriptor, general, &size) != 0) {
+        closeHandle(listener);
+        return kNoHandle;
+    }
+    port = ntohs(address.sin_port);
+    return listener;
 }
 
 ptrdiff_t sendSome(Handle socket, std::string_view bytes) {

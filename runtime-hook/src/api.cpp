@@ -11,10 +11,10 @@
 #include "src/watches.h"
 
 #ifdef __GNUC__
-#define STATESCOPE_CALLER __builtin_return_address(0)
+#define STATESCOPE_RETURN_ADDRESS __builtin_return_address(0)
 #define STATESCOPE_OUT_OF_LINE __attribute__((noinline))
 #else
-#define STATESCOPE_CALLER nullptr
+#define STATESCOPE_RETURN_ADDRESS nullptr
 #define STATESCOPE_OUT_OF_LINE
 #endif
 
@@ -106,8 +106,9 @@ void offer(Machine* m, const char* name, void (*run)(), void* user) {
 }
 
 } // namespace
+} // namespace statescope::hook
 
-extern "C" {
+using namespace statescope::hook;
 
 statescope_machine* statescope_open(const char* name) {
     Hook* hook = startedHook();
@@ -130,33 +131,33 @@ int statescope_tick(void) {
 }
 
 void statescope_push(statescope_machine* m, const char* state) {
-    change(m, STATESCOPE_PUSH, state, nullptr, nullptr, STATESCOPE_CALLER);
+    change(m, STATESCOPE_PUSH, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_pop(statescope_machine* m) {
-    change(m, STATESCOPE_POP, nullptr, nullptr, nullptr, STATESCOPE_CALLER);
+    change(m, STATESCOPE_POP, nullptr, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_replace(statescope_machine* m, const char* state) {
-    change(m, STATESCOPE_REPLACE, state, nullptr, nullptr, STATESCOPE_CALLER);
+    change(m, STATESCOPE_REPLACE, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_switch_base(statescope_machine* m, const char* state) {
-    change(m, STATESCOPE_SWITCH_BASE, state, nullptr, nullptr, STATESCOPE_CALLER);
+    change(m, STATESCOPE_SWITCH_BASE, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_change_at(statescope_machine* m, statescope_op op, const char* state, const void* token,
                           const statescope_origin* origin) {
-    change(m, numberOf(op), state, token, origin, STATESCOPE_CALLER);
+    change(m, numberOf(op), state, token, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_sync(statescope_machine* m, const statescope_entry* bottom_first, size_t count) {
-    syncStack(m, bottom_first, count, nullptr, STATESCOPE_CALLER);
+    syncStack(m, bottom_first, count, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_sync_at(statescope_machine* m, const statescope_entry* bottom_first, size_t count,
                         const statescope_origin* origin) {
-    syncStack(m, bottom_first, count, origin, STATESCOPE_CALLER);
+    syncStack(m, bottom_first, count, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_declare(statescope_machine* m, int id, const char* state) {
@@ -169,21 +170,21 @@ void statescope_declare_state(statescope_machine* m, const char* state) {
 
 void statescope_returned(statescope_machine* m, int id) {
     if (hookFor(m) && m->steadyId != id)
-        returnedAnew(m, id, nullptr, STATESCOPE_CALLER);
+        returnedAnew(m, id, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_returned_at(statescope_machine* m, int id, const statescope_origin* origin) {
     if (hookFor(m) && m->steadyId != id)
-        returnedAnew(m, id, origin, STATESCOPE_CALLER);
+        returnedAnew(m, id, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
 unsigned statescope_request(statescope_machine* m, statescope_op op, const char* state) {
-    return request(m, numberOf(op), state, nullptr, STATESCOPE_CALLER);
+    return request(m, numberOf(op), state, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 unsigned statescope_request_at(statescope_machine* m, statescope_op op, const char* state,
                                const statescope_origin* origin) {
-    return request(m, numberOf(op), state, origin, STATESCOPE_CALLER);
+    return request(m, numberOf(op), state, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_refused(statescope_machine* m, unsigned number) {
@@ -200,7 +201,7 @@ void statescope_lifecycle(statescope_machine* m, const char* state, const void* 
     if (kind > STATESCOPE_INACTIVE)
         return;
     withLock(m, [&](Hook& hook, Machine& machine) {
-        recordCallback(hook, machine, state, token, static_cast<format::CallbackKind>(kind));
+        recordCallback(hook, machine, state, token, static_cast<statescope::format::CallbackKind>(kind));
     });
 }
 
@@ -214,9 +215,9 @@ void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase p
     if (!hook || number > STATESCOPE_RENDER)
         return;
     if (isDispatchOpen(*hook, *m))
-        addDispatch(*m, layer, static_cast<format::Phase>(number), amount);
+        addDispatch(*m, layer, static_cast<statescope::format::Phase>(number), amount);
     else
-        dispatchWithLock(m, layer, static_cast<format::Phase>(number), amount);
+        dispatchWithLock(m, layer, static_cast<statescope::format::Phase>(number), amount);
 }
 
 void statescope_dispatch_end(statescope_machine* m) {
@@ -267,6 +268,3 @@ int statescope_start(statescope_machine* m) {
 void statescope_poll(statescope_machine* m) {
     withLock(m, pollMachine);
 }
-
-} // extern "C"
-} // namespace statescope::hook

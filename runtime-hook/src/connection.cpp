@@ -25,6 +25,14 @@ uint64_t amountWritten(const journal::Counters& counters) {
     return sum;
 }
 
+/// Takes a time that depends on the offer's length alone.
+bool isSameSecret(std::string_view offered, std::string_view secret) {
+    volatile size_t difference = offered.size() ^ secret.size();
+    for (size_t i = 0; i < offered.size(); ++i)
+        difference = difference | static_cast<unsigned char>(offered[i] ^ secret[i % secret.size()]);
+    return difference == 0;
+}
+
 } // namespace
 
 bool Connection::receive(Hook& hook, journal::JournalReader& reader) {
@@ -56,8 +64,17 @@ bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format
 bool Connection::greet(journal::JournalReader& reader, const format::Record& record) {
     format::Fields fields(record);
     const auto hello = fields.take<format::Hello>();
+    const std::string_view offered = fields.text(hello.tokenSize);
     if (record.kind != format::Hello::kKind || !fields.ok())
         return false;
+    if (!token.empty() && !isSameSecret(offered, token)) {
+        constexpr std::string_view kRefusal =
+            "The game refused the token. Use the STATESCOPE_TOKEN that it was started with.";
+        char reply[format::recordSize<format::Reply>(kRefusal.size())];
+        platform::sendSome(socket,
+                           {reply, format::encode(reply, format::Reply{0, 0, kRefusal.size()}, {kRefusal})});
+        return false;
+    }
     m_greeted = hello.major == format::kMajorVersion;
     if (!m_greeted) {
         format::JournalCursor start{};

@@ -10,6 +10,8 @@ namespace statescope::hook {
 class Connection {
 public:
     platform::Handle socket = platform::kNoHandle;
+    /// What its Hello must carry; empty for a client that the system vouches for.
+    std::string_view token;
     Peer peer;
 
     // Both return false when the connection is over.
@@ -18,6 +20,7 @@ public:
     /// Sends what is new, as far as the socket takes it.
     bool send(Hook& hook, journal::JournalReader& reader, int64_t nowNs);
 
+    bool isGreeted() const { return m_greeted; }
     bool isBlocked() const { return m_sent < m_out.size(); }
     /// There is more to send as soon as the socket takes it.
     bool isBehind() const { return m_behind; }

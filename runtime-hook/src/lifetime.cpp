@@ -127,13 +127,39 @@ char* mapDraft(Process& process, const base::Path& folder, const base::Path& dra
     return nullptr;
 }
 
-/// Opens the socket, and then gives the journal its name. Returns whether clients can attach.
+void listenOnPort(Listeners& listeners) {
+    const std::string_view asked = variable("STATESCOPE_LISTEN");
+    if (asked.empty())
+        return;
+    const unsigned long number = std::strtoul(asked.data(), nullptr, 10);
+    if (asked.find_first_not_of("0123456789") != std::string_view::npos || number > UINT16_MAX)
+        return platform::warn(
+            "STATESCOPE_LISTEN must be a port from 0 to 65535, so the hook listens on none.");
+    if (listeners.token.add(variable("STATESCOPE_TOKEN")).empty() || listeners.token.overflowed())
+        return platform::warn("STATESCOPE_LISTEN needs a secret of 1 to 1024 bytes in STATESCOPE_TOKEN, so "
+                              "the hook listens on no port.");
+    auto port = static_cast<uint16_t>(number);
+    listeners.loopback = platform::listenLoopback(port);
+    if (listeners.loopback == platform::kNoHandle)
+        platform::warn(
+            base::Message()
+                .print("Cannot listen on 127.0.0.1:%lu: %s. Set STATESCOPE_LISTEN to another port.", number,
+                       platform::lastError())
+                .view());
+    else if (number == 0)
+        platform::warn(base::Message().print("Listening on 127.0.0.1:%u", unsigned{port}).view());
+}
+
+/// Opens the sockets, and then gives the journal its name. Returns whether clients can attach.
 bool goPublic(Process& process, const base::Path& folder, const base::Path& draft,
               const base::Path& journalPath) {
     const base::Path socketPath = journal::socketPath(journalPath.view());
-    const platform::Handle listener = platform::listenLocal(socketPath.c_str());
-    const bool serving =
-        listener != platform::kNoHandle && startStreamer(process.hook, process.journalFile, listener);
+    Listeners listeners;
+    listenOnPort(listeners);
+    listeners.local = platform::listenLocal(socketPath.c_str());
+    const bool listening =
+        listeners.local != platform::kNoHandle || listeners.loopback != platform::kNoHandle;
+    const bool serving = listening && startStreamer(process.hook, process.journalFile, listeners);
     if (!serving) {
         warnAboutFolder("serve a socket", folder, platform::lastError());
         platform::removeFile(socketPath.c_str());

@@ -19,17 +19,20 @@ constexpr int64_t kSamplePeriodNs = 250'000'000;
 constexpr uint32_t kSamplesPerRound = 64;
 constexpr int64_t kFarewellNs = 400'000'000;
 
-static_assert(kMaxClients + 2 <= platform::kMaxSocketWaits);
+/// The waking socket and the two listeners.
+constexpr size_t kOwnSockets = 3;
+static_assert(kMaxClients + kOwnSockets <= platform::kMaxSocketWaits);
 
 struct Streamer {
     Hook* hook = nullptr;
     journal::JournalReader reader;
-    platform::Handle listener = platform::kNoHandle;
+    Listeners listeners;
     platform::Handle wake[2] = {platform::kNoHandle, platform::kNoHandle};
     std::atomic<bool> stopping{false};
 
     /// Held to change `clients`.
     SpinLock forkLock;
+    /// Oldest first.
     Connection* clients[kMaxClients] = {};
     size_t clientCount = 0;
 
@@ -39,7 +42,8 @@ struct Streamer {
     void run();
     bool serve(int timeoutMs);
     int pollTimeoutMs(int64_t nowNs) const;
-    bool admit();
+    void makeRoom();
+    bool admit(platform::Handle listener);
     void drop(size_t index);
     void closeSockets();
 };
@@ -53,13 +57,13 @@ void Streamer::run() {
         // The handles may be the game's own by now, so they are neither used nor closed.
         platform::warn("The game has closed the hook's socket, so no inspector can attach any more.");
         const Locked held(forkLock);
-        listener = wake[0] = wake[1] = platform::kNoHandle;
+        listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
         for (size_t i = 0; i < clientCount; ++i)
             clients[i]->socket = platform::kNoHandle;
         break;
     }
     const int64_t deadlineNs = platform::monotonicNs() + kFarewellNs;
-    while (clientCount > 0 && listener != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
+    while (clientCount > 0 && wake[0] != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
            serve(kEagerPollMs)) {
     }
     while (clientCount > 0)
@@ -77,13 +81,16 @@ int Streamer::pollTimeoutMs(int64_t nowNs) const {
 /// False if the game has closed one of our handles.
 bool Streamer::serve(int timeoutMs) {
     const bool leaving = stopping.load(std::memory_order_acquire);
-    platform::SocketWait waits[kMaxClients + 2];
+    platform::SocketWait waits[kMaxClients + kOwnSockets];
     const size_t count = clientCount;
     for (size_t i = 0; i < count; ++i)
         waits[i] = {clients[i]->socket, clients[i]->isBlocked(), false};
-    waits[count] = {listener, false, false};
-    waits[count + 1] = {wake[0], false, false};
-    if (!platform::waitForSockets(waits, leaving ? count : count + 2, timeoutMs))
+    size_t total = count;
+    for (const platform::Handle own : {wake[0], listeners.local, listeners.loopback}) {
+        if (own != platform::kNoHandle && !leaving)
+            waits[total++] = {own, false, false};
+    }
+    if (!platform::waitForSockets(waits, total, timeoutMs))
         return false;
 
     const int64_t nowNs = platform::monotonicNs();
@@ -102,19 +109,38 @@ bool Streamer::serve(int timeoutMs) {
             (leaving && client.isFinished()))
             drop(i);
     }
-    // If the game has run out of descriptors, the listener stays ready and accepting keeps failing.
-    if (waits[count].readable && !admit())
-        platform::sleepUs(kIdlePollMs * 1000);
-    return !waits[count + 1].readable || stopping.load(std::memory_order_acquire);
+    for (size_t i = count + 1; i < total; ++i) {
+        // If the game has run out of descriptors, the listener stays ready and accepting keeps failing.
+        if (waits[i].readable && !admit(waits[i].socket))
+            platform::sleepUs(kIdlePollMs * 1000);
+    }
+    return leaving || !waits[count].readable || stopping.load(std::memory_order_acquire);
 }
 
-bool Streamer::admit() {
+/// Connections that never say hello must not keep out those that do.
+void Streamer::makeRoom() {
+    size_t strangers = 0;
+    size_t oldest = 0;
+    for (size_t i = clientCount; i-- > 0;) {
+        if (!clients[i]->isGreeted()) {
+            ++strangers;
+            oldest = i;
+        }
+    }
+    if (strangers >= kMaxStrangers || (strangers > 0 && clientCount == kMaxClients))
+        drop(oldest);
+}
+
+bool Streamer::admit(platform::Handle listener) {
+    makeRoom();
     // Nothing is allocated while forkLock is held: an allocator's own fork handler may have locked it.
     auto* client = base::create<Connection>();
     bool admitted = false;
     if (client) {
         const Locked held(forkLock);
         client->socket = platform::acceptClient(listener);
+        if (listener == listeners.loopback)
+            client->token = listeners.token.view();
         admitted = client->socket != platform::kNoHandle && clientCount < kMaxClients;
         if (admitted)
             clients[clientCount++] = client;
@@ -135,7 +161,8 @@ void Streamer::drop(size_t index) {
         dismissPeer(*hook, client->peer);
     if (const Locked held(forkLock); held) {
         platform::closeHandle(client->socket);
-        clients[index] = clients[--clientCount];
+        for (--clientCount; index < clientCount; ++index)
+            clients[index] = clients[index + 1];
     }
     base::destroy(client);
 }
@@ -143,22 +170,23 @@ void Streamer::drop(size_t index) {
 void Streamer::closeSockets() {
     for (size_t i = 0; i < clientCount; ++i)
         platform::closeHandle(clients[i]->socket);
-    for (const platform::Handle handle : {listener, wake[0], wake[1]})
+    for (const platform::Handle handle : {listeners.local, listeners.loopback, wake[0], wake[1]})
         platform::closeHandle(handle);
     clientCount = 0;
-    listener = wake[0] = wake[1] = platform::kNoHandle;
+    listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
 }
 
 } // namespace
 
-bool startStreamer(Hook& hook, platform::Handle journalFile, platform::Handle listener) {
+bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& listeners) {
     Streamer* streamer = g_streamer = base::create<Streamer>();
     if (!streamer) {
-        platform::closeHandle(listener);
+        platform::closeHandle(listeners.local);
+        platform::closeHandle(listeners.loopback);
         return false;
     }
     streamer->hook = &hook;
-    streamer->listener = listener;
+    streamer->listeners = listeners;
     if (hook.peers.reserve(kMaxClients) && streamer->reader.openOwn(journalFile) &&
         platform::makeSocketPair(streamer->wake) && platform::startThread([] { g_streamer->run(); }))
         return true;

@@ -7,8 +7,16 @@
 
 namespace statescope::hook {
 
-/// Takes over `listener`, even if it fails.
-bool startStreamer(Hook& hook, platform::Handle journalFile, platform::Handle listener);
+/// Either may be kNoHandle.
+struct Listeners {
+    platform::Handle local = platform::kNoHandle;
+    platform::Handle loopback = platform::kNoHandle;
+    /// What the loopback listener's clients must know.
+    base::Text<kMaxTokenSize + 1> token;
+};
+
+/// Takes over the listeners, even if it fails.
+bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& listeners);
 /// Gives the clients a moment to take the rest of the history, and ends the thread.
 void stopStreamer();
 

@@ -184,10 +184,14 @@ STATESCOPE_INLINE_ unsigned statescope_off_request_(void) {
 STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
     return NULL;
 }
+#ifdef __clang__ /* which keeps even a dropped string, unless it is in a branch that is never taken */
+#define STATESCOPE_DROP1_(a) (__builtin_constant_p(a) ? (void)0 : (void)(a))
+#else
 #define STATESCOPE_DROP1_(a) ((void)(a))
-#define STATESCOPE_DROP2_(a, b) ((void)(a), (void)(b))
-#define STATESCOPE_DROP3_(a, b, c) ((void)(a), (void)(b), (void)(c))
-#define STATESCOPE_DROP4_(a, b, c, d) ((void)(a), (void)(b), (void)(c), (void)(d))
+#endif
+#define STATESCOPE_DROP2_(a, b) (STATESCOPE_DROP1_(a), STATESCOPE_DROP1_(b))
+#define STATESCOPE_DROP3_(a, b, c) (STATESCOPE_DROP2_(a, b), STATESCOPE_DROP1_(c))
+#define STATESCOPE_DROP4_(a, b, c, d) (STATESCOPE_DROP2_(a, b), STATESCOPE_DROP2_(c, d))
 
 #define statescope_open(name) (STATESCOPE_DROP1_(name), statescope_off_machine_())
 #define statescope_close(m) STATESCOPE_DROP1_(m)
