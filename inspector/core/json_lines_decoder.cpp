@@ -80,10 +80,9 @@ std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
     if (!m_line.empty())
         endLine(true, records);
     const std::string prefixHint =
-        m_prefixedLine == 0
-            ? ""
-            : " Line " + std::to_string(m_prefixedLine) +
-                  " has a stack behind other text; only JSON that is alone on its line is read.";
+        m_prefixedLine == 0 ? ""
+                            : " Line " + std::to_string(m_prefixedLine) +
+                                  " has a stack, but is not one whole JSON object with nothing around it.";
     if (m_ours == 0 && !m_firstProblem.empty())
         return Error{"no line of it could be read. " + m_firstProblem};
     if (m_ours == 0) {
@@ -121,8 +120,7 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
     JsonLine line = parseJsonLine(m_line);
     if (line.type == Type::Foreign) {
         ++m_skipped;
-        if (m_prefixedLine == 0 && m_line.find('{') > 0 &&
-            m_line.find("\"stack\"", m_line.find('{')) != std::string::npos)
+        if (m_prefixedLine == 0 && !m_line.starts_with('{') && m_line.find("\"stack\":") != std::string::npos)
             m_prefixedLine = m_lineNumber;
     } else if (line.type == Type::Broken) {
         const bool cut = isLast && line.unfinished && !tooLong;

@@ -46,7 +46,7 @@ private:
     uint64_t m_skipped = 0;
     uint64_t m_broken = 0;
     std::string m_firstProblem;
-    /// The first skipped line that has what looks like our JSON behind other text.
+    /// The first skipped line that has a stack: behind a logger's prefix, in an array, or pretty-printed.
     uint64_t m_prefixedLine = 0;
 
     std::unordered_map<std::string, format::NameId> m_names;

@@ -129,7 +129,7 @@ private slots:
 
     void textWithNoLineOfOursSaysWhy() {
         QVERIFY(readHistory("hello\n").error().starts_with("it is not a recording"));
-        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack behind") !=
+        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack, but") !=
                 std::string::npos);
     }
 
