@@ -45,8 +45,10 @@ CardList::CardList(ViewModel& model, QWidget* parent) : QAbstractScrollArea(pare
 
 void CardList::refresh(bool animate) {
     std::vector<Card> cards = cardsAt(m_model);
-    if (!animate)
+    if (!animate) {
         m_move.stop();
+        viewport()->update();
+    }
     if (cards == m_cards)
         return;
     const std::vector<Card> oldCards = std::exchange(m_cards, std::move(cards));
@@ -58,6 +60,7 @@ void CardList::refresh(bool animate) {
         // Changes that come faster than the cards can move would leave them a blur.
         const bool calm = !m_sinceChange.isValid() || m_sinceChange.hasExpired(kMoveMs / 2);
         m_sinceChange.start();
+        viewport()->update();
         m_move.stop();
         if (animate && calm && isVisible())
             startMove(oldCards, oldTops);
@@ -67,7 +70,12 @@ void CardList::refresh(bool animate) {
         setAccessibleDescription(spoken.join("; "));
     }
     updateScrollRange();
-    viewport()->update();
+    if (m_tops != oldTops)
+        viewport()->update();
+    for (size_t i = 0; i < m_cards.size() && m_tops == oldTops; ++i) {
+        if (m_cards[i] != oldCards[i])
+            viewport()->update(cardRect(i).adjusted(-2, -2, 2, 2));
+    }
 }
 
 void CardList::startMove(const std::vector<Card>& oldCards, const std::vector<int>& oldTops) {
@@ -104,7 +112,7 @@ QSize CardList::minimumSizeHint() const {
     return {fontMetrics().horizontalAdvance('0') * 27, fontMetrics().height() * 6};
 }
 
-void CardList::paintEvent(QPaintEvent*) {
+void CardList::paintEvent(QPaintEvent* event) {
     const Theme& theme = m_model.theme();
     QPainter painter(viewport());
     painter.fillRect(viewport()->rect(), theme.window);
@@ -113,7 +121,7 @@ void CardList::paintEvent(QPaintEvent*) {
     const double done = moving ? m_move.currentValue().toDouble() : 1;
     const auto paint = [&](const Card& card, const QRectF& box, double opacity) {
         painter.setOpacity(opacity);
-        if (box.intersects(viewport()->rect()))
+        if (box.intersects(event->rect()))
             paintCard(painter, card, box, font(), theme);
     };
     if (moving) {

@@ -97,13 +97,14 @@ private:
                "\">" + html({{text, Tone::Link}}) + "</a>";
     }
 
-    void origin(const QString& label, Index context) {
+    /// Leaves out what `told` has said already.
+    void origin(const QString& label, Index context, const Context& told) {
         if (context == kNone)
             return;
         const Context& where = m_history.contexts[context];
-        if (!where.file.empty())
+        if (!where.file.empty() && (where.file != told.file || where.line != told.line))
             line({{label, Tone::Dim}}, link(where.file, where.line));
-        if (!where.reason.empty())
+        if (!where.reason.empty() && where.reason != told.reason)
             line({{"Reason ", Tone::Dim}, {lineOf(where.reason)}});
     }
 
@@ -123,15 +124,16 @@ private:
             visits("Entered ", moved.entered);
         }
 
-        bool asked = false;
+        Context asked;
         for (const Index index : requestsOf(m_history, m_transition)) {
             const Request& request = m_history.requests[index];
             line(
                 {{"Request ", Tone::Dim}, {lineOf(describe(request))}, {delay(request.at, when), Tone::Dim}});
-            origin("Asked by ", request.context);
-            asked = asked || (request.context != kNone && !m_history.contexts[request.context].file.empty());
+            origin("Asked by ", request.context, {});
+            if (request.context != kNone)
+                asked = m_history.contexts[request.context];
         }
-        origin(asked ? "Made by " : "Asked by ", change.context);
+        origin(asked.file.empty() ? "Asked by " : "Made by ", change.context, asked);
     }
 
     QString delay(const When& asked, const When& done) const {
@@ -167,7 +169,9 @@ private:
     }
 
     void watches() {
-        const std::vector<WatchView> values = watchesAt(m_history, m_model.instance(), m_model.cursor());
+        std::vector<WatchView> values = watchesAt(m_history, m_model.instance(), m_model.cursor());
+        std::stable_sort(values.begin(), values.end(),
+                         [](const WatchView& a, const WatchView& b) { return a.state > b.state; });
         if (!values.empty())
             heading("WATCHED VALUES");
         for (const WatchView& watch : values) {
@@ -187,12 +191,15 @@ private:
         const Index last = next < all.size() ? all[next] : kNone;
         std::vector<std::pair<const Finding*, When>> here;
         for (const Finding& finding : m_model.findings()) {
-            if (finding.machine != m_model.machineName() ||
-                (finding.instance != kNone && finding.instance != m_model.instance()))
+            if (finding.machine != m_model.machineName())
                 continue;
             const Index i =
                 finding.occurrences.countWhile([&](const When& at) { return at.position < first; });
-            if (i < finding.occurrences.size() && finding.occurrences[i].position <= last)
+            const auto isOurs = [&](Index instance) {
+                return instance == kNone || instance == m_model.instance();
+            };
+            if (i < finding.occurrences.size() && finding.occurrences[i].position <= last &&
+                isOurs(instanceOf(finding, finding.occurrences[i], m_history)))
                 here.emplace_back(&finding, finding.occurrences[i]);
             else if (m_transition != kNone && finding.transition == m_transition)
                 here.emplace_back(&finding, finding.at);

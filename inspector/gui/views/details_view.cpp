@@ -16,6 +16,9 @@
 namespace inspector {
 namespace {
 
+/// Time alone seldom changes the page: only a newly sampled dispatch or watched value does.
+constexpr int kSteadyRefreshMs = 300;
+
 bool sameCalls(const std::vector<CallFrame>& a, const std::vector<CallFrame>& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const CallFrame& x, const CallFrame& y) {
         return x.address == y.address && x.module == y.module;
@@ -70,7 +73,7 @@ void DetailsView::Private::ask(const std::vector<CallFrame>& calls) {
             return;
         answer = stack;
         waiting = false;
-        refreshTimer.start();
+        refreshTimer.start(0);
     });
 }
 
@@ -78,13 +81,13 @@ void DetailsView::Private::forgetCalls() {
     ++question;
     asked.clear();
     waiting = false;
-    refreshTimer.start();
+    refreshTimer.start(0);
 }
 
 void DetailsView::Private::applyTheme() {
     browser->setStyleSheet(
         "QTextBrowser { border: none; padding: 0; background: " + model.theme().window.name() + " }");
-    refreshTimer.start();
+    refreshTimer.start(0);
 }
 
 const DetailsPage::Location* DetailsView::Private::locationOf(const QUrl& link) const {
@@ -107,10 +110,16 @@ DetailsView::DetailsView(ViewModel& model, QWidget* parent) : QWidget(parent), d
 
     d->refreshTimer.setSingleShot(true);
     connect(&d->refreshTimer, &QTimer::timeout, this, [this] { d->refresh(); });
-    for (const auto signal :
-         {&ViewModel::cursorMoved, &ViewModel::cursorTransitionChanged, &ViewModel::machineChanged,
-          &ViewModel::historyExtended, &ViewModel::findingsChanged})
-        connect(&model, signal, &d->refreshTimer, qOverload<>(&QTimer::start));
+    for (const auto signal : {&ViewModel::cursorTransitionChanged, &ViewModel::machineChanged,
+                              &ViewModel::historyExtended, &ViewModel::findingsChanged})
+        connect(&model, signal, this, [this] { d->refreshTimer.start(0); });
+    connect(&model, &ViewModel::cursorMoved, this, [this] {
+        if (!d->model.isFollowing())
+            d->refreshTimer.start(0);
+        else if (!d->refreshTimer.isActive())
+            d->refreshTimer.start(kSteadyRefreshMs);
+    });
+    connect(&model, &ViewModel::followingChanged, this, [this] { d->refreshTimer.start(0); });
     connect(&model, &ViewModel::historyReplaced, this, [this] { d->forgetCalls(); });
     connect(&model, &ViewModel::themeChanged, this, [this] { d->applyTheme(); });
     connect(d->browser, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {

@@ -12,6 +12,19 @@ constexpr int kPatienceMs = 300;
 constexpr size_t kMostAnswers = 12;
 constexpr double kRememberedOpacity = 0.35;
 
+/// For two graphs of one shape.
+bool differInTimesAlone(const Graph& a, const Graph& b) {
+    const auto sameNode = [](const GraphNode& x, const GraphNode& y) {
+        return std::tie(x.visits, x.colour, x.picture, x.standing, x.finding) ==
+               std::tie(y.visits, y.colour, y.picture, y.standing, y.finding);
+    };
+    const auto sameEdge = [](const GraphEdge& x, const GraphEdge& y) {
+        return std::tie(x.count, x.standing, x.finding) == std::tie(y.count, y.standing, y.finding);
+    };
+    return std::equal(a.nodes.begin(), a.nodes.end(), b.nodes.begin(), b.nodes.end(), sameNode) &&
+           std::equal(a.edges.begin(), a.edges.end(), b.edges.begin(), b.edges.end(), sameEdge);
+}
+
 } // namespace
 
 GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
@@ -129,11 +142,19 @@ void GraphArranger::refresh() {
     m_waiting.reset();
 
     if (shape == m_shown.scene.shape && sameMachine) {
-        m_shown = std::move(drawing);
+        const Drawing old = std::exchange(m_shown, std::move(drawing));
         if (answer == m_answers.end() && m_problem.isEmpty())
             startLayout(m_shown.scene);
-        emit sceneChanged();
-        step();
+        if (differInTimesAlone(old.graph, m_shown.graph)) {
+            for (Index i = 0; i < old.scene.nodes.size(); ++i) {
+                const SceneNode& node = m_shown.scene.nodes[i];
+                if (node.caption != old.scene.nodes[i].caption || node.note != old.scene.nodes[i].note)
+                    emit nodeChanged(i);
+            }
+        } else {
+            emit sceneChanged();
+            step();
+        }
     } else if (answer != m_answers.end()) {
         show(std::move(drawing), *answer);
     } else {

@@ -39,7 +39,9 @@ public:
 signals:
     /// Anything that is painted.
     void changed();
-    /// graph() and scene() are new.
+    /// Only the words inside this node of the scene.
+    void nodeChanged(inspector::Index node);
+    /// graph() and scene() differ in more than their durations.
     void sceneChanged();
     /// target() is new, and not by the user's hand. `afresh`: it is another machine's, and there is no move.
     void moveStarted(bool afresh);

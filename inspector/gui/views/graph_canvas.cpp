@@ -29,6 +29,9 @@ GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
     m_countTimer.setSingleShot(true);
     connect(&m_countTimer, &QTimer::timeout, this, &GraphCanvas::countInstances);
     connect(&m_arranger, &GraphArranger::changed, this, qOverload<>(&QWidget::update));
+    connect(&m_arranger, &GraphArranger::nodeChanged, this, [this](Index node) {
+        update(transform().mapRect(m_arranger.layout().nodes[node].box).toAlignedRect());
+    });
     connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
     connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool afresh) {
         m_fitted = m_fitted || afresh;
@@ -223,7 +226,7 @@ void GraphCanvas::paintEvent(QPaintEvent* event) {
     painter.restore();
 
     const QRectF legend = legendBox();
-    if (!legend.isEmpty())
+    if (legend.intersects(event->rect()))
         paintLegend(painter, scene, theme, legend.topLeft());
     painter.setFont(font());
     painter.setPen(theme.mutedText);

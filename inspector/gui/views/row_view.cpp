@@ -24,7 +24,8 @@ protected:
     void paintSection(QPainter* painter, const QRect& rect, int section) const override {
         const Theme& theme = m_viewModel.theme();
         painter->fillRect(rect, theme.header);
-        painter->fillRect(rect.right(), rect.top() + 6, 1, rect.height() - 12, theme.border);
+        if (rect.right() < width() - 1)
+            painter->fillRect(rect.right(), rect.top() + 6, 1, rect.height() - 12, theme.controlHover);
         const bool sorted = isSortIndicatorShown() && sortIndicatorSection() == section;
         Runs runs{
             {model()->headerData(section, Qt::Horizontal).toString(), sorted ? Tone::Plain : Tone::Dim}};

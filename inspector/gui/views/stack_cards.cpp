@@ -35,7 +35,9 @@ QString whatItStops(const LayerView& layer) {
     const bool simulation = layer.phases[static_cast<int>(Phase::Simulate)].stops;
     if (input)
         return simulation ? " · stops input and sim" : " · consumes input";
-    return simulation ? " · sets sim time to 0" : "";
+    if (simulation)
+        return " · sets sim time to 0";
+    return layer.phases[static_cast<int>(Phase::Animate)].stops ? " · stops animation" : "";
 }
 
 QString stayText(const History& history, Index visit, const When& cursor) {

@@ -10,6 +10,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QToolButton>
 
 namespace inspector {
 namespace {
@@ -40,14 +41,30 @@ struct StackView::Private {
     ViewModel& model;
     QWidget* heading = new QWidget(&q);
     QPushButton* machine = new QPushButton(heading);
+    QToolButton* previous = new QToolButton(heading);
     QSpinBox* instance = new QSpinBox(heading);
+    QToolButton* next = new QToolButton(heading);
     CardList* cards = new CardList(model, &q);
 
+    void prepareStep(QToolButton* button, const QString& sign, const QString& name, int step);
     void showHeading();
     void applyTheme();
     void offerMachines();
     void chooseInstance(int ordinal);
 };
+
+void StackView::Private::prepareStep(QToolButton* button, const QString& sign, const QString& name,
+                                     int step) {
+    button->setText(sign);
+    button->setToolTip(name);
+    button->setAccessibleName(name);
+    button->setProperty("flat", true);
+    button->setAutoRaise(true);
+    button->setAutoRepeat(true);
+    // The field has the Up and Down keys.
+    button->setFocusPolicy(Qt::NoFocus);
+    connect(button, &QToolButton::clicked, &q, [this, step] { chooseInstance(instance->value() + step); });
+}
 
 void StackView::Private::showHeading() {
     const History& history = *model.history();
@@ -56,7 +73,8 @@ void StackView::Private::showHeading() {
     const QString name = menuText(machine->fontMetrics(), model.machineName(), opened > 1 ? 80 : 160);
     machine->setText(tr("STACK") + (machines > 0 ? " · " + name : QString()) + (machines > 1 ? " ▾" : ""));
     machine->setEnabled(machines > 1);
-    instance->setVisible(opened > 1);
+    for (QWidget* control : std::initializer_list<QWidget*>{previous, instance, next})
+        control->setVisible(opened > 1);
     if (opened <= 1)
         return;
     const QSignalBlocker quiet(instance);
@@ -70,6 +88,8 @@ void StackView::Private::showHeading() {
         instance->setMaximum(std::max(ordinal, instance->maximum()));
         instance->setValue(ordinal);
     }
+    previous->setEnabled(ordinal > 1);
+    next->setEnabled(ordinal < static_cast<int>(opened));
 }
 
 void StackView::Private::applyTheme() {
@@ -77,7 +97,7 @@ void StackView::Private::applyTheme() {
     heading->setStyleSheet(
         QStringLiteral("#stackHeading { background: %1 }"
                        "QPushButton { background: none; border: none; border-radius: 0; color: %2;"
-                       "  padding: 8px 12px; text-align: left; outline: none }"
+                       "  padding: 7px 0 7px 12px; text-align: left; outline: none }"
                        "QPushButton:hover:enabled { color: %3 }"
                        "QPushButton:focus { color: %4; text-decoration: underline }")
             .arg(theme.header.name(), theme.mutedText.name(), theme.text.name(), theme.link.name()));
@@ -115,11 +135,17 @@ StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), d(new
     d->instance->setPrefix("#");
     d->instance->setRange(1, 1);
     d->instance->setKeyboardTracking(false);
+    d->instance->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    d->instance->setAlignment(Qt::AlignCenter);
+    d->prepareStep(d->previous, "‹", tr("Previous instance"), -1);
+    d->prepareStep(d->next, "›", tr("Next instance"), 1);
     auto* row = new QHBoxLayout(d->heading);
     row->setContentsMargins(0, 0, 6, 0);
     row->setSpacing(0);
     row->addWidget(d->machine, 1);
+    row->addWidget(d->previous);
     row->addWidget(d->instance);
+    row->addWidget(d->next);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);

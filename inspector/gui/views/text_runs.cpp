@@ -149,7 +149,8 @@ QString toolTipOf(const QStringList& lines) {
         // Qt makes a wrapping tooltip as narrow as it can, so only long lines may wrap.
         const bool wraps = line.size() > 220 && !line.startsWith("<img");
         if (line != htmlOf(QString()))
-            html += "<div style=\"white-space:pre\">" +
+            html += QString(line.startsWith("<img") ? "<div style=\"margin-top:5px\">"
+                                                    : "<div style=\"white-space:pre\">") +
                     (wraps ? line : QString(line).replace(":pre-wrap\">", ":pre\">")) + "</div>";
     }
     return html + "</html>";

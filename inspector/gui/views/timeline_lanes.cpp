@@ -63,6 +63,43 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, cons
     return marks;
 }
 
+/// The parts of the bars that none lies over, all at depth 0.
+std::vector<Bar> topmostOf(const std::vector<Bar>& bars) {
+    std::vector<std::vector<Bar>> rows;
+    for (const Bar& bar : bars) {
+        rows.resize(std::max<size_t>(rows.size(), bar.depth + 2));
+        rows[bar.depth].push_back(bar);
+    }
+    std::vector<Bar> parts;
+    for (size_t depth = 0; depth + 1 < rows.size(); ++depth) {
+        auto over = rows[depth + 1].begin();
+        for (const Bar& bar : rows[depth]) {
+            int64_t from = bar.beginNs;
+            for (; over != rows[depth + 1].end() && over->beginNs < bar.endNs; ++over) {
+                if (from < over->beginNs)
+                    parts.push_back({bar.visit, 0, from, over->beginNs});
+                from = std::max(from, over->endNs);
+                // It outlasts this bar, so it covers part of the next one too.
+                if (over->endNs > bar.endNs)
+                    break;
+            }
+            if (from < bar.endNs)
+                parts.push_back({bar.visit, 0, from, bar.endNs});
+        }
+    }
+    return parts;
+}
+
+QRectF boxOf(const Bar& bar, const LaneRoom& room, int top, int rowHeight) {
+    const double left = std::round(xOf(room, bar.beginNs));
+    const double width = std::round(xOf(room, bar.endNs)) - left;
+    return {left, top + rowHeight * static_cast<double>(bar.depth),
+            width > 4 ? width - 1 : std::max(width, 1.0),
+            rowHeight - (rowHeight > 17  ? 2.0
+                         : rowHeight > 6 ? 1.0
+                                         : 0.0)};
+}
+
 bool hasFindings(const ViewModel& model, const std::string& machine) {
     return std::any_of(model.findings().begin(), model.findings().end(),
                        [&](const Finding& finding) { return finding.machine == machine; });
@@ -162,7 +199,9 @@ void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, cons
         runs.append({QStringLiteral(" #%1").arg(history.instances[lane.instance].ordinal), Tone::Dim});
     if (selected)
         painter.fillRect(3, lane.box.top(), 3, lane.box.height() - 1, model.theme().link);
-    paintRuns(painter, QRect(12, lane.box.top(), room.area.left() - 18, std::min(lane.box.height(), 22)),
+    paintRuns(painter,
+              QRect(12, lane.box.top(), room.area.left() - 18,
+                    std::max(lane.rowHeight - 1, painter.fontMetrics().height())),
               runs, model.theme());
 }
 
@@ -222,44 +261,45 @@ Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Inde
     const History& history = *model.history();
     depths.resize(history.machines.size(), 1);
     const int textHeight = QFontMetrics(room.font).height();
+    std::vector<bool> marked;
+    int spare = room.area.height() + kLaneGap;
     int allRows = 0;
-    for (const Index depth : depths)
-        allRows += static_cast<int>(depth);
-    const int spare = room.area.height() - static_cast<int>(depths.size()) * kLaneGap - kMarkStrip;
-    const int usualRow = std::clamp(spare / std::max(allRows, 1), textHeight + 1, textHeight + 9);
+    for (Index machine = 0; machine < depths.size(); ++machine) {
+        marked.push_back(hasFindings(model, history.machines[machine].name));
+        spare -= kLaneGap + (marked.back() ? kMarkStrip : 0);
+        allRows += static_cast<int>(depths[machine]);
+    }
+    const bool crowded = allRows * (textHeight + 2) > spare && model.machine() != kNone;
+    if (crowded)
+        allRows = static_cast<int>(depths[model.machine()] + depths.size() - 1);
+    const int usualRow = std::clamp(spare / std::max(allRows, 1), textHeight, textHeight + 9);
 
     Lanes result;
-    for (Index machine = 0; machine < history.machines.size(); ++machine) {
-        const auto rowHeight = [&] {
-            return std::clamp(kTallestLane / static_cast<int>(depths[machine]), 2, usualRow);
-        };
-        const auto barsHeight = [&] { return rowHeight() * static_cast<int>(depths[machine]); };
+    for (Index machine = 0; machine < depths.size(); ++machine) {
+        const bool folded = crowded && machine != model.machine();
+        const auto rows = [&] { return folded ? 1 : static_cast<int>(depths[machine]); };
+        const auto rowHeight = [&] { return std::clamp(kTallestLane / rows(), 2, usualRow); };
+        const auto height = [&] { return rows() * rowHeight() + (marked[machine] ? kMarkStrip : 0); };
         const int top = room.area.top() - room.scrolled + result.height;
-        bool marked = hasFindings(model, history.machines[machine].name);
-        if (top <= room.area.bottom() && top + barsHeight() + kMarkStrip >= room.area.top()) {
+        if (top <= room.area.bottom() && top + height() + kMarkStrip >= room.area.top()) {
             Lane lane{machine, model.instanceOf(machine)};
-            std::vector<Bar> bars;
-            if (lane.instance != kNone)
-                bars = barsBetween(history, lane.instance, room.scale.fromNs, room.scale.toNs(),
-                                   nsPerPixel(room.scale));
+            const std::vector<Bar> bars = barsBetween(history, lane.instance, room.scale.fromNs,
+                                                      room.scale.toNs(), nsPerPixel(room.scale));
             for (const Bar& bar : bars)
                 depths[machine] = std::max(depths[machine], bar.depth + 1);
-            const int row = rowHeight();
-            for (const Bar& bar : bars) {
-                const double left = std::round(xOf(room, bar.beginNs));
-                const double width = std::round(xOf(room, bar.endNs)) - left;
-                lane.bars.push_back(
-                    {bar, QRectF(left, top + row * static_cast<int>(bar.depth),
-                                 width > 4 ? width - 1 : std::max(width, 1.0), row > 8 ? row - 2 : row)});
-            }
+            lane.rowHeight = rowHeight();
+            for (const Bar& bar : folded ? topmostOf(bars) : bars)
+                lane.bars.push_back({bar, boxOf(bar, room, top, lane.rowHeight)});
             lane.marks = marksOf(model, room, lane, bars);
             for (LaneMark& mark : lane.marks)
-                mark.centre.setY(top + barsHeight() + kMarkStrip / 2.0 - 1);
-            marked = marked || !lane.marks.empty();
-            lane.box = {room.area.left(), top, room.area.width(), barsHeight() + (marked ? kMarkStrip : 0)};
+                mark.centre.setY(top + rows() * lane.rowHeight + kMarkStrip / 2.0 - 1);
+            marked[machine] = marked[machine] || !lane.marks.empty();
+            lane.box = {room.area.left(), top, room.area.width(), height()};
             result.lanes.push_back(std::move(lane));
         }
-        result.height += barsHeight() + (marked ? kMarkStrip : 0) + kLaneGap;
+        if (machine == model.machine())
+            result.selected = {0, result.height, 1, height()};
+        result.height += height() + (machine + 1 < depths.size() ? kLaneGap : 0);
     }
     return result;
 }
@@ -277,22 +317,27 @@ int namesWidth(const History& history, const QFont& font) {
     return std::min(widest, metrics.horizontalAdvance('0') * 18) + 10;
 }
 
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room) {
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room,
+                const QRect& dirty) {
+    painter.setClipRect(dirty);
+    painter.fillRect(dirty, model.theme().window);
+    if (model.history()->machines.empty())
+        return;
     paintRuler(painter, model, room);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setClipRect(room.area);
+    painter.setClipRect(room.area & dirty);
     for (const Lane& lane : lanes.lanes) {
         // Narrow bars last, since a bar of one pixel shares it with its neighbour.
         for (const bool narrow : {false, true}) {
             for (const LaneBar& bar : lane.bars) {
-                if ((bar.box.width() <= 1) == narrow)
+                if ((bar.box.width() <= 1) == narrow && bar.box.right() >= dirty.left())
                     paintBar(painter, bar, model, room);
             }
         }
     }
     paintGaps(painter, model, room);
-    painter.setClipRect(room.area.adjusted(-room.area.left(), 0, 10, 0));
-    const bool named = namesWidth(*model.history(), room.font) > 0;
+    painter.setClipRect(room.area.adjusted(-room.area.left(), 0, 10, 0) & dirty);
+    const bool named = dirty.left() < room.area.left() && namesWidth(*model.history(), room.font) > 0;
     for (const Lane& lane : lanes.lanes) {
         // The worst come first in the list, and must end up on top.
         for (auto mark = lane.marks.rbegin(); mark != lane.marks.rend(); ++mark)

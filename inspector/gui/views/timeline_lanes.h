@@ -31,6 +31,7 @@ struct Lane {
     Index instance = kNone;
     /// As wide as the time scale. The marks have a strip of their own at its foot.
     QRect box;
+    int rowHeight = 0;
     std::vector<LaneBar> bars;
     std::vector<LaneMark> marks;
 };
@@ -49,6 +50,8 @@ struct Lanes {
     std::vector<Lane> lanes;
     /// Of all, in view or not.
     int height = 0;
+    /// The top and height of the selected machine's lane among all of them.
+    QRect selected;
 
     const Lane* laneAt(int y) const;
     /// Each gives null if there is none near.
@@ -56,13 +59,15 @@ struct Lanes {
     const LaneMark* markAt(QPoint point) const;
 };
 
+/// Where the lanes do not all fit, each but the selected one is folded to a row of topmost states.
 /// The work is bounded by the pixels in view. `depths` holds the deepest stack yet seen of each machine: it
 /// only grows, so that the lanes stand still while the user pans.
 Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Index>& depths);
 /// The width that the machines' names need; 0 for a single machine with a single instance.
 int namesWidth(const History& history, const QFont& font);
 /// With the ruler above `room.area` and the names left of it; not the cursor.
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room);
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room,
+                const QRect& dirty);
 QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneRoom& room, QPoint point);
 
 } // namespace inspector

@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kMargin = 12;
 constexpr double kZoomStep = 1.5;
+constexpr int kWidestLabel = 200;
 /// A click this near to a transition goes to it.
 constexpr int kSnapPixels = 4;
 /// The horizontal scroll bar's units for the whole history.
@@ -39,7 +40,12 @@ struct TimelineView::Private {
     Lanes lanes;
     QPixmap picture;
     int64_t pictureNowNs = 0;
-    bool stale = true;
+    TimeScale pictureScale;
+    /// The part of the picture that is out of date.
+    QRect dirty;
+    /// When it changes, its lane is scrolled into view.
+    Index selectedMachine = kNone;
+    bool revealLane = false;
     /// History::now as of the last advance().
     int64_t lastNowNs = 0;
     enum class Drag : uint8_t { None, Cursor, Pan } drag = Drag::None;
@@ -82,7 +88,7 @@ int TimelineView::Private::xOf(int64_t timeNs) const {
 }
 
 void TimelineView::Private::invalidate() {
-    stale = true;
+    dirty = q.rect();
     q.update();
 }
 
@@ -116,33 +122,38 @@ void TimelineView::Private::advance() {
     const bool wasInView = !zoom || (before >= zoom->fromNs && before <= zoom->toNs());
     if (model.isFollowing() && wasInView && drag == Drag::None)
         reveal(0.5);
-    if ((wasInView && now - pictureNowNs >= nsPerPixel(q.scale())) ||
-        (zoom && !wasInView && now - pictureNowNs > whole().spanNs / 100))
+    if (q.scale() != pictureScale || (zoom && now - pictureNowNs > whole().spanNs / 100 && !wasInView)) {
         invalidate();
+    } else if (wasInView && xOf(now) != xOf(pictureNowNs)) {
+        // Only the ends of the last bars have changed, and the names that now fit in them.
+        const QRect ends(QPoint(xOf(pictureNowNs) - kWidestLabel, 0), QPoint(xOf(now) + 2, q.height()));
+        dirty |= ends;
+        q.update(ends);
+    }
 }
 
 const Lanes& TimelineView::Private::currentLanes() {
     const double ratio = q.devicePixelRatioF();
-    if (!stale && picture.devicePixelRatio() == ratio)
+    if (picture.size() != q.size() * ratio) {
+        picture = QPixmap(q.size() * ratio);
+        picture.setDevicePixelRatio(ratio);
+        dirty = q.rect();
+    }
+    if (dirty.isEmpty())
         return lanes;
-    // A lane that turns out deeper than known changes the room for all.
     const std::vector<Index> known = depths;
-    lanes = layOutLanes(model, room(), depths);
     const int scrolled = down->value();
+    lanes = layOutLanes(model, room(), depths);
     placeScrollBars();
+    // A lane that turns out deeper than known changes the room for all.
     if (depths != known || down->value() != scrolled) {
         lanes = layOutLanes(model, room(), depths);
         placeScrollBars();
     }
-    if (picture.size() != q.size() * ratio)
-        picture = QPixmap(q.size() * ratio);
-    picture.setDevicePixelRatio(ratio);
-    picture.fill(model.theme().window);
     QPainter painter(&picture);
-    if (!model.history()->machines.empty())
-        paintLanes(painter, lanes, model, room());
+    paintLanes(painter, lanes, model, room(), std::exchange(dirty, {}));
     pictureNowNs = model.history()->now.timeNs;
-    stale = false;
+    pictureScale = q.scale();
     return lanes;
 }
 
@@ -151,8 +162,11 @@ void TimelineView::Private::placeScrollBars() {
     const QSignalBlocker quietDown(down);
     const QSignalBlocker quietAcross(across);
     down->setGeometry(box.right() + 1, box.top(), q.width() - box.right() - 1, box.height());
-    down->setRange(0, std::max(0, lanes.height - 5 - box.height()));
+    down->setRange(0, std::max(0, lanes.height - 2 - box.height()));
     down->setPageStep(box.height());
+    if (std::exchange(revealLane, false))
+        down->setValue(
+            std::min(std::max(down->value(), lanes.selected.bottom() - box.height()), lanes.selected.top()));
     down->setVisible(down->maximum() > 0);
     across->setGeometry(box.left(), box.bottom() + 1, box.width(), across->sizeHint().height());
     across->setVisible(zoom.has_value());
@@ -193,6 +207,7 @@ void TimelineView::Private::press(QPoint point) {
             model.goToTransition(mark.at.position - 1);
         } else {
             Finding occurrence = model.findings()[mark.finding];
+            occurrence.instance = instanceOf(occurrence, mark.at, *model.history());
             occurrence.at = mark.at;
             model.goToFinding(occurrence);
         }
@@ -238,15 +253,8 @@ void TimelineView::Private::scrub(int x) {
 
 void TimelineView::Private::selectLane(int step) {
     const Index machine = model.machine() + step;
-    if (machine >= model.history()->machines.size())
-        return;
-    model.selectMachine(model.history()->machines[machine].name);
-    while (!area().contains(q.laneRect(machine).topLeft())) {
-        const int scrolled = down->value();
-        down->setValue(scrolled + step * down->singleStep());
-        if (down->value() == scrolled)
-            break;
-    }
+    if (machine < model.history()->machines.size())
+        model.selectMachine(model.history()->machines[machine].name);
 }
 
 TimelineView::TimelineView(ViewModel& model, QWidget* parent)
@@ -268,9 +276,13 @@ TimelineView::TimelineView(ViewModel& model, QWidget* parent)
         d->invalidate();
     });
     connect(&model, &ViewModel::timeAdvanced, this, [this] { d->advance(); });
-    for (const auto signal : {&ViewModel::historyExtended, &ViewModel::machineChanged,
-                              &ViewModel::findingsChanged, &ViewModel::themeChanged})
+    for (const auto signal :
+         {&ViewModel::historyExtended, &ViewModel::findingsChanged, &ViewModel::themeChanged})
         connect(&model, signal, this, [this] { d->invalidate(); });
+    connect(&model, &ViewModel::machineChanged, this, [this] {
+        d->revealLane |= std::exchange(d->selectedMachine, d->model.machine()) != d->model.machine();
+        d->invalidate();
+    });
     connect(&model, &ViewModel::followingChanged, this, [this] {
         d->reveal(0.5);
         update();

@@ -222,6 +222,8 @@ private slots:
         QCOMPARE(bench.listed(), "2|3|4");
         bench.choose("Machines listed", "This instance");
         QCOMPARE(bench.listed(), "3");
+        QTest::mouseClick(childNamed(*bench.stack, "Next instance"), Qt::LeftButton);
+        QCOMPARE(bench.shownStack(), Names{"Flee"});
     }
 
     void theListFilters() {
@@ -290,7 +292,10 @@ private slots:
             .dispatch({{0, 0.02F}})
             .wait(49);
         bench.game.from("/src/hud.cpp", 57, "Esc pressed").requestPush("Pause").wait(12);
-        bench.game.watch("health", "40").push("Pause").callback("Game", CallbackKind::Obscured, 3000);
+        bench.game.watch("health", "40")
+            .from("/src/stack.cpp", 9, "Esc pressed")
+            .push("Pause")
+            .callback("Game", CallbackKind::Obscured, 3000);
         bench.game.callback("Pause", CallbackKind::Active, 1'900'000)
             .wait(1)
             .dispatch({{0, 0}, {0, 0.02F}})
@@ -298,10 +303,12 @@ private slots:
         bench.show();
         TRY_SAYS(bench, "TRANSITION 2");
         for (const char* text : {"When frame 62 · 0:01.2", "Request push Pause · 12 frames earlier",
-                                 "Asked by hud.cpp:57", "Reason Esc pressed",
+                                 "Asked by hud.cpp:57", "Reason Esc pressed\nMade by stack.cpp:9\n",
                                  "1 Game obscured · 3 µs\n2 Pause active · 1.9 ms\n3 Pause topmost · derived",
                                  "health 40 (was 65)\nlevel 2\n", "Game · sim 20 → 0"})
             TRY_SAYS(bench, text);
+
+        QCOMPARE(bench.page->toPlainText().count("Esc pressed"), 1);
 
         const QSignalSpy opened(bench.details, &DetailsView::sourceRequested);
         clickText(bench.page, "hud.cpp");
@@ -317,6 +324,22 @@ private slots:
         QVERIFY(!bench.page->toPlainText().contains("duplicate"));
         bench.model.goToFinding(bench.model.findings().front());
         TRY_SAYS(bench, "duplicate · frame 10");
+    }
+
+    void aRepeatedFindingShowsInEachInstanceThatHadIt() {
+        Bench bench;
+        for (int i = 0; i < 3; ++i) {
+            bench.game.open("enemy");
+            bench.game.push("Idle").wait(5).push("Hit").wait(5);
+        }
+        bench.game.use(1).push("Hit").wait(5).use(3).push("Hit").wait(5);
+        bench.show();
+        bench.model.setFindings(findingsOf(*bench.model.history()));
+        bench.model.selectInstance(3);
+        TRY_SAYS(bench, "duplicate · frame 35");
+        bench.model.selectInstance(2);
+        TRY_SAYS(bench, "TRANSITION 4");
+        QVERIFY(!bench.page->toPlainText().contains("duplicate"));
     }
 
     void aLateCallStackIsNotShownForAnotherTransition() {

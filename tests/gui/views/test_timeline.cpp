@@ -202,6 +202,40 @@ private slots:
         QCOMPARE(bench.stack(), Names{"Game"});
     }
 
+    void crowdedLanesFoldToTheirTopmostStates() {
+        Bench bench;
+        bench.game.push("Game").push("Map").push("Help");
+        for (const char* machine : {"a", "b", "c", "d"}) {
+            bench.game.open(machine);
+            bench.game.push("Low").wait(25).push("High").push("Higher").wait(25).pop().wait(25).pop().wait(
+                25);
+        }
+        bench.show();
+        QVERIFY(bench.timeline.laneRect(1).height() < bench.timeline.laneRect(0).height() / 2);
+        QVERIFY(bench.timeline.rect().contains(bench.timeline.laneRect(4)));
+        for (const auto& [seconds, state] :
+             {std::pair(0.25, "Low"), {0.75, "Higher"}, {1.25, "High"}, {1.75, "Low"}})
+            QCOMPARE(readAs(toolTipAt(&bench.timeline, bench.at(seconds, 1))).section('\n', 0, 0), state);
+
+        bench.timeline.resize(900, bench.timeline.minimumSizeHint().height() + 10);
+        bench.model.selectMachine("d");
+        QVERIFY(bench.timeline.laneRect(4).height() > 30);
+        QVERIFY(bench.timeline.rect().contains(bench.timeline.laneRect(4).center()));
+    }
+
+    void aGrowingBarLooksAsIfPaintedAfresh() {
+        Bench bench;
+        bench.game.push("Game").wait(100).push("A rather long name");
+        bench.show();
+        for (int i = 0; i < 60; ++i) {
+            bench.model.extendHistory(bench.game.wait(9).snapshot());
+            QCoreApplication::processEvents();
+        }
+        const QImage grown = bench.timeline.grab().toImage();
+        bench.model.setTheme(bench.model.theme());
+        QCOMPARE(bench.timeline.grab().toImage(), grown);
+    }
+
     void zoomedInItFollowsALiveGameUntilTheUserLooksElsewhere() {
         Bench bench;
         playMenus(bench.game);
