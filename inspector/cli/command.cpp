@@ -13,8 +13,11 @@ namespace {
 
 std::vector<Option> optionsOf(const Command& command) {
     std::vector<Option> options = command.options;
-    if (command.operands == Command::Operands::Sources)
-        options.push_back({"pid", "N", "Take a running game's history so far as a source"});
+    if (command.operands == Command::Operands::Sources || command.operands == Command::Operands::Game) {
+        options.push_back({"pid", "N", "A running game, as `statescope list` shows it"});
+        options.push_back({"connect", "HOST:PORT", "A game that listens on TCP"});
+        options.push_back({"token", "TOKEN", "Its token; by default STATESCOPE_TOKEN"});
+    }
     options.push_back({"help", nullptr, "Print this help", "h"});
     return options;
 }
@@ -81,6 +84,10 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
         if (!operands.isEmpty())
             return Error{"unexpected argument " + jsonString(operands.first().toStdString())};
         break;
+    case Command::Operands::Game:
+        if (!operands.isEmpty() || arguments.values("pid").size() + arguments.values("connect").size() != 1)
+            return Error{"name one game, with --pid N or --connect HOST:PORT; `statescope list` shows them"};
+        [[fallthrough]];
     case Command::Operands::Sources:
         if (std::optional<Error> error = arguments.takeSources(texts, operands))
             return *error;
@@ -97,6 +104,7 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
 std::optional<Error> Arguments::takeSources(const QStringList& words, QStringList files) {
     // The parser keeps options and operands apart, so their order is taken from the words.
     QStringList pids = values("pid");
+    QStringList addresses = values("connect");
     for (const QString& word : words) {
         if (!pids.isEmpty() && (word == "--pid" || word.startsWith("--pid="))) {
             const QString text = pids.takeFirst();
@@ -104,6 +112,10 @@ std::optional<Error> Arguments::takeSources(const QStringList& words, QStringLis
             if (pid <= 0)
                 return Error{"--pid takes a process ID, not " + jsonString(text.toStdString())};
             m_sources.push_back({{}, static_cast<uint32_t>(pid)});
+        } else if (!addresses.isEmpty() && (word == "--connect" || word.startsWith("--connect="))) {
+            if (addresses.first().isEmpty())
+                return Error{"--connect takes HOST:PORT"};
+            m_sources.push_back({{}, 0, addresses.takeFirst()});
         } else if (!files.isEmpty() && word == files.first()) {
             m_sources.push_back({files.takeFirst()});
         }
@@ -170,7 +182,7 @@ std::string helpOf(const Command& command) {
                        command.description + "\n\n";
     if (command.operands == Command::Operands::Sources)
         help += "SOURCE is a recording, a crash journal, a JSON Lines file, - for the standard\n"
-                "input, or --pid N for a running game.\n\n";
+                "input, or a running game's history so far: --pid N or --connect HOST:PORT.\n\n";
     Table table;
     for (const Option& option : optionsOf(command)) {
         table.push_back({(option.letter ? dashed(option.letter) + ", " : "    ") + dashed(option.name) +

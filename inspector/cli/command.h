@@ -26,10 +26,11 @@ struct Option {
     const char* letter = nullptr;
 };
 
-/// A file or "-", else a running game.
+/// One of: a file or "-", a running game, a game at "HOST:PORT".
 struct SourceName {
     QString path;
     uint32_t pid = 0;
+    QString address;
 };
 
 class Arguments;
@@ -37,9 +38,11 @@ class Arguments;
 struct Command {
     enum class Operands : uint8_t {
         None,
-        /// One or more of: a file, "-", `--pid N`. That option is added, and `--output` may not name a
-        /// source.
+        /// One or more of: a file, "-", `--pid N`, `--connect HOST:PORT`. Those options are added, and
+        /// `--output` may not name a source.
         Sources,
+        /// One source that is a game.
+        Game,
         /// A program and its arguments, which are not parsed.
         Program,
     };

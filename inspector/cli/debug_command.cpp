@@ -167,12 +167,9 @@ int converse(DebugSession& session, bool json) {
 }
 
 int debug(const Arguments& arguments) {
-    const Result<int64_t> pid = arguments.integer("pid", 1, INT32_MAX, 0);
     const Result<double> timeout = arguments.number("timeout", 0.001, 1e6, 0);
-    if (!pid || !timeout)
-        return arguments.wrongUse(pid ? timeout.error() : pid.error());
-    if (*pid == 0)
-        return arguments.wrongUse("say which game with --pid N; `statescope list` shows them");
+    if (!timeout)
+        return arguments.wrongUse(timeout.error());
     const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
     if (!flow) {
         tell(flow.error());
@@ -180,7 +177,7 @@ int debug(const Arguments& arguments) {
     }
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
-    session.adopt(GameSource::attach(*pid, DebugSession::sourceOptions()));
+    session.adopt(openGame(arguments, arguments.sources()[0], DebugSession::sourceOptions()));
     waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
     if (session.game().stage() == Source::Stage::Failed) {
         tell(session.game().error());
@@ -206,9 +203,8 @@ Command debugCommand() {
             "Reads commands from the standard input, and answers each in turn. When it ends,\n"
             "its breakpoints are dropped and the game runs on.\n\n" +
                 commands,
-            Command::Operands::None,
-            {{"pid", "N", "The game's process ID, as `statescope list` shows it"},
-             {"json", nullptr, "Answer each command with one line of JSON"},
+            Command::Operands::Game,
+            {{"json", nullptr, "Answer each command with one line of JSON"},
              {"timeout", "SECONDS", "Give up on a command after this long"},
              {"flow", "FILE", "The flow file by which findings are judged"}},
             debug};

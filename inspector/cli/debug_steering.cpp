@@ -2,6 +2,7 @@
 #include "cli/debug_session.h"
 #include "cli/output.h"
 #include "cli/waiting.h"
+#include "core/evidence.h"
 #include "core/queries.h"
 #include "core/rules/rule.h"
 #include "core/text.h"
@@ -211,13 +212,9 @@ Result<Report> force(DebugSession& session, const Operands& operands) {
     if (status.connected && status.state == RunState::Waiting)
         return Error{
             "the game has not started, so it has no recipes yet; `pause` takes it to its first frame"};
-    // A recipe that a breakpoint holds does not end until the game is continued.
-    const auto held = [&status, stops = status.stops] {
-        return status.state == RunState::Held && status.stops != stops;
-    };
     return present(session,
                    session.ask([&](const Done& done) { session.game().force(*recipe, instanceId, done); },
-                               "the recipe to end", Patience::Brief, held));
+                               "the recipe to end"));
 }
 
 Result<Report> listRecipes(DebugSession& session, const Operands&) {
@@ -253,7 +250,32 @@ Result<Report> capture(DebugSession& session, const Operands& operands) {
                   {{"capture", {{"calls", calls}, {"times", times}}}}};
 }
 
+/// A recipe may take several frames, and one that only asks for its changes takes a frame more.
+std::optional<Error> finishForcedStart(DebugSession& session) {
+    constexpr int kMostFrames = 3600;
+    GameSource& game = session.game();
+    session.catchUp();
+    for (int frame = 0; frame < kMostFrames && game.status().reason != StopReason::Breakpoint; ++frame) {
+        const HistoryPtr history = game.history();
+        if (!history->forcings.empty()) {
+            const Forcing& forcing = history->forcings[0];
+            if (forcing.outcome != format::ForceOutcome::Done)
+                return Error{"the game was restarted, but started as usual: " + forcing.message};
+            if (history->now.frame > forcing.at.frame || forcing.instance == kNone ||
+                (history->instances[forcing.instance].top != kNone &&
+                 pendingRequestsAt(*history, forcing.instance, history->now).empty()))
+                break;
+        }
+        if (auto error = session.ask([&game](const Done& done) { game.step(1, done); }, "the forced start"))
+            return error;
+    }
+    return std::nullopt;
+}
+
 Result<Report> restart(DebugSession& session, const Operands&) {
+    if (session.game().isRemote())
+        return Error{
+            "cannot restart a game that is reached over TCP; start it yourself, with STATESCOPE_START"};
     Result<Launch> launch = restartAt(*session.history(), session.instance(), session.when());
     if (!launch)
         return Error{"cannot restart here: " + launch.error()};
@@ -276,15 +298,8 @@ Result<Report> restart(DebugSession& session, const Operands&) {
     };
     if (auto error = session.ask(pauseAtStart, "the game to start"))
         return *error;
-    const auto forced = [&] {
-        return !game.history()->forcings.empty() || game.status().state == RunState::Held;
-    };
-    if (auto error = session.await(
-            forced, "the forced start, which needs the game to call statescope_start()", Patience::Brief))
+    if (auto error = finishForcedStart(session))
         return *error;
-    if (const HistoryPtr history = game.history();
-        !history->forcings.empty() && history->forcings[0].outcome != format::ForceOutcome::Done)
-        return Error{"the game was restarted, but started as usual: " + history->forcings[0].message};
     return Report{"restarted as pid " + std::to_string(game.pid()) + " in " + printable(launch->start) +
                       ". " + kRestartCaveat + '\n' + session.stateText(),
                   {{"pid", game.pid()}, {"recipe", launch->start}, {"warning", kRestartCaveat}}};

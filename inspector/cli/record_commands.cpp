@@ -1,6 +1,7 @@
 // `statescope run` and `statescope record`, which write a game's history to a recording as it plays.
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/sources.h"
 #include "cli/waiting.h"
 #include "core/text.h"
 #include "live/game_source.h"
@@ -89,24 +90,15 @@ int run(const Arguments& arguments) {
         return exit->startError == ENOENT ? kNotFound : kCannotRun;
     if (!exit || (game->pid() != 0 && !recorded))
         return kOwnFailure;
-    const History& history = *game->history();
-    if (recorded && !launch.start.empty() && history.forcings.empty() && history.gaps.empty())
-        tell(std::string("--start had no effect: the game must call statescope_start() where it enters its "
-                         "first state, after registering its recipes"));
     return exit->signal != 0 ? 128 + exit->signal : exit->code;
 }
 
 int record(const Arguments& arguments) {
-    const Result<int64_t> pid = arguments.integer("pid", 1, INT32_MAX, 0);
-    if (!pid)
-        return arguments.wrongUse(pid.error());
-    if (*pid == 0)
-        return arguments.wrongUse("say which game with --pid N; `statescope list` shows them");
     if (!arguments.has("output"))
         return arguments.wrongUse("say where to record with -o FILE");
 
     const QString path = arguments.value("output");
-    const std::unique_ptr<GameSource> game = GameSource::attach(*pid, recordingTo(path));
+    const std::unique_ptr<GameSource> game = openGame(arguments, arguments.sources()[0], recordingTo(path));
     handleSignals({SIGINT, SIGTERM, SIGHUP}, [&game](int, bool) { game->stop(); });
     QObject::connect(game.get(), &Source::recordingFailed, game.get(), &Source::stop);
     waitUntil([&game] { return game->stage() != Source::Stage::Loading; });
@@ -140,9 +132,8 @@ Command recordCommand() {
             "--pid N -o FILE",
             "Records a running game's history so far and on, until the game ends or Ctrl-C.\n"
             "The recording is usable at any time, even if this command is killed.",
-            Command::Operands::None,
-            {{"pid", "N", "The game's process ID, as `statescope list` shows it"},
-             {"output", "FILE", "The recording to write, or - for the standard output", "o"}},
+            Command::Operands::Game,
+            {{"output", "FILE", "The recording to write, or - for the standard output", "o"}},
             record};
 }
 

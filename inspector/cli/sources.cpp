@@ -11,14 +11,21 @@
 
 namespace inspector::cli {
 
+std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,
+                                     const SourceOptions& options) {
+    return game.pid != 0 ? GameSource::attach(game.pid, options)
+                         : GameSource::connectTo(game.address, arguments.value("token"), options);
+}
+
 std::optional<Loaded> loadSources(const Arguments& arguments) {
     SourceOptions options;
     options.savable = false;
     options.saysGo = false;
     Loaded loaded;
     for (const SourceName& given : arguments.sources()) {
-        const std::unique_ptr<Source> source =
-            given.pid != 0 ? GameSource::attach(given.pid, options) : Source::open(given.path, options);
+        const std::unique_ptr<Source> source = given.pid != 0 || !given.address.isEmpty()
+                                                   ? openGame(arguments, given, options)
+                                                   : Source::open(given.path, options);
         waitUntil([&] {
             return source->isOver() ||
                    (source->type() != Source::Type::Pipe && source->stage() == Source::Stage::Following);
@@ -29,7 +36,7 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
         }
         const std::string name = given.pid != 0      ? "pid " + std::to_string(given.pid)
                                  : given.path == "-" ? "standard input"
-                                                     : given.path.toStdString();
+                                                     : (given.path + given.address).toStdString();
         const HistoryPtr history = source->history();
         const std::string lead = name + ": ";
         for (const std::string& note : history->notes)

@@ -5,8 +5,10 @@
 #include "core/history.h"
 
 namespace inspector {
+class GameSource;
 struct Flow;
-}
+struct SourceOptions;
+} // namespace inspector
 
 namespace inspector::cli {
 
@@ -25,6 +27,10 @@ struct Loaded {
 /// Reads files and pipes to their end, and running games up to now. Each history's notes go to stderr. If a
 /// source cannot be read at all, it tells why and returns nothing: exit with kFailed.
 std::optional<Loaded> loadSources(const Arguments& arguments);
+
+/// For a source that is a game, by `--pid` or `--connect`.
+std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,
+                                     const SourceOptions& options);
 
 /// The file that `--flow` names; null without that option.
 Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments);

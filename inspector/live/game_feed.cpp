@@ -42,6 +42,8 @@ void write(QIODevice& connection, std::string_view bytes) {
     // At once, in case the thread is about to end.
     if (auto* socket = qobject_cast<QLocalSocket*>(&connection))
         socket->flush();
+    else if (auto* remote = qobject_cast<QAbstractSocket*>(&connection))
+        remote->flush();
 }
 
 } // namespace
@@ -92,7 +94,7 @@ void GameFeed::connectSocket() {
     refuseCommands(QString::fromStdString("the game cannot be steered: " + problem));
 }
 
-void GameFeed::talkTo(std::unique_ptr<QIODevice> connection) {
+void GameFeed::talkTo(std::unique_ptr<QIODevice> connection, std::string_view token) {
     m_connection = std::move(connection);
     connect(m_connection.get(), &QIODevice::readyRead, this, &GameFeed::receive);
     const auto closed = [this] {
@@ -102,7 +104,11 @@ void GameFeed::talkTo(std::unique_ptr<QIODevice> connection) {
         hangUp();
     };
     connect(m_connection.get(), &QIODevice::readChannelFinished, this, closed, Qt::QueuedConnection);
-    std::string opening = recordOf(format::Hello{format::kMajorVersion, format::kMinorVersion, 0});
+    std::string opening;
+    format::append(
+        opening,
+        format::Hello{format::kMajorVersion, format::kMinorVersion, static_cast<uint32_t>(token.size())},
+        {token});
     if (!isSame(m_cursor, {})) {
         m_seek = kOwnCommands + ++m_seeks;
         opening += recordOf(format::Seek{m_seek, 0, m_cursor});
@@ -183,7 +189,9 @@ void GameFeed::takeStatus(const format::Status& status) {
 }
 
 void GameFeed::takeReply(uint32_t command, const Answer& answer) {
-    if (command >= kOwnCommands) {
+    if (command == 0) {
+        m_helloRefusal = answer.message;
+    } else if (command >= kOwnCommands) {
         if (command == m_seek)
             m_seek = 0;
     } else if (m_seek != 0) {
@@ -218,8 +226,22 @@ void GameFeed::hangUp() {
         m_sinceHangUp.start();
         return m_silence->start(0);
     }
+    loseConnection();
+}
+
+/// Without a journal there is no telling a crash from a broken link.
+void GameFeed::loseConnection() {
+    if (history().game.pid == 0) {
+        // A hook that refuses our version still sends its Session, from which the decoder names both.
+        if (format::Record first; format::frontRecord(m_batch, first) == format::Framing::Whole &&
+                                  first.kind == format::Kind::Session && !commit(first.bytes))
+            return;
+        const QString cause =
+            m_helloRefusal.isEmpty() ? "is it running, and is that its port?" : m_helloRefusal;
+        return fail(subject() + " closed the connection: " + cause);
+    }
     if (history().ending == Ending::Running) {
-        addNote("The connection to the game was lost.");
+        addNote("The connection to the game was lost. If it crashed, its journal has the rest.");
         addEnd(format::EndKind::Unknown);
     }
     gameEnded();
@@ -236,7 +258,7 @@ void GameFeed::onSilence() {
         if (m_connection)
             return;
     }
-    if (m_journal && !readJournal())
+    if (m_journal ? !readJournal() : history().game.pid == 0)
         return;
     if (m_journalHasMore)
         return m_silence->start(0);

@@ -28,7 +28,7 @@ public:
 protected:
     void followGame(const FoundGame& game);
     /// Takes an open connection to a hook.
-    void talkTo(std::unique_ptr<QIODevice> connection);
+    void talkTo(std::unique_ptr<QIODevice> connection, std::string_view token = {});
     /// All of the game's history has been read.
     virtual void gameEnded() { finish(); }
     void ending() override;
@@ -42,6 +42,7 @@ private:
     void takeReply(uint32_t command, const Answer& answer);
     void commitBatch(std::string_view records);
     void hangUp();
+    void loseConnection();
     void onSilence();
     /// Returns false if there is no need to come back.
     bool readJournal();
@@ -70,6 +71,8 @@ private:
     /// Replies that came during a Seek, ahead of the history that belongs before them.
     std::vector<std::pair<uint32_t, Answer>> m_heldAnswers;
 
+    /// What the hook said about a Hello that it refused.
+    QString m_helloRefusal;
     std::string m_unsent;
     std::set<uint32_t> m_unanswered;
     /// Why commands fail from now on; empty while they may succeed.
@@ -77,6 +80,7 @@ private:
 };
 
 std::unique_ptr<GameFeed> makeAttachFeed(uint32_t pid, bool saysGo);
+std::unique_ptr<GameFeed> makeRemoteFeed(const QString& address, const QByteArray& token, bool saysGo);
 std::unique_ptr<GameFeed> makeLaunchFeed(const Launch& launch, bool saysGo);
 
 } // namespace inspector

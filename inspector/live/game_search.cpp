@@ -1,12 +1,15 @@
-// The two ways to come by a game: attaching to a process, and launching one.
+// The ways to come by a game: attaching to a process, connecting to a port, and launching.
 #include "core/text.h"
 #include "live/child_process.h"
 #include "live/game_feed.h"
 #include "live/safe_file.h"
 
 #include <QFile>
+#include <QNetworkProxy>
 #include <QRandomGenerator>
+#include <QTcpSocket>
 #include <QTimer>
+#include <QUrl>
 
 namespace inspector {
 namespace {
@@ -36,10 +39,13 @@ private:
             return fail(problem);
         const uint32_t pid = state().pid;
         const bool exists = processExists(pid);
-        for (const FoundGame& game : findGames()) {
-            if (game.pid == pid)
-                return followGame(game);
-        }
+        const std::vector<FoundGame> games = findGames();
+        const auto game = std::find_if(games.begin(), games.end(),
+                                       [pid](const FoundGame& found) { return found.pid == pid; });
+        // A living process with a crash journal is either that game, not yet reaped, or a new one with its
+        // ID.
+        if (game != games.end() && (game->alive() || !exists || m_waited.hasExpired(kPatienceMs)))
+            return followGame(*game);
         if (!exists)
             return fail(
                 QStringLiteral(
@@ -55,6 +61,53 @@ private:
     }
 
     QElapsedTimer m_waited;
+};
+
+class RemoteFeed : public GameFeed {
+public:
+    RemoteFeed(const QString& address, QByteArray token, bool saysGo)
+        : GameFeed(saysGo), m_token(std::move(token)) {
+        state().path = address;
+    }
+
+private:
+    static constexpr int kPatienceMs = 15'000;
+
+    void begin() override {
+        const QUrl url("tcp://" + state().path, QUrl::StrictMode);
+        if (url.host().isEmpty() || url.port() <= 0 || !url.path().isEmpty())
+            return fail(quotedPath(state().path) +
+                        " is not an address; write HOST:PORT, as in 127.0.0.1:7070");
+        if (m_token.isEmpty())
+            return fail(subject() +
+                        " demands a token; set STATESCOPE_TOKEN to the game's, or give it with the address");
+        auto* socket = new QTcpSocket(this);
+        // The token must go to the address that was given, and nowhere else.
+        socket->setProxy(QNetworkProxy::NoProxy);
+        const auto failure = connect(socket, &QTcpSocket::errorOccurred, this, [this, socket] {
+            fail("cannot connect to " + subject() + ": " + socket->errorString() +
+                 "; start the game with STATESCOPE_LISTEN set to its port, and forward that port if it is "
+                 "elsewhere");
+        });
+        connect(socket, &QTcpSocket::connected, this, [this, socket, failure] {
+            disconnect(failure);
+            if (isOver())
+                return socket->abort();
+            socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+            socket->setSocketOption(QAbstractSocket::KeepAliveOption, 1);
+            socket->setParent(nullptr);
+            talkTo(std::unique_ptr<QIODevice>(socket), m_token.toStdString());
+        });
+        QTimer::singleShot(kPatienceMs, this, [this] {
+            if (history().game.pid == 0)
+                fail(subject() + " does not answer: it is frozen, or something else has that port");
+        });
+        socket->connectToHost(url.host(), static_cast<quint16>(url.port()));
+    }
+
+    QString subject() const override { return "the game at " + quotedPath(state().path); }
+
+    QByteArray m_token;
 };
 
 /// The program may be a script, so the game is known by a number that it inherits, not by its process ID.
@@ -194,6 +247,10 @@ private:
 
 std::unique_ptr<GameFeed> makeAttachFeed(uint32_t pid, bool saysGo) {
     return std::make_unique<AttachFeed>(pid, saysGo);
+}
+
+std::unique_ptr<GameFeed> makeRemoteFeed(const QString& address, const QByteArray& token, bool saysGo) {
+    return std::make_unique<RemoteFeed>(address, token, saysGo);
 }
 
 std::unique_ptr<GameFeed> makeLaunchFeed(const Launch& launch, bool saysGo) {

@@ -1,7 +1,6 @@
 #include "live/game_source.h"
 
 #include "live/game_feed.h"
-#include "live/recipes.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -65,6 +64,15 @@ std::unique_ptr<GameSource> GameSource::launch(const Launch& launch, const Sourc
     return source;
 }
 
+std::unique_ptr<GameSource> GameSource::connectTo(const QString& address, const QString& token,
+                                                  const SourceOptions& options) {
+    std::unique_ptr<GameSource> source(new GameSource(0, options));
+    source->m_remote = true;
+    source->start(makeRemoteFeed(address, token.isEmpty() ? qgetenv("STATESCOPE_TOKEN") : token.toUtf8(),
+                                 options.saysGo));
+    return source;
+}
+
 void GameSource::go(Done done) {
     run(RunAction::Go, 0, {}, std::move(done));
 }
@@ -92,16 +100,7 @@ void GameSource::run(RunAction action, uint32_t frames, const std::string& machi
 
 void GameSource::force(const std::string& recipe, uint32_t instanceId, Done done) {
     const format::Force body{++m_lastCommand, instanceId, static_cast<uint32_t>(recipe.size()), 0};
-    send(body.command, recordOf(body, recipe), [this, recipe, done = std::move(done)](Answer answer) {
-        if (!answer.ok && m_status.connected) {
-            if (const std::optional<Error> unknown = checkRecipe(*history(), recipe))
-                answer.message = QString::fromStdString(unknown->message);
-        }
-        if (done)
-            done(answer);
-        else if (!answer.ok)
-            emit commandFailed(answer.message);
-    });
+    send(body.command, recordOf(body, recipe), std::move(done));
 }
 
 void GameSource::setBreakpoint(uint32_t number, const Breakpoint& breakpoint, Done done) {
@@ -152,7 +151,7 @@ void GameSource::sendSignal(int signal) {
     } else if (const std::optional<FoundGame> game = findGame(path())) {
         if (game->alive())
             ::kill(static_cast<pid_t>(game->pid), signal);
-    } else if (stage() == Stage::Loading) {
+    } else if (stage() == Stage::Loading && !m_remote) {
         QTimer::singleShot(10, this, [this, signal] { sendSignal(signal); });
     }
 }

@@ -56,7 +56,16 @@ public:
     /// program cannot be started or ends without having used the hook.
     static std::unique_ptr<GameSource> launch(const Launch& launch, const SourceOptions& options = {});
 
-    /// Of the game itself, not of a script that started it. 0 until a launched game has appeared.
+    /// To a game that listens on TCP, at "HOST:PORT", which path() then is. An empty token stands for
+    /// STATESCOPE_TOKEN. No journal is in reach, so a crash ends the history as Ending::Unknown.
+    static std::unique_ptr<GameSource> connectTo(const QString& address, const QString& token = {},
+                                                 const SourceOptions& options = {});
+
+    /// Reached by connectTo(): its process and its program are not this system's, so it cannot be signalled,
+    /// ended or restarted.
+    bool isRemote() const { return m_remote; }
+    /// Of the game itself, not of a script that started it. 0 until a launched game has appeared, and for a
+    /// remote one.
     uint32_t pid() const { return m_pid; }
     const GameStatus& status() const { return m_status; }
     /// How the launched program ended. Set by the time that the source is over, unless it was stopped.
@@ -110,6 +119,7 @@ private:
 
     uint32_t m_pid;
     uint32_t m_launchedPid = 0;
+    bool m_remote = false;
     GameStatus m_status;
     GameStatus m_announcedStatus;
     std::optional<ProgramExit> m_programExit;

@@ -38,6 +38,24 @@ std::string bareName(const std::string& function) {
     return name.substr(name.rfind(' ') + 1);
 }
 
+/// Without its parameters, which can fill several lines and say less than the line number does.
+std::string shortName(std::string function) {
+    constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+    for (size_t at = 0; (at = function.find(kAnonymous, at)) != std::string::npos;)
+        function.erase(at, kAnonymous.size());
+    if (function.ends_with(") const"))
+        function.resize(function.rfind(' '));
+    if (!function.ends_with(')'))
+        return function;
+    int depth = 0;
+    for (size_t at = function.size(); at-- > 0;) {
+        depth += (function[at] == ')') - (function[at] == '(');
+        if (depth == 0)
+            return function.substr(0, at);
+    }
+    return function;
+}
+
 /// The hook, the state managers, and the standard library's glue through which they call the game.
 bool isPlumbing(const SourceFrame& frame) {
     const std::string name = bareName(frame.function);
@@ -227,7 +245,7 @@ std::string describe(const SourceFrame& frame) {
                                   ? fileNameOf(frame.call.module) + "+0x" +
                                         QByteArray::number(qulonglong{frame.call.address}, 16).toStdString()
                                   : fileNameOf(frame.file) + ':' + std::to_string(frame.line);
-    return frame.function.empty() ? place : frame.function + " at " + place;
+    return frame.function.empty() ? place : shortName(frame.function) + " at " + place;
 }
 
 } // namespace inspector

@@ -17,7 +17,7 @@ struct SourceFrame {
     CallFrame call;
 };
 
-/// "PauseMenu::choose(int) at pause_menu.cpp:57", or "libgame.so+0x1a2b" where nothing more is known.
+/// "PauseMenu::choose at pause_menu.cpp:57", or "libgame.so+0x1a2b" where nothing more is known.
 std::string describe(const SourceFrame& frame);
 
 struct CallStack {
