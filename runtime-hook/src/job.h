@@ -38,6 +38,8 @@ struct Job {
     int64_t calledInFrame = -1;
     /// The thread that is inside the recipe now, or 0.
     platform::ThreadId caller = 0;
+    /// Its thread ticked while the recipe ran. The job is over, and is only left for the caller to destroy.
+    bool outlived = false;
     /// The recipe has made a transition itself.
     bool changed = false;
     /// The game was paused, and runs only for this job's sake.

@@ -61,7 +61,8 @@ void endJob(Hook& hook, Job& job, bool ok, std::string_view message = {}) {
     else if (hook.control.state == format::RunState::Paused)
         recordAllWatches(hook);
     answerJob(hook, job, ok, message);
-    base::destroy(&job);
+    if (!job.outlived)
+        base::destroy(&job);
 }
 
 /// A job whose recipe is running is ended by its caller, when that returns.
@@ -119,15 +120,17 @@ int callRecipe(Hook& hook, Job& job) {
     const char* argument = job.request.c_str() + choice.argumentStart;
 
     job.caller = platform::threadId();
-    hook.lock.unlock();
-    const bool loaded = platform::moduleIdentity(reinterpret_cast<const void*>(recipe.run)) == recipe.module;
+    bool loaded = false;
     int result = STATESCOPE_REFUSE;
-    if (loaded && recipe.name != format::kNoName)
-        result = reinterpret_cast<RecipeFunction>(recipe.run)(recipe.user, argument);
-    else if (loaded)
-        result = reinterpret_cast<StackRecipeFunction>(recipe.run)(recipe.user, states, choice.stateCount,
-                                                                   argument);
-    hook.lock.lock();
+    {
+        const Unlocked unlocked(hook.lock);
+        loaded = platform::moduleIdentity(reinterpret_cast<const void*>(recipe.run)) == recipe.module;
+        if (loaded && recipe.name != format::kNoName)
+            result = reinterpret_cast<RecipeFunction>(recipe.run)(recipe.user, argument);
+        else if (loaded)
+            result = reinterpret_cast<StackRecipeFunction>(recipe.run)(recipe.user, states, choice.stateCount,
+                                                                       argument);
+    }
     job.caller = 0;
 
     if (loaded)
@@ -153,6 +156,11 @@ void failJob(Hook& hook, Job& job, bool gone) {
 bool advanceJob(Hook& hook, Job*& job) {
     job->calledInFrame = hook.frameNow();
     const int result = callRecipe(hook, *job);
+    if (job->outlived) {
+        base::destroy(job);
+        job = nullptr;
+        return true;
+    }
     const bool ok = result == STATESCOPE_DONE || result == STATESCOPE_AGAIN;
     if (result == STATESCOPE_DONE)
         recordOutcome(hook, job->instance, job->request.view(), ForceOutcome::Done, {});
@@ -253,6 +261,15 @@ void reportUnusedStart(Hook& hook) {
 }
 
 void finishSettledJobs(Hook& hook) {
+    // A recipe that this thread has not come back from runs a loop of its own, or was left by an exception.
+    for (size_t i = hook.jobs.size(); i-- > 0;) {
+        Job& job = *hook.jobs[i];
+        if (job.caller != platform::threadId())
+            continue;
+        job.outlived = true;
+        recordOutcome(hook, job.instance, job.request.view(), ForceOutcome::Done, {});
+        endJob(hook, job, true);
+    }
     const auto settled = [&](const Job& job) {
         return job.stage == Stage::Settling && isTicksToRun(job) && job.calledInFrame < hook.frameNow();
     };

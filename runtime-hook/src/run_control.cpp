@@ -13,9 +13,8 @@ using format::StopReason;
 
 /// Blocking polls, so that the streamer never has to wake a game's thread or wait for it.
 void sleepUnlocked(Hook& hook, int microseconds) {
-    hook.lock.unlock();
+    const Unlocked unlocked(hook.lock);
     platform::sleepUs(microseconds);
-    hook.lock.lock();
 }
 
 void setRunState(Hook& hook, RunState state) {
@@ -103,9 +102,10 @@ void interrupt(Hook& hook, uint32_t instance, Interruption interruption) {
     }
     if (interruption.trap) {
         hook.clock.freeze();
-        hook.lock.unlock();
-        platform::trapIfDebugged();
-        hook.lock.lock();
+        {
+            const Unlocked unlocked(hook.lock);
+            platform::trapIfDebugged();
+        }
         hook.clock.thaw();
     }
     while (interruption.hold && hook.control.resumes == resumes)

@@ -57,4 +57,16 @@ private:
     bool m_held;
 };
 
+/// Lets go of a lock that is held, for as long as it lives.
+class Unlocked {
+public:
+    explicit Unlocked(SpinLock& lock) : m_lock(lock) { lock.unlock(); }
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+    ~Unlocked() { m_lock.lock(); }
+
+private:
+    SpinLock& m_lock;
+};
+
 } // namespace statescope::hook

@@ -265,6 +265,18 @@ private slots:
         QCOMPARE(stackOf(stage.client.history()), "Done");
     }
 
+    void aRecipeThatTicksOrThrowsIsOverAtTheNextTick() {
+        Stage stage(
+            "open m | recipe 0 Modal 1;push,0,Dialog;tick,2;pop,0 | recipe 0 Throw 1;push,0,Half;throw");
+        stage.client.run(RunAction::Go);
+        QVERIFY(stage.client.force("Modal").ok);
+        QVERIFY(stage.client.force("Throw").ok);
+        stage.game.ask("pop 0");
+        QCOMPARE(transitionsOf(stage.client.catchUp()),
+                 QStringList({"!push Dialog", "pop", "!push Half", "pop"}));
+        QCOMPARE(stage.client.run(RunAction::Pause).status.state, RunState::Paused);
+    }
+
     void forcedStart_data() {
         QTest::addColumn<QString>("start");
         QTest::addColumn<QByteArray>("calls");

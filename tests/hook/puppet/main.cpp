@@ -27,8 +27,18 @@ std::string decoded(const std::string& word) {
     return text;
 }
 
+struct Thrown {};
+
+bool survivingTick() {
+    try {
+        return statescope_tick();
+    } catch (const Thrown&) {
+        return false;
+    }
+}
+
 void tickOnce() {
-    if (statescope_tick()) {
+    if (survivingTick()) {
         ++g_frames;
         for (const std::string& command : g_everyFrame)
             perform(command, ',');
@@ -49,6 +59,7 @@ Commands allCommands() {
         for (long long i = 0; i < words.number(0); ++i)
             tickOnce();
     });
+    commands["throw"] = quiet([](const Words&) { throw Thrown(); });
     commands["frames"] = [](const Words&) { return std::to_string(g_frames); };
     commands["idle"] = [](const Words&) { return std::to_string(g_idleTicks); };
     commands["at"] = quiet([](const Words& words) {
