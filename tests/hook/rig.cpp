@@ -25,6 +25,19 @@ bool waitUntil(const std::function<bool()>& condition) {
     return true;
 }
 
+QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment) {
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("env", environment + QStringList{tool} + arguments);
+    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit &&
+        process.exitCode() == 0)
+        return {};
+    const QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
+    // A failed comparison shows only the start of it.
+    qWarning("%s", said.right(4000).constData());
+    return said;
+}
+
 QString puppetProgram() {
     return qEnvironmentVariable("HOOK_PUPPET", program("hook-puppet"));
 }

@@ -19,6 +19,9 @@ using inspector::History;
 /// False if patience ran out first.
 bool waitUntil(const std::function<bool()>& condition);
 
+/// Runs a compiler or the like, for as long as it takes. Returns nothing, or all that it said if it failed.
+QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment = {});
+
 /// The path of hook-puppet, or of the sanitizer's build of it.
 QString puppetProgram();
 /// Any bytes as one word of a command.

@@ -322,7 +322,7 @@ private slots:
         client.catchUp();
         game.tell("exec " + word(QFile::encodeName(puppetProgram())));
         QVERIFY(client.readUntil([&] { return !client.isConnected(); }));
-        QVERIFY(!Client(first).isConnected());
+        QVERIFY(waitUntil([&] { return !Client(first).isConnected(); }));
         game.tell("open m | push 0 Second");
         QVERIFY(waitUntil([&] { return game.journal() != first; }));
         Client second(game.journal());

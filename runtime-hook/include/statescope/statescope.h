@@ -191,7 +191,7 @@ STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
 #endif
 #define STATESCOPE_DROP2_(a, b) (STATESCOPE_DROP1_(a), STATESCOPE_DROP1_(b))
 #define STATESCOPE_DROP3_(a, b, c) (STATESCOPE_DROP2_(a, b), STATESCOPE_DROP1_(c))
-#define STATESCOPE_DROP4_(a, b, c, d) (STATESCOPE_DROP2_(a, b), STATESCOPE_DROP2_(c, d))
+#define STATESCOPE_DROP4_(a, b, c, d) (STATESCOPE_DROP3_(a, b, c), STATESCOPE_DROP1_(d))
 
 #define statescope_open(name) (STATESCOPE_DROP1_(name), statescope_off_machine_())
 #define statescope_close(m) STATESCOPE_DROP1_(m)
