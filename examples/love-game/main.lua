@@ -1,0 +1,33 @@
+-- Starfall: catch the falling stars. Every line that concerns StateScope is in this file.
+
+local gamestate = require "gamestate"
+local states = require "states"
+
+-- This one call is all that watching, stepping and forcing any stack take.
+local screens = require("statescope.gamestate").watch(gamestate, { states = states, force = true })
+
+-- A recipe of the game's own, forced as level=3.
+screens:recipe("level", function(argument)
+    local level = tonumber(argument)
+    if not level or level < 1 or level > 9 then return false end
+    gamestate.pop()
+    gamestate.switch(states.Play, level)
+end)
+
+function love.load()
+    love.graphics.setBackgroundColor(0.05, 0.07, 0.16)
+    love.graphics.setNewFont(18)
+    if not screens:start() then gamestate.switch(states.Title) end
+end
+
+function love.update(seconds)
+    gamestate.send("update", seconds)
+    screens:watch("Play", "score", states.Play.score or 0)
+    screens:watch("Play", "level", states.Play.level or 0)
+end
+
+function love.keypressed(key)
+    gamestate.send("keypressed", key)
+end
+
+love.draw = gamestate.draw
