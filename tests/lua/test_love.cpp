@@ -14,8 +14,8 @@ class TestLove : public QObject {
 
     /// There is no window manager to give the game the focus.
     static bool press(const QString& key) {
-        return run("xdotool", {"search", "--sync", "--onlyvisible", "--name", "Starfall", "windowfocus", "--sync",
-                               "key", key})
+        return run("xdotool", {"search", "--sync", "--onlyvisible", "--name", "Starfall", "windowfocus",
+                               "--sync", "key", key})
                    .exitCode == 0;
     }
 
@@ -43,8 +43,8 @@ private slots:
         const auto stack = [&game] { return stackOf(game.debug({"stack"}).value(0)); };
         QTRY_COMPARE_WITH_TIMEOUT(stack(), "Title", kPatienceMs);
 
-        QList<QJsonObject> answers = game.debug({"step 50", "step 3", "force level=0", "force level=4", "step", "values",
-                                                 "force Play/Pause", "step 50"});
+        QList<QJsonObject> answers = game.debug({"step 50", "step 3", "force level=0", "force level=4",
+                                                 "step", "values", "force Play/Pause", "step 50"});
         QCOMPARE(answers.size(), 8);
         QCOMPARE(answers[1]["frame"].toInt(), answers[0]["frame"].toInt() + 3);
         QCOMPARE(answers[1]["paused"], true);
@@ -63,8 +63,10 @@ private slots:
                                               "forced push Play/Pause", "pop Play", "replace Title"}));
         QCOMPARE(made[5]["file"], sourceFile("examples/love-game/states.lua"));
         QCOMPARE(askingLine(made[5]), "gamestate.switch(Title)");
-        const QByteArray page = run(program("statescope"), {"export", recording, "--format", "html", "-o", "-"}).out;
-        QVERIFY2(page.count("data:image/") >= 2, "Title and Pause were shown for long enough to have pictures");
+        const QByteArray page =
+            run(program("statescope"), {"export", recording, "--format", "html", "-o", "-"}).out;
+        QVERIFY2(page.count("data:image/") >= 2,
+                 "Title and Pause were shown for long enough to have pictures");
     }
 
     void startsWhereItIsForcedTo() {
@@ -95,8 +97,8 @@ private slots:
             m:recipe("count", function() m:sync { updates, presses, sent - releases } end))");
         offerLuaModules();
         const LuaGame game({"love", m_sandbox->path("")});
-        const QList<QJsonObject> answers = game.debug({"step", "force count", "force count", "force count", "step",
-                                                       "force count"});
+        const QList<QJsonObject> answers =
+            game.debug({"step", "force count", "force count", "force count", "step", "force count"});
         QCOMPARE(answers.size(), 6);
         const QStringList paused = stackOf(answers[1]).split('/');
         const QStringList later = stackOf(answers[3]).split('/');

@@ -20,8 +20,8 @@ class TestLua : public QObject {
     Q_OBJECT
 
     Finished record(const QStringList& arguments, const QStringList& environment = {}) const {
-        return run(program("statescope"), QStringList{"run", "-o", recording(), "--", "luajit"} + arguments, {},
-                   environment);
+        return run(program("statescope"), QStringList{"run", "-o", recording(), "--", "luajit"} + arguments,
+                   {}, environment);
     }
     QString recording() const { return m_sandbox->path("run.statescope"); }
 
@@ -37,9 +37,11 @@ private slots:
         const QString module = readFile(sourceFile("runtime-hook/lua/statescope.lua"));
         const QString header = readFile(sourceFile("runtime-hook/include/statescope/statescope.h"));
         int count = 0;
-        for (const auto& match : QRegularExpression(R"(\nSTATESCOPE_API \S+ statescope_(\w+)\()").globalMatch(header)) {
+        for (const auto& match :
+             QRegularExpression(R"(\nSTATESCOPE_API \S+ statescope_(\w+)\()").globalMatch(header)) {
             const QString name = match.captured(1);
-            QVERIFY2(module.contains("C.statescope_" + name) || module.contains("function Machine:" + name + '('),
+            QVERIFY2(module.contains("C.statescope_" + name) ||
+                         module.contains("function Machine:" + name + '('),
                      qPrintable(name));
             ++count;
         }
@@ -52,9 +54,10 @@ private slots:
         QCOMPARE(game.out, "true\tfalse\ttrue\n1\t1\t0\tfalse\n");
 
         const QList<QJsonObject> made = linesOf({recording()});
-        QCOMPARE(describe(made), QStringList({"push Menu", "replace Level", "replace Level", "push Level/Shop",
-                                              "pop Level", "push Level/Map", "switch_base Logo", "pop", "push Level",
-                                              "returned Patrol", "returned Chase"}));
+        QCOMPARE(describe(made),
+                 QStringList({"push Menu", "replace Level", "replace Level", "push Level/Shop", "pop Level",
+                              "push Level/Map", "switch_base Logo", "pop", "push Level", "returned Patrol",
+                              "returned Chase"}));
         QCOMPARE(askingLine(made[0]), R"(m:push("Menu", "booted"))");
         QCOMPARE(made[0]["reason"], "booted");
         QCOMPARE(askingLine(made[2]), "m:sync({ second })");
@@ -76,10 +79,14 @@ private slots:
         QTest::newRow("absent") << "local ffi = require 'ffi'; local load = ffi.load; "
                                    "ffi.load = function(name) return load('absent-' .. name) end"
                                 << "STATESCOPE_LIBRARY=" << false;
-        QTest::newRow("no FFI") << "package.loaded.ffi, package.preload.ffi = nil" << "UNUSED=" << false;
-        QTest::newRow("off") << "" << "STATESCOPE_OFF=1" << false;
-        QTest::newRow("wrong path") << "" << "STATESCOPE_LIBRARY=/no/such/library.so" << true;
-        QTest::newRow("another library") << "" << "STATESCOPE_LIBRARY=libm.so.6" << true;
+        QTest::newRow("no FFI") << "package.loaded.ffi, package.preload.ffi = nil"
+                                << "UNUSED=" << false;
+        QTest::newRow("off") << ""
+                             << "STATESCOPE_OFF=1" << false;
+        QTest::newRow("wrong path") << ""
+                                    << "STATESCOPE_LIBRARY=/no/such/library.so" << true;
+        QTest::newRow("another library") << ""
+                                         << "STATESCOPE_LIBRARY=libm.so.6" << true;
     }
     void doesNothingWithoutTheLibrary() {
         QFETCH(QString, prelude);
@@ -137,8 +144,8 @@ private slots:
         QVERIFY2(!game.pid().isEmpty(), game.errors());
         const QList<QJsonObject> answers =
             game.debug({"step 1100", "force play=7", "force slow", "force once", "force once", "force shy",
-                        "force faulty", "force strange", "force yields", "force endless", "force Menu/Play=hard",
-                        "values", "step 2", "force quit"});
+                        "force faulty", "force strange", "force yields", "force endless",
+                        "force Menu/Play=hard", "values", "step 2", "force quit"});
         QCOMPARE(answers.size(), 14);
         QCOMPARE(stackOf(answers[1]), "Play7");
         QCOMPARE(stackOf(answers[2]), "Play7/Turn3");
@@ -164,8 +171,8 @@ private slots:
         QCOMPARE(describe(made),
                  QStringList({"push Given", "push Given/GlobalState", "push Given/GlobalState/options",
                               "pop Given/GlobalState", "pop Given", "replace Redirect", "replace upvalue",
-                              "replace Room", "replace shop", "push shop/state 1", "pop shop", "replace Given",
-                              "push Given/Faulty"}));
+                              "replace Room", "replace shop", "push shop/state 1", "pop shop",
+                              "replace Given", "push Given/Faulty"}));
         QCOMPARE(askingLine(made[0]), "library.switch(given)");
         QCOMPARE(askingLine(made[3]), "library.pop()");
         QVERIFY(askingLine(made[6]).startsWith("local redirect"));
@@ -186,8 +193,9 @@ private slots:
                                      {"STATESCOPE_START=Play/Shop=41"});
         QVERIFY2(game.exitCode == 0, game.err);
         QCOMPARE(game.out, "42");
-        QCOMPARE(describe(linesOf({recording()})), QStringList({"push Menu", "push Menu/Play", "forced pop Menu",
-                                                                "forced replace Play", "forced push Play/Shop"}));
+        QCOMPARE(describe(linesOf({recording()})),
+                 QStringList({"push Menu", "push Menu/Play", "forced pop Menu", "forced replace Play",
+                              "forced push Play/Shop"}));
         QVERIFY(run(program("statescope"), {"check", recording()}).out.contains("no state beneath"));
     }
 };

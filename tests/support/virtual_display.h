@@ -11,7 +11,8 @@ namespace testing {
 class VirtualDisplay {
 public:
     VirtualDisplay() {
-        m_server.start("Xvfb", {"-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"});
+        m_server.start("Xvfb",
+                       {"-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"});
         while (!m_server.canReadLine() && m_server.waitForReadyRead(kPatienceMs)) {
         }
         if (m_server.canReadLine())
