@@ -1,6 +1,7 @@
 -- Gives every method every kind of value in every place.
 local statescope = require "statescope"
 
+assert(statescope.available)
 local broken = setmetatable({}, { __index = error, __tostring = error })
 local values = { false, true, 0, -1, 2.5, 1e30, 0 / 0, "", "text", {}, { 1, {} }, broken, print, io.stdout, nil }
 local m = statescope.open(broken)
