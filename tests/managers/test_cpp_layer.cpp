@@ -188,6 +188,16 @@ private slots:
                                    "forced push 7/1/2, forced push 7/1/2/3");
     }
 
+    void namesARecipeAfterAClassThatHasNoObjectYet() {
+        statescope::Machine machine("factories");
+        const std::string name = statescope::className<game::Menu>();
+        machine.recipe(name, [&] { machine.push(game::Menu()); });
+        QVERIFY(m_inspector.force("factories:game::Menu").ok);
+        QCOMPARE(story("factories"), "forced push game::Menu");
+        machine.removeRecipe(name);
+        QVERIFY(!m_inspector.force("factories:game::Menu").ok);
+    }
+
     void reportsWatchedValues() {
         statescope::Machine machine("watches");
         machine.watch("level", 3);

@@ -133,6 +133,13 @@ public:
         }
     }
 
+#ifdef STATESCOPE_HAS_RTTI
+    template <class Class>
+    static std::string nameOfClass() {
+        return demangled(typeid(Class).name());
+    }
+#endif
+
 private:
     template <class T>
     static const char* text(const T& value, std::string& buffer) {

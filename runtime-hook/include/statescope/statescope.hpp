@@ -64,6 +64,15 @@ STATESCOPE_THIN inline bool tick() {
     return statescope_tick() != 0;
 }
 
+#ifdef STATESCOPE_HAS_RTTI
+/// What objects of a class are called unless they name themselves: to declare a state, or name its recipe,
+/// where a factory is registered and no object exists yet.
+template <class Class>
+std::string className() {
+    return detail::Namer::nameOfClass<Class>();
+}
+#endif
+
 /// Times a callback or a phase, until the end of its scope.
 class [[nodiscard]] Timed {
 public:
@@ -239,6 +248,13 @@ public:
             });
         statescope_recipe(m_handle, name, &Recipe::runNamed, added);
 #endif
+    }
+    template <class Run>
+    void recipe(const std::string& name, Run&& run) {
+        recipe(name.c_str(), std::forward<Run>(run));
+    }
+    void removeRecipe(const std::string& name) {
+        removeRecipe(name.c_str());
     }
     void removeRecipe([[maybe_unused]] const char* name) {
 #ifndef STATESCOPE_DISABLE
