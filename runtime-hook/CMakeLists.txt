@@ -61,8 +61,14 @@ set_target_properties(statescope_hook_shared PROPERTIES EXPORT_NAME hook_shared 
     VERSION ${PROJECT_VERSION} SOVERSION 0)
 foreach(library statescope_hook statescope_hook_shared)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-    target_link_libraries(${library} PRIVATE Threads::Threads)
+    if(NOT WIN32)
+        target_link_libraries(${library} PRIVATE Threads::Threads)
+    endif()
 endforeach()
+
+if(WIN32)
+    include(platform/windows.cmake)
+endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # A module that the game loads later then finds the game's hook, rather than starting one of its own.

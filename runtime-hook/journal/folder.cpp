@@ -4,13 +4,11 @@
 #include "journal/journal_reader.h"
 #include "platform/sockets.h"
 
-#include <cstdlib>
-
 namespace statescope::journal {
 namespace {
 
 const char* chosenFolder() {
-    const char* folder = std::getenv("STATESCOPE_DIR");
+    const char* folder = platform::variable("STATESCOPE_DIR");
     return folder && *folder ? folder : nullptr;
 }
 

@@ -12,6 +12,8 @@ using Handle = intptr_t;
 constexpr Handle kNoHandle = -1;
 
 const char* lastError();
+/// An environment variable, in UTF-8 where the system knows its encoding; null if it is not set.
+const char* variable(const char* name);
 void closeHandle(Handle handle);
 /// A game started with stdout closed must not print into one of our files. Passes kNoHandle through.
 Handle aboveStandardStreams(Handle handle);

@@ -4,6 +4,7 @@
 #ifndef _WIN32
 
 #include <cerrno>
+#include <cstdlib>
 #include <ctime>
 #include <dirent.h>
 #include <fcntl.h>
@@ -40,6 +41,10 @@ bool reserveSpace(int file, uint64_t size) {
 
 const char* lastError() {
     return std::strerror(errno);
+}
+
+const char* variable(const char* name) {
+    return std::getenv(name);
 }
 
 void closeHandle(Handle handle) {
@@ -102,7 +107,11 @@ bool isLocked(Handle file) {
     if (flock(static_cast<int>(file), LOCK_SH | LOCK_NB) != 0)
         return errno == EWOULDBLOCK;
     flock(static_cast<int>(file), LOCK_UN);
-    return false;
+    // Wine holds a Windows game's lock as a record lock, which flock does not see.
+    struct flock record {};
+    record.l_type = F_RDLCK;
+    record.l_whence = SEEK_SET;
+    return fcntl(static_cast<int>(file), F_GETLK, &record) == 0 && record.l_type != F_UNLCK;
 }
 
 char* mapFile(Handle file, size_t size) {

@@ -45,6 +45,8 @@ void sleepUs(int microseconds);
 /// The hook's one thread. It takes none of the game's signals.
 bool startThread(void (*run)());
 void joinThread();
+/// Whether the process is ending and the system has killed its other threads, as Windows does.
+bool otherThreadsAreGone();
 
 uint32_t processId();
 base::Path programPath();

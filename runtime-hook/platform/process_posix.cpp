@@ -84,6 +84,10 @@ void joinThread() {
     pthread_join(g_thread, nullptr);
 }
 
+bool otherThreadsAreGone() {
+    return false;
+}
+
 uint32_t processId() {
     return static_cast<uint32_t>(getpid());
 }

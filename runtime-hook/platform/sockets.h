@@ -14,7 +14,8 @@ Handle acceptClient(Handle listener);
 /// TCP on 127.0.0.1, for any user. A `port` of 0 is replaced by the one that the system chose.
 Handle listenLoopback(uint16_t& port);
 
-/// Both return the bytes moved, which may be none, or -1 once the connection is over.
+/// Both return the bytes moved, which may be none, or -1 once the connection is over. Bytes that
+/// were offered and not sent must come first in the next offer.
 ptrdiff_t sendSome(Handle socket, std::string_view bytes);
 ptrdiff_t receiveSome(Handle socket, char* out, size_t size);
 

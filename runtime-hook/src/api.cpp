@@ -13,6 +13,10 @@
 #ifdef __GNUC__
 #define STATESCOPE_RETURN_ADDRESS __builtin_return_address(0)
 #define STATESCOPE_OUT_OF_LINE __attribute__((noinline))
+#elif defined(_MSC_VER)
+#include <intrin.h>
+#define STATESCOPE_RETURN_ADDRESS _ReturnAddress()
+#define STATESCOPE_OUT_OF_LINE __declspec(noinline)
 #else
 #define STATESCOPE_RETURN_ADDRESS nullptr
 #define STATESCOPE_OUT_OF_LINE

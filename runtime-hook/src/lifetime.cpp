@@ -35,7 +35,7 @@ SpinLock g_startLock;
 std::atomic<bool> g_startTried{false};
 
 std::string_view variable(const char* name) {
-    const char* value = std::getenv(name);
+    const char* value = platform::variable(name);
     return value ? value : "";
 }
 

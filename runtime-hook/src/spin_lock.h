@@ -9,7 +9,8 @@ namespace statescope::hook {
 
 class SpinLock {
 public:
-    /// False if this thread holds it already, as when a signal handler interrupts the hook and calls it.
+    /// False if this thread holds it already, as when a signal handler interrupts the hook and calls it,
+    /// or if its holder has been killed.
     bool lock() {
         const platform::ThreadId self = platform::threadId();
         platform::ThreadId holder = 0;
@@ -28,6 +29,8 @@ private:
                 m_holder.compare_exchange_weak(holder, self, std::memory_order_acquire,
                                                std::memory_order_relaxed))
                 return true;
+            if (tries > 300 && platform::otherThreadsAreGone())
+                return false;
             // Yielding is not enough if the holder has a lower priority.
             if (tries > 300)
                 platform::sleepUs(50);

@@ -1,0 +1,130 @@
+// The local socket on Windows: a named pipe that admits only this user, and only on this computer.
+#include "platform/sockets.h"
+
+#include "base/heap.h"
+#include "platform/channel_windows.h"
+
+#ifdef _WIN32
+
+namespace statescope::platform {
+namespace {
+
+/// "FOLDER/<pid>-<start>.socket" is \\.\pipe\statescope-<pid>-<start>.
+base::Path pipeName(std::string_view path) {
+    const std::string_view file = base::bytesFrom(path, path.find_last_of("/\\") + 1);
+    return base::Path("\\\\.\\pipe\\statescope-").add(base::firstBytes(file, file.rfind('.')));
+}
+
+/// Null for INVALID_HANDLE_VALUE.
+HANDLE validPipe(HANDLE pipe) {
+    return reinterpret_cast<Handle>(pipe) == kNoHandle ? nullptr : pipe;
+}
+
+void closePipe(HANDLE pipe) {
+    // Without DisconnectNamedPipe, which would discard what the client has yet to read.
+    CloseHandle(pipe);
+}
+
+/// An instance of the pipe that waits for its client.
+struct Seat {
+    HANDLE pipe;
+    Transfer connecting;
+    bool listening;
+
+    /// Begins to listen at the first look: the system cancels the calls of a thread that ends, as the one
+    /// that starts the hook may.
+    bool isTaken() {
+        // This fails if a client has come already, and the seat is then taken, as it should be.
+        if (pipe && !listening)
+            connecting.began(ConnectNamedPipe(pipe, connecting.prepare()));
+        listening = pipe != nullptr;
+        return pipe && !connecting.isUnderWay();
+    }
+};
+
+struct PipeListener : Channel {
+    base::Path name;
+    /// Several, since a client is turned away when none is free.
+    Seat seats[4];
+
+    bool offer(Seat& seat, DWORD flags) const;
+};
+
+bool PipeListener::offer(Seat& seat, DWORD flags) const {
+    constexpr DWORD kSendBuffer = 1 << 20;
+    constexpr DWORD kReceiveBuffer = 1 << 16;
+    seat = {};
+    UserOnly security;
+    if (!security)
+        return false;
+    seat.pipe = validPipe(
+        CreateNamedPipeW(WideText(name.c_str()).text, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | flags,
+                         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, PIPE_UNLIMITED_INSTANCES, kSendBuffer,
+                         kReceiveBuffer, 0, security.attributes()));
+    return seat.pipe != nullptr;
+}
+
+bool hasPipeClient(Channel& channel) {
+    auto& listener = static_cast<PipeListener&>(channel);
+    bool taken = false;
+    for (Seat& seat : listener.seats) {
+        if (!seat.pipe)
+            listener.offer(seat, 0);
+        taken = seat.isTaken() || taken;
+    }
+    return taken;
+}
+
+Handle acceptPipeClient(Channel& channel) {
+    auto& listener = static_cast<PipeListener&>(channel);
+    for (Seat& seat : listener.seats) {
+        if (!seat.isTaken())
+            continue;
+        HANDLE pipe = seat.pipe;
+        listener.offer(seat, 0);
+        return makeStream(pipe, closePipe);
+    }
+    return kNoHandle;
+}
+
+void closePipeListener(Channel& channel) {
+    auto& listener = static_cast<PipeListener&>(channel);
+    bool ended = true;
+    for (Seat& seat : listener.seats) {
+        if (!seat.pipe)
+            continue;
+        ended = abandon(seat.pipe, seat.connecting) && ended;
+        closePipe(seat.pipe);
+    }
+    if (ended)
+        base::destroy(&listener);
+}
+
+constexpr Channel::Kind kPipeListener{hasPipeClient, acceptPipeClient, closePipeListener};
+
+} // namespace
+
+Handle listenLocal(const char* path) {
+    PipeListener* listener = channelEvent() ? base::create<PipeListener>() : nullptr;
+    if (!listener)
+        return kNoHandle;
+    listener->kind = &kPipeListener;
+    listener->name = pipeName(path);
+    // Whoever makes the first instance sets the security of all, so it must be ours.
+    if (listener->offer(listener->seats[0], FILE_FLAG_FIRST_PIPE_INSTANCE))
+        return listener->handle();
+    closeHandle(listener->handle());
+    return kNoHandle;
+}
+
+Handle connectLocal(const char* path) {
+    // The flags keep whoever serves the pipe from acting in this user's name.
+    HANDLE pipe = validPipe(CreateFileW(
+        WideText(pipeName(path).c_str()).text, GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
+        FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION, nullptr));
+    return pipe ? makeStream(pipe, closePipe) : kNoHandle;
+}
+
+} // namespace statescope::platform
+
+#endif
