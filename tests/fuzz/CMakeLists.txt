@@ -24,3 +24,4 @@ endforeach()
 # The grammar alone, so that fuzzing need not build the rest of its layer.
 statescope_add_fuzzer(conditions LIBRARIES statescope_core nlohmann_json::nlohmann_json
     SOURCES ${PROJECT_SOURCE_DIR}/inspector/live/breakpoint.cpp ${PROJECT_SOURCE_DIR}/inspector/live/words.cpp)
+statescope_add_fuzzer(commands LIBRARIES StateScope::hook statescope_format)

@@ -268,7 +268,8 @@ private slots:
     void aRecipeThatTicksOrThrowsIsOverAtTheNextTick() {
         Stage stage(
             "open m | recipe 0 Modal 1;push,0,Dialog;tick,2;pop,0 | recipe 0 Throw 1;push,0,Half;throw");
-        stage.client.run(RunAction::Go);
+        stage.goPaused();
+        stage.client.run(RunAction::Continue);
         QVERIFY(stage.client.force("Modal").ok);
         QVERIFY(stage.client.force("Throw").ok);
         stage.game.ask("pop 0");

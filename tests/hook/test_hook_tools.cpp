@@ -23,8 +23,8 @@ private slots:
         const Sandbox sandbox;
         const QString build = program(QString("../sanitized-hook/") + QTest::currentDataTag());
         QCOMPARE(runTool("cmake",
-                         {"-S", sourceFile("tests/hook/puppet"), "-B", build, "-DCMAKE_C_COMPILER=clang",
-                          "-DCMAKE_CXX_COMPILER=clang++",
+                         {"-G", "Ninja", "-S", sourceFile("tests/hook/puppet"), "-B", build,
+                          "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++",
                           "-DCMAKE_CXX_FLAGS=-gdwarf-4 -fno-sanitize-recover=all -fsanitize=" + sanitizers}),
                  "");
         QCOMPARE(runTool("cmake", {"--build", build, "--parallel", "2"}), "");

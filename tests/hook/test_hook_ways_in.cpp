@@ -53,9 +53,10 @@ class TestHookWaysIn : public QObject {
     QString path(const QString& name) const { return m_sandbox.path(name); }
 
     void configureAndBuild(const QString& source, const QString& build, const QStringList& options) {
-        QCOMPARE(
-            runTool("cmake", QStringList{"-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=None"} + options),
-            "");
+        QCOMPARE(runTool("cmake",
+                         QStringList{"-G", "Ninja", "-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=None"} +
+                             options),
+                 "");
         QCOMPARE(runTool("cmake", {"--build", build, "--parallel", "2"}), "");
     }
 
