@@ -38,21 +38,6 @@ int64_t timeStep(int64_t least) {
     return roundStep(3600 * kSecondNs, least);
 }
 
-/// With as many decimals as tell one tick from the next.
-std::string timeLabel(int64_t timeNs, int64_t stepNs) {
-    const long long seconds = timeNs / kSecondNs;
-    char text[48];
-    if (seconds >= 3600)
-        std::snprintf(text, sizeof text, "%lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60,
-                      seconds % 60);
-    else
-        std::snprintf(text, sizeof text, "%lld:%02lld", seconds / 60, seconds % 60);
-    std::string label = stepNs < kSecondNs ? std::string(text) + '.' : text;
-    for (int64_t place = kSecondNs; place > stepNs; place /= 10)
-        label += static_cast<char>('0' + timeNs % place / (place / 10));
-    return label;
-}
-
 } // namespace
 
 double pixelOf(const TimeScale& scale, int64_t timeNs) {
@@ -98,6 +83,22 @@ TimeScale revealing(const TimeScale& scale, int64_t timeNs, double fraction) {
     return {timeNs - rounded(fraction * static_cast<double>(scale.spanNs)), scale.spanNs, scale.width};
 }
 
+std::string timeLabel(int64_t timeNs, int64_t stepNs, Clock clock) {
+    if (clock != Clock::Time || timeNs < 0)
+        return formatTime(timeNs, clock);
+    const long long seconds = timeNs / kSecondNs;
+    char text[48];
+    if (seconds >= 3600)
+        std::snprintf(text, sizeof text, "%lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60,
+                      seconds % 60);
+    else
+        std::snprintf(text, sizeof text, "%lld:%02lld", seconds / 60, seconds % 60);
+    std::string label = stepNs < kSecondNs ? std::string(text) + '.' : text;
+    for (int64_t place = kSecondNs; place > stepNs; place /= 10)
+        label += static_cast<char>('0' + timeNs % place / (place / 10));
+    return label;
+}
+
 std::vector<Tick> ticksOf(const TimeScale& scale, Clock clock, double spacing) {
     const int64_t least = std::max<int64_t>(1, timeOf(scale, spacing) - scale.fromNs);
     const int64_t step = clock == Clock::Time     ? timeStep(least)
@@ -106,8 +107,7 @@ std::vector<Tick> ticksOf(const TimeScale& scale, Clock clock, double spacing) {
     std::vector<Tick> ticks;
     const int64_t last = scale.toNs() / step;
     for (int64_t n = (std::max<int64_t>(scale.fromNs, 0) + step - 1) / step; n <= last; ++n)
-        ticks.push_back(
-            {n * step, clock == Clock::Time ? timeLabel(n * step, step) : formatTime(n * step, clock)});
+        ticks.push_back({n * step, timeLabel(n * step, step, clock)});
     return ticks;
 }
 

@@ -107,18 +107,15 @@ bool hasFindings(const ViewModel& model, const std::string& machine) {
 
 void paintRuler(QPainter& painter, const ViewModel& model, const LaneRoom& room) {
     const Theme& theme = model.theme();
-    const Clock clock = model.history()->clock;
-    painter.setFont(scaledFont(room.font, 0.9));
-    const int spacing =
-        painter.fontMetrics().horizontalAdvance('0') * (room.scale.spanNs < 100'000'000 ? 18 : 14);
-    for (const Tick& tick : ticksOf(room.scale, clock, spacing)) {
-        const int x = qRound(xOf(room, tick.timeNs));
-        const QString label = lineOf(tick.label);
-        painter.fillRect(x, 5, 1, room.area.top() - 8, theme.faintText);
-        painter.fillRect(x, room.area.top(), 1, room.area.height(), mixed(theme.window, theme.border, 0.6));
-        painter.setPen(theme.mutedText);
-        if (x + 6 + painter.fontMetrics().horizontalAdvance(label) <= room.area.right())
-            painter.drawText(QRect(x + 6, 1, spacing * 2, room.area.top()), Qt::AlignVCenter, label);
+    painter.setFont(rulerFont(room.font));
+    painter.setPen(theme.mutedText);
+    for (const RulerLabel& label : rulerLabels(model.history()->clock, room)) {
+        painter.fillRect(label.box.left(), 5, 1, room.area.top() - 8, theme.faintText);
+        painter.fillRect(label.box.left(), room.area.top(), 1, room.area.height(),
+                         mixed(theme.window, theme.border, 0.6));
+        if (label.box.right() <= room.area.right() &&
+            label.box.intersects(painter.clipBoundingRect().toRect()))
+            painter.drawText(label.box, Qt::AlignRight | Qt::AlignVCenter, label.text);
     }
 }
 
@@ -302,6 +299,23 @@ Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Inde
         result.height += height() + (machine + 1 < depths.size() ? kLaneGap : 0);
     }
     return result;
+}
+
+QFont rulerFont(const QFont& font) {
+    return scaledFont(font, 0.9);
+}
+
+std::vector<RulerLabel> rulerLabels(Clock clock, const LaneRoom& room) {
+    const QFontMetrics metrics(rulerFont(room.font));
+    const int spacing = metrics.horizontalAdvance('0') * (room.scale.spanNs < 100'000'000 ? 18 : 14);
+    std::vector<RulerLabel> labels;
+    for (const Tick& tick : ticksOf(room.scale, clock, spacing)) {
+        const QString text = QString::fromStdString(tick.label);
+        labels.push_back(
+            {text,
+             {qRound(xOf(room, tick.timeNs)), 1, metrics.horizontalAdvance(text) + 6, room.area.top() - 1}});
+    }
+    return labels;
 }
 
 int namesWidth(const History& history, const QFont& font) {

@@ -63,6 +63,14 @@ struct Lanes {
 /// The work is bounded by the pixels in view. `depths` holds the deepest stack yet seen of each machine: it
 /// only grows, so that the lanes stand still while the user pans.
 Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Index>& depths);
+struct RulerLabel {
+    QString text;
+    /// Its left side is the tick.
+    QRect box;
+};
+QFont rulerFont(const QFont& font);
+std::vector<RulerLabel> rulerLabels(Clock clock, const LaneRoom& room);
+
 /// The width that the machines' names need; 0 for a single machine with a single instance.
 int namesWidth(const History& history, const QFont& font);
 /// With the ruler above `room.area` and the names left of it; not the cursor.

@@ -1,7 +1,6 @@
 // The timeline's widget: zooming, panning, following a live game, and moving the cursor.
 #include "gui/views/timeline_view.h"
 
-#include "core/text.h"
 #include "diagram/theme.h"
 #include "gui/views/text_runs.h"
 #include "gui/views/timeline_lanes.h"
@@ -21,6 +20,7 @@ namespace {
 constexpr int kMargin = 12;
 constexpr double kZoomStep = 1.5;
 constexpr int kWidestLabel = 200;
+constexpr int64_t kCoarsestCursorNs = 100'000'000;
 /// A click this near to a transition goes to it.
 constexpr int kSnapPixels = 4;
 /// The horizontal scroll bar's units for the whole history.
@@ -36,6 +36,8 @@ struct TimelineView::Private {
     /// Nothing while the whole history is shown.
     std::optional<TimeScale> zoom;
     std::vector<Index> depths;
+    /// Around the lanes. Measuring them is too slow to do with every snapshot.
+    QMargins margins;
     /// The lanes and their picture, without the cursor, and the time up to which they go.
     Lanes lanes;
     QPixmap picture;
@@ -69,9 +71,7 @@ struct TimelineView::Private {
 };
 
 QRect TimelineView::Private::area() const {
-    const int bar = down->sizeHint().width();
-    return q.rect().adjusted(kMargin + namesWidth(*model.history(), q.font()), q.fontMetrics().height() + 9,
-                             -std::max(bar, kMargin), zoom ? -across->sizeHint().height() : 0);
+    return q.rect().marginsRemoved(margins);
 }
 
 TimeScale TimelineView::Private::whole() const {
@@ -88,6 +88,8 @@ int TimelineView::Private::xOf(int64_t timeNs) const {
 }
 
 void TimelineView::Private::invalidate() {
+    margins = {kMargin + namesWidth(*model.history(), q.font()), q.fontMetrics().height() + 9,
+               std::max(down->sizeHint().width(), kMargin), zoom ? across->sizeHint().height() : 0};
     dirty = q.rect();
     q.update();
 }
@@ -189,11 +191,18 @@ void TimelineView::Private::paintCursor(QPainter& painter) {
     painter.fillRect(cursorX - 1, 0, 2, box.bottom(), theme.emphasis);
     if (model.isFollowing())
         return;
-    painter.setFont(scaledFont(q.font(), 0.9));
-    const QString time = lineOf(formatTime(model.cursor().timeNs, model.history()->clock));
+    painter.setFont(rulerFont(q.font()));
+    const Clock clock = model.history()->clock;
+    const int64_t step = std::min(10 * nsPerPixel(q.scale()), kCoarsestCursorNs);
+    const QString time = lineOf(timeLabel(model.cursor().timeNs, step, clock));
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > q.width())
         flag.moveRight(cursorX);
+    for (const RulerLabel& label : rulerLabels(clock, room())) {
+        if (label.box.intersects(flag))
+            painter.fillRect(label.box.adjusted(1, 0, 1, 0), theme.window);
+    }
+    painter.fillRect(cursorX - 1, 0, 2, box.top(), theme.emphasis);
     painter.fillRect(flag, theme.emphasis);
     painter.setPen(theme.window);
     painter.drawText(flag, Qt::AlignCenter, time);
@@ -265,6 +274,7 @@ TimelineView::TimelineView(ViewModel& model, QWidget* parent)
     d->across->setAccessibleName(tr("Time shown"));
     d->down->setAccessibleName(tr("Lanes shown"));
     d->lastNowNs = model.history()->now.timeNs;
+    d->invalidate();
     d->across->hide();
     d->down->hide();
     d->down->setSingleStep(fontMetrics().height());
@@ -338,7 +348,7 @@ QSize TimelineView::minimumSizeHint() const {
 }
 
 bool TimelineView::event(QEvent* event) {
-    if (event->type() == QEvent::FontChange)
+    if (event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
         d->invalidate();
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);

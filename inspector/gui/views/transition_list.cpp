@@ -192,7 +192,7 @@ TransitionList::TransitionList(ViewModel& model, QWidget* parent)
     d->rows->setAccessibleName(tr("Transitions"));
     const int digit = fontMetrics().horizontalAdvance('0');
     int column = 0;
-    for (const int digits : {12, 12, 12, 16, 21, 52})
+    for (const int digits : {12, 13, 12, 16, 21, 52})
         d->rows->header()->resizeSection(column++, digits * digit);
 
     const auto refilter = [this] { d->refilter(false); };

@@ -6,11 +6,14 @@
 #include "core/text.h"
 #include "gui/views/row_view.h"
 #include "gui/views/text_runs.h"
+#include "gui/views/time_scale.h"
 
 #include <QElapsedTimer>
 
 namespace inspector {
 namespace {
+
+constexpr int64_t kMillisecondNs = 1'000'000;
 
 Runs machineRuns(const History& history, Index transition) {
     const Instance& instance = history.instances[history.transitions[transition].instance];
@@ -37,7 +40,7 @@ Runs cellRuns(const History& history, Index transition, int column) {
     case TransitionTable::Number:
         return {{lineOf(formatCount(uint64_t{transition} + 1))}};
     case TransitionTable::Time:
-        return {{lineOf(formatTime(change.timeNs, history.clock))}};
+        return {{lineOf(timeLabel(change.timeNs, kMillisecondNs, history.clock))}};
     case TransitionTable::Frame:
         return {{change.frame == kUnknown ? QString() : lineOf(formatCount(change.frame))}};
     case TransitionTable::MachineName:
