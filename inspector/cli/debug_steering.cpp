@@ -54,8 +54,12 @@ Result<Report> pause(DebugSession& session, const Operands&) {
 }
 
 Result<Report> resume(DebugSession& session, const Operands&) {
-    session.release();
-    return present(session, session.ask([&](const Done& done) { session.game().resume(done); }, "the game"));
+    // In this order, or it could undo the stop at a breakpoint on the first transition.
+    const auto resumeAndRelease = [&](const Done& done) {
+        session.game().resume(done);
+        session.release();
+    };
+    return present(session, session.ask(resumeAndRelease, "the game"));
 }
 
 Result<Report> step(DebugSession& session, const Operands& operands) {
@@ -200,6 +204,11 @@ Result<std::string> recipeText(const History& history, std::string_view typed) {
 }
 
 Result<Report> force(DebugSession& session, const Operands& operands) {
+    // A game that waits for a client has registered no recipes yet; by its first frame it has.
+    if (session.game().status().state == RunState::Waiting) {
+        if (Result<Report> paused = pause(session, {}); !paused)
+            return paused;
+    }
     const HistoryPtr history = session.history();
     const Result<std::string> recipe = recipeText(*history, operands.text);
     if (!recipe)
@@ -208,10 +217,6 @@ Result<Report> force(DebugSession& session, const Operands& operands) {
         return Error{"usage: force RECIPE[=ARG]; `recipes` lists them"};
     const uint32_t instanceId =
         session.selectedInstance == kNone ? 0 : history->instances[session.selectedInstance].id;
-    const GameStatus& status = session.game().status();
-    if (status.connected && status.state == RunState::Waiting)
-        return Error{
-            "the game has not started, so it has no recipes yet; `pause` takes it to its first frame"};
     return present(session,
                    session.ask([&](const Done& done) { session.game().force(*recipe, instanceId, done); },
                                "the recipe to end"));

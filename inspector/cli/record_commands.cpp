@@ -116,8 +116,8 @@ Command runCommand() {
             "[--start RECIPE[=ARG]] [-o FILE] -- GAME ARGS…",
             "Launches GAME, which may be a script that starts it, and records until it ends.\n"
             "The recording is usable at any time, even if this command is killed.\n\n"
-            "Exits as the game did, with 128 + N if signal N ended it; or with 125 if it could\n"
-            "not record, 126 if GAME cannot be run, and 127 if GAME is not found.",
+            "Exits as the game did, with 128 + N if signal N ended it; or with 125 if it\n"
+            "could not record, 126 if GAME cannot be run, and 127 if GAME is not found.",
             Command::Operands::Program,
             {{"start", "RECIPE[=ARG]", "Force the first state, or a stack such as Game/Pause"},
              {"output", "FILE", "The recording; by default GAME-DATE-TIME.statescope", "o"}},

@@ -150,7 +150,7 @@ Command showCommand() {
             Command::Operands::Sources,
             {{"json", nullptr, "Print the end, the stacks and the edges as JSON"},
              {"details", nullptr, "Print JSON that also has states and pending requests"},
-             {"sort", "ORDER", "play (default), name, visits, total, mean, longest or cost"}},
+             {"sort", "ORDER", "play, name, visits, total, mean, longest or cost"}},
             show};
 }
 
