@@ -1,0 +1,64 @@
+// Programs that run beside a test.
+#pragma once
+
+#include "support/sandbox.h"
+
+#include <QProcess>
+
+#include <functional>
+
+namespace testing {
+
+/// Runs the event loop until the condition holds; false if it does not within kPatienceMs.
+[[nodiscard]] bool eventually(const std::function<bool()>& condition);
+
+/// Starts at once, and is killed with the object.
+class Process {
+public:
+    /// `environment` holds NAME=VALUE entries to add.
+    Process(const QString& path, const QStringList& arguments, const QStringList& environment = {});
+    ~Process();
+
+    uint32_t pid() const { return m_pid; }
+    QString pidText() const { return QString::number(m_pid); }
+    void write(const QByteArray& line);
+    void closeInput();
+    void signal(int number) const;
+
+    /// All that it has printed so far.
+    QByteArray out();
+    QByteArray err();
+    /// The next line of stdout that begins so, without that beginning; null if none comes.
+    QByteArray nextLine(const QByteArray& beginning = {});
+    /// The exit code, 128 + the signal that ended it, or -1 if it does not end.
+    int finish();
+
+private:
+    QProcess m_process;
+    uint32_t m_pid = 0;
+    QByteArray m_out;
+    QByteArray m_err;
+    qsizetype m_read = 0;
+};
+
+/// The game of puppet_game.cpp.
+class Puppet : public Process {
+public:
+    /// Returns once the game has done the line, which it does before its first frame.
+    explicit Puppet(const QString& firstLine = "push Menu");
+
+    /// Returns the frame in which the game did the line, or -1 if it did not.
+    int perform(const QByteArray& line);
+};
+
+/// Whether a signal has stopped the process.
+bool isStopped(uint32_t pid);
+
+} // namespace testing
+
+/// Shows the text when it fails.
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString shown(text);                                                                           \
+        QVERIFY2(shown.contains(part), qPrintable(shown));                                                   \
+    } while (false)
