@@ -38,7 +38,8 @@ size_t captureCalls(const void* first, Call (&calls)[kMaxCalls]) {
     while (next < found && addresses[next] != first)
         ++next;
     size_t count = 0;
-    for (next = next < found ? next : 0; next < found && count < kMaxCalls; ++next) {
+    // Wine reads on past the null address at the stack's end.
+    for (next = next < found ? next : 0; next < found && addresses[next] && count < kMaxCalls; ++next) {
         const HMODULE module = moduleAt(addresses[next]);
         calls[count++] = {pathOfModule(module),
                           reinterpret_cast<uintptr_t>(addresses[next]) - reinterpret_cast<uintptr_t>(module)};
