@@ -12,6 +12,14 @@ namespace inspector {
 namespace {
 
 constexpr int kPublishIntervalMs = 16;
+/// While only the clock and the frame number move, repainting more often would keep an idle window busy.
+constexpr int kProgressIntervalMs = 200;
+
+bool isOnlyProgress(std::string_view records) {
+    format::Record first;
+    return format::frontRecord(records, first) == format::Framing::Whole &&
+           first.kind == format::Kind::Progress && first.bytes.size() == records.size();
+}
 
 } // namespace
 
@@ -74,7 +82,7 @@ bool Feed::commit(std::string_view records) {
         finish();
         return false;
     }
-    publishSoon();
+    publishAtIntervalOf(isOnlyProgress(records) ? kProgressIntervalMs : kPublishIntervalMs);
     return true;
 }
 
@@ -91,9 +99,14 @@ void Feed::addEnd(format::EndKind how, int signal, int exitCode) {
 }
 
 void Feed::publishSoon() {
-    const qint64 dueMs = m_sincePublish.isValid() ? kPublishIntervalMs - m_sincePublish.elapsed() : 0;
-    if (!m_publishTimer->isActive())
-        m_publishTimer->start(static_cast<int>(std::max<qint64>(dueMs, 0)));
+    publishAtIntervalOf(kPublishIntervalMs);
+}
+
+void Feed::publishAtIntervalOf(int intervalMs) {
+    const qint64 dueMs =
+        m_sincePublish.isValid() ? std::max<qint64>(intervalMs - m_sincePublish.elapsed(), 0) : 0;
+    if (!m_publishTimer->isActive() || m_publishTimer->remainingTime() > dueMs)
+        m_publishTimer->start(static_cast<int>(dueMs));
 }
 
 void Feed::publishNow() {

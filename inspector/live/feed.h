@@ -80,6 +80,7 @@ protected:
     virtual QString subject() const;
 
 private:
+    void publishAtIntervalOf(int intervalMs);
     void end(Source::Stage stage, const QString& error);
 
     HistoryBuilder m_builder;
