@@ -19,6 +19,7 @@ target_link_libraries(game-static PRIVATE StateScope::hook)
 
 add_executable(game-shared game_windows.c)
 target_link_libraries(game-shared PRIVATE StateScope::hook_shared)
+target_compile_options(game-shared PRIVATE -g1)
 
 add_library(game-module MODULE game_windows.c)
 target_compile_definitions(game-module PRIVATE GAME_IS_MODULE)
