@@ -14,12 +14,16 @@ bool wantsTimes(const Hook& hook) {
     return (hook.capture.load(std::memory_order_relaxed) & format::Capture::kPhaseTimes) != 0;
 }
 
-/// Which phases were absent, zero and non-zero, and when the layer was drawn.
-uint32_t patternOf(const format::DispatchLayer& layer) {
-    uint32_t pattern = layer.reached | uint32_t{layer.drawOrder} << 16;
+/// In which phases were absent, zero and non-zero, or in when the layer was drawn.
+bool patternsDiffer(const format::DispatchLayer& one, const format::DispatchLayer& other) {
+    // Lane by lane and with no branch, so that the compiler compares all four amounts at once.
+    uint32_t lanes[format::kPhaseCount];
     for (int phase = 0; phase < format::kPhaseCount; ++phase)
-        pattern |= uint32_t{layer.amount[phase] != 0} << (8 + phase);
-    return pattern;
+        lanes[phase] = (one.amount[phase] != 0 ? ~0U : 0U) ^ (other.amount[phase] != 0 ? ~0U : 0U);
+    uint64_t halves[2];
+    static_assert(sizeof halves == sizeof lanes);
+    std::memcpy(halves, lanes, sizeof halves);
+    return (halves[0] | halves[1]) != 0 || one.reached != other.reached || one.drawOrder != other.drawOrder;
 }
 
 bool anyReached(const Layers& layers) {
@@ -132,7 +136,7 @@ bool closeFrame(Hook& hook, Machine& machine) {
         reached |= layer.reached != 0;
         if (format::bytesOf(&layer) != format::bytesOf(&before)) {
             dispatches.amountsUnrecorded = true;
-            dispatches.patternUnrecorded |= patternOf(layer) != patternOf(before);
+            dispatches.patternUnrecorded |= patternsDiffer(layer, before);
             before = layer;
         }
         layer = {};

@@ -103,8 +103,11 @@ void Hook::updateSlot(Machine& machine, size_t first) {
         first = 0;
     }
     machine.slot->stack.depth = static_cast<uint16_t>(depth);
-    for (size_t layer = first; layer < depth; ++layer)
-        machine.slot->layers()[layer] = machine.layers[layer];
+    // By member, as they were just stored: a wider copy would have to wait for those stores.
+    for (size_t layer = first; layer < depth; ++layer) {
+        const format::StackLayer& source = machine.layers[layer];
+        machine.slot->layers()[layer] = {source.state, 0, source.token, source.enteredNs};
+    }
 }
 
 } // namespace statescope::hook

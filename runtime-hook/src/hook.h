@@ -125,10 +125,12 @@ struct Hook {
     int64_t frameNow() const { return frame.load(std::memory_order_relaxed); }
     void announce() { news.store(news.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }
 
+    /// Hot paths use the result: copying `latest` so soon after its two halves were stored stalls the CPU.
     format::Stamp stamp() {
-        latest = {clock.now(), frameNow()};
-        base::publish(journal.counters().timeNs, static_cast<uint64_t>(latest.timeNs));
-        return latest;
+        const format::Stamp now{clock.now(), frameNow()};
+        latest = now;
+        base::publish(journal.counters().timeNs, static_cast<uint64_t>(now.timeNs));
+        return now;
     }
 
     /// Null stands for an entry that has no name.

@@ -22,7 +22,8 @@ bool isSameVisit(const TransitionEntry& entry, const format::StackLayer& layer) 
     return entry.state == layer.state && entry.token == layer.token;
 }
 
-void recordTransition(Hook& hook, Machine& machine, const Change& change, bool forced, const Origin& origin) {
+void recordTransition(Hook& hook, Machine& machine, const Change& change, format::Stamp at, bool forced,
+                      const Origin& origin) {
     const size_t size = format::recordSize<format::Transition>(change.count * sizeof(TransitionEntry));
     origin.precede(hook, machine, size);
     // The hottest record of all, so it is stored in place rather than copied.
@@ -31,8 +32,13 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, bool f
         format::Transition transition;
     };
     auto* stored = reinterpret_cast<Stored*>(hook.mainRing().take(size));
+#ifdef __GNUC__
+    // Taking the lock waits for earlier stores, so a cache miss here would hold up the next call. Other areas
+    // follow this ring, so the address is always within the journal.
+    __builtin_prefetch(reinterpret_cast<char*>(stored) + 512, 1);
+#endif
     *stored = {format::makeHeader(format::Kind::Transition, size),
-               {hook.latest, machine.instance, change.returnedId, change.kind,
+               {at, machine.instance, change.returnedId, change.kind,
                 forced ? format::Transition::kForced : uint8_t{0}, static_cast<uint16_t>(change.kept),
                 static_cast<uint16_t>(change.count), 0}};
     auto* entries = reinterpret_cast<TransitionEntry*>(stored + 1);
@@ -43,8 +49,7 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, bool f
     hook.frameHadTransition = true;
 }
 
-void restack(Hook& hook, Machine& machine, const Change& change) {
-    const format::Stamp at = hook.latest;
+void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
     if (change.count > 0)
         machine.topBeforePops = format::kNoName;
     else if (machine.topBeforePops == format::kNoName || machine.changedAt.frame != at.frame)
@@ -75,20 +80,20 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         hook.note(Limit::Memory);
         return {};
     }
-    hook.stamp();
+    const format::Stamp at = hook.stamp();
     if (machine.dispatches.thread.load(std::memory_order_relaxed) != 0)
         splitDispatchFrame(hook, machine, change.depth());
     if (machine.watchesUnrecorded)
         recordWatches(hook, machine);
     const bool forced =
         (!hook.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
-    recordTransition(hook, machine, change, forced, origin);
+    recordTransition(hook, machine, change, at, forced, origin);
     if (hook.control.stopAtTransition)
         noticeTransition(hook, machine);
     const Interruption interruption = hook.breakpointCount > 0
                                           ? judgeBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
-    restack(hook, machine, change);
+    restack(hook, machine, change, at);
     return interruption;
 }
 
