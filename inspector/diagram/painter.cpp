@@ -3,6 +3,8 @@
 #include "diagram/drawing.h"
 #include "diagram/route.h"
 
+#include <QPainter>
+
 #include <cmath>
 
 namespace inspector {
@@ -13,6 +15,9 @@ using Anchor = Surface::Anchor;
 constexpr double kDimmed = 0.25;
 /// In device pixels.
 constexpr double kSmallestText = 3.5;
+/// When the edges in view are longer than this together, those that are not lit are drawn one pixel wide. Qt
+/// takes some fifty times as long over a wider line, and works through its parts outside the view too.
+constexpr double kMostWidePixels = 100'000;
 
 QColor translucent(QColor colour, double opacity) {
     colour.setAlphaF(static_cast<float>(opacity));
@@ -47,15 +52,22 @@ public:
           m_stacked(flagsOf(highlights.stack)),
           m_matched(flagsOf(highlights.matches.value_or(std::vector<Index>()))) {}
 
-    void draw(const QRectF& visible) {
+    /// `pixel` is the size of one on screen, or 0 for an export.
+    void draw(const QRectF& visible, double pixel = 0) {
         const auto isVisible = [&](const QRectF& box) {
             return visible.isNull() || visible.intersects(grown(box, 30));
         };
         std::vector<Index> edges;
+        double length = 0;
         for (Index i = 0; i < m_scene.edges.size(); ++i) {
-            if (isVisible(m_layout.edges[i].route.boundingRect()) || isVisible(m_layout.edges[i].label))
+            const QRectF box = m_layout.edges[i].route.boundingRect();
+            if (isVisible(box) || isVisible(m_layout.edges[i].label)) {
                 edges.push_back(i);
+                length += lengthOf(box.bottomRight() - box.topLeft());
+            }
         }
+        if (pixel > 0 && length > kMostWidePixels * pixel)
+            m_widestLine = pixel * 0.99;
         const auto lit =
             std::stable_partition(edges.begin(), edges.end(), [&](Index i) { return !isLit(i); });
         for (const Index edge : edges)
@@ -115,6 +127,7 @@ private:
             arrow.stroke.width = std::max(arrow.stroke.width, index == m_highlights.currentEdge ? 2.4 : 1.7);
         } else if (m_scene.big) {
             arrow.stroke.colour = mixed(arrow.stroke.colour, m_theme.canvas, 0.35);
+            arrow.stroke.width = std::min(arrow.stroke.width, m_widestLine);
         }
         m_surface.begin(groupOf("edge", index));
         if (index == m_highlights.selected.edge)
@@ -260,6 +273,7 @@ private:
     const Highlights& m_highlights;
     std::vector<bool> m_stacked;
     std::vector<bool> m_matched;
+    double m_widestLine = HUGE_VAL;
 };
 
 } // namespace
@@ -337,7 +351,9 @@ void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, con
 void paintDiagram(QPainter& painter, const Scene& scene, const Layout& layout, const Theme& theme,
                   const Highlights& highlights, const QRectF& visible) {
     PainterSurface surface(painter, kSmallestText);
-    drawDiagram(surface, scene, layout, theme, highlights, visible);
+    const double pixel = 1 / std::sqrt(std::abs(painter.deviceTransform().determinant()));
+    if (layout.shape == scene.shape)
+        DiagramDrawer(surface, scene, layout, theme, highlights).draw(visible, visible.isNull() ? 0 : pixel);
 }
 
 void paintFindingMark(QPainter& painter, Severity severity, const Theme& theme, QPointF centre) {

@@ -166,7 +166,7 @@ public:
         report("seconds", millisecondsOf(nowNs() - startNs) / 1000);
         report("states", static_cast<double>(arranger.graph().nodes.size()));
         report("edges", static_cast<double>(arranger.scene().edges.size()));
-        for (int step = 0; step < 10; ++step) {
+        while (canvas.transform().m11() < 1) {
             canvas.zoomBy(1.4);
             m_model.stepBack();
             runFor(50);
