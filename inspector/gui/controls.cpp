@@ -121,7 +121,7 @@ QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okTe
     dialog->setWindowTitle(title);
     auto* form = new QFormLayout;
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    form->setVerticalSpacing(8);
+    form->setSpacing(8);
     QLabel* problem = newLabel({}, "error");
     problem->setObjectName("problem");
     auto* buttons = new QDialogButtonBox;
@@ -134,7 +134,7 @@ QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okTe
     layout->addWidget(problem, 1);
     layout->addWidget(buttons);
     ok->setDefault(true);
-    dialog->setMinimumWidth(76 * dialog->fontMetrics().averageCharWidth());
+    dialog->setMinimumWidth(96 * dialog->fontMetrics().averageCharWidth());
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [dialog, problem, accept] {
         problem->setText(accept());

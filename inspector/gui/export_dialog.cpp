@@ -33,6 +33,7 @@ Widget* named(const char* name, const char* accessibleName) {
 
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
+    row->setSpacing(8);
     for (QWidget* widget : widgets)
         row->addWidget(widget, qobject_cast<QLabel*>(widget) ? 0 : 1);
     return row;
@@ -205,7 +206,7 @@ private:
         const FileQuestion question{
             FileQuestion::Want::NewFile, "Export",
             QString("%1 (*.%2);;All files (*)").arg(format().description, format().extension),
-            fileStemOf(*m_view.histories.front()) + '.' + format().extension};
+            fileStemOf(*m_view.histories.front()) + "-states." + format().extension};
         askForFiles(window, m_settings, question,
                     [&exporting = m_exporting, chosen = request()](const QStringList& paths) {
                         ExportRequest toFile = chosen;

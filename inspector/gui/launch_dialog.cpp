@@ -100,7 +100,11 @@ public:
         form->addRow("&Arguments", m_arguments);
         addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Want::Folder);
         m_start.addTo(form, "&Start in");
-        connect(m_program, &QComboBox::activated, this, [this](int row) { fill(m_remembered[row].launch); });
+        connect(m_program, &QComboBox::activated, this, [this](int row) {
+            // Qt also signals this on leaving the field, which must not undo what was filled in.
+            if (m_remembered[row].launch.program != m_shown.program)
+                fill(m_remembered[row].launch);
+        });
         connect(m_program, &QComboBox::editTextChanged, this, [this] { offerRecipes(); });
         fill(suggestion);
         m_program->setFocus();
@@ -118,6 +122,7 @@ private:
                         [line](const QStringList& paths) { line->setText(paths.first()); });
         });
         auto* row = new QHBoxLayout;
+        row->setSpacing(8);
         row->addWidget(field, 1);
         row->addWidget(browse);
         auto* label = new QLabel(text);

@@ -92,7 +92,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     };
     connect(&workspace, &Workspace::statusChanged, this, showTitle);
     showTitle();
-    connect(&workspace, &Workspace::savingEnded, this, [this](bool saved) {
+    connect(&workspace, &Workspace::writingEnded, this, [this](bool saved) {
         // After a failure the window stays, or the run that could not be saved would be lost.
         m_closesAfterSaving = m_closesAfterSaving && saved;
         if (m_closesAfterSaving)
@@ -195,10 +195,10 @@ void MainWindow::restoreSize() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     m_workspace.settings().setValue(setting::kGeometry, saveGeometry());
-    m_closesAfterSaving = m_workspace.isSaving();
+    m_closesAfterSaving = m_workspace.isWriting();
     event->setAccepted(!m_closesAfterSaving);
     if (m_closesAfterSaving)
-        statusBar()->showMessage("The window will close once the recording is saved", kReportMs);
+        statusBar()->showMessage("The window will close once the file is written", kReportMs);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -15,7 +15,7 @@ namespace inspector {
 namespace {
 
 constexpr int kLogoSize = 56;
-constexpr int kColumnLetters = 100;
+constexpr int kColumnLetters = 112;
 
 QString startedText(const FoundGame& game) {
     const QDateTime started = QDateTime::fromMSecsSinceEpoch(game.startedUnixNs / 1'000'000);
@@ -127,7 +127,7 @@ void StartPage::refresh() {
     const QString problem = gamesFolderProblem();
     m_folder->setText(problem.isEmpty()
                           ? "Looking in " + gamesFolder() +
-                                ". If you set STATESCOPE_DIR, set it for both the game and this window."
+                                ". STATESCOPE_DIR must be the same for the game and this window."
                           : sentence(problem));
     setStyleProperty(m_folder, "tone", QString(problem.isEmpty() ? "muted" : "error"));
 

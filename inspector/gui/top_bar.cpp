@@ -29,6 +29,12 @@ QToolButton* newMenuButton(const char* name, const char* accessibleName, QMenu* 
     return button;
 }
 
+/// There is no room for the machine's name.
+std::string withoutMachine(const std::string& recipe) {
+    const size_t end = recipe.find_first_of(":=\\");
+    return end != std::string::npos && recipe[end] == ':' ? recipe.substr(end + 1) : recipe;
+}
+
 const char* styleNameOf(StatusText::Mood mood) {
     constexpr const char* kNames[] = {"quiet", "live", "stopped", "history", "fault"};
     return kNames[static_cast<int>(mood)];
@@ -98,7 +104,7 @@ void TopBar::refresh() {
     setStyleProperty(m_run, "primary", stopped);
 
     const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
-    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(start, 16));
+    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(withoutMachine(start), 16));
     m_startIn->setEnabled(session != nullptr);
 
     m_status->setVisible(session != nullptr);

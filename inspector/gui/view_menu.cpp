@@ -22,23 +22,25 @@ namespace {
 
 using Part = PanelArea::Part;
 
-/// One column for each group of menus, so that the list fits a small screen.
-QString keysOf(const QMenuBar& bar) {
-    QString html = "<table cellspacing=0 cellpadding=2><tr>";
-    const QList<QAction*> menus = bar.actions();
-    for (const QAction* menu : menus) {
-        QString rows;
-        for (const QAction* action : menu->menu()->actions()) {
-            if (!action->shortcut().isEmpty()) {
-                rows += "<tr><td style='white-space:pre'>" + action->text().remove('&').toHtmlEscaped() +
-                        "  </td><td style='white-space:pre'><b>" +
-                        action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped() +
-                        "</b>     </td></tr>";
-            }
+QString keyRowsOf(const QAction* menu) {
+    QString rows;
+    for (const QAction* action : menu->menu()->actions()) {
+        if (!action->shortcut().isEmpty()) {
+            rows += QString("<tr><td>%1</td><td><b>%2</b></td></tr>")
+                        .arg(action->text().remove('&').toHtmlEscaped(),
+                             action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped());
         }
-        const bool continues = menu == menus[1] || menu == menus.last();
-        html += QString(continues ? "" : "<td>") + "<table cellpadding=1>" + rows + "</table>";
     }
+    return rows;
+}
+
+/// File and Game share the first of three columns, so that the list fits a small screen.
+QString keysOf(const QMenuBar& bar) {
+    const QList<QAction*> menus = bar.actions();
+    QString html = "<style>td { white-space: pre; padding: 1px 12px 1px 0 }</style><table><tr>";
+    for (const QString& rows :
+         {keyRowsOf(menus[0]) + keyRowsOf(menus[1]), keyRowsOf(menus[2]), keyRowsOf(menus[3])})
+        html += "<td><table>" + rows + "</table></td>";
     return html + "</tr></table>";
 }
 

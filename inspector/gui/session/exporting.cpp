@@ -44,6 +44,7 @@ void Exporting::start(const ExportRequest& request) {
             progressNotice(key, text, progress->fraction, [progress] { progress->cancelled = true; }));
     };
     m_workspace.notices().withdraw(kOutcomeKey);
+    m_workspace.beginWriting();
     showProgress();
     auto* timer = new QTimer(&running->job);
     connect(timer, &QTimer::timeout, timer, showProgress);
@@ -54,6 +55,7 @@ void Exporting::start(const ExportRequest& request) {
             m_running.erase(running);
             m_workspace.notices().withdraw(key);
             tell(request, outcome);
+            m_workspace.endWriting(outcome.error.isEmpty() && !outcome.cancelled);
         };
     });
 }

@@ -114,7 +114,12 @@ Session& Workspace::launch(const Launch& launch) {
     m_notices.withdraw(kOpenKey);
     const QString game = gameOf(launch);
     m_settings.rememberLaunch({launch, game});
-    Session& session = add(std::make_unique<Session>(GameSource::launch(launch), m_profiles, game, launch));
+    // A game that shared a piped standard input would eat the lines meant for the window.
+    Launch actual = launch;
+    actual.apart = std::any_of(m_sessions.begin(), m_sessions.end(), [](const auto& open) {
+        return open->source().type() == Source::Type::Pipe && !open->source().isOver();
+    });
+    Session& session = add(std::make_unique<Session>(GameSource::launch(actual), m_profiles, game, launch));
     connect(&session, &Session::profileChanged, this, [this, &session, launch] {
         m_settings.rememberLaunch({launch, session.profile().name()});
     });
@@ -165,6 +170,7 @@ void Workspace::save(const Session& session, const QString& path) {
                                       [saving] { saving->cancel(); }));
     };
     m_notices.withdraw("save");
+    beginWriting();
     showProgress(0);
     connect(saving, &Saving::progressed, this, showProgress);
     const auto finish = [this, saving, key, path](bool saved, const QString& error) {
@@ -176,9 +182,14 @@ void Workspace::save(const Session& session, const QString& path) {
             emit reported(saved ? "Saved " + path : "Saving was cancelled");
         else
             m_notices.post({"save", Notice::Level::Error, sentence(error)});
-        emit savingEnded(saved);
+        endWriting(saved);
     };
     connect(saving, &Saving::finished, this, finish, Qt::QueuedConnection);
+}
+
+void Workspace::endWriting(bool written) {
+    --m_writing;
+    emit writingEnded(written);
 }
 
 Severity Workspace::pauseOn() const {
@@ -245,7 +256,8 @@ void Workspace::considerGames() {
     }
     for (const FoundGame& game : games) {
         // A launch that has not found its game yet may be about to claim this one.
-        if (!game.alive() || m_taken.contains(game.journal) || (launching && game.launchId != 0))
+        if (!game.alive() || m_taken.contains(game.journal) || attachedTo(game.pid) ||
+            (launching && game.launchId != 0))
             continue;
         if (!(m_automatic && alive == 1) && !isFollowed(game))
             continue;

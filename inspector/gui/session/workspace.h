@@ -55,7 +55,10 @@ public:
     void restart(const Session& session, const Launch& launch, const QString& caveat = {});
 
     void save(const Session& session, const QString& path);
-    bool isSaving() const { return !m_savings.empty(); }
+    /// Brackets the writing of a file, which the window's closing must wait for.
+    void beginWriting() { ++m_writing; }
+    void endWriting(bool written);
+    bool isWriting() const { return m_writing > 0; }
 
     Severity pauseOn() const;
     void setPauseOn(Severity severity);
@@ -71,7 +74,7 @@ signals:
     void stopped();
     /// Something went well, and a passing word is enough.
     void reported(const QString& text);
-    void savingEnded(bool saved);
+    void writingEnded(bool written);
 
 private:
     Session& add(std::unique_ptr<Session> session);
@@ -90,6 +93,7 @@ private:
     std::vector<std::unique_ptr<Saving>> m_savings;
     Session* m_current = nullptr;
     QPointer<Session> m_previous;
+    int m_writing = 0;
     bool m_automatic = false;
     /// The journals of the runs that have had a session: none is attached to unasked a second time.
     std::set<QString> m_taken;

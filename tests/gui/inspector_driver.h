@@ -1,0 +1,94 @@
+// Works the real window as a user would, and runs the example games beside it.
+#pragma once
+
+#include "gui/main_window.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/views/view_model.h"
+#include "support/sandbox.h"
+
+#include <QProcess>
+#include <QTest>
+
+class QDialog;
+class QMenu;
+
+#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, testing::kPatienceMs)
+#define AWAIT_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, testing::kPatienceMs)
+
+namespace testing {
+
+/// An example game that the test starts itself, with --trace. It is killed when this goes.
+class Game {
+public:
+    explicit Game(const QString& name, const QStringList& arguments = {},
+                  const QStringList& environment = {});
+    ~Game();
+
+    uint32_t pid() const { return m_pid; }
+    bool hasEnded() const { return m_process.state() == QProcess::NotRunning; }
+    /// The stacks of the machine "screens" that it has printed so far, each as "Bottom/Top".
+    QStringList stacks();
+    QString stack() { return stacks().isEmpty() ? QString() : stacks().last(); }
+
+private:
+    QProcess m_process;
+    uint32_t m_pid = 0;
+    QByteArray m_printed;
+};
+
+/// The window, shown, as `statescope-inspector` with no source shows it. A step that cannot be taken, such
+/// as a click on something missing or disabled, fails the test. Games that the window launched go with it.
+class Inspector {
+public:
+    Inspector();
+    ~Inspector();
+
+    inspector::Workspace workspace;
+    inspector::ViewModel model;
+    inspector::MainWindow window{workspace, model};
+
+    template <class Widget>
+    Widget* find(const QString& name = {}) const {
+        return window.findChild<Widget*>(name);
+    }
+
+    // ---- Reading ----
+
+    QString status() const;
+    /// The cards of the stack panel, as "Bottom/Top".
+    QString stack() const;
+    /// The visible banners, a line each.
+    QString banners() const;
+    /// Each row of a list, as a screen reader says it.
+    QStringList rows(const QString& list) const;
+    int64_t frame() const { return model.history()->now.frame; }
+    /// 0 if the current session is no game.
+    uint32_t pid() const;
+    /// The one that is open, or null.
+    QDialog* dialog() const;
+
+    // ---- Acting ----
+
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void click(const QString& button);
+    void clickOffer(const QString& label);
+    void clickRow(const QString& list, int row);
+    /// A menu bar's entry, by its object name.
+    void trigger(const QString& action);
+    /// Opens a menu, and clicks its first entry of that object name.
+    void choose(const QString& menu, const QString& entry);
+    /// The same in the context menu that is open.
+    void chooseInPopup(const QString& entry);
+    /// Opens the context menu of a state in the graph.
+    void rightClickState(const std::string& state);
+    /// Where the state is in the graph's canvas, once the layout has settled.
+    QPoint placeOfState(const std::string& state);
+    void type(const QString& field, const QString& text);
+    void addBreakpoint(const QString& condition);
+    void answerFileDialog(const QString& path);
+    void launch(const QString& program, const QString& arguments, const QString& recipe = {});
+    void drop(const QStringList& paths);
+};
+
+} // namespace testing
