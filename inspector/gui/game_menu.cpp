@@ -21,6 +21,7 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     : QMenu("&Game", window), m_window(window), m_workspace(workspace), m_model(model) {
     launch = addCommand(this, "launch", "&Launch…", {Qt::CTRL | Qt::Key_L}, [this] { askToLaunch(); });
     launch->setIconText("Launch a game…");
+    addCommand(this, "connect", "&Connect…", {}, [this] { askForAddress(m_window, m_workspace); });
     QMenu* switcher = addMenu("&Switch to");
     fillOnOpening(switcher, [this, switcher] { fillSwitcher(switcher); });
     m_needSession << addCommand(this, "nextRun", "&Next run", {Qt::CTRL | Qt::Key_PageDown},
@@ -46,8 +47,8 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     addSeparator();
 
     m_needLive << addCommand(this, "detach", "&Detach", {}, [this] { m_workspace.current()->detach(); });
-    m_needLive << addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5},
-                             [this] { m_workspace.current()->endGame(); });
+    m_end = addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5},
+                       [this] { m_workspace.current()->endGame(); });
 
     startIn = new QMenu(this);
     startIn->setObjectName("startInMenu");
@@ -137,6 +138,10 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
     const Result<Launch> known = session->relaunch();
     Launch again = known ? *known : Launch();
     again.start = recipe;
+    if (!known && session->game() && !session->isLocalGame()) {
+        session->notices().post({kRestartKey, Notice::Level::Error, sentence(known.error())});
+        return;
+    }
     if (known && session->game()) {
         m_workspace.restart(*session, again, caveat);
         return;
@@ -229,6 +234,7 @@ void GameMenu::enableActions() {
         action->setEnabled(session != nullptr);
     for (QAction* action : m_needLive)
         action->setEnabled(session && session->isLive());
+    m_end->setEnabled(session && session->isLive() && session->isLocalGame());
 }
 
 } // namespace inspector

@@ -9,7 +9,6 @@ namespace inspector {
 
 class ViewModel;
 class Workspace;
-struct Launch;
 
 class GameMenu : public QMenu {
 public:
@@ -40,6 +39,7 @@ private:
     ViewModel& m_model;
     QList<QAction*> m_needSession;
     QList<QAction*> m_needLive;
+    QAction* m_end = nullptr;
 };
 
 } // namespace inspector

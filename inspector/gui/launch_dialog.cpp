@@ -196,6 +196,31 @@ void askForLaunch(QWidget* parent, Workspace& workspace, const Launch& suggestio
     present(new LaunchDialog(parent, workspace, suggestion, note, launch));
 }
 
+void askForAddress(QWidget* parent, Workspace& workspace) {
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("connectDialog");
+    auto* address = new QLineEdit(workspace.settings().value(setting::kAddress).toString());
+    address->setObjectName("address");
+    address->setPlaceholderText("HOST:PORT");
+    auto* token = new QLineEdit;
+    token->setObjectName("token");
+    token->setEchoMode(QLineEdit::Password);
+    token->setPlaceholderText(qEnvironmentVariableIsEmpty("STATESCOPE_TOKEN")
+                                  ? "The game's STATESCOPE_TOKEN"
+                                  : "Empty: this window's STATESCOPE_TOKEN");
+    QFormLayout* form = makeForm(dialog, "Connect to a game", "Connect", [&workspace, address, token] {
+        if (!address->text().contains(':'))
+            return QString("Give the address as HOST:PORT.");
+        workspace.connectTo(address->text().trimmed(), token->text());
+        return QString();
+    });
+    form->addRow(newLabel("For a game in Wine, a container or a phone that listens on a port.", "muted"));
+    form->addRow("&Address", address);
+    form->addRow("&Token", token);
+    address->setFocus();
+    present(dialog);
+}
+
 void askForRecipe(QWidget* parent, const QString& title, const QString& okText, const QStringList& recipes,
                   const std::function<QString(const std::string&)>& chosen) {
     auto* dialog = new QDialog(parent);

@@ -16,7 +16,7 @@ namespace inspector {
 namespace {
 
 constexpr int kWrongUse = 2;
-constexpr const char* kHelp = R"(Usage: statescope-inspector [SOURCE...] [--pid N]
+constexpr const char* kHelp = R"(Usage: statescope-inspector [SOURCE...] [--pid N] [--connect HOST:PORT]
 
 Shows and debugs the flow of a game's states. With no source it attaches to the
 only running game, or to the next that starts.
@@ -26,12 +26,14 @@ a live pipe: game | statescope-inspector -
 Several files are merged into one graph.
 
 Options:
-  --pid N     Attach to the game with this process ID; may be repeated
-  -h, --help  Show this help
-  --version   Show the version
+  --pid N              Attach to the game with this process ID; may be repeated
+  --connect HOST:PORT  Attach to a game that listens on a port; may be repeated
+  -h, --help           Show this help
+  --version            Show the version
 
 Environment:
-  STATESCOPE_DIR  The folder in which games keep their sockets and journals
+  STATESCOPE_DIR       The folder in which games keep their sockets and journals
+  STATESCOPE_TOKEN     The token for --connect
 )";
 
 struct CommandLine {
@@ -39,6 +41,7 @@ struct CommandLine {
     const char* answer = nullptr;
     QStringList files;
     std::vector<uint32_t> pids;
+    QStringList addresses;
 };
 
 Result<CommandLine> parse(const std::vector<std::string>& words) {
@@ -46,6 +49,10 @@ Result<CommandLine> parse(const std::vector<std::string>& words) {
     bool options = true;
     for (size_t i = 0; i < words.size(); ++i) {
         const std::string& word = words[i];
+        const std::string option = word.substr(0, word.find('='));
+        const auto takeValue = [&] {
+            return option != word ? word.substr(option.size() + 1) : ++i < words.size() ? words[i] : "";
+        };
         if (!options || word == "-" || !word.starts_with('-')) {
             line.files.append(QFile::decodeName(word.c_str()));
         } else if (word == "--") {
@@ -54,15 +61,19 @@ Result<CommandLine> parse(const std::vector<std::string>& words) {
             return CommandLine{kHelp};
         } else if (word == "--version") {
             return CommandLine{"statescope-inspector " STATESCOPE_VERSION "\n"};
-        } else if (word == "--pid" || word.starts_with("--pid=")) {
-            const std::string value = word != "--pid" ? word.substr(6) : ++i < words.size() ? words[i] : "";
+        } else if (option == "--connect") {
+            line.addresses.append(QString::fromStdString(takeValue()));
+            if (!line.addresses.last().contains(':'))
+                return Error{"--connect needs an address as HOST:PORT"};
+        } else if (option == "--pid") {
+            const std::string value = takeValue();
             const int pid = QString::fromStdString(value).toInt();
             if (pid <= 0)
                 return Error{"--pid needs a process ID, not " + jsonString(value) +
                              "; `statescope list` shows them"};
             line.pids.push_back(pid);
         } else {
-            return Error{unknownName("option", word, {"--pid", "--help", "--version"})};
+            return Error{unknownName("option", word, {"--pid", "--connect", "--help", "--version"})};
         }
     }
     if (line.files.contains("-") && line.files.size() > 1)
@@ -89,12 +100,14 @@ int showWindow(const CommandLine& line) {
         workspace.open(line.files);
     for (const uint32_t pid : line.pids)
         workspace.attach(pid);
+    for (const QString& address : line.addresses)
+        workspace.connectTo(address);
     if (workspace.sessions().empty())
         workspace.attachAutomatically();
     // A game that is already running keeps the keyboard.
     const auto& games = workspace.watcher().games();
     window.setAttribute(Qt::WA_ShowWithoutActivating,
-                        line.files.contains("-") ||
+                        line.files.contains("-") || !line.addresses.isEmpty() ||
                             std::any_of(games.begin(), games.end(), std::mem_fn(&FoundGame::alive)));
     window.show();
     return QApplication::exec();

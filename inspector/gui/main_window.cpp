@@ -74,7 +74,8 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     applyChosenTheme(workspace, model);
     setWindowIcon(QIcon(":/statescope/statescope.svg"));
     setAcceptDrops(true);
-    m_panels = new PanelArea(workspace, model);
+    restoreSize();
+ m_panels = new PanelArea(this, workspace, model);
     menuBar()->addMenu(m_file = new FileMenu(this, workspace, model, *m_panels->graph));
     menuBar()->addMenu(m_game = new GameMenu(this, workspace, model));
     menuBar()->addMenu(m_debug = new DebugMenu(this, workspace, model, *m_panels));
@@ -84,7 +85,6 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     buildCentre();
     buildStatusBar();
     serveViews();
-    restoreSize();
 
     const auto showTitle = [this] {
         const Session* session = m_workspace.current();

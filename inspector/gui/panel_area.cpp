@@ -55,8 +55,7 @@ QSplitter* newSplitter(Qt::Orientation orientation, std::initializer_list<QWidge
 
 } // namespace
 
-PanelArea::PanelArea(Workspace& workspace, ViewModel& model)
-    : stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)), graph(new GraphView(model)),
+PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model) : QWidget(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)), graph(new GraphView(model)),
       details(new DetailsView(model)), findings(new FindingsPanel(workspace, model)),
       timeline(new TimelineView(model)), transitions(new TransitionList(model)),
       statistics(new StatisticsView(model)), m_workspace(workspace), m_tables(new QStackedWidget) {
@@ -138,10 +137,12 @@ void PanelArea::resetArrangement() {
 
 void PanelArea::restoreArrangement() {
     const Settings& settings = m_workspace.settings();
+    // The usual sizes are shares of the window, within what the panels' text needs.
+    const QSize room = window()->size();
     const int line = fontMetrics().height();
-    const auto restore = [&](QSplitter* splitter, const char* name, QList<int> sizes, int stretching) {
-        const int all = splitter == m_rows ? height() : width();
-        sizes[stretching] = std::max(all - sizes[0] - sizes[1] - sizes[2], 20 * line);
+    const int side = std::clamp(room.width() * 22 / 100, 18 * line, 26 * line);
+    const int strip = std::clamp((room.height() - 400) * 31 / 100, 6 * line, 14 * line);
+    const auto restore = [&](QSplitter* splitter, const char* name, const QList<int>& sizes) {
         splitter->setSizes(sizes);
         splitter->restoreState(settings.value(keyOf(name)).toByteArray());
     };
@@ -153,8 +154,8 @@ void PanelArea::restoreArrangement() {
     timeline->setVisible(wanted("timeline", true));
     m_tables->setCurrentIndex(wanted("statistics", false) ? 1 : 0);
     m_tables->setVisible(wanted("transitions", true) || wanted("statistics", false));
-    restore(m_columns, "columns", {19 * line, 0, 21 * line}, 1);
-    restore(m_rows, "rows", {0, 8 * line, 10 * line}, 0);
+    restore(m_columns, "columns", {side, std::max(width() - 2 * side - 2, 20 * line), side});
+    restore(m_rows, "rows", {std::max(height() - 2 * strip - line - 2, 20 * line), strip, strip + line});
 }
 
 void PanelArea::saveArrangement() {

@@ -25,7 +25,8 @@ public:
     /// What can be hidden. Transitions and Statistics share one place.
     enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };
 
-    PanelArea(Workspace& workspace, ViewModel& model);
+    /// The window must have its size by now.
+ PanelArea(QWidget* window, Workspace& workspace, ViewModel& model);
     ~PanelArea() override;
 
     bool isShown(Part part) const;

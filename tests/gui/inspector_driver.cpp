@@ -208,6 +208,8 @@ void Inspector::addBreakpoint(const QString& condition) {
 void Inspector::answerFileDialog(const QString& path) {
     QDialog* asking = findVisible<QFileDialog>(window, {});
     QVERIFY(asking);
+    // A suggested file that exists is selected in the list, and would win over what is typed.
+    asking->findChild<QListView*>("listView")->clearSelection();
     type("fileNameEdit", path);
     asking->accept();
     QVERIFY2(!asking->isVisible(), qPrintable(path));

@@ -120,6 +120,7 @@ private slots:
         QTest::newRow("misspelt") << QStringList{"--pdi", "3"} << "--pid";
         QTest::newRow("no number") << QStringList{"--pid=x"} << "process ID";
         QTest::newRow("no value") << QStringList{"--pid"} << "process ID";
+        QTest::newRow("no port") << QStringList{"--connect", "localhost"} << "HOST:PORT";
         QTest::newRow("pipe and file") << QStringList{"-", "a"} << "pipe";
         QTest::newRow("no display") << QStringList{} << "no display";
     }

@@ -63,6 +63,8 @@ QString Session::title() const {
 Result<Launch> Session::relaunch() const {
     if (m_launch)
         return *m_launch;
+    if (m_game && m_game->isRemote())
+        return Error{"a game that is reached through a port cannot be restarted from here"};
     return launchOf(*history());
 }
 
@@ -92,7 +94,7 @@ void Session::detach() {
 }
 
 void Session::endGame() {
-    if (!isLive())
+    if (!isLive() || !isLocalGame())
         return;
     m_askedToEnd = true;
     m_game->endGame();

@@ -26,6 +26,8 @@ public:
     GameSource* game() const { return m_game; }
     /// A game that has not ended and has not been let go.
     bool isLive() const { return m_game && !m_source->isOver(); }
+    /// A game of this system, which can be ended and started again.
+    bool isLocalGame() const { return m_game && !m_game->isRemote(); }
     HistoryPtr history() const { return m_source->history(); }
     GameProfile& profile() const { return *m_profile; }
     /// Plain text on one line.

@@ -24,6 +24,8 @@ constexpr const char* kArrangement = "arrangement/";
 constexpr const char* kEditor = "editor/command";
 constexpr const char* kPauseOn = "debug/pauseOnFindings";
 constexpr const char* kStepFrames = "debug/stepFrames";
+constexpr const char* kAddress = "connect/address";
+constexpr const char* kRemoteGame = "connect/game";
 constexpr const char* kLastFolder = "files/folder";
 constexpr const char* kExportFormat = "export/format";
 } // namespace setting

@@ -102,6 +102,26 @@ Session& Workspace::attach(uint32_t pid) {
     return *session;
 }
 
+Session& Workspace::connectTo(const QString& address, const QString& token) {
+    m_notices.withdraw(kOpenKey);
+    if (m_settings.value(setting::kAddress).toString() != address)
+        m_settings.remove(setting::kRemoteGame);
+    m_settings.setValue(setting::kAddress, address);
+    Session& session = add(std::make_unique<Session>(GameSource::connectTo(address, token), m_profiles,
+                                                     m_settings.value(setting::kRemoteGame).toString()));
+    connect(&session, &Session::profileChanged, this,
+            [this, &session] { m_settings.setValue(setting::kRemoteGame, session.profile().name()); });
+    // Nothing tells when a game behind a port has started again.
+    connect(&session, &Session::ended, this, [this, &session, address, token] {
+        session.notices().post({"reconnect",
+                                Notice::Level::Info,
+                                "The connection to " + address + " has ended.",
+                                {{"Connect again", [this, address, token] { connectTo(address, token); }}}});
+    });
+    show(&session);
+    return session;
+}
+
 Session& Workspace::open(const QStringList& paths) {
     m_notices.withdraw(kOpenKey);
     Session& session = add(std::make_unique<Session>(Source::open(paths.first()), m_profiles));
@@ -150,7 +170,8 @@ void Workspace::restart(const Session& session, const Launch& launch, const QStr
     };
     Session* running = nullptr;
     for (const auto& open : m_sessions) {
-        if (open->isLive() && (session.isLive() ? open.get() == &session : isSameCommand(*open, session)))
+        if (open->isLive() && open->isLocalGame() &&
+            (session.isLive() ? open.get() == &session : isSameCommand(*open, session)))
             running = open.get();
     }
     if (!running) {
@@ -250,7 +271,7 @@ void Workspace::considerGames() {
     const auto alive = std::count_if(games.begin(), games.end(), std::mem_fn(&FoundGame::alive));
     bool launching = false;
     for (const auto& session : m_sessions) {
-        launching = launching || (session->isLive() && session->game()->pid() == 0);
+        launching = launching || (session->ownLaunch() && session->isLive() && session->game()->pid() == 0);
         if (session->game())
             m_taken.insert(session->source().path());
     }
@@ -273,7 +294,7 @@ void Workspace::considerGames() {
 
 bool Workspace::isFollowed(const FoundGame& game) const {
     const auto newest = std::find_if(m_sessions.rbegin(), m_sessions.rend(), [&](const auto& session) {
-        return session->game() && session->profile().name() == game.name;
+        return session->isLocalGame() && session->profile().name() == game.name;
     });
     return newest != m_sessions.rend() && !(*newest)->wasDetached() &&
            std::any_of(m_sessions.begin(), m_sessions.end(), [&](const auto& session) {

@@ -44,8 +44,10 @@ public:
     /// followed across restarts in any case.
     void attachAutomatically();
     bool attachesAutomatically() const { return m_automatic; }
-    /// These three show the session. One that fails before it has any history closes again, with a notice.
+    /// These four show the session. One that fails before it has any history closes again, with a notice.
     Session& attach(uint32_t pid);
+    /// To "HOST:PORT". An empty token stands for STATESCOPE_TOKEN.
+    Session& connectTo(const QString& address, const QString& token = {});
     /// The files after the first are merged into its graph. "-" is the standard input.
     Session& open(const QStringList& paths);
     Session& launch(const Launch& launch);
