@@ -111,6 +111,22 @@ QToolButton* newButton(QAction* action) {
     return button;
 }
 
+QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setAccessibleName(purpose);
+    button->setToolTip(purpose);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMenu(menu);
+    // The button gets no leave event while its menu is open, and would stay lit.
+    QObject::connect(menu, &QMenu::aboutToHide, button, [button] {
+        button->setAttribute(Qt::WA_UnderMouse, false);
+        button->update();
+    });
+    return button;
+}
+
 void present(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();

@@ -46,6 +46,8 @@ void fillOnOpening(QMenu* menu, const std::function<void()>& fill);
 QMenu* newPopup(QWidget* parent);
 /// It follows the action, and is named after it with "Button" added.
 QToolButton* newButton(QAction* action);
+/// `purpose` is its tooltip and accessible name.
+QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu);
 
 /// Shows a dialog without blocking, and deletes it when it closes.
 void present(QDialog* dialog);

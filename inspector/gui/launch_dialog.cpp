@@ -29,9 +29,10 @@ QString withHome(const QString& path) {
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
 }
 
-QComboBox* newEditableChoice(const char* name) {
+QComboBox* newEditableChoice(const char* name, const char* accessibleName) {
     auto* choice = new QComboBox;
     choice->setObjectName(name);
+    choice->setAccessibleName(accessibleName);
     choice->setEditable(true);
     choice->setCompleter(nullptr);
     choice->setInsertPolicy(QComboBox::NoInsert);
@@ -41,7 +42,7 @@ QComboBox* newEditableChoice(const char* name) {
 
 /// A recipe and its argument, as two rows of a form.
 struct RecipeFields {
-    QComboBox* recipe = newEditableChoice("recipe");
+    QComboBox* recipe = newEditableChoice("recipe", "Recipe");
     QLineEdit* argument = new QLineEdit;
 
     void addTo(QFormLayout* form, const QString& label) const {
@@ -183,7 +184,7 @@ private:
     const std::vector<RememberedLaunch> m_remembered;
     Launch m_shown;
     QString m_shownArguments;
-    QComboBox* m_program = newEditableChoice("program");
+    QComboBox* m_program = newEditableChoice("program", "Program");
     QLineEdit* m_arguments = new QLineEdit;
     QLineEdit* m_folder = new QLineEdit;
     RecipeFields m_start;

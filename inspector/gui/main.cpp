@@ -28,12 +28,13 @@ Several files are merged into one graph.
 Options:
   --pid N              Attach to the game with this process ID; may be repeated
   --connect HOST:PORT  Attach to a game that listens on a port; may be repeated
+  --token TOKEN        The secret that such a game was started with
   -h, --help           Show this help
   --version            Show the version
 
 Environment:
   STATESCOPE_DIR       The folder in which games keep their sockets and journals
-  STATESCOPE_TOKEN     The token for --connect
+  STATESCOPE_TOKEN     Stands in for --token, and is not shown in lists of processes
 )";
 
 struct CommandLine {
@@ -42,6 +43,7 @@ struct CommandLine {
     QStringList files;
     std::vector<uint32_t> pids;
     QStringList addresses;
+    QString token;
 };
 
 Result<CommandLine> parse(const std::vector<std::string>& words) {
@@ -65,6 +67,8 @@ Result<CommandLine> parse(const std::vector<std::string>& words) {
             line.addresses.append(QString::fromStdString(takeValue()));
             if (!line.addresses.last().contains(':'))
                 return Error{"--connect needs an address as HOST:PORT"};
+        } else if (option == "--token") {
+            line.token = QString::fromStdString(takeValue());
         } else if (option == "--pid") {
             const std::string value = takeValue();
             const int pid = QString::fromStdString(value).toInt();
@@ -73,7 +77,8 @@ Result<CommandLine> parse(const std::vector<std::string>& words) {
                              "; `statescope list` shows them"};
             line.pids.push_back(pid);
         } else {
-            return Error{unknownName("option", word, {"--pid", "--connect", "--help", "--version"})};
+            return Error{
+                unknownName("option", word, {"--pid", "--connect", "--token", "--help", "--version"})};
         }
     }
     if (line.files.contains("-") && line.files.size() > 1)
@@ -101,7 +106,7 @@ int showWindow(const CommandLine& line) {
     for (const uint32_t pid : line.pids)
         workspace.attach(pid);
     for (const QString& address : line.addresses)
-        workspace.connectTo(address);
+        workspace.connectTo(address, line.token);
     if (workspace.sessions().empty())
         workspace.attachAutomatically();
     // A game that is already running keeps the keyboard.

@@ -49,12 +49,8 @@ QStringList filesIn(const QMimeData& dragged) {
 
 /// Shows on the button which of a menu's exclusive entries is chosen.
 QToolButton* newChoiceButton(QMenu* menu) {
-    auto* button = new QToolButton;
-    button->setAccessibleName(menu->title().remove('&'));
-    button->setToolTip("Whether a new finding pauses the game");
+    QToolButton* button = newMenuButton("pauseOnFindings", "Whether a new finding pauses the game", menu);
     button->setProperty("flat", true);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setMenu(menu);
     const auto refresh = [button, menu] {
         for (const QAction* action : menu->actions()) {
             if (action->isChecked())
@@ -75,7 +71,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     setWindowIcon(QIcon(":/statescope/statescope.svg"));
     setAcceptDrops(true);
     restoreSize();
- m_panels = new PanelArea(this, workspace, model);
+    m_panels = new PanelArea(this, workspace, model);
     menuBar()->addMenu(m_file = new FileMenu(this, workspace, model, *m_panels->graph));
     menuBar()->addMenu(m_game = new GameMenu(this, workspace, model));
     menuBar()->addMenu(m_debug = new DebugMenu(this, workspace, model, *m_panels));

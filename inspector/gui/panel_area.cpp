@@ -55,10 +55,12 @@ QSplitter* newSplitter(Qt::Orientation orientation, std::initializer_list<QWidge
 
 } // namespace
 
-PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model) : QWidget(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)), graph(new GraphView(model)),
-      details(new DetailsView(model)), findings(new FindingsPanel(workspace, model)),
-      timeline(new TimelineView(model)), transitions(new TransitionList(model)),
-      statistics(new StatisticsView(model)), m_workspace(workspace), m_tables(new QStackedWidget) {
+PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
+    : QWidget(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)),
+      graph(new GraphView(model)), details(new DetailsView(model)),
+      findings(new FindingsPanel(workspace, model)), timeline(new TimelineView(model)),
+      transitions(new TransitionList(model)), statistics(new StatisticsView(model)), m_workspace(workspace),
+      m_tables(new QStackedWidget) {
     m_tables->addWidget(transitions);
     m_tables->addWidget(statistics);
     m_columns = newSplitter(

@@ -26,7 +26,7 @@ public:
     enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };
 
     /// The window must have its size by now.
- PanelArea(QWidget* window, Workspace& workspace, ViewModel& model);
+    PanelArea(QWidget* window, Workspace& workspace, ViewModel& model);
     ~PanelArea() override;
 
     bool isShown(Part part) const;

@@ -94,6 +94,7 @@ void askForEditor(QWidget* window, Workspace& workspace, const std::function<voi
     dialog->setObjectName("editorDialog");
     auto* command = new QComboBox;
     command->setObjectName("editorCommand");
+    command->setAccessibleName("Command");
     command->setEditable(true);
     command->setCompleter(nullptr);
     command->addItems(usualCommands());

@@ -18,17 +18,6 @@
 namespace inspector {
 namespace {
 
-QToolButton* newMenuButton(const char* name, const char* accessibleName, QMenu* menu) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setAccessibleName(accessibleName);
-    button->setToolTip(accessibleName);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setFocusPolicy(Qt::TabFocus);
-    button->setMenu(menu);
-    return button;
-}
-
 /// There is no room for the machine's name.
 std::string withoutMachine(const std::string& recipe) {
     const size_t end = recipe.find_first_of(":=\\");

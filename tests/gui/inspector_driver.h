@@ -29,6 +29,8 @@ public:
     bool hasEnded() const { return m_process.state() == QProcess::NotRunning; }
     /// The stacks of the machine "screens" that it has printed so far, each as "Bottom/Top".
     QStringList stacks();
+    /// What it has written to its standard error since the last call.
+    QByteArray takeErrors() { return m_process.readAllStandardError(); }
     QString stack() { return stacks().isEmpty() ? QString() : stacks().last(); }
 
 private:

@@ -1,10 +1,13 @@
 // The window finds games, follows them across restarts, and says how each one stands.
 #include "inspector_driver.h"
 
+#include <QAction>
 #include <QApplication>
+#include <QFile>
 #include <QLabel>
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace inspector;
 using namespace testing;
@@ -132,6 +135,73 @@ private slots:
         AWAIT(game.stacks().size() > before);
         app.workspace.attachAutomatically();
         QCOMPARE(app.workspace.sessions().size(), 1U);
+    }
+
+    void connectsThroughAPortWithItsToken() {
+        const Sandbox sandbox;
+        Game game("demo-game", {},
+                  {"STATESCOPE_START=Credits", "STATESCOPE_LISTEN=0", "STATESCOPE_TOKEN=sesame",
+                   "STATESCOPE_DIR=" + sandbox.path("elsewhere")});
+        QByteArray said;
+        AWAIT((said += game.takeErrors()).contains("Listening on ") && said.endsWith('\n'));
+        const QString address = QString::fromUtf8(said).section("Listening on ", 1).section('\n', 0, 0);
+        QVERIFY(address.startsWith("127.0.0.1:"));
+        Inspector app;
+        app.trigger("connect");
+        app.type("address", address);
+        app.type("token", "mistyped");
+        app.click("ok");
+        AWAIT(app.banners().contains("token") && app.workspace.sessions().empty());
+
+        app.trigger("connect");
+        app.type("token", "sesame");
+        app.click("ok");
+        AWAIT_EQUAL(app.stack(), "Credits");
+        app.press(Qt::Key_F6);
+        AWAIT_EQUAL(app.status(), "Game paused");
+        app.click("restartHereButton");
+        QVERIFY(app.banners().contains("cannot be restarted"));
+        QVERIFY(!app.find<QAction>("endGame")->isEnabled());
+
+        app.trigger("detach");
+        AWAIT_EQUAL(app.status(), "Disconnected");
+        app.clickOffer("Connect again");
+        AWAIT_EQUAL(app.status(), "Live");
+        QCOMPARE(app.workspace.settings().problem(), "");
+        QVERIFY(!readFile(app.workspace.settings().path()).contains("sesame"));
+    }
+
+    void followsAPipe() {
+        const Sandbox sandbox;
+        int ends[2];
+        QVERIFY(pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
+        QFile printing;
+        QVERIFY(printing.open(ends[1], QIODevice::WriteOnly | QIODevice::Unbuffered, QFile::AutoCloseHandle));
+        Inspector app;
+        app.workspace.open({"-"});
+        QCOMPARE(app.status(), "Waiting for input…");
+        printing.write("{\"stack\": [\"Menu\"]}\n");
+        AWAIT_EQUAL(app.stack(), "Menu");
+        AWAIT_EQUAL(app.status(), "Live from a pipe");
+        printing.write("{\"stack\": [\"Game\", \"Pause\"]}\n");
+        AWAIT_EQUAL(app.stack(), "Game/Pause");
+        printing.close();
+        AWAIT_EQUAL(app.status(), "Disconnected: the pipe closed");
+    }
+
+    void theProgramAttachesByPidAndItsDeathResumesTheGame() {
+        const Sandbox sandbox;
+        GameSettings saved;
+        saved.breakpoints = {{"enter Splash"}};
+        Settings().setGame("demo-game", saved);
+        Game game("demo-game", {}, {"STATESCOPE_WAIT=60"});
+        AWAIT_EQUAL(findGames().size(), 1U);
+        QProcess window;
+        window.start(program("statescope-inspector"), {"--pid", QString::number(game.pid())});
+        AWAIT(game.stack() == "Splash" && findGames().at(0).status == FoundGame::Status::Paused);
+        window.kill();
+        QVERIFY(window.waitForFinished(kPatienceMs));
+        AWAIT_EQUAL(game.stack(), "MainMenu");
     }
 
     void aMissingGameIsABanner() {

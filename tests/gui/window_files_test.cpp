@@ -1,11 +1,9 @@
 // Opens, saves, exports, checks and compares runs through the window, and what it remembers of that.
 #include "inspector_driver.h"
 
-#include "diagram/theme.h"
 #include "gui/source_opener.h"
 #include "gui/views/graph_canvas.h"
 #include "gui/views/graph_view.h"
-#include "gui/views/timeline_view.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -14,9 +12,7 @@
 #include <QDialog>
 #include <QDir>
 #include <QLabel>
-#include <QLineEdit>
 #include <QSaveFile>
-#include <QSpinBox>
 
 using namespace inspector;
 using namespace testing;
@@ -332,34 +328,6 @@ private slots:
         app.type("editorCommand", "'" + editor + "' --goto {file}:{line}");
         app.click("ok");
         AWAIT_EQUAL(QString::fromUtf8(readFile(editor + ".out")), "--goto\n" + source + ":57\n");
-    }
-
-    void fitsASmallScreenAndRemembersItsLook() {
-        const Sandbox sandbox;
-        {
-            Inspector app;
-            app.click("openSampleButton");
-            AWAIT_EQUAL(app.status(), "Showing a recording");
-            app.press(Qt::Key_Left, Qt::AltModifier);
-            QCoreApplication::sendPostedEvents();
-            QVERIFY(app.window.minimumSizeHint().width() <= 1270 &&
-                    app.window.minimumSizeHint().height() <= 660);
-            for (const QWidget* widget : app.window.findChildren<QWidget*>()) {
-                const auto* button = qobject_cast<const QAbstractButton*>(widget);
-                if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) && !widget->focusProxy())
-                    QVERIFY2(!widget->accessibleName().isEmpty() || (button && !button->text().isEmpty()),
-                             widget->metaObject()->className());
-            }
-            app.trigger("lightTheme");
-            app.press(Qt::Key_3, Qt::ControlModifier);
-        }
-        Inspector app;
-        app.click("openSampleButton");
-        QCOMPARE(app.window.palette().window().color(), Theme::light().window);
-        QVERIFY(!app.model.theme().isDark);
-        QVERIFY(!app.find<TimelineView>()->isVisible());
-        app.trigger("resetArrangement");
-        QVERIFY(app.find<TimelineView>()->isVisible());
     }
 };
 

@@ -151,7 +151,6 @@ StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), d(new
     column->setSpacing(0);
     column->addWidget(d->heading);
     column->addWidget(d->cards, 1);
-    setFocusProxy(d->cards);
 
     connect(d->machine, &QPushButton::clicked, this, [this] { d->offerMachines(); });
     connect(d->instance, &QSpinBox::valueChanged, this, [this](int ordinal) { d->chooseInstance(ordinal); });
