@@ -120,6 +120,14 @@ if not C then
     return statescope
 end
 
+-- Every LÖVE game would otherwise be called "love", and share its saved layout with all the others.
+if rawget(_G, "love") and not os.getenv("STATESCOPE_NAME") then
+    pcall(function()
+        ffi.cdef 'int statescope_set_variable(const char*, const char*, int) asm("setenv");'
+        ffi.C.statescope_set_variable("STATESCOPE_NAME", love.filesystem.getIdentity(), 0)
+    end)
+end
+
 -- ---- From Lua's values to C's ----
 
 local function name_field(state)

@@ -61,6 +61,7 @@ private slots:
         const QList<QJsonObject> made = linesOf({recording});
         QCOMPARE(describe(made), QStringList({"push Title", "forced replace Play", "forced replace Play",
                                               "forced push Play/Pause", "pop Play", "replace Title"}));
+        QVERIFY(!made[3].contains("file"));
         QCOMPARE(made[5]["file"], sourceFile("examples/love-game/states.lua"));
         QCOMPARE(askingLine(made[5]), "gamestate.switch(Title)");
         const QByteArray page =
@@ -74,6 +75,7 @@ private slots:
         LuaGame game(example(), recording, "GameOver=12");
         QVERIFY2(!game.pid().isEmpty(), game.errors());
         QCOMPARE(stackOf(game.debug({"step"}).value(0)), "GameOver");
+        QVERIFY(run(program("statescope"), {"list", "--json"}).out.contains("\"love-game\""));
         QVERIFY(press("Return"));
         QVERIFY(press("Escape"));
         QCOMPARE(game.finish(), 0);
@@ -94,9 +96,11 @@ private slots:
                 love.event.push("keypressed", "a")
                 love.event.push("keyreleased", "a")
             end
+            m:recipe("quit", function() love.event.quit() end)
             m:recipe("count", function() m:sync { updates, presses, sent - releases } end))");
+        m_sandbox->write("conf.lua", "function love.conf(t) t.modules.audio = false end");
         offerLuaModules();
-        const LuaGame game({"love", m_sandbox->path("")});
+        LuaGame game({"love", m_sandbox->path("")});
         const QList<QJsonObject> answers =
             game.debug({"step", "force count", "force count", "force count", "step", "force count"});
         QCOMPARE(answers.size(), 6);
@@ -108,6 +112,8 @@ private slots:
         QVERIFY2(later.value(2).toInt() > paused.value(2).toInt(), "drawing goes on, and releases wait");
         QCOMPARE(stepped.value(0).toInt(), paused.value(0).toInt() + 1);
         QCOMPARE(stepped.value(1).toInt(), paused.value(1).toInt() + 1);
+        game.debug({"pause", "force quit"});
+        QCOMPARE(game.finish(), 0);
     }
 
     void runsWithoutTheLibrary() {

@@ -64,6 +64,7 @@ Watcher.__index = Watcher
 
 -- From the machine's method: the Watcher's, the wrapper, and then the game.
 local FROM_THE_GAME = { level = 3 }
+local FORCED = { file = "" }
 local UNSEEN = { file = "", reason = "found by asking the library for its current state" }
 
 function Watcher:name_of(state, caller)
@@ -89,14 +90,14 @@ function Watcher:enter(op, state, caller)
     local stack = self.stack
     if #stack == 0 then op = statescope.PUSH end
     stack[op == statescope.PUSH and #stack + 1 or #stack] = state
-    self.machine:change(op, self:name_of(state, caller), state, FROM_THE_GAME)
+    self.machine:change(op, self:name_of(state, caller), state, caller == Watcher.force and FORCED or FROM_THE_GAME)
 end
 
 --- Libraries differ on popping the last state, so that is only a request until it is seen to happen.
-function Watcher:leave()
+function Watcher:leave(caller)
     if #self.stack <= 1 then return (self.machine:request(statescope.POP, nil, FROM_THE_GAME)) end
     self.stack[#self.stack] = nil
-    self.machine:pop(FROM_THE_GAME)
+    self.machine:pop(caller == Watcher.force and FORCED or FROM_THE_GAME)
 end
 
 --- Puts right what the library refused, or did without the wrappers.
@@ -127,15 +128,14 @@ function Watcher:wrap(name, op)
         -- A call from a callback may come before the library has made the change that led to it.
         if not self.in_call then self:catch_up() end
         self.in_call = true
-        local request
+        local caller, request = (debug.getinfo(2, "f") or {}).func, nil
         if op == statescope.POP then
-            request = self:leave()
+            request = self:leave(caller)
         else
             local first, second = ...
             local state = first
             if rawequal(first, library) then state = second end
-            local caller = debug.getinfo(2, "f")
-            if state then self:enter(op, state, caller and caller.func) end
+            if state then self:enter(op, state, caller) end
         end
         return self:after(request, #self.stack, original(...))
     end
