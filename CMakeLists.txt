@@ -28,3 +28,7 @@ if(NOT STATESCOPE_HOOK_ONLY)
         add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
     endif()
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Packaging.cmake)
+endif()

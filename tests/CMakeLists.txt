@@ -26,6 +26,6 @@ function(statescope_add_test name)
     endif()
 endfunction()
 
-foreach(folder hook managers examples core live diagram cli gui fuzz lua bench windows)
+foreach(folder hook managers examples core live diagram cli gui fuzz lua bench windows packaging)
     add_subdirectory(${folder})
 endforeach()
