@@ -18,6 +18,8 @@
 namespace inspector {
 namespace {
 
+constexpr int kStatusLetters = 46;
+
 /// There is no room for the machine's name.
 std::string withoutMachine(const std::string& recipe) {
     const size_t end = recipe.find_first_of(":=\\");
@@ -49,8 +51,8 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 7, 10, 7);
     layout->setSpacing(6);
-    for (QToolButton* button : {m_switcher, m_run, newButton(debug.step), newButton(debug.next),
-                                newButton(game.restartHere), m_startIn, newButton(file.exportAs)})
+    m_optional = {newButton(debug.next), newButton(game.restartHere), m_startIn, newButton(file.exportAs)};
+    for (QToolButton* button : QList{m_switcher, m_run, newButton(debug.step)} + m_optional)
         layout->addWidget(button);
     layout->addStretch();
     layout->addWidget(m_status);
@@ -68,6 +70,30 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     connect(&model, &ViewModel::machineChanged, this, &TopBar::refresh);
     connect(&model, &ViewModel::themeChanged, this, &TopBar::drawIcons);
     refresh();
+}
+
+QSize TopBar::minimumSizeHint() const {
+    return {0, QFrame::minimumSizeHint().height()};
+}
+
+void TopBar::resizeEvent(QResizeEvent* event) {
+    QFrame::resizeEvent(event);
+    dropWhatDoesNotFit();
+}
+
+void TopBar::dropWhatDoesNotFit() {
+    const int gap = layout()->spacing();
+    // The status has a fixed share, so that its changing words make no button come and go.
+    int room =
+        width() - 2 * layout()->contentsMargins().left() - kStatusLetters * fontMetrics().averageCharWidth();
+    for (const QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly)) {
+        if (button != m_backToLive && !m_optional.contains(button))
+            room -= std::max(button->sizeHint().width(), button->minimumWidth()) + gap;
+    }
+    for (QToolButton* button : m_optional) {
+        room -= button->sizeHint().width() + gap;
+        button->setVisible(room >= 0);
+    }
 }
 
 void TopBar::drawIcons() {
@@ -95,6 +121,8 @@ void TopBar::refresh() {
     const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
     m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(withoutMachine(start), 16));
     m_startIn->setEnabled(session != nullptr);
+
+    dropWhatDoesNotFit();
 
     m_status->setVisible(session != nullptr);
     m_backToLive->setVisible(session && !m_model.isFollowing());

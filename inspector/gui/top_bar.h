@@ -18,7 +18,13 @@ class TopBar : public QFrame {
 public:
     TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu& game, DebugMenu& debug);
 
+    QSize minimumSizeHint() const override;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void dropWhatDoesNotFit();
     void drawIcons();
     void refresh();
 
@@ -32,6 +38,8 @@ private:
     QToolButton* m_startIn;
     QToolButton* m_backToLive;
     QLabel* m_status;
+    /// On a narrow screen they give way, the last first. The menus have them all.
+    QList<QToolButton*> m_optional;
 };
 
 } // namespace inspector

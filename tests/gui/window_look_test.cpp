@@ -79,9 +79,13 @@ private slots:
         checkControls(&app.window);
         app.trigger("showStatistics");
         checkControls(&app.window);
-        // 1280 by 720, less the frame and a task bar.
-        QVERIFY(app.window.minimumSizeHint().width() <= 1270);
+        QVERIFY(app.find<QWidget>("exportButton")->isVisible());
         QVERIFY(app.window.minimumSizeHint().height() <= 650);
+        // What a screen 1920 pixels wide leaves at 200 %.
+        app.window.resize(950, 720);
+        AWAIT(!app.find<QWidget>("exportButton")->isVisible());
+        QVERIFY(app.window.minimumSizeHint().width() <= 950);
+        checkControls(&app.window);
 
         for (const char* action : {"launch", "connect", "export", "editor", "stepFrames"}) {
             app.trigger(action);
