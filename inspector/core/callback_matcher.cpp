@@ -45,6 +45,8 @@ void CallbackMatcher::end(Index instance, int64_t timeNs) {
 }
 
 void CallbackMatcher::claimWaiting(Index transition) {
+    if (m_working.empty())
+        return;
     const Transition& made = m_history.transitions[transition];
     const auto found = m_working.find(made.instance);
     if (found == m_working.end() || found->second.waiting.empty())

@@ -24,16 +24,16 @@ Index Catalogue::machine(format::NameId name) {
 }
 
 Index Catalogue::state(Index machine, format::NameId name) {
-    const auto [byId, isNewId] = m_statesById.try_emplace(uint64_t{machine} << 32 | name);
-    if (isNewId) {
-        const auto [byText, isNew] =
-            m_statesByText.try_emplace(std::to_string(machine) + ' ' + text(name), m_history.states.size());
-        if (isNew)
-            m_history.states.append(
-                {text(name), machine, m_history.machines.edit(machine).states.append(byText->second)});
-        byId->second = byText->second;
-    }
-    return byId->second;
+    if (const Index found = m_statesById.find(keyOf(machine, name)); found != kNone)
+        return found;
+    const auto [byText, isNew] =
+        m_statesByText.try_emplace(std::to_string(machine) + ' ' + text(name), m_history.states.size());
+    if (isNew)
+        m_history.states.append(
+            {text(name), machine, m_history.machines.edit(machine).states.append(byText->second)});
+    if (knows(name))
+        m_statesById.add(keyOf(machine, name), byText->second);
+    return byText->second;
 }
 
 Index Catalogue::context(Context context) {

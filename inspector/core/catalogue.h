@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/history.h"
+#include "core/index_map.h"
 
 #include <unordered_map>
 
@@ -20,13 +21,20 @@ public:
     Index machine(format::NameId name);
     Index state(Index machine, format::NameId name);
     Index context(Context context);
+    /// The same as state(), but kNone for an ID that was never defined.
+    Index knownState(Index machine, format::NameId name) {
+        const Index found = m_statesById.find(keyOf(machine, name));
+        return found != kNone ? found : knows(name) ? state(machine, name) : kNone;
+    }
 
 private:
+    static uint64_t keyOf(Index machine, format::NameId name) { return uint64_t{machine} << 32 | name; }
+
     History& m_history;
     std::unordered_map<format::NameId, std::string> m_names;
     std::unordered_map<std::string, Index> m_machines;
     /// By machine and NameId for speed; then by machine and text, as two IDs may spell the same.
-    std::unordered_map<uint64_t, Index> m_statesById;
+    IndexMap<uint64_t> m_statesById;
     std::unordered_map<std::string, Index> m_statesByText;
     std::unordered_map<std::string, Index> m_contexts;
 };

@@ -55,7 +55,7 @@ public:
 
 private:
     template <class... Bodies>
-    bool readOneOf(const format::Record& record) {
+    bool readOneOf(format::Record record) {
         Fields fields(record);
         bool sound = true;
         const auto readAs = [&](auto body) { sound = fields.ok() && read(body, fields) && fields.ok(); };
@@ -63,12 +63,15 @@ private:
         return sound;
     }
 
-    bool read(const format::Record& record) {
+    bool read(format::Record record) {
         namespace f = format;
-        return readOneOf<f::Transition, f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch,
-                         f::FrameEnd, f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name,
-                         f::Refusal, f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe,
-                         f::Note, f::Gap, f::Session, f::End>(record);
+        // Apart from the rest, so that it is inlined into the loop.
+        if (record.kind == f::Transition::kKind)
+            return readOneOf<f::Transition>(record);
+        return readOneOf<f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch, f::FrameEnd,
+                         f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
+                         f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
+                         f::Session, f::End>(record);
     }
 
     // ---- The session and its definitions ----
@@ -153,8 +156,9 @@ private:
     // ---- Stacks ----
 
     bool read(const format::Stack& stack, Fields& fields) {
-        const auto [found, isNew] = m_instances.try_emplace(stack.instance, history.instances.size());
-        const Index instance = found->second;
+        const Index known = m_instances.find(stack.instance);
+        const bool isNew = known == kNone;
+        const Index instance = isNew ? history.instances.size() : known;
         if (!isNew && !history.instances[instance].resets.back().lost)
             return true;
         const Index machine =
@@ -175,8 +179,10 @@ private:
                               std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
         }
         Machine& owner = history.machines.edit(machine);
-        if (isNew)
+        if (isNew) {
             owner.instances.append(history.instances.append({machine, stack.ordinal, stack.instance}));
+            m_instances.add(stack.instance, instance);
+        }
         owner.instancesOpened = std::max({owner.instancesOpened, stack.opened, owner.instances.size()});
         m_stacks.open(instance, at, layers);
         m_open.insert(instance);
@@ -221,17 +227,20 @@ private:
     }
 
     bool read(const format::Transition& change, Fields& fields) {
+        // Cleared whole and early: setting its bit fields would otherwise wait for the stores that clear it.
+        Transition transition;
+        std::memset(&transition, 0, sizeof transition);
         const Index instance = openInstance(change.instance);
         if (instance == kNone || change.kind > TransitionKind::Rearrange)
             return false;
-        const Index machine = history.instances[instance].machine;
-        m_entries.clear();
-        for (Index i = 0; i < change.count; ++i) {
-            const auto entry = fields.take<format::TransitionEntry>();
-            if (!fields.ok() || !m_catalogue.knows(entry.state))
+        m_entries.resize(change.count);
+        for (StackKeeper::Entry& entry : m_entries) {
+            const auto given = fields.take<format::TransitionEntry>();
+            entry.state =
+                fields.ok() ? m_catalogue.knownState(m_stacks.machineOf(instance), given.state) : kNone;
+            entry.from = given.from == format::TransitionEntry::kNewVisit ? kNone : given.from;
+            if (entry.state == kNone)
                 return false;
-            m_entries.push_back({m_catalogue.state(machine, entry.state),
-                                 entry.from == format::TransitionEntry::kNewVisit ? kNone : entry.from});
         }
         if (change.kind == TransitionKind::Returned && (change.flags & format::Transition::kNoId) == 0) {
             Context& context = m_origin ? *m_origin : m_origin.emplace();
@@ -239,18 +248,20 @@ private:
             context.returnedId = change.returnedId;
         }
         const When at = m_clock.advance(change.at);
-        Transition transition{at.timeNs, at.frame, change.kind};
+        transition.timeNs = at.timeNs;
+        transition.frame = at.frame;
+        transition.kind = change.kind;
+        transition.forced = change.flags & format::Transition::kForced;
         transition.timeAdjusted = at.timeNs != change.at.timeNs;
         transition.instance = instance;
         transition.context = takeContext();
-        transition.forced = change.flags & format::Transition::kForced;
         if (!m_stacks.apply(transition, change.kept, m_entries))
             return false;
         if (transition.timeAdjusted && change.at.timeNs >= 0)
             history.reportedTimes.append({at.position, change.at.timeNs});
         if (m_requests.match(at.position))
-            history.transitions.edit(at.position).forced = true;
-        m_stacks.tally(at.position);
+            history.transitions.edit(at.position).forced = transition.forced = true;
+        m_stacks.tally(transition);
         m_callbacks.claimWaiting(at.position);
         m_clock.countTransition();
         return true;
@@ -404,8 +415,8 @@ private:
     }
 
     Index openInstance(uint32_t id) const {
-        const auto found = m_instances.find(id);
-        return found != m_instances.end() && history.instances[found->second].open ? found->second : kNone;
+        const Index found = m_instances.find(id);
+        return found != kNone && m_stacks.machineOf(found) != kNone ? found : kNone;
     }
 
     Index takeContext() {
@@ -421,7 +432,7 @@ private:
     StackKeeper m_stacks{history};
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
-    std::unordered_map<uint32_t, Index> m_instances;
+    IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
     std::unordered_set<std::string> m_declaredIds;
     std::optional<Context> m_origin;

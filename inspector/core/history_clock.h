@@ -30,7 +30,7 @@ public:
         if (m_fromText && m_history.transitions.empty())
             m_history.startNs = now.timeNs;
         now.frame = std::max(now.frame, frame);
-        return {now, frame};
+        return {{now.position, now.timeNs}, frame};
     }
 
     /// A transition has just been appended.

@@ -89,6 +89,8 @@ Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string r
 }
 
 bool RequestMatcher::match(Index transition) {
+    if (m_waiting.empty())
+        return false;
     const Transition& made = m_history.transitions[transition];
     const auto found = m_waiting.find(made.instance);
     if (found == m_waiting.end())

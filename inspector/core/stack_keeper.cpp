@@ -6,58 +6,63 @@
 
 namespace inspector {
 
-size_t StackKeeper::EdgeHash::operator()(const EdgeId& id) const {
-    const uint64_t states = uint64_t{id.key.from} << 32 | id.key.to;
-    const uint64_t rest = uint64_t{id.machine} << 4 | static_cast<unsigned>(id.key.kind) << 1 | id.key.forced;
-    return states * 0x9E3779B97F4A7C15U + rest;
-}
-
-bool StackKeeper::apply(Transition transition, Index kept, const std::vector<Entry>& entries) {
-    std::vector<Index>& layers = m_working[transition.instance].layers;
-    const size_t depthBefore = layers.size();
-    if (kept > depthBefore || kept + entries.size() > format::kMaxDepth)
+bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<Entry>& entries) {
+    std::vector<Held>& layers = m_working[transition.instance].layers;
+    if (kept > layers.size() || kept + entries.size() > format::kMaxDepth)
         return false;
-
-    // A visit that the new stack keeps is struck from the loose ones, so that those left over have ended.
-    m_loose.clear();
-    for (size_t depth = kept; depth < depthBefore; ++depth)
-        m_loose.push_back(m_history.layers[layers[depth]].visit);
-    const size_t looseCount = m_loose.size();
-    for (const Entry& entry : entries) {
-        if (entry.from != kNone && (entry.from - kept >= looseCount || m_loose[entry.from - kept] == kNone))
-            return false;
-        m_loose.push_back(entry.from == kNone ? kNone : std::exchange(m_loose[entry.from - kept], kNone));
-    }
-
     const Index index = m_history.transitions.size();
-    for (size_t i = 0; i < looseCount; ++i) {
-        if (m_loose[i] != kNone)
-            endVisit(m_loose[i], index, transition.timeNs);
-    }
-    transition.before = layers.empty() ? kNone : layers.back();
-    layers.resize(kept);
-    for (size_t i = 0; i < entries.size(); ++i) {
-        const Index moved = m_loose[looseCount + i];
-        const Index visit = moved == kNone ? beginVisit(entries[i].state, index) : moved;
-        layers.push_back(m_history.layers.append({visit, layers.empty() ? kNone : layers.back()}));
-    }
-    transition.after = layers.empty() ? kNone : layers.back();
+    Index top = kept == 0 ? kNone : layers[kept - 1].layer;
+    transition.before = layers.empty() ? kNone : layers.back().layer;
+    transition.after =
+        entries.empty() ? top : m_history.layers.size() + static_cast<Index>(entries.size()) - 1;
+    m_topBefore = layers.empty() ? kNone : layers.back().state;
 
-    m_history.transitions.append(transition);
+    const bool moves =
+        std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.from != kNone; });
+    if (moves && !takeMovedVisits(layers, kept, entries))
+        return false;
+    for (size_t depth = kept; depth < layers.size(); ++depth) {
+        if (!moves || m_moved[depth].visit == kNone)
+            endVisit(layers[depth], index, transition.timeNs);
+    }
+    layers.resize(kept + entries.size());
+    for (size_t i = 0; i < entries.size(); ++i) {
+        const Entry& entry = entries[i];
+        Held& held = layers[kept + i];
+        if (entry.from == kNone)
+            held = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
+        else
+            held = m_moved[entry.from];
+        held.layer = top = m_history.layers.append({held.visit, top});
+    }
+
     Instance& instance = m_history.instances.edit(transition.instance);
     instance.transitions.append(index);
-    instance.top = transition.after;
+    instance.top = top;
+    m_history.transitions.append(transition);
     return true;
 }
 
-void StackKeeper::tally(Index index) {
-    const Transition transition = m_history.transitions[index];
+bool StackKeeper::takeMovedVisits(const std::vector<Held>& layers, Index kept,
+                                  const std::vector<Entry>& entries) {
+    m_moved.assign(layers.size(), {kNone, kNone, kNone, 0});
+    for (const Entry& entry : entries) {
+        if (entry.from == kNone)
+            continue;
+        if (entry.from < kept || entry.from >= layers.size() || m_moved[entry.from].visit != kNone)
+            return false;
+        m_moved[entry.from] = layers[entry.from];
+    }
+    return true;
+}
+
+void StackKeeper::tally(const Transition& transition) {
+    const Index index = m_history.transitions.size() - 1;
     Working& working = m_working[transition.instance];
-    const Index machineIndex = m_history.instances[transition.instance].machine;
-    Machine& machine = m_history.machines.edit(machineIndex);
+    Machine& machine = m_history.machines.edit(working.machine);
     ++machine.transitions;
 
-    EdgeKey key{stateOf(m_history, transition.before), stateOf(m_history, transition.after), transition.kind,
+    EdgeKey key{m_topBefore, working.layers.empty() ? kNone : working.layers.back().state, transition.kind,
                 transition.forced};
     const Index emptiedBy = std::exchange(working.emptiedBy, kNone);
     if (emptiedBy != kNone && transition.after != kNone && transition.frame != kUnknown &&
@@ -73,13 +78,15 @@ void StackKeeper::tally(Index index) {
         key = refillEdge(m_history, m_history.transitions[emptiedBy], transition);
     }
 
-    const auto [found, isNew] = m_edges.try_emplace({machineIndex, key}, machine.edges.size());
-    if (isNew)
-        machine.edges.append({key});
-    EdgeTally& edge = machine.edges.edit(found->second);
+    Index found = m_edges.find({working.machine, key});
+    if (found == kNone) {
+        found = machine.edges.append({key});
+        m_edges.add({working.machine, key}, found);
+    }
+    EdgeTally& edge = machine.edges.edit(found);
     if (transition.after == kNone && transition.before != kNone) {
         working.emptiedBy = index;
-        working.emptyEdge = found->second;
+        working.emptyEdge = found;
         working.emptyEdgeWasLast = edge.last;
     }
     if (edge.count++ == 0)
@@ -89,12 +96,13 @@ void StackKeeper::tally(Index index) {
 
 void StackKeeper::open(Index instance, When at, const std::vector<Restored>& stack) {
     m_working.resize(m_history.instances.size());
-    Working& working = m_working[instance] = {};
+    Working& working = m_working[instance] = {m_history.instances[instance].machine};
     Index top = kNone;
     for (const Restored& layer : stack) {
         const Index boundary = m_history.boundaries.append({{at.position, layer.enteredNs}, kUnknown});
-        top = m_history.layers.append({beginVisit(layer.state, Visit::kBoundary | boundary), top});
-        working.layers.push_back(top);
+        const Index visit = beginVisit(layer.state, Visit::kBoundary | boundary);
+        top = m_history.layers.append({visit, top});
+        working.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
     Instance& opened = m_history.instances.edit(instance);
     opened.open = true;
@@ -104,8 +112,8 @@ void StackKeeper::open(Index instance, When at, const std::vector<Restored>& sta
 
 void StackKeeper::close(Index instance, When at, bool lost) {
     const Index boundary = m_history.boundaries.append(at);
-    for (const Index layer : m_working[instance].layers)
-        endVisit(m_history.layers[layer].visit, Visit::kBoundary | boundary, at.timeNs);
+    for (const Held& held : m_working[instance].layers)
+        endVisit(held, Visit::kBoundary | boundary, at.timeNs);
     m_working[instance] = {};
     Instance& closed = m_history.instances.edit(instance);
     closed.open = false;
@@ -118,7 +126,8 @@ Index StackKeeper::beginVisit(Index state, Index entered) {
     if (visited.firstVisit == kNone)
         visited.firstVisit = visit;
     if ((entered & Visit::kBoundary) == 0) {
-        m_enteredInFrame.resize(m_history.states.size());
+        if (state >= m_enteredInFrame.size())
+            m_enteredInFrame.resize(m_history.states.size());
         if (!m_enteredInFrame[state])
             m_statesInFrame.push_back(state);
         m_enteredInFrame[state] = true;
@@ -126,11 +135,10 @@ Index StackKeeper::beginVisit(Index state, Index entered) {
     return visit;
 }
 
-void StackKeeper::endVisit(Index visit, Index left, int64_t timeNs) {
-    const int64_t stayNs = timeNs - beginOf(m_history, visit).timeNs;
-    Visit& ended = m_history.visits.edit(visit);
-    ended.left = left;
-    State& state = m_history.states.edit(ended.state);
+void StackKeeper::endVisit(const Held& held, Index left, int64_t timeNs) {
+    const int64_t stayNs = timeNs - held.enteredNs;
+    m_history.visits.edit(held.visit).left = left;
+    State& state = m_history.states.edit(held.state);
     addNs(state.totalNs, stayNs);
     state.longestNs = std::max(state.longestNs, stayNs);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/history.h"
-
-#include <unordered_map>
+#include "core/index_map.h"
 
 namespace inspector {
 
@@ -17,10 +16,10 @@ public:
         Index from;
     };
     /// The new stack is the bottom `kept` layers, then `entries`. Fills in the transition's layers and
-    /// appends it. False, with nothing changed, if the change does not fit the stack.
-    bool apply(Transition transition, Index kept, const std::vector<Entry>& entries);
+    /// appends it. False, with the history unchanged, if the change does not fit the stack.
+    bool apply(Transition& transition, Index kept, const std::vector<Entry>& entries);
     /// Counts the transition just applied in its machine's edges, once it is known whether it was forced.
-    void tally(Index index);
+    void tally(const Transition& transition);
 
     struct Restored {
         Index state;
@@ -31,13 +30,24 @@ public:
     /// Ends the instance's visits. Its stack stays on record.
     void close(Index instance, When at, bool lost);
 
+    /// kNone unless the instance is open.
+    Index machineOf(Index instance) const { return m_working[instance].machine; }
+
     /// Charges a frame to the states entered since the last call; kUnknown charges nothing.
     void endFrame(int64_t durationNs);
 
 private:
+    /// Repeats what the history knows of a layer, where finding it takes a long chain of loads.
+    struct Held {
+        Index layer;
+        Index visit;
+        Index state;
+        int64_t enteredNs;
+    };
     struct Working {
+        Index machine = kNone;
         /// Bottom first.
-        std::vector<Index> layers;
+        std::vector<Held> layers;
         /// The instance's last transition, if it left the stack empty, with what taking its edge back needs.
         Index emptiedBy = kNone;
         Index emptyEdge = kNone;
@@ -49,20 +59,29 @@ private:
         bool operator==(const EdgeId&) const = default;
     };
     struct EdgeHash {
-        size_t operator()(const EdgeId& id) const;
+        size_t operator()(const EdgeId& id) const {
+            const uint64_t states = uint64_t{id.key.from} << 32 | id.key.to;
+            return states ^
+                   (uint64_t{id.machine} << 4 | static_cast<unsigned>(id.key.kind) << 1 | id.key.forced)
+                       << 16;
+        }
     };
 
+    /// Fills m_moved. False if an entry names a layer that is kept, missing or taken by another.
+    bool takeMovedVisits(const std::vector<Held>& layers, Index kept, const std::vector<Entry>& entries);
     Index beginVisit(Index state, Index entered);
-    void endVisit(Index visit, Index left, int64_t timeNs);
+    void endVisit(const Held& held, Index left, int64_t timeNs);
 
     History& m_history;
     std::vector<Working> m_working;
-    std::unordered_map<EdgeId, Index, EdgeHash> m_edges;
+    IndexMap<EdgeId, EdgeHash> m_edges;
     /// The states entered in this frame, as a set and as a list.
-    std::vector<bool> m_enteredInFrame;
+    std::vector<uint8_t> m_enteredInFrame;
     std::vector<Index> m_statesInFrame;
-    /// The visits that the transition being applied may move or end.
-    std::vector<Index> m_loose;
+    /// By old depth: the visits that the transition being applied moves. The others have no `visit`.
+    std::vector<Held> m_moved;
+    /// The top state before the transition just applied.
+    Index m_topBefore = kNone;
 };
 
 } // namespace inspector
