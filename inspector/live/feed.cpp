@@ -12,13 +12,16 @@ namespace inspector {
 namespace {
 
 constexpr int kPublishIntervalMs = 16;
-/// While only the clock and the frame number move, repainting more often would keep an idle window busy.
-constexpr int kProgressIntervalMs = 200;
+/// While only the clock, the frame number and the dispatched amounts move, repainting more often would keep
+/// an idle window busy.
+constexpr int kSteadyIntervalMs = 333;
 
-bool isOnlyProgress(std::string_view records) {
-    format::Record first;
-    return format::frontRecord(records, first) == format::Framing::Whole &&
-           first.kind == format::Kind::Progress && first.bytes.size() == records.size();
+bool isSteady(std::string_view records) {
+    format::Record record;
+    while (format::frontRecord(records, record) == format::Framing::Whole &&
+           (record.kind == format::Kind::Progress || record.kind == format::Kind::Dispatch))
+        records.remove_prefix(record.bytes.size());
+    return records.empty();
 }
 
 } // namespace
@@ -82,7 +85,7 @@ bool Feed::commit(std::string_view records) {
         finish();
         return false;
     }
-    publishAtIntervalOf(isOnlyProgress(records) ? kProgressIntervalMs : kPublishIntervalMs);
+    publishAtIntervalOf(isSteady(records) ? kSteadyIntervalMs : kPublishIntervalMs);
     return true;
 }
 

@@ -15,7 +15,7 @@ constexpr size_t kMaxUnreadReplies = size_t{256} * 1024;
 constexpr size_t kMaxUnsent = size_t{32} << 20;
 constexpr int64_t kStatusPeriodNs = 200'000'000;
 /// When nothing moves but the frame number.
-constexpr int64_t kProgressPeriodNs = 30'000'000;
+constexpr int64_t kProgressPeriodNs = 200'000'000;
 
 /// Grows whenever the journal has something new to read.
 uint64_t amountWritten(const journal::Counters& counters) {

@@ -22,6 +22,10 @@ public:
     void unlock() { m_holder.store(0, std::memory_order_release); }
 
 private:
+    /// Some microseconds: the streamer holds the lock that long when its caches are cold, and waiting for it
+    /// should cost the game no system call.
+    static constexpr unsigned kSpins = 30'000;
+
     bool contend(platform::ThreadId self) {
         for (unsigned tries = 0;; ++tries) {
             platform::ThreadId holder = 0;
@@ -29,12 +33,12 @@ private:
                 m_holder.compare_exchange_weak(holder, self, std::memory_order_acquire,
                                                std::memory_order_relaxed))
                 return true;
-            if (tries > 300 && platform::otherThreadsAreGone())
+            if (tries > kSpins + 20 && platform::otherThreadsAreGone())
                 return false;
             // Yielding is not enough if the holder has a lower priority.
-            if (tries > 300)
+            if (tries > kSpins + 20)
                 platform::sleepUs(50);
-            else if (tries > 280)
+            else if (tries > kSpins)
                 platform::yieldThread();
         }
     }
