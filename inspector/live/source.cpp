@@ -8,6 +8,7 @@
 #include <QFileInfo>
 #include <QPointer>
 #include <QThread>
+#include <QThreadPool>
 
 namespace inspector {
 
@@ -36,6 +37,9 @@ Source::~Source() {
     // Through the feed's queue, so that the commands given before are still sent.
     QMetaObject::invokeMethod(m_worker->feed, [] { QThread::currentThread()->quit(); });
     m_worker->thread.wait();
+    // Deleting a long spool's file takes tens of milliseconds, which a window would feel.
+    if (QThreadPool* pool = m_spool ? QThreadPool::globalInstance() : nullptr)
+        pool->start([last = std::move(m_spool)] {});
 }
 
 void Source::start(std::unique_ptr<Feed> feed) {
