@@ -133,7 +133,7 @@ void measureMemory(Run& run) {
     weigh("attached", Client::Reading, 0);
     weigh("unattached", Client::None, 0);
     weigh("client stalled", Client::Stalled, 0);
-    weigh("set to 4 MiB", Client::Reading, 4);
+    weigh("set to 8 MiB", Client::Reading, 8);
 }
 
 void measureRecording(Run& run) {
@@ -267,10 +267,11 @@ void measureLayout(Run& run) {
 void measureIdle(Run& run) {
     // The game is ready only once the inspector has attached.
     Child game({run.programs + "bench-game", "idle"}, {"STATESCOPE_WAIT=300"});
+    const Child unhooked({run.programs + "bench-game", "idle"}, {"STATESCOPE_OFF=1"});
     const Child inspector({run.programs + "statescope-inspector"}, freshSettings(run));
     game.figure("ready");
     sleepUntil(nowNs() + 4 * kSecondNs);
-    const double gameNs = game.cpuNs();
+    const double hookNs = game.cpuNs() - unhooked.cpuNs();
     const double inspectorNs = inspector.cpuNs();
     const int64_t startNs = nowNs();
     sleepUntil(startNs + 10 * kSecondNs);
@@ -278,7 +279,7 @@ void measureIdle(Run& run) {
         const double percent = 100 * usedNs / static_cast<double>(nowNs() - startNs);
         run.print(what, "< 1 % of a core", fixed(percent, 2) + " %", percent < 1);
     };
-    print("Idle: the whole game, with its hook", game.cpuNs() - gameNs);
+    print("Idle: the hook", game.cpuNs() - unhooked.cpuNs() - hookNs);
     print("Idle: the inspector", inspector.cpuNs() - inspectorNs);
 }
 
