@@ -75,7 +75,7 @@ public:
     QString recordingError() const { return m_recordingError; }
 
 signals:
-    /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves five times a
+    /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves three times a
     /// second.
     void historyChanged();
     /// Comes after the historyChanged() that belongs to it.
