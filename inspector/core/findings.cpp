@@ -80,7 +80,7 @@ public:
                                 std::move(report.message), report.at, report.instance, report.transition,
                                 report.context, std::move(report.states), report.edge});
         }
-        findings[group->second].occurrences.append(report.at);
+        findings[group->second].occurrences.append({report.at, report.instance});
     }
 
 private:

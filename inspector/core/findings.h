@@ -7,6 +7,11 @@ namespace inspector {
 
 struct Flow;
 
+struct Occurrence : When {
+    /// May be kNone.
+    Index instance = kNone;
+};
+
 /// One mistake, with its repeats.
 struct Finding {
     std::string rule;
@@ -23,7 +28,15 @@ struct Finding {
     std::vector<Index> states;
     std::optional<EdgeKey> edge;
     /// Every time, the first included.
-    SharedVector<When> occurrences;
+    SharedVector<Occurrence> occurrences;
+
+    /// The same finding, as of another of its times.
+    Finding asOf(const Occurrence& occurrence) const {
+        Finding moved = *this;
+        moved.at = occurrence;
+        moved.instance = occurrence.instance;
+        return moved;
+    }
 };
 
 /// Follows one history as it grows. The work is linear in what was added, and the findings do not depend on

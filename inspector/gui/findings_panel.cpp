@@ -98,7 +98,7 @@ void FindingsPanel::refreshFlow() {
 }
 
 void FindingsPanel::choose(int row) {
-    const SharedVector<When>& times = m_model.findings()[row].occurrences;
+    const SharedVector<Occurrence>& times = m_model.findings()[row].occurrences;
     const bool stillThere = row == m_row && m_occurrence < times.size() &&
                             Moment(m_model.cursor()) == Moment(times[m_occurrence]);
     goToOccurrence(row, stillThere ? (m_occurrence + 1) % times.size() : 0);
@@ -110,7 +110,7 @@ void FindingsPanel::goToOccurrence(int row, Index occurrence) {
         return;
     Finding finding = m_model.findings()[row];
     if (occurrence < finding.occurrences.size())
-        finding.at = finding.occurrences[occurrence];
+        finding = finding.asOf(finding.occurrences[occurrence]);
     m_row = row;
     m_occurrence = occurrence;
     m_model.goToFinding(finding);

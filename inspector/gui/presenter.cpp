@@ -71,8 +71,7 @@ void Presenter::switchSession() {
 void Presenter::showStop() {
     // The game runs a few frames more before the pause reaches it, so the cursor goes back to the finding.
     if (const Finding* finding = m_session->pausedFor()) {
-        Finding latest = *finding;
-        latest.at = finding->occurrences.back();
+        const Finding latest = finding->asOf(finding->occurrences.back());
         m_model.goToFinding(latest);
         if (latest.at.position == m_model.history()->now.position)
             m_model.followNewest();

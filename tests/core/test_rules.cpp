@@ -185,6 +185,13 @@ private slots:
                                    "frame 1. Still pending: pop.");
     }
 
+    void eachRepeatKnowsItsInstance() {
+        const std::vector<Finding> found = findingsOf(*historyOf(recordScript("tick pop open:screens pop")));
+        QCOMPARE(summaryOf(found), "pop-empty:error@1*2");
+        QCOMPARE(found[0].asOf(found[0].occurrences[0]).instance, 0);
+        QCOMPARE(found[0].asOf(found[0].occurrences[1]).instance, 1);
+    }
+
     void theEdgeOfLostHistoryIsSilent() {
         // Any stretch of a healthy run is replaced by a gap and the checkpoint that would follow it.
         const std::string records =

@@ -199,7 +199,7 @@ private:
                 return instance == kNone || instance == m_model.instance();
             };
             if (i < finding.occurrences.size() && finding.occurrences[i].position <= last &&
-                isOurs(instanceOf(finding, finding.occurrences[i], m_history)))
+                isOurs(finding.occurrences[i].instance))
                 here.emplace_back(&finding, finding.occurrences[i]);
             else if (m_transition != kNone && finding.transition == m_transition)
                 here.emplace_back(&finding, finding.at);

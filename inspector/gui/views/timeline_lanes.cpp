@@ -29,7 +29,7 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, cons
     const History& history = *model.history();
     std::vector<LaneMark> marks;
     std::set<int> taken;
-    const auto add = [&](Index finding, const When& at) {
+    const auto add = [&](Index finding, const Occurrence& at) {
         const double x = xOf(room, at.timeNs);
         if (at.timeNs >= room.scale.fromNs && at.timeNs <= room.scale.toNs() &&
             taken.insert(static_cast<int>(x) / kMarkSpacing).second)
@@ -57,7 +57,7 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, cons
         // Visit::kBoundary and kNone both lie beyond the transitions.
         for (const Index transition : {history.visits[bar.visit].entered, history.visits[bar.visit].left}) {
             if (transition < history.transitions.size() && history.transitions[transition].forced)
-                add(kNone, whenOf(history, transition));
+                add(kNone, {whenOf(history, transition)});
         }
     }
     return marks;

@@ -1,6 +1,7 @@
 // What the timeline shows of a range of time: where its lanes, bars and marks go, and their painting.
 #pragma once
 
+#include "core/findings.h"
 #include "core/queries.h"
 #include "gui/views/time_scale.h"
 
@@ -22,7 +23,7 @@ struct LaneBar {
 struct LaneMark {
     /// Into the view model's findings, or kNone.
     Index finding = kNone;
-    When at;
+    Occurrence at;
     QPointF centre;
 };
 

@@ -215,10 +215,7 @@ void TimelineView::Private::press(QPoint point) {
         if (mark.finding == kNone) {
             model.goToTransition(mark.at.position - 1);
         } else {
-            Finding occurrence = model.findings()[mark.finding];
-            occurrence.instance = instanceOf(occurrence, mark.at, *model.history());
-            occurrence.at = mark.at;
-            model.goToFinding(occurrence);
+            model.goToFinding(model.findings()[mark.finding].asOf(mark.at));
         }
         return;
     }

@@ -51,15 +51,6 @@ std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedE
     return EdgeKey{from, to, edge.kind, edge.forced};
 }
 
-Index instanceOf(const Finding& finding, const When& occurrence, const History& history) {
-    const Index before = occurrence.position - 1;
-    if (Moment(occurrence) == Moment(finding.at) || before >= history.transitions.size() ||
-        history.transitions[before].frame != occurrence.frame ||
-        history.machines[machineOf(history, before)].name != finding.machine)
-        return finding.instance;
-    return history.transitions[before].instance;
-}
-
 struct ViewModel::Private {
     struct ChosenInstance {
         Index instance = kNone;

@@ -23,10 +23,6 @@ NamedEdge namedEdge(const Graph& graph, const GraphEdge& edge);
 /// Nothing if the machine lacks one of the states.
 std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedEdge& edge);
 
-/// The instance that one of a finding's occurrences is about. Only the first is on record: a later one is
-/// taken to be about the instance whose transition came just before it in its frame, if there is one.
-Index instanceOf(const Finding& finding, const When& occurrence, const History& history);
-
 /// Lives on the UI thread. Every value is up to date before the first signal of a change is emitted.
 class ViewModel : public QObject {
     Q_OBJECT
