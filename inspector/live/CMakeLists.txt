@@ -20,5 +20,3 @@ set_target_properties(statescope_live PROPERTIES AUTOMOC ON)
 target_link_libraries(statescope_live
     PUBLIC statescope_core Qt6::Core
     PRIVATE statescope_journal Qt6::Network nlohmann_json::nlohmann_json)
-# JournalReader has a member named like Qt's `emit` macro.
-set_source_files_properties(discovery.cpp file_feed.cpp game_feed.cpp PROPERTIES COMPILE_DEFINITIONS QT_NO_EMIT)

@@ -96,7 +96,7 @@ bool JournalReader::readDefinitions(uint64_t& position, uint64_t limit, size_t b
             break;
         if (framing != format::Framing::Whole || staysInJournal(record.kind))
             return damaged(m_layout.definitions.offset + position);
-        if (!emit(record.bytes))
+        if (!deliver(record.bytes))
             return false;
         position += record.bytes.size();
         rest.remove_prefix(record.bytes.size());
@@ -167,7 +167,7 @@ JournalReader::Step JournalReader::merge(uint64_t gapEnd, size_t budget) {
         const Step step = peek(MainRing);
         if (step != Step::Record)
             return step;
-        if (!staysInJournal(main.front.kind) && !emit(main.front.bytes))
+        if (!staysInJournal(main.front.kind) && !deliver(main.front.bytes))
             return Step::Damaged;
         afterOrigin = main.front.kind == format::Kind::Origin;
         advance(main);
@@ -195,7 +195,7 @@ JournalReader::Step JournalReader::mergeSide(RingIndex ring, uint64_t gapEnd, si
         if (m_out.size() >= budget)
             return Step::Record;
         // A detail from before the Gap describes a stack that is lost. A picture is still good.
-        if ((due >= gapEnd || ring == PictureRing) && !emit(lane.front.bytes))
+        if ((due >= gapEnd || ring == PictureRing) && !deliver(lane.front.bytes))
             return Step::Damaged;
     }
 }
@@ -266,7 +266,7 @@ bool JournalReader::fetch(uint64_t offset, size_t size, base::Bytes& out) {
     return false;
 }
 
-bool JournalReader::emit(std::string_view bytes) {
+bool JournalReader::deliver(std::string_view bytes) {
     if (base::append(m_out, bytes))
         return true;
     m_error.clear().add("there is not enough memory to read the journal");
@@ -276,7 +276,7 @@ bool JournalReader::emit(std::string_view bytes) {
 template <class Body>
 bool JournalReader::emitRecord(const Body& body, std::string_view tail) {
     const format::Header header = format::makeHeader(Body::kKind, format::recordSize<Body>(tail.size()));
-    return emit(format::bytesOf(&header)) && emit(format::bytesOf(&body)) && emit(tail);
+    return deliver(format::bytesOf(&header)) && deliver(format::bytesOf(&body)) && deliver(tail);
 }
 
 } // namespace statescope::journal

@@ -80,7 +80,7 @@ private:
     bool readWord(size_t offset, uint64_t& word);
     bool fetch(uint64_t offset, size_t size, base::Bytes& out);
     bool damaged(uint64_t offset);
-    bool emit(std::string_view bytes);
+    bool deliver(std::string_view bytes);
     template <class Body>
     bool emitRecord(const Body& body, std::string_view tail = {});
 
