@@ -124,6 +124,39 @@ private slots:
             "it has format version 7.0, and this StateScope reads up to version 1; use a newer StateScope");
     }
 
+    /// demo-game, self-play 1, forced to start in MainMenu.
+    void aRecordingOfVersion1Opens() {
+        const HistoryPtr history = historyOf(readFile(sourceFile("tests/fixtures/recordings/version-1.0.statescope")));
+        QCOMPARE(notesText(*history), "");
+        QCOMPARE(history->ending, Ending::Exited);
+        QCOMPARE(history->now.frame, 420);
+        QCOMPARE(history->transitions.size(), 15);
+        const Graph graph = buildGraph({history}, "screens");
+        QCOMPARE(edgesText(graph), ">MainMenu:forced-switch_base*1 MainMenu>Options:push*1 Options>MainMenu:pop*1 "
+                                   "MainMenu>Loading:switch_base*1 Loading>Gameplay:switch_base*1 Gameplay>Inventory:push*1");
+        QVERIFY(graph.nodes[0].picture && graph.nodes[0].picture->width == 240);
+        QCOMPARE(graph.nodes[graph.findNode("Credits")].visits, 0);
+
+        const Index screens = mainInstance(*history, findMachine(*history, "screens"));
+        const Index last = history->instances[screens].transitions.back();
+        QCOMPARE(askerOf(*history, last)->line, 104);
+        QVERIFY(!callbacksOf(*history, last).at(0).derived);
+        QVERIFY(!watchesAt(*history, screens, history->now).empty());
+        QVERIFY(layersOf(*history, dispatchAt(*history, screens, history->now)).at(1).phases[1].stops);
+    }
+
+    /// demo-game, self-play 1, with `--bug crash`. The file is what qCompress() makes of the journal.
+    void aJournalOfVersion1Opens() {
+        const Sandbox sandbox;
+        const QString journal =
+            sandbox.write("old.journal", qUncompress(readFile(sourceFile("tests/fixtures/recordings/version-1.0.journal.qz"))));
+        const Finished shown = run(program("statescope"), {"show", journal});
+        QCOMPARE(shown.exitCode, 0);
+        for (const char* text : {"demo-game, crashed, 549 frames", "16 transitions", "Gameplay / Inventory",
+                                 "pop, asked in frame 549 by play_screens.cpp:195 (bag closed)"})
+            QVERIFY2(shown.out.contains(text), shown.out);
+    }
+
     void aTransitionThatDoesNotFitIsRefused() {
         std::string records = recordsOf(linesOf("A"));
         format::append(records, format::Transition{{}, 1, 0, TransitionKind::Pop, 0, 5, 0, 0});
