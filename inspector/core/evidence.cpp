@@ -142,7 +142,7 @@ std::optional<int32_t> returnedIdAt(const History& history, Index instance, Mome
     return std::nullopt;
 }
 
-Index dispatchAt(const History& history, Index instance, Moment moment) {
+Index dispatchAt(const History& history, Index instance, const When& moment) {
     if (instance == kNone)
         return kNone;
     const Instance& machine = history.instances[instance];
@@ -155,8 +155,10 @@ Index dispatchAt(const History& history, Index instance, Moment moment) {
     const Index end = own.countWhile([&](Index d) { return history.dispatches[d].at.position <= until; });
     if (first == end)
         return kNone;
-    const Index come =
-        own.countWhile([&](Index d) { return history.dispatches[d].at.timeNs <= moment.timeNs; });
+    const Index come = own.countWhile([&](Index d) {
+        const When& at = history.dispatches[d].at;
+        return at.timeNs <= moment.timeNs || at.frame <= moment.frame;
+    });
     Index chosen = std::clamp(come, first + 1, end) - 1;
     // The rest of the frame that made this stack says less about it than its first whole frame.
     if (chosen == first && chosen + 1 < end && history.dispatches[own[chosen]].partial)

@@ -45,9 +45,9 @@ struct LayerView {
     /// 1 for the first layer drawn, 0 if it was not drawn.
     int drawOrder = 0;
 };
-/// The Dispatch that describes an instance's stack at a moment: the last one by then, else this stack's
-/// first. kNone if the game reported none for this stack.
-Index dispatchAt(const History& history, Index instance, Moment moment);
+/// The Dispatch that describes an instance's stack at a moment: the last one by the end of its frame, else
+/// this stack's first. kNone if the game reported none for this stack.
+Index dispatchAt(const History& history, Index instance, const When& moment);
 /// One for each layer of the dispatch's stack, bottom first; none for kNone.
 std::vector<LayerView> layersOf(const History& history, Index dispatch);
 

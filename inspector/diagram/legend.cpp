@@ -85,7 +85,8 @@ void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPoin
         const auto role = item == LegendItem::Start ? SceneNode::Role::Start : SceneNode::Role::End;
         drawMarker(surface, role, boxAround(mark, {12, 12}), theme.mutedText);
     } else if (item == LegendItem::Warning || item == LegendItem::Error) {
-        drawFindingMark(surface, item == LegendItem::Error ? Severity::Error : Severity::Warning, theme, mark);
+        drawFindingMark(surface, item == LegendItem::Error ? Severity::Error : Severity::Warning, theme,
+                        mark);
     } else {
         drawArrow(surface, QPolygonF({left, left + span / 3, left + span * 2 / 3, left + span}),
                   arrowOf(sampleEdge(item), theme), theme);

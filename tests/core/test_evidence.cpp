@@ -114,6 +114,13 @@ private slots:
         QCOMPARE(playing[0].phases[1].amount, 2);
     }
 
+    void aRequestSeesTheInputOfItsOwnFrame() {
+        const HistoryPtr history =
+            historyOf(recordScript("push:Game 3*( tick input:0:0 ) tick input:0:2 ask:pop pop tick"));
+        QCOMPARE(layersOf(*history, dispatchAt(*history, 0, history->requests[0].at)).at(0).phases[0].amount,
+                 2);
+    }
+
     void watchesShowWhatChanged() {
         const HistoryPtr history =
             historyOf(recordScript("watch:level:2 watch:health:65:Game push:Game watch:health:40.5:Game "

@@ -126,14 +126,16 @@ private slots:
 
     /// demo-game, self-play 1, forced to start in MainMenu.
     void aRecordingOfVersion1Opens() {
-        const HistoryPtr history = historyOf(readFile(sourceFile("tests/fixtures/recordings/version-1.0.statescope")));
+        const HistoryPtr history =
+            historyOf(readFile(sourceFile("tests/fixtures/recordings/version-1.0.statescope")));
         QCOMPARE(notesText(*history), "");
         QCOMPARE(history->ending, Ending::Exited);
         QCOMPARE(history->now.frame, 420);
         QCOMPARE(history->transitions.size(), 15);
         const Graph graph = buildGraph({history}, "screens");
-        QCOMPARE(edgesText(graph), ">MainMenu:forced-switch_base*1 MainMenu>Options:push*1 Options>MainMenu:pop*1 "
-                                   "MainMenu>Loading:switch_base*1 Loading>Gameplay:switch_base*1 Gameplay>Inventory:push*1");
+        QCOMPARE(edgesText(graph),
+                 ">MainMenu:forced-switch_base*1 MainMenu>Options:push*1 Options>MainMenu:pop*1 "
+                 "MainMenu>Loading:switch_base*1 Loading>Gameplay:switch_base*1 Gameplay>Inventory:push*1");
         QVERIFY(graph.nodes[0].picture && graph.nodes[0].picture->width == 240);
         QCOMPARE(graph.nodes[graph.findNode("Credits")].visits, 0);
 
@@ -148,8 +150,9 @@ private slots:
     /// demo-game, self-play 1, with `--bug crash`. The file is what qCompress() makes of the journal.
     void aJournalOfVersion1Opens() {
         const Sandbox sandbox;
-        const QString journal =
-            sandbox.write("old.journal", qUncompress(readFile(sourceFile("tests/fixtures/recordings/version-1.0.journal.qz"))));
+        const QString journal = sandbox.write(
+            "old.journal",
+            qUncompress(readFile(sourceFile("tests/fixtures/recordings/version-1.0.journal.qz"))));
         const Finished shown = run(program("statescope"), {"show", journal});
         QCOMPARE(shown.exitCode, 0);
         for (const char* text : {"demo-game, crashed, 549 frames", "16 transitions", "Gameplay / Inventory",

@@ -185,6 +185,12 @@ private slots:
                                    "frame 1. Still pending: pop.");
     }
 
+    void aRaceIsKnownOnceItsSecondRequestIsApplied() {
+        // Without its seal, the recording is that of a game still in that frame.
+        const QByteArray recording = recordScript("push:A tick ask:pop input:0:1 ask:push:B pop push:B");
+        QCOMPARE(summaryOf(findingsOf(*historyOf(recording.chopped(1)))), "request-race:warning@1*1");
+    }
+
     void eachRepeatKnowsItsInstance() {
         const std::vector<Finding> found = findingsOf(*historyOf(recordScript("tick pop open:screens pop")));
         QCOMPARE(summaryOf(found), "pop-empty:error@1*2");

@@ -1,4 +1,5 @@
 // `request-race` and `lost-request`: a game's queue of requests is not minded.
+#include "core/evidence.h"
 #include "core/rules/rule.h"
 #include "core/text.h"
 
@@ -23,6 +24,13 @@ class RequestRace : public Rule {
 public:
     using Rule::Rule;
 
+    void onTransition(Index transition, const Transition&, const StackChange&) override {
+        if (m_suspects.empty())
+            return;
+        for (const Index request : requestsOf(m_review.history(), transition))
+            confirm(request);
+    }
+
     void onEvent(const Event& event) override {
         if (event.type == Event::Type::Refusal)
             m_suspects.erase(event.item);
@@ -38,10 +46,7 @@ public:
             reportOf(m_review, second,
                      "Input arrived while the request to " + describe(history.requests[queue.back()]) +
                          " was still queued, and a second request followed: " + describe(second) + '.');
-        m_review.atFrame(event.frame + 1, [this, request = event.item] {
-            if (auto suspect = m_suspects.extract(request))
-                m_review.report(std::move(suspect.mapped()));
-        });
+        m_review.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
 
     void onEnd() const override {
@@ -50,6 +55,11 @@ public:
     }
 
 private:
+    void confirm(Index request) {
+        if (auto suspect = m_suspects.extract(request))
+            m_review.report(std::move(suspect.mapped()));
+    }
+
     std::map<Index, Report> m_suspects;
 };
 

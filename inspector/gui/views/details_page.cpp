@@ -217,7 +217,7 @@ private:
     }
 
     /// The dispatch at a moment, or its stack's nearest whole frame where a transition split that one.
-    Index wholeDispatch(Moment moment) const {
+    Index wholeDispatch(const When& moment) const {
         const Index found = dispatchAt(m_history, m_model.instance(), moment);
         if (found == kNone || !m_history.dispatches[found].partial)
             return found;
@@ -234,7 +234,7 @@ private:
     }
 
     void dispatchChanges() {
-        const Index before = wholeDispatch({m_transition, m_history.transitions[m_transition].timeNs});
+        const Index before = wholeDispatch({{m_transition, m_history.transitions[m_transition].timeNs}});
         const Index after = wholeDispatch(m_model.cursor());
         if (before == kNone || after == kNone)
             return;
