@@ -214,7 +214,9 @@ void Session::takeFindings(const std::vector<Finding>& findings, bool caughtUp) 
     bool changed = !m_findingsAreNews || findings.size() != m_findings.size();
     const Finding* reason = nullptr;
     for (size_t i = 0; i < findings.size(); ++i) {
-        if (i < m_findings.size() && findings[i].occurrences.size() == m_findings[i].occurrences.size())
+        // The message changes when the launcher learns which signal ended the game.
+        if (i < m_findings.size() && findings[i].occurrences.size() == m_findings[i].occurrences.size() &&
+            findings[i].message == m_findings[i].message)
             continue;
         changed = true;
         if (!reason && m_pauseOn != Severity::Off && findings[i].severity >= m_pauseOn)
