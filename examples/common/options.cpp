@@ -14,6 +14,7 @@ void printHelp(const Usage& usage) {
                 "  --frames N       exit after N frames\n"
                 "  --fast           no frame limit, and draw only what the inspector wants a picture of\n"
                 "  --trace          print each transition: FRAME MACHINE INSTANCE BOTTOM/.../TOP\n"
+                "  --corner         open in a corner of the screen, over other windows\n"
                 "  --help           print this\n",
                 usage.program, usage.description);
     if (!usage.bugs.empty())
@@ -54,6 +55,8 @@ Options parseOptions(int argc, char** argv, const Usage& usage) {
             options.fast = true;
         } else if (flag == "--trace") {
             options.trace = true;
+        } else if (flag == "--corner") {
+            options.corner = true;
         } else if (flag == "--bug" && !usage.bugs.empty()) {
             options.bug = value();
         } else if (flag == "--help" || flag == "-h") {

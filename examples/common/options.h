@@ -14,6 +14,7 @@ struct Options {
     std::optional<long long> frames;
     bool fast = false;
     bool trace = false;
+    bool corner = false;
     /// Empty without --bug.
     std::string bug;
 };

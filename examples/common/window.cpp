@@ -35,6 +35,18 @@ bool refreshCell(uint32_t* shown, const uint32_t* drawn) {
     return changed;
 }
 
+/// At full size if that leaves room for the inspector.
+SDL_Window* openInCorner(const char* title) {
+    constexpr int kInspectorWidth = 1440;
+    constexpr int kMargin = 8;
+    SDL_Rect screen{0, 0, 2 * kWidth, 2 * kHeight};
+    SDL_GetDisplayUsableBounds(0, &screen);
+    const int scale = screen.w >= kInspectorWidth + 2 * kWidth ? 2 : 1;
+    return SDL_CreateWindow(title, screen.x + screen.w - scale * kWidth - kMargin,
+                            screen.y + screen.h - scale * kHeight - kMargin, scale * kWidth, scale * kHeight,
+                            SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALWAYS_ON_TOP);
+}
+
 } // namespace
 
 Window::Window(const char* title, const Options& options)
@@ -43,8 +55,9 @@ Window::Window(const char* title, const Options& options)
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetMainReady();
     if (SDL_Init(SDL_INIT_VIDEO) == 0)
-        m_window = SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, 2 * kWidth,
-                                    2 * kHeight, SDL_WINDOW_RESIZABLE);
+        m_window = options.corner ? openInCorner(title)
+                                  : SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                                                     2 * kWidth, 2 * kHeight, SDL_WINDOW_RESIZABLE);
     if (!m_window) {
         std::fprintf(stderr, "Cannot open a window: %s. To run without one, set SDL_VIDEODRIVER=dummy.\n",
                      SDL_GetError());
