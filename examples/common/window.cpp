@@ -38,11 +38,12 @@ bool refreshCell(uint32_t* shown, const uint32_t* drawn) {
 /// At full size if that leaves room for the inspector.
 SDL_Window* openInCorner(const char* title) {
     constexpr int kInspectorWidth = 1440;
-    constexpr int kMargin = 8;
+    // Room for the window's frame, which some desktops add below the position given.
+    constexpr int kMargin = 32;
     SDL_Rect screen{0, 0, 2 * kWidth, 2 * kHeight};
     SDL_GetDisplayUsableBounds(0, &screen);
     const int scale = screen.w >= kInspectorWidth + 2 * kWidth ? 2 : 1;
-    return SDL_CreateWindow(title, screen.x + screen.w - scale * kWidth - kMargin,
+    return SDL_CreateWindow(title, screen.x + screen.w - scale * kWidth,
                             screen.y + screen.h - scale * kHeight - kMargin, scale * kWidth, scale * kHeight,
                             SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALWAYS_ON_TOP);
 }

@@ -177,7 +177,7 @@ void FileMenu::askToLearnFlow() {
         m_window, m_workspace.settings(), {Want::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
         [this, histories = m_model.histories(),
          profile = &m_workspace.current()->profile()](const QStringList& paths) {
-            const QString path = paths.first();
+            const QString& path = paths.first();
             // Parented, so that it goes with the menu if the window closes first.
             auto* job = new BackgroundJob;
             job->setParent(this);
