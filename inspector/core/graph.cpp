@@ -238,9 +238,13 @@ Index Graph::findNode(std::string_view name) const {
 std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories) {
     std::vector<std::string> names;
     for (const HistoryPtr& history : histories) {
-        for (const Machine& machine : history->machines) {
-            if (std::find(names.begin(), names.end(), machine.name) == names.end())
-                names.push_back(machine.name);
+        // A machine's index depends on when its declarations were read, and so on when a client attached.
+        std::multimap<Index, std::string> byOpening;
+        for (const Machine& machine : history->machines)
+            byOpening.emplace(machine.instances.empty() ? kNone : machine.instances[0], machine.name);
+        for (const auto& [instance, name] : byOpening) {
+            if (std::find(names.begin(), names.end(), name) == names.end())
+                names.push_back(name);
         }
     }
     return names;

@@ -214,6 +214,13 @@ private slots:
         QCOMPARE(stackText(*history, topAt(*history, 0, history->now)), "Idle");
     }
 
+    void machinesComeInTheOrderOpened() {
+        const HistoryPtr history = historyOf(R"({"type": "declare", "machine": "enemy", "state": "Idle"})"
+                                             "\n" +
+                                             linesOf("Menu"));
+        QCOMPARE(joined(machineNames({history}), " "), "screens enemy");
+    }
+
     void wording() {
         QCOMPARE(formatDuration(3'200), "3 µs");
         QCOMPARE(formatDuration(1'940'000), "1.9 ms");

@@ -75,7 +75,7 @@ StatusText newestStatus(const Session& session) {
 } // namespace
 
 StatusText statusOf(const Session& session, bool following) {
-    const StatusText newest = newestStatus(session);
+    StatusText newest = newestStatus(session);
     if (following)
         return newest;
     return {Mood::History, "Showing history · " + newest.brief, newest.brief};
