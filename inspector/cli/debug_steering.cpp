@@ -26,7 +26,7 @@ Result<Report> present(DebugSession& session, const std::optional<Error>& error)
     return Report{session.stateText()};
 }
 
-/// A command that runs the game until it stops. If we stop waiting, the game is put back to paused or
+/// A command that may run the game until it stops. If we stop waiting, the game is put back to paused or
 /// running, or it would stop later for no reason that the user could see.
 Result<Report> runUntilStopped(DebugSession& session, const DebugSession::Send& send, const char* what,
                                Patience patience) {
@@ -217,9 +217,9 @@ Result<Report> force(DebugSession& session, const Operands& operands) {
         return Error{"usage: force RECIPE[=ARG]; `recipes` lists them"};
     const uint32_t instanceId =
         session.selectedInstance == kNone ? 0 : history->instances[session.selectedInstance].id;
-    return present(session,
-                   session.ask([&](const Done& done) { session.game().force(*recipe, instanceId, done); },
-                               "the recipe to end"));
+    return runUntilStopped(
+        session, [&](const Done& done) { session.game().force(*recipe, instanceId, done); },
+        "the recipe to end", Patience::Brief);
 }
 
 Result<Report> listRecipes(DebugSession& session, const Operands&) {

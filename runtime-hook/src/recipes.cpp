@@ -358,6 +358,11 @@ void abandonJobs(Hook& hook, const Machine& machine) {
 }
 
 void disownJobs(Hook& hook, Peer& peer, std::string_view message) {
+    const auto notBegun = [&peer](const Job& job) {
+        return job.peer == &peer && job.stage == Stage::Queued && job.caller == 0;
+    };
+    while (Job* job = findJob(hook, notBegun))
+        callOff(hook, *job, message);
     for (Job* job : hook.jobs) {
         if (job->peer == &peer)
             answerJob(hook, *job, job->stage == Stage::Settling,

@@ -26,7 +26,7 @@ void keepRunningAfterJobs(Hook& hook);
 /// Fails the commands whose recipes the game has not got round to.
 void expireJobs(Hook& hook);
 void abandonJobs(Hook& hook, const Machine& machine);
-/// Answers the peer's jobs with `message`, and leaves them to run on without it.
+/// Answers the peer's jobs with `message`, drops those that have not begun, and lets the rest run on.
 void disownJobs(Hook& hook, Peer& peer, std::string_view message);
 
 } // namespace statescope::hook

@@ -229,6 +229,16 @@ private slots:
         QCOMPARE(debugger.ask("wait")["breakpoint"], 1);
     }
 
+    void aForceThatTimesOutLeavesAPausedGamePaused() {
+        Puppet game;
+        QVERIFY(game.perform("endless") > 0);
+        Debugger patient(game);
+        QCOMPARE(patient.ask("pause")["paused"], true);
+        Debugger impatient(game, {"--timeout", "1"});
+        VERIFY_CONTAINS(impatient.stackAfter("force endless"), "error: timed out");
+        QTRY_COMPARE_WITH_TIMEOUT(patient.ask("stack")["paused"], true, kPatienceMs);
+    }
+
     void waitingEndsWithTheTimeOrTheGame() {
         Puppet game;
         Debugger impatient(game, {"--timeout", "1"});

@@ -253,6 +253,23 @@ private slots:
                  QStringList({"!push Working", "!push One", "!push Zero"}));
     }
 
+    void aRecipeThatHasNotBegunGoesWithItsClient() {
+        Sandbox sandbox;
+        Puppet game;
+        game.ask("open m | recipe 0 Late 1;push,0,Late | recipe 0 Wanted 1;push,0,Wanted");
+        Client leaver(game.journal());
+        leaver.send(format::Force{0, 0, 4, 0}, "Late");
+        leaver.catchUp();
+        leaver.disconnect();
+        // The hook has seen the first client go by the time that it has answered the second twice.
+        Client stayer(game.journal());
+        stayer.catchUp();
+        stayer.catchUp();
+        game.tell("run");
+        QVERIFY(stayer.force("Wanted").ok);
+        QCOMPARE(stackOf(stayer.history()), "Wanted");
+    }
+
     void anEndlessRecipeCanBePausedAndReplaced() {
         Stage stage("open m | recipe 0 Endless 2;replace,0,Busy | recipe 0 Done 1;replace,0,Done");
         stage.goPaused();

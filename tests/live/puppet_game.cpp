@@ -79,6 +79,9 @@ void act(const std::string& verb, const std::string& name) {
         pushFromLibrary(machine, name.c_str());
     } else if (verb == "say") {
         std::printf("%s\n", name.c_str());
+    } else if (verb == "endless") {
+        statescope_recipe(
+            machine, "endless", [](void*, const char*) -> int { return STATESCOPE_AGAIN; }, nullptr);
     } else if (verb == "frames") {
         printsFrames = true;
     } else if (verb == "raise") {
