@@ -3,8 +3,10 @@
 #include "live/child_process.h"
 #include "live/game_feed.h"
 #include "live/safe_file.h"
+#include "platform/files.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QNetworkProxy>
 #include <QRandomGenerator>
 #include <QTcpSocket>
@@ -124,6 +126,11 @@ private:
     void begin() override {
         if (const QString problem = gamesFolderProblem(); !problem.isEmpty())
             return fail(problem);
+        if (!statescope::platform::makeFolder(QFile::encodeName(gamesFolder()).constData()) ||
+            !QFileInfo(gamesFolder()).isWritable()) {
+            return fail("the game could not keep its journal in " + quotedPath(gamesFolder()) +
+                        ", which cannot be made or written to; set STATESCOPE_DIR to another folder");
+        }
         // The wait ends as soon as we attach; its length matters only if this process dies first.
         std::vector<std::string> variables{"STATESCOPE_WAIT=30", "STATESCOPE_OFF=0",
                                            "STATESCOPE_LAUNCH=" + std::to_string(m_launchId)};

@@ -198,6 +198,14 @@ private slots:
         QCOMPARE(filesLike("run.*"), QStringList());
     }
 
+    void runSaysWhenTheGameCouldNotKeepAJournal() {
+        const QString underAFile = m_sandbox->write("file", "") + "/folder";
+        const Finished ran = run(program("statescope"), {"run", "-o", recording(), "--", "true"}, {},
+                                 {"STATESCOPE_DIR=" + underAFile});
+        QCOMPARE(ran.exitCode, 125);
+        VERIFY_CONTAINS(ran.err, "cannot be made or written to; set STATESCOPE_DIR");
+    }
+
     void runRecordsAllOfAProgramThatEndsAtOnce() {
         for (int round = 0; round < 10; ++round) {
             QCOMPARE(runPuppet({"push Menu; churn 500; push Last; exit 3"}).exitCode, 3);
