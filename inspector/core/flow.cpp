@@ -71,10 +71,7 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
 } // namespace
 
 bool FlowMachine::allows(const FlowEdge& edge) const {
-    if (!transitions || std::find(transitions->begin(), transitions->end(), edge) != transitions->end())
-        return true;
-    return !edge.from && std::all_of(transitions->begin(), transitions->end(),
-                                     [](const FlowEdge& listed) { return listed.from.has_value(); });
+    return !transitions || std::find(transitions->begin(), transitions->end(), edge) != transitions->end();
 }
 
 bool isFirstState(const History& history, Index transition) {

@@ -38,7 +38,7 @@ struct FlowMachine {
     std::map<std::string, FlowState, std::less<>> states;
     RuleSettings rules;
 
-    /// For an edge that needs listing. Edges from the empty stack are judged only if the list has one.
+    /// For an edge that needs listing.
     bool allows(const FlowEdge& edge) const;
 };
 

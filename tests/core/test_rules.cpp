@@ -93,6 +93,8 @@ class TestRules : public QObject {
             kPauseStops);
         row("unexpected-transition", "push:A tick push:B pop 2*( push:C pop )",
             "unexpected-transition:error@1*2", kOneEdge);
+        row("unlisted after an empty frame", "push:A tick pop tick push:B", "unexpected-transition:error@2*1",
+            kOneEdge);
         row("a listed edge as pop and push", "push:A tick pop push:B tick pop", "", kOneEdge);
     }
 
