@@ -79,7 +79,7 @@ local function load_library()
         return nil, why
     end
 
-    local file = ({ Windows = "libstatescope.dll", OSX = "libstatescope.0.dylib" })[ffi.os] or "libstatescope.so.0"
+    local file = ({ Windows = "statescope.dll", OSX = "libstatescope.0.dylib" })[ffi.os] or "libstatescope.so.0"
     local here = debug.getinfo(1, "S").source:match("^@(.*)[/\\]") or "."
     local names = { file, "statescope" }
     -- An installed module is in PREFIX/share/lua/5.1, and the prefix may be off the loader's path.

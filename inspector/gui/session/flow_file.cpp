@@ -16,16 +16,17 @@ namespace {
 
 /// Long enough for an editor to finish a save that takes several steps.
 constexpr int kSettleMs = 120;
-constexpr qint64 kLargestFile = qint64{16} << 20;
+/// More than the parser takes, so that it is the one to name its limit.
+constexpr qint64 kMostRead = qint64{16} << 20;
 
 Result<QByteArray> bytesOf(const QString& path) {
     const QFileInfo info(path);
-    if (info.exists() && (!info.isFile() || info.size() > kLargestFile))
-        return Error{"it is not a file of at most 16 MiB"};
+    if (info.exists() && !info.isFile())
+        return Error{"it is not a regular file"};
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return Error{file.errorString().toStdString()};
-    return file.readAll();
+    return file.read(std::min(file.size(), kMostRead));
 }
 
 } // namespace
