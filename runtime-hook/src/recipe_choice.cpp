@@ -84,7 +84,7 @@ size_t editDistance(std::string_view from, std::string_view to) {
     from = base::firstBytes(from, kMaxCompared);
     to = base::firstBytes(to, kMaxCompared);
     const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-    size_t row[kMaxCompared + 1];
+    size_t row[kMaxCompared + 1] = {};
     for (size_t j = 0; j <= to.size(); ++j)
         row[j] = j;
     for (const char letter : from) {

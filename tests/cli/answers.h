@@ -25,7 +25,7 @@ inline QString pathOf(const QJsonValue& stack) {
 
 /// The first object of an array that has this value under this key.
 inline QJsonValue entryWith(const QJsonValue& array, const QString& key, const QJsonValue& value) {
-    for (const QJsonValue entry : array.toArray()) {
+    for (QJsonValue entry : array.toArray()) {
         if (entry[key] == value)
             return entry;
     }

@@ -118,7 +118,7 @@ class DiagramTest : public QObject {
 
     /// A stand-in for `dot`.
     QString script(const QByteArray& commands) const {
-        const QString path = m_sandbox.write("dot", "#!/bin/sh\n" + commands + '\n');
+        QString path = m_sandbox.write("dot", "#!/bin/sh\n" + commands + '\n');
         QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
         return path;
     }

@@ -32,7 +32,7 @@ QByteArray runTool(const QString& tool, const QStringList& arguments, const QStr
     if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit &&
         process.exitCode() == 0)
         return {};
-    const QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
+    QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
     // A failed comparison shows only the start of it.
     qWarning("%s", said.right(4000).constData());
     return said;

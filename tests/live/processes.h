@@ -59,6 +59,6 @@ bool isStopped(uint32_t pid);
 /// Shows the text when it fails.
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString shown(text);                                                                           \
+        const QString& shown = text;                                                                         \
         QVERIFY2(shown.contains(part), qPrintable(shown));                                                   \
     } while (false)

@@ -258,7 +258,9 @@ void openContextMenu(QWidget* widget, QPoint point) {
 
 bool chooseFromMenu(const QString& text) {
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-    for (QAction* action : menu ? menu->actions() : QList<QAction*>()) {
+    if (!menu)
+        return false;
+    for (QAction* action : menu->actions()) {
         if (action->text() == text && action->isEnabled()) {
             QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
             return true;
