@@ -364,7 +364,7 @@ private slots:
             game.ask("limit-file-size 100000");
         } else {
             QDir().mkdir(folder);
-            const bool given = chown(QFile::encodeName(folder), kNobody, kNobody) == 0;
+            const bool given = geteuid() == 0 && chown(QFile::encodeName(folder), kNobody, kNobody) == 0;
             if (fault == "another's" && !given)
                 QSKIP("only root can give a folder away");
             if (fault == "read-only") {
