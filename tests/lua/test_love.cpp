@@ -12,11 +12,15 @@ class TestLove : public QObject {
 
     static QStringList example() { return {"love", sourceFile("examples/love-game")}; }
 
-    /// There is no window manager to give the game the focus.
+    /// There is no window manager to give the game the focus. xdotool fails if a window goes while it looks
+    /// at it, as SDL's trial windows do at the start and the game's own after Escape. So the search is
+    /// repeated, and the key goes to no window in particular.
     static bool press(const QString& key) {
-        return run("xdotool", {"search", "--sync", "--onlyvisible", "--name", "Starfall", "windowfocus",
-                               "--sync", "key", key})
-                   .exitCode == 0;
+        const auto focus = [] {
+            return run("xdotool", {"search", "--onlyvisible", "--name", "Starfall", "windowfocus"})
+                       .exitCode == 0;
+        };
+        return QTest::qWaitFor(focus, kPatienceMs) && run("xdotool", {"key", key}).exitCode == 0;
     }
 
     VirtualDisplay m_display;
