@@ -148,8 +148,10 @@ private slots:
         QProcess window;
         window.start(statescope + "-inspector", {recording});
         const QString pid = QString::number(window.processId());
-        outputOf("xdotool", {"search", "--sync", "--all", "--onlyvisible", "--pid", pid, "--name",
-                             "game|\\.statescope"});
+        // Repeated rather than with --sync, as xdotool fails if some window goes while it looks at it.
+        const QStringList search{"search", "--all",  "--onlyvisible",     "--pid",
+                                 pid,      "--name", "game|\\.statescope"};
+        QVERIFY(QTest::qWaitFor([&] { return run("xdotool", search).exitCode == 0; }, kPatienceMs));
         const QString loaded = readFile("/proc/" + pid + "/maps");
         window.terminate();
         window.waitForFinished(kPatienceMs);
