@@ -26,13 +26,6 @@ constexpr qint64 kReceiveBuffer = qint64{4} << 20;
 /// The feed's own commands count from here, and its source's from 1.
 constexpr uint32_t kOwnCommands = uint32_t{1} << 31;
 
-template <class Body>
-std::string recordOf(const Body& body) {
-    std::string record;
-    format::append(record, body);
-    return record;
-}
-
 bool isSame(const format::JournalCursor& a, const format::JournalCursor& b) {
     return std::equal(std::begin(a.words), std::end(a.words), b.words);
 }

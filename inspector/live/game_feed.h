@@ -15,6 +15,14 @@ class JournalReader;
 
 namespace inspector {
 
+/// A command as the socket carries it.
+template <class Body>
+std::string recordOf(const Body& body, std::string_view tail = {}) {
+    std::string record;
+    format::append(record, body, {tail});
+    return record;
+}
+
 /// A subclass finds the game, and hands over its journal, or a connection if no journal is in reach.
 class GameFeed : public Feed {
 public:

@@ -18,13 +18,6 @@ constexpr int kQuitPatienceMs = 3000;
 /// Far beyond any name, and well within a record.
 constexpr size_t kLongestText = 32'768;
 
-template <class Body>
-std::string recordOf(const Body& body, std::string_view tail = {}) {
-    std::string record;
-    format::append(record, body, {tail});
-    return record;
-}
-
 /// By its journal, because a process ID may be reused.
 std::optional<FoundGame> findGame(const QString& journal) {
     for (const FoundGame& game : findGames()) {
