@@ -27,6 +27,18 @@ constexpr Header makeHeader(Kind kind, size_t size) {
     return {static_cast<uint32_t>(kind) | static_cast<uint32_t>(size << 8), 0};
 }
 
+constexpr Kind kindOf(Header header) {
+    return static_cast<Kind>(header.kindAndSize & 0xFF);
+}
+
+constexpr size_t sizeOf(Header header) {
+    return header.kindAndSize >> 8;
+}
+
+constexpr bool isValid(Header header) {
+    return sizeOf(header) >= sizeof header && sizeOf(header) % 8 == 0 && sizeOf(header) <= kMaxRecordSize;
+}
+
 template <class Body>
 constexpr size_t recordSize(size_t tailSize = 0) {
     static_assert(sizeof(Body) % 8 == 0);
@@ -86,12 +98,11 @@ inline Framing frontRecord(std::string_view bytes, Record& record) {
     if (bytes.size() < sizeof header)
         return Framing::Incomplete;
     std::memcpy(&header, bytes.data(), sizeof header);
-    const size_t size = header.kindAndSize >> 8;
-    if (size < sizeof header || size % 8 != 0 || size > kMaxRecordSize)
+    if (!isValid(header))
         return Framing::Invalid;
-    if (size > bytes.size())
+    if (sizeOf(header) > bytes.size())
         return Framing::Incomplete;
-    record = {static_cast<Kind>(header.kindAndSize & 0xFF), {bytes.data(), size}};
+    record = {kindOf(header), {bytes.data(), sizeOf(header)}};
     return Framing::Whole;
 }
 

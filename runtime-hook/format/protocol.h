@@ -6,6 +6,8 @@
 
 #include "records.h"
 
+#include <cstddef>
+
 namespace statescope::format {
 
 constexpr bool isSocketOnly(Kind kind) {
@@ -68,6 +70,11 @@ struct Hits {
 };
 
 // ---- From a client. `command` is its own number for the command, which the Reply repeats. ----
+
+/// The size of a command's whole record, at most. The hook skips a longer one, and its Reply fails with
+/// kCommandTooLong. The hook of release 0.1.0 closes the connection instead, so a client checks first.
+constexpr size_t kMaxCommandSize = size_t{16} * 1024;
+constexpr const char* kCommandTooLong = "The command is too long: the game takes at most 16 KiB.";
 
 /// Followed by a token, for transports that demand one. The hook answers with its Session even if it
 /// refuses the version, so that both sides can name both. A wrong token gets only a failed Reply to

@@ -3,6 +3,7 @@
 
 #include "platform/sockets.h"
 #include "src/commands.h"
+#include "src/run_control.h"
 
 namespace statescope::hook {
 namespace {
@@ -16,6 +17,12 @@ constexpr size_t kMaxUnsent = size_t{32} << 20;
 constexpr int64_t kStatusPeriodNs = 200'000'000;
 /// When nothing moves but the frame number.
 constexpr int64_t kProgressPeriodNs = 200'000'000;
+
+/// What every command after Hello begins with.
+struct CommandStart {
+    format::Header header;
+    uint32_t command;
+};
 
 /// Grows whenever the journal has something new to read.
 uint64_t amountWritten(const journal::Counters& counters) {
@@ -41,15 +48,39 @@ bool Connection::receive(Hook& hook, journal::JournalReader& reader) {
     if (size < 0 || !m_in.append(chunk, static_cast<size_t>(size)))
         return false;
     std::string_view rest = base::view(m_in);
-    format::Record record;
-    format::Framing framing{};
-    while ((framing = format::frontRecord(rest, record)) == format::Framing::Whole) {
-        if (record.bytes.size() > kMaxCommandSize || !handle(hook, reader, record))
+    for (;;) {
+        const size_t skipped = base::firstBytes(rest, m_toSkip).size();
+        rest.remove_prefix(skipped);
+        m_toSkip -= skipped;
+
+        CommandStart start{};
+        if (rest.size() >= sizeof start)
+            std::memcpy(&start, rest.data(), sizeof start);
+        if (format::sizeOf(start.header) > format::kMaxCommandSize) {
+            if (!refuseOversized(hook, start.header, start.command))
+                return false;
+            continue;
+        }
+
+        format::Record record;
+        const format::Framing framing = format::frontRecord(rest, record);
+        if (framing == format::Framing::Incomplete)
+            break;
+        if (framing == format::Framing::Invalid || !handle(hook, reader, record))
             return false;
         rest.remove_prefix(record.bytes.size());
     }
     m_in.erase(0, m_in.size() - rest.size());
-    return framing != format::Framing::Invalid && m_in.size() <= kMaxCommandSize;
+    return true;
+}
+
+bool Connection::refuseOversized(Hook& hook, format::Header header, uint32_t command) {
+    m_toSkip = format::sizeOf(header);
+    if (!m_greeted || format::kindOf(header) <= format::Hello::kKind || !format::isValid(header))
+        return false;
+    const Locked locked(hook.lock);
+    answer(hook, peer, command, false, format::kCommandTooLong);
+    return peer.replies.size() <= kMaxUnreadReplies;
 }
 
 bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format::Record& record) {

@@ -29,12 +29,16 @@ public:
 
 private:
     bool handle(Hook& hook, journal::JournalReader& reader, const format::Record& record);
+    /// Answers the command with an error, and has its bytes skipped as they come.
+    bool refuseOversized(Hook& hook, format::Header header, uint32_t command);
     bool greet(journal::JournalReader& reader, const format::Record& record);
     bool seek(Hook& hook, const format::Record& record);
     bool flush();
     bool refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs);
 
     base::Bytes m_in;
+    /// What is still to come of an oversized command.
+    size_t m_toSkip = 0;
     base::Bytes m_out;
     size_t m_sent = 0;
     format::JournalCursor m_cursor{};
