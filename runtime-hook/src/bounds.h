@@ -7,19 +7,17 @@
 namespace statescope::hook {
 
 constexpr size_t kMaxNameSize = 1024;
-/// Reasons, and a recipe with its argument.
+/// Reasons.
 constexpr size_t kMaxTextSize = 1024;
 constexpr size_t kMaxWatchTextSize = 256;
 constexpr size_t kMaxWatches = 256;
 constexpr size_t kMaxDeclared = 16384;
-constexpr size_t kMaxForcedDepth = 64;
 constexpr size_t kMaxJobs = 64;
 constexpr size_t kMaxClients = 64;
 /// Clients that have yet to say hello.
 constexpr size_t kMaxStrangers = 16;
 constexpr size_t kMaxTokenSize = 1024;
 constexpr size_t kMaxBreakpoints = 256;
-constexpr size_t kMaxCommandSize = size_t{16} * 1024;
 
 constexpr int kMaxSourceSide = 16384;
 constexpr int kPictureSide = 240;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/key_map.h"
+#include "format/recipe_text.h"
 #include "src/clock.h"
 #include "src/machine.h"
 #include "src/names.h"
@@ -61,7 +62,7 @@ struct RunControl {
 };
 
 struct ForcedStart {
-    base::Text<kMaxTextSize + 1> request;
+    base::Text<format::kMaxRecipeTextSize + 1> request;
     /// No machine has taken it yet.
     bool pending = false;
     /// The first tick has yet to look for a machine that does.

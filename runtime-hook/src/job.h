@@ -10,7 +10,7 @@ struct RecipeChoice {
     Machine* machine = nullptr;
     /// kNoName for the stack recipe, which is given `states`.
     format::NameId recipe = format::kNoName;
-    format::NameId states[kMaxForcedDepth] = {};
+    format::NameId states[format::kMaxForcedDepth] = {};
     size_t stateCount = 0;
     /// Where the argument begins in the request.
     size_t argumentStart = 0;
@@ -27,7 +27,7 @@ struct Job {
 
     /// `choice.machine` becomes null if the job is called off while its recipe runs.
     RecipeChoice choice;
-    base::Text<kMaxTextSize + 1> request;
+    base::Text<format::kMaxRecipeTextSize + 1> request;
     uint32_t instance = 0;
     /// Who is still to be answered, if anyone.
     Peer* peer = nullptr;

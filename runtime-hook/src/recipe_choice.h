@@ -1,4 +1,4 @@
-// Reads `[MACHINE:]RECIPE[=ARGUMENT]` against the names that the game has, which may hold any character.
+// Finds the instance and the recipe that a text asks for. format/recipe_text.h has the syntax.
 #pragma once
 
 #include "src/job.h"

@@ -114,7 +114,7 @@ int callRecipe(Hook& hook, Job& job) {
     if (!offered)
         return kRecipeGone;
     const OfferedRecipe recipe = *offered;
-    const char* states[kMaxForcedDepth];
+    const char* states[format::kMaxForcedDepth];
     for (size_t i = 0; i < choice.stateCount; ++i)
         states[i] = hook.names.text(choice.states[i]).data();
     const char* argument = job.request.c_str() + choice.argumentStart;
@@ -200,9 +200,8 @@ void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe) {
 }
 
 void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::string_view request) {
-    if (request.size() > kMaxTextSize || request.find('\0') != std::string_view::npos)
-        return answer(hook, peer, command.command, false,
-                      "A recipe with its argument must be text of at most 1024 bytes.");
+    if (const char* fault = format::recipeTextFault(request))
+        return answer(hook, peer, command.command, false, fault);
     if (hook.control.state == format::RunState::Held)
         return answer(
             hook, peer, command.command, false,
