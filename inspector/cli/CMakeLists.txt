@@ -1,24 +1,24 @@
 add_executable(statescope_cli
-    check_command.cpp
     command.cpp
-    debug_command.cpp
-    debug_session.cpp
-    debug_steering.cpp
-    debug_views.cpp
-    diff_command.cpp
-    export_command.cpp
-    junit.cpp
-    learn_command.cpp
-    list_command.cpp
     main.cpp
     output.cpp
-    record_commands.cpp
-    show_command.cpp
     sources.cpp
     summary.cpp
     waiting.cpp
+    commands/check_command.cpp
+    commands/diff_command.cpp
+    commands/export_command.cpp
+    commands/junit.cpp
+    commands/learn_command.cpp
+    commands/list_command.cpp
+    commands/record_commands.cpp
+    commands/show_command.cpp
+    debug/debug_command.cpp
+    debug/debug_session.cpp
+    debug/debug_steering.cpp
+    debug/debug_views.cpp
 )
 set_target_properties(statescope_cli PROPERTIES OUTPUT_NAME statescope)
 target_compile_definitions(statescope_cli PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(statescope_cli PRIVATE statescope_diagram statescope_live nlohmann_json::nlohmann_json)
+target_link_libraries(statescope_cli PRIVATE statescope_export statescope_debugger nlohmann_json::nlohmann_json)
 install(TARGETS statescope_cli)

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/output.h"
-#include "core/text.h"
+#include "words/text.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>

@@ -2,7 +2,7 @@
 // in CMakeLists.txt.
 #pragma once
 
-#include "core/result.h"
+#include "base/result.h"
 
 #include <QStringList>
 

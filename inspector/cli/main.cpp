@@ -1,7 +1,7 @@
 // `statescope`: finds the command, and runs it.
 #include "cli/command.h"
 #include "cli/output.h"
-#include "core/text.h"
+#include "words/text.h"
 
 #include <QGuiApplication>
 

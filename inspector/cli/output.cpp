@@ -1,8 +1,8 @@
 #include "cli/output.h"
 
 #include "cli/command.h"
-#include "core/text.h"
-#include "live/safe_file.h"
+#include "sources/saving/safe_file.h"
+#include "words/text.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,11 +1,11 @@
 #include "cli/sources.h"
 
+#include "analysis/flow/flow.h"
 #include "cli/output.h"
 #include "cli/waiting.h"
-#include "core/flow.h"
-#include "core/text.h"
-#include "live/game_source.h"
-#include "live/safe_file.h"
+#include "sources/game/game_source.h"
+#include "sources/saving/safe_file.h"
+#include "words/text.h"
 
 #include <QFile>
 

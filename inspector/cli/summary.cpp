@@ -1,8 +1,8 @@
 #include "cli/summary.h"
 
 #include "cli/output.h"
-#include "core/queries.h"
-#include "core/text.h"
+#include "history/queries.h"
+#include "words/text.h"
 
 #include <nlohmann/json.hpp>
 

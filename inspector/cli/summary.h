@@ -1,7 +1,7 @@
 // The pieces that `show` and `debug` both print, as text and as JSON.
 #pragma once
 
-#include "core/graph.h"
+#include "history/graph.h"
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -1,8 +1,8 @@
 #include "diagram/scene.h"
 
-#include "core/export/labels.h"
-#include "core/text.h"
-#include "diagram/surface.h"
+#include "diagram/paint/surface.h"
+#include "words/diagram_labels.h"
+#include "words/text.h"
 
 #include <QHash>
 #include <QTextLayout>

@@ -4,7 +4,7 @@
 // needs a QGuiApplication, for fonts, and may run on any thread. Lengths are pixels at a zoom of 1.
 #pragma once
 
-#include "core/graph.h"
+#include "history/graph.h"
 
 #include <QImage>
 #include <QSizeF>

@@ -1,6 +1,6 @@
 #include "diagram/theme.h"
 
-#include "core/export/palette.h"
+#include "diagram/palette.h"
 
 namespace inspector {
 

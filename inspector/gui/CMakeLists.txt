@@ -1,25 +1,39 @@
-add_subdirectory(views)
-
 add_library(statescope_gui STATIC
     banners.cpp
-    breakpoints_panel.cpp
-    controls.cpp
-    debug_menu.cpp
-    export_dialog.cpp
-    file_menu.cpp
-    findings_panel.cpp
-    game_menu.cpp
-    launch_dialog.cpp
-    list_panel.cpp
-    look.cpp
-    machines_panel.cpp
     main_window.cpp
     panel_area.cpp
     presenter.cpp
-    source_opener.cpp
     start_page.cpp
     top_bar.cpp
-    view_menu.cpp
+    dialogs/export_dialog.cpp
+    dialogs/launch_dialog.cpp
+    dialogs/source_opener.cpp
+    menus/debug_menu.cpp
+    menus/file_menu.cpp
+    menus/game_menu.cpp
+    menus/view_menu.cpp
+    panels/breakpoints_panel.cpp
+    panels/findings_panel.cpp
+    panels/machines_panel.cpp
+    panels/statistics_view.cpp
+    panels/view_model.cpp
+    panels/details/details_page.cpp
+    panels/details/details_view.cpp
+    panels/graph/graph_arranger.cpp
+    panels/graph/graph_canvas.cpp
+    panels/graph/graph_canvas_input.cpp
+    panels/graph/graph_highlights.cpp
+    panels/graph/graph_memory.cpp
+    panels/graph/graph_view.cpp
+    panels/stack/card_list.cpp
+    panels/stack/stack_cards.cpp
+    panels/stack/stack_view.cpp
+    panels/timeline/time_scale.cpp
+    panels/timeline/timeline_lanes.cpp
+    panels/timeline/timeline_view.cpp
+    panels/transitions/transition_filter.cpp
+    panels/transitions/transition_list.cpp
+    panels/transitions/transition_table.cpp
     session/background_job.cpp
     session/command_words.cpp
     session/exporting.cpp
@@ -31,9 +45,14 @@ add_library(statescope_gui STATIC
     session/settings.cpp
     session/status_text.cpp
     session/workspace.cpp
+    widgets/controls.cpp
+    widgets/list_panel.cpp
+    widgets/look.cpp
+    widgets/row_view.cpp
+    widgets/text_runs.cpp
 )
 set_target_properties(statescope_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(statescope_gui PUBLIC statescope_views statescope_live statescope_diagram Qt6::Widgets)
+target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(statescope_gui statescope_resources PREFIX /statescope BASE ${resources} FILES

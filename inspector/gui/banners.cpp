@@ -1,10 +1,10 @@
 // Keeps a fixed set of banners and fills them anew, so that a notice that changes does not flicker.
 #include "gui/banners.h"
 
-#include "gui/controls.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "gui/views/text_runs.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/text_runs.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>

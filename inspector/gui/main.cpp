@@ -1,9 +1,9 @@
 // `statescope-inspector`: reads the command line, and opens the window.
-#include "core/result.h"
-#include "core/text.h"
+#include "base/result.h"
 #include "gui/main_window.h"
+#include "gui/panels/view_model.h"
 #include "gui/session/workspace.h"
-#include "gui/views/view_model.h"
+#include "words/text.h"
 
 #include <QApplication>
 #include <QFile>

@@ -1,18 +1,18 @@
 // Places the panels in splitters, and remembers their sizes and each game's graph.
 #include "gui/panel_area.h"
 
-#include "gui/breakpoints_panel.h"
-#include "gui/findings_panel.h"
-#include "gui/machines_panel.h"
+#include "debugger/symbolizer.h"
+#include "gui/panels/breakpoints_panel.h"
+#include "gui/panels/details/details_view.h"
+#include "gui/panels/findings_panel.h"
+#include "gui/panels/graph/graph_view.h"
+#include "gui/panels/machines_panel.h"
+#include "gui/panels/stack/stack_view.h"
+#include "gui/panels/statistics_view.h"
+#include "gui/panels/timeline/timeline_view.h"
+#include "gui/panels/transitions/transition_list.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "gui/views/details_view.h"
-#include "gui/views/graph_view.h"
-#include "gui/views/stack_view.h"
-#include "gui/views/statistics_view.h"
-#include "gui/views/timeline_view.h"
-#include "gui/views/transition_list.h"
-#include "live/symbolizer.h"
 
 #include <QBoxLayout>
 #include <QSplitter>

@@ -1,10 +1,10 @@
 // Copies a session's history, findings, flow and comparison into the view model as they change.
 #include "gui/presenter.h"
 
-#include "core/text.h"
+#include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "gui/views/view_model.h"
+#include "words/text.h"
 
 namespace inspector {
 namespace {

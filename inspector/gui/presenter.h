@@ -1,7 +1,7 @@
 // Feeds the view model from whichever session is current.
 #pragma once
 
-#include "core/history.h"
+#include "history/history.h"
 
 #include <QObject>
 #include <QPointer>

@@ -1,10 +1,10 @@
 // Lays out the start page, and keeps its lists up to date.
 #include "gui/start_page.h"
 
-#include "gui/controls.h"
-#include "gui/list_panel.h"
 #include "gui/session/workspace.h"
-#include "gui/views/text_runs.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/list_panel.h"
+#include "gui/widgets/text_runs.h"
 
 #include <QBoxLayout>
 #include <QDateTime>

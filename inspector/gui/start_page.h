@@ -1,7 +1,7 @@
 // What the window shows when nothing is open: the games that it found, recent files, and ways to begin.
 #pragma once
 
-#include "live/discovery.h"
+#include "sources/game/discovery.h"
 
 #include <QScrollArea>
 

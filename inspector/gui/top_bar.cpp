@@ -2,15 +2,15 @@
 #include "gui/top_bar.h"
 
 #include "diagram/theme.h"
-#include "gui/controls.h"
-#include "gui/debug_menu.h"
-#include "gui/file_menu.h"
-#include "gui/game_menu.h"
-#include "gui/look.h"
+#include "gui/menus/debug_menu.h"
+#include "gui/menus/file_menu.h"
+#include "gui/menus/game_menu.h"
+#include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/status_text.h"
 #include "gui/session/workspace.h"
-#include "gui/views/view_model.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

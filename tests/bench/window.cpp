@@ -1,12 +1,12 @@
 // `bench-window`: runs the inspector's main window, uses it, and times its UI thread.
 #include "gui/main_window.h"
 #include "gui/panel_area.h"
+#include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/stack/stack_view.h"
+#include "gui/panels/timeline/timeline_view.h"
+#include "gui/panels/transitions/transition_list.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "gui/views/graph_canvas.h"
-#include "gui/views/stack_view.h"
-#include "gui/views/timeline_view.h"
-#include "gui/views/transition_list.h"
 #include "measure.h"
 
 #include <QApplication>

@@ -14,10 +14,9 @@ endforeach()
 
 # The same tests over a core with ASan and UBSan. `scripts/test --full` builds them.
 get_target_property(core_sources statescope_core SOURCES)
-list(TRANSFORM core_sources PREPEND ${PROJECT_SOURCE_DIR}/inspector/core/ REGEX "^[^/]")
 add_library(statescope_core_sanitized STATIC EXCLUDE_FROM_ALL ${core_sources})
 target_include_directories(statescope_core_sanitized PUBLIC ${PROJECT_SOURCE_DIR}/inspector)
-target_link_libraries(statescope_core_sanitized PUBLIC statescope_format PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(statescope_core_sanitized PUBLIC statescope_format Qt6::Core PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(statescope_core_sanitized PRIVATE
     -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(statescope_core_sanitized INTERFACE -fsanitize=address,undefined)

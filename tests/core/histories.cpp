@@ -1,9 +1,9 @@
 #include "histories.h"
 
-#include "core/queries.h"
-#include "core/stream_decoder.h"
-#include "core/text.h"
+#include "formats/stream_decoder.h"
+#include "history/queries.h"
 #include "support/sandbox.h"
+#include "words/text.h"
 
 namespace testing {
 

@@ -1,7 +1,7 @@
 // Ways for tests to come by a history.
 #pragma once
 
-#include "core/graph.h"
+#include "history/graph.h"
 
 #include <QByteArray>
 #include <QStringList>

@@ -1,8 +1,8 @@
 // Requests, callbacks, dispatches and watched values, as a real game reports them.
-#include "core/evidence.h"
-#include "core/queries.h"
-#include "core/text.h"
 #include "histories.h"
+#include "history/evidence.h"
+#include "history/queries.h"
+#include "words/text.h"
 
 #include <QTest>
 

@@ -1,10 +1,10 @@
 // Flow files as people edit them, and what is learned, covered and compared.
-#include "core/comparison.h"
-#include "core/coverage.h"
-#include "core/findings.h"
-#include "core/text.h"
+#include "analysis/comparison.h"
+#include "analysis/coverage.h"
+#include "analysis/findings.h"
 #include "histories.h"
 #include "support/sandbox.h"
+#include "words/text.h"
 
 #include <QStringEncoder>
 #include <QTest>

@@ -1,9 +1,9 @@
 // The history's stacks, visits and graph, against plain models of them.
-#include "core/history_builder.h"
-#include "core/queries.h"
-#include "core/text.h"
 #include "histories.h"
+#include "history/build/history_builder.h"
+#include "history/queries.h"
 #include "support/sandbox.h"
+#include "words/text.h"
 
 #include <QRandomGenerator>
 #include <QTest>

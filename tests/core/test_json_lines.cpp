@@ -1,8 +1,8 @@
 // JSON Lines as engines print them and people save them, and as we write them.
-#include "core/json_lines_writer.h"
-#include "core/queries.h"
-#include "core/stream_decoder.h"
+#include "formats/json_lines_writer.h"
+#include "formats/stream_decoder.h"
 #include "histories.h"
+#include "history/queries.h"
 #include "support/sandbox.h"
 
 #include <QJsonArray>

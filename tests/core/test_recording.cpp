@@ -1,10 +1,10 @@
 // Recordings: cut, damaged, from the future, and from each released version.
-#include "core/evidence.h"
-#include "core/queries.h"
-#include "core/recording.h"
-#include "core/stream_decoder.h"
 #include "format/codec.h"
+#include "formats/recording.h"
+#include "formats/stream_decoder.h"
 #include "histories.h"
+#include "history/evidence.h"
+#include "history/queries.h"
 #include "support/sandbox.h"
 
 #include <QTest>

@@ -1,10 +1,10 @@
 // Each rule, provoked and narrowly missed by a real process through the C API.
-#include "core/flow.h"
-#include "core/history_builder.h"
-#include "core/rules/rule.h"
-#include "core/text.h"
+#include "analysis/flow/flow.h"
+#include "analysis/rules/rule.h"
 #include "format/codec.h"
 #include "histories.h"
+#include "history/build/history_builder.h"
+#include "words/text.h"
 
 #include <QSet>
 #include <QTest>

@@ -1,5 +1,5 @@
 add_library(statescope_diagram_fixtures STATIC fixtures.cpp)
-target_link_libraries(statescope_diagram_fixtures PUBLIC statescope_diagram statescope_test_support)
+target_link_libraries(statescope_diagram_fixtures PUBLIC statescope_export statescope_test_support)
 
 statescope_add_test(diagram_test SOURCES diagram_test.cpp LIBRARIES statescope_diagram_fixtures)
 statescope_add_test(export_formats_test SOURCES export_formats_test.cpp

@@ -1,9 +1,9 @@
 // Scenes, layouts and painting.
-#include "core/comparison.h"
-#include "core/flow.h"
+#include "analysis/comparison.h"
+#include "analysis/flow/flow.h"
 #include "diagram/fixtures.h"
-#include "diagram/painter.h"
-#include "diagram/route.h"
+#include "diagram/layout/route.h"
+#include "diagram/paint/painter.h"
 
 #include <QFile>
 #include <QPainter>

@@ -1,10 +1,10 @@
 // Each format against the consumers that are always at hand: Graphviz, and Qt's XML, JSON and image readers.
-#include "core/comparison.h"
-#include "core/flow.h"
-#include "core/queries.h"
-#include "core/text.h"
+#include "analysis/comparison.h"
+#include "analysis/flow/flow.h"
 #include "diagram/fixtures.h"
 #include "diagram/theme.h"
+#include "history/queries.h"
+#include "words/text.h"
 
 #include <QBuffer>
 #include <QJsonArray>

@@ -1,5 +1,5 @@
 // Exports against their outside consumers: Mermaid, PlantUML, a CSV parser, Poppler and Chromium.
-#include "core/flow.h"
+#include "analysis/flow/flow.h"
 #include "diagram/fixtures.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #include "diagram/fixtures.h"
 
-#include "core/stream_decoder.h"
-#include "core/text.h"
+#include "formats/stream_decoder.h"
+#include "words/text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

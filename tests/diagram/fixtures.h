@@ -1,7 +1,7 @@
 // Histories to draw and export, and the means to compare what a consumer found with what was played.
 #pragma once
 
-#include "diagram/export.h"
+#include "export/export.h"
 #include "support/sandbox.h"
 
 #include <QRgb>

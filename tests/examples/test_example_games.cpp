@@ -1,5 +1,5 @@
 // The example games, played by themselves and compared with their own --trace.
-#include "core/queries.h"
+#include "history/queries.h"
 #include "managers/observing.h"
 
 #include <QTest>

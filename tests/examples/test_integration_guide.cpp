@@ -1,5 +1,5 @@
 // The listings of docs/integration.md are real programs, and report what the guide says.
-#include "core/stream_decoder.h"
+#include "formats/stream_decoder.h"
 #include "managers/observing.h"
 
 #include <QDir>

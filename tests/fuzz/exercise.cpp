@@ -1,11 +1,11 @@
 #include "exercise.h"
 
-#include "core/comparison.h"
-#include "core/coverage.h"
-#include "core/evidence.h"
-#include "core/findings.h"
-#include "core/json_lines_writer.h"
-#include "core/queries.h"
+#include "analysis/comparison.h"
+#include "analysis/coverage.h"
+#include "analysis/findings.h"
+#include "formats/json_lines_writer.h"
+#include "history/evidence.h"
+#include "history/queries.h"
 
 #include <cstdlib>
 

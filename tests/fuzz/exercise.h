@@ -1,7 +1,7 @@
 // What the fuzz targets do with a history that could be read: all that the window and the commands would.
 #pragma once
 
-#include "core/history.h"
+#include "history/history.h"
 
 #include <string_view>
 

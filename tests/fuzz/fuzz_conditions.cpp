@@ -1,6 +1,6 @@
 // Breakpoint conditions. One that is accepted must print as one that means the same.
+#include "debugger/breakpoint.h"
 #include "exercise.h"
-#include "live/breakpoint.h"
 
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
 // Flow files. One that is accepted must be written back to one that says the same.
-#include "core/flow.h"
+#include "analysis/flow/flow.h"
 #include "exercise.h"
 
 #include <cctype>

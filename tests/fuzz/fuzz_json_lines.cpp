@@ -1,6 +1,6 @@
 // JSON Lines. Whatever the text, the records made from it must make sense.
-#include "core/stream_decoder.h"
 #include "exercise.h"
+#include "formats/stream_decoder.h"
 
 #include <cstdlib>
 

@@ -1,7 +1,7 @@
 // The record decoder. The input is taken as bare records too, as checksums would keep most changes out.
-#include "core/history_builder.h"
-#include "core/recording.h"
 #include "exercise.h"
+#include "formats/recording.h"
+#include "history/build/history_builder.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::string_view bytes = testing::viewOf(data, size);

@@ -1,8 +1,8 @@
 // Finds the window's widgets by name, and sends them real mouse and key events.
 #include "inspector_driver.h"
 
-#include "gui/views/card_list.h"
-#include "gui/views/graph_canvas.h"
+#include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/stack/card_list.h"
 
 #include <QAbstractButton>
 #include <QApplication>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gui/main_window.h"
+#include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "gui/views/view_model.h"
 #include "support/sandbox.h"
 
 #include <QProcess>

@@ -1,7 +1,7 @@
 // Steers the example games through the window: run control, forcing, breakpoints and restarts.
 #include "inspector_driver.h"
 
-#include "core/queries.h"
+#include "history/queries.h"
 
 #include <QComboBox>
 #include <QDialog>

@@ -1,9 +1,9 @@
 // Opens, saves, exports, checks and compares runs through the window, and what it remembers of that.
 #include "inspector_driver.h"
 
-#include "gui/source_opener.h"
-#include "gui/views/graph_canvas.h"
-#include "gui/views/graph_view.h"
+#include "gui/dialogs/source_opener.h"
+#include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/graph/graph_view.h"
 
 #include <QAbstractButton>
 #include <QApplication>

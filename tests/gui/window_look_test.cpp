@@ -2,7 +2,7 @@
 #include "inspector_driver.h"
 
 #include "diagram/theme.h"
-#include "gui/views/timeline_view.h"
+#include "gui/panels/timeline/timeline_view.h"
 
 #include <QAbstractButton>
 #include <QAbstractSpinBox>

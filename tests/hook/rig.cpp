@@ -1,7 +1,7 @@
 // Driving the puppet, and reading what it leaves.
 #include "rig.h"
 
-#include "core/queries.h"
+#include "history/queries.h"
 #include "journal/folder.h"
 #include "platform/sockets.h"
 

@@ -1,8 +1,8 @@
 // The hook tests' view of a game: its process, its journal and its socket.
 #pragma once
 
-#include "core/history_builder.h"
 #include "format/codec.h"
+#include "history/build/history_builder.h"
 #include "journal/journal_reader.h"
 #include "support/sandbox.h"
 

@@ -1,5 +1,5 @@
 // The game runs on unharmed, and the history is exact or says what it lacks, whatever goes wrong.
-#include "core/queries.h"
+#include "history/queries.h"
 #include "journal/folder.h"
 #include "rig.h"
 

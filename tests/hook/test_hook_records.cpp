@@ -1,5 +1,5 @@
 // What the C API's calls become in the decoded history.
-#include "core/queries.h"
+#include "history/queries.h"
 #include "rig.h"
 
 #include <QRandomGenerator>

@@ -12,8 +12,8 @@ target_compile_options(puppet-game PRIVATE -g)
 add_library(statescope_test_processes STATIC processes.cpp)
 target_link_libraries(statescope_test_processes PUBLIC statescope_test_support)
 
-statescope_add_test(test_conditions SOURCES test_conditions.cpp LIBRARIES statescope_live)
+statescope_add_test(test_conditions SOURCES test_conditions.cpp LIBRARIES statescope_debugger)
 foreach(name test_sources test_steering)
     statescope_add_test(${name} SOURCES ${name}.cpp
-        LIBRARIES statescope_live statescope_test_processes NEEDS puppet-game)
+        LIBRARIES statescope_debugger statescope_test_processes NEEDS puppet-game)
 endforeach()

@@ -1,8 +1,8 @@
 // Breakpoint conditions and recipes, as text.
-#include "core/stream_decoder.h"
-#include "live/breakpoint.h"
+#include "debugger/breakpoint.h"
+#include "debugger/recipes.h"
+#include "formats/stream_decoder.h"
 #include "live/processes.h"
-#include "live/recipes.h"
 
 #include <QRandomGenerator>
 #include <QTest>

@@ -1,7 +1,7 @@
 // Files, pipes, journals and running games as sources, and saving them.
-#include "live/discovery.h"
-#include "live/saving.h"
 #include "live/watching.h"
+#include "sources/game/discovery.h"
+#include "sources/saving/saving.h"
 
 #include <QDir>
 #include <QSignalSpy>

@@ -1,9 +1,9 @@
 // Run control, breakpoints, forcing, launching and call stacks, against real processes.
-#include "core/evidence.h"
-#include "live/discovery.h"
-#include "live/recipes.h"
-#include "live/symbolizer.h"
+#include "debugger/recipes.h"
+#include "debugger/symbolizer.h"
+#include "history/evidence.h"
 #include "live/watching.h"
+#include "sources/game/discovery.h"
 
 #include <QFile>
 #include <QStandardPaths>

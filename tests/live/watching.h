@@ -1,10 +1,10 @@
 // Short ways for tests to wait on sources and to look at them.
 #pragma once
 
-#include "core/queries.h"
-#include "core/text.h"
-#include "live/game_source.h"
+#include "history/queries.h"
 #include "live/processes.h"
+#include "sources/game/game_source.h"
+#include "words/text.h"
 
 namespace testing {
 

@@ -10,7 +10,7 @@ foreach(name state_stack state_machine)
 endforeach()
 
 add_library(statescope_observing STATIC observing.cpp)
-target_link_libraries(statescope_observing PUBLIC statescope_test_support statescope_live StateScope::hook)
+target_link_libraries(statescope_observing PUBLIC statescope_test_support statescope_debugger StateScope::hook)
 
 statescope_add_test(test_cpp_layer SOURCES test_cpp_layer.cpp LIBRARIES statescope_observing)
 statescope_add_test(test_manager_reports SOURCES test_manager_reports.cpp LIBRARIES statescope_observing)

@@ -1,9 +1,9 @@
 // Attaches to games, and words their histories for comparison.
 #include "observing.h"
 
-#include "core/findings.h"
-#include "core/queries.h"
-#include "core/text.h"
+#include "analysis/findings.h"
+#include "history/queries.h"
+#include "words/text.h"
 
 #include <QCoreApplication>
 #include <QTest>

@@ -1,7 +1,7 @@
 // Reads back what the hook was told, through its real socket, as the inspector would.
 #pragma once
 
-#include "live/game_source.h"
+#include "sources/game/game_source.h"
 #include "support/sandbox.h"
 
 #include <statescope/statescope.hpp>

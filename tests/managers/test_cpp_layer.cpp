@@ -1,6 +1,6 @@
 // statescope.hpp, judged by what reaches an inspector.
-#include "core/evidence.h"
-#include "core/queries.h"
+#include "history/evidence.h"
+#include "history/queries.h"
 #include "managers/observing.h"
 
 #include <QTest>

@@ -1,6 +1,6 @@
 // The C++ headers under gcc and clang, strictly, without exceptions or RTTI, and compiled out.
-#include "core/evidence.h"
-#include "core/queries.h"
+#include "history/evidence.h"
+#include "history/queries.h"
 #include "managers/observing.h"
 
 #include <QTest>

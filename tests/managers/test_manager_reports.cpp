@@ -1,10 +1,10 @@
 // What an inspector sees of StateStack and StateMachine, and what it can make them do.
-#include "core/evidence.h"
-#include "core/queries.h"
-#include "core/text.h"
+#include "history/evidence.h"
+#include "history/queries.h"
 #include "managers/observing.h"
 #include "managers/scripted_machine.h"
 #include "managers/scripted_stack.h"
+#include "words/text.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 // The hook's Windows back end under Wine, seen from the Linux command line.
-#include "core/recording.h"
-#include "core/stream_decoder.h"
+#include "formats/recording.h"
+#include "formats/stream_decoder.h"
 #include "support/sandbox.h"
 #include "windows/wine.h"
 

@@ -1,7 +1,7 @@
 // Commands as people type them, split into words with no shell: nothing in them is ever expanded.
 #pragma once
 
-#include "core/result.h"
+#include "base/result.h"
 
 #include <QStringList>
 

@@ -2,7 +2,7 @@
 #include "gui/session/exporting.h"
 
 #include "gui/session/workspace.h"
-#include "live/safe_file.h"
+#include "sources/saving/safe_file.h"
 
 #include <QClipboard>
 #include <QFileInfo>

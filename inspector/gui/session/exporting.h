@@ -1,7 +1,7 @@
 // Runs exports off the UI thread, with progress and cancel.
 #pragma once
 
-#include "diagram/export.h"
+#include "export/export.h"
 #include "gui/session/background_job.h"
 
 #include <atomic>

@@ -1,8 +1,8 @@
 // Watches the file and its folder, since many editors save by replacing the file, which ends a watch on it.
 #include "gui/session/flow_file.h"
 
-#include "core/flow.h"
-#include "live/safe_file.h"
+#include "analysis/flow/flow.h"
+#include "sources/saving/safe_file.h"
 
 #include <QFile>
 #include <QFileInfo>

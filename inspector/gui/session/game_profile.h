@@ -1,9 +1,9 @@
 // What belongs to a game rather than to one run of it: breakpoints, flow file, captures, the graph's layout.
 #pragma once
 
+#include "debugger/breakpoint.h"
 #include "gui/session/flow_file.h"
 #include "gui/session/settings.h"
-#include "live/breakpoint.h"
 
 #include <map>
 

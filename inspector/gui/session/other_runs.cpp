@@ -2,7 +2,7 @@
 #include "gui/session/other_runs.h"
 
 #include "gui/session/notices.h"
-#include "live/source.h"
+#include "sources/source.h"
 
 namespace inspector {
 namespace {

@@ -1,7 +1,7 @@
 // The runs that a session shows beside its own: those merged into its graph, and one to compare it with.
 #pragma once
 
-#include "core/comparison.h"
+#include "analysis/comparison.h"
 #include "gui/session/background_job.h"
 
 #include <QStringList>

@@ -1,9 +1,9 @@
 // Keeps a game's breakpoints in step with its profile, checks each snapshot, and tells what went wrong.
 #include "gui/session/session.h"
 
-#include "core/text.h"
+#include "debugger/recipes.h"
 #include "gui/session/game_profile.h"
-#include "live/recipes.h"
+#include "words/text.h"
 
 #include <QDateTime>
 

@@ -1,10 +1,10 @@
 // One run that the window has open, live or from a file, with what is derived from it.
 #pragma once
 
-#include "core/findings.h"
+#include "analysis/findings.h"
 #include "gui/session/notices.h"
 #include "gui/session/other_runs.h"
-#include "live/game_source.h"
+#include "sources/game/game_source.h"
 
 namespace inspector {
 

@@ -4,7 +4,7 @@
 // that any release can share the file with any other.
 #pragma once
 
-#include "live/launch.h"
+#include "sources/game/launch.h"
 
 #include <QStringList>
 #include <QVariant>

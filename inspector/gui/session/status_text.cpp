@@ -1,9 +1,9 @@
 // Chooses the words for a session's status.
 #include "gui/session/status_text.h"
 
-#include "core/text.h"
 #include "gui/session/game_profile.h"
 #include "gui/session/session.h"
+#include "words/text.h"
 
 namespace inspector {
 namespace {

@@ -1,10 +1,10 @@
 // Opens, follows, restarts and closes sessions.
 #include "gui/session/workspace.h"
 
+#include "debugger/recipes.h"
 #include "gui/session/session.h"
-#include "live/recipes.h"
-#include "live/safe_file.h"
-#include "live/saving.h"
+#include "sources/saving/safe_file.h"
+#include "sources/saving/saving.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -3,7 +3,7 @@
 
 #include "gui/session/game_profile.h"
 #include "gui/session/notices.h"
-#include "live/discovery.h"
+#include "sources/game/discovery.h"
 
 #include <QPointer>
 

@@ -1,8 +1,8 @@
 // Plays a game by hand, as the records that the hook would write, and feeds a view model with it.
 #pragma once
 
-#include "core/history_builder.h"
-#include "gui/views/view_model.h"
+#include "gui/panels/view_model.h"
+#include "history/build/history_builder.h"
 
 #include <QStringList>
 

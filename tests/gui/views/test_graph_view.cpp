@@ -1,9 +1,9 @@
 // The graph panel, laid out by the real Graphviz and worked by mouse and keys.
 #include "played_game.h"
 
-#include "core/flow.h"
-#include "gui/views/graph_canvas.h"
-#include "gui/views/graph_view.h"
+#include "analysis/flow/flow.h"
+#include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/graph/graph_view.h"
 #include "support/sandbox.h"
 
 #include <QLineEdit>

@@ -1,14 +1,14 @@
 // The panels of text: stack cards, the transition list, the details and the statistics.
 #include "played_game.h"
 
-#include "gui/views/card_list.h"
-#include "gui/views/details_view.h"
-#include "gui/views/row_view.h"
-#include "gui/views/stack_view.h"
-#include "gui/views/statistics_view.h"
-#include "gui/views/transition_list.h"
-#include "gui/views/transition_table.h"
-#include "live/symbolizer.h"
+#include "debugger/symbolizer.h"
+#include "gui/panels/details/details_view.h"
+#include "gui/panels/stack/card_list.h"
+#include "gui/panels/stack/stack_view.h"
+#include "gui/panels/statistics_view.h"
+#include "gui/panels/transitions/transition_list.h"
+#include "gui/panels/transitions/transition_table.h"
+#include "gui/widgets/row_view.h"
 #include "support/sandbox.h"
 
 #include <QAbstractItemModelTester>

@@ -1,9 +1,9 @@
 // The cursor: the view model that holds it, and the timeline that moves it.
 #include "played_game.h"
 
-#include "core/queries.h"
 #include "diagram/theme.h"
-#include "gui/views/timeline_view.h"
+#include "gui/panels/timeline/timeline_view.h"
+#include "history/queries.h"
 #include "support/sandbox.h"
 
 #include <QRandomGenerator>

@@ -1,0 +1,21 @@
+target_sources(statescope_core PRIVATE
+    comparison.cpp
+    coverage.cpp
+    findings.cpp
+    flow/edited_json.cpp
+    flow/flow.cpp
+    flow/flow_file.cpp
+    rules/crash.cpp
+    rules/empty.cpp
+    rules/flicker.cpp
+    rules/hitch.cpp
+    rules/leak.cpp
+    rules/lifecycle.cpp
+    rules/loop.cpp
+    rules/misuse.cpp
+    rules/orphan.cpp
+    rules/repeated_state.cpp
+    rules/requests.cpp
+    rules/rule.cpp
+    rules/unexpected_transition.cpp
+)

@@ -1,0 +1,239 @@
+#include "analysis/findings.h"
+
+#include "analysis/flow/flow.h"
+#include "analysis/rules/rule.h"
+#include "history/evidence.h"
+
+#include <map>
+#include <span>
+
+namespace inspector {
+
+/// Shows each rule the history's transitions and events in order, and collects what they report.
+class Checker::Replay final : public Review {
+public:
+    std::vector<Finding> findings;
+
+    explicit Replay(std::shared_ptr<const Flow> flow)
+        : m_flow(flow ? std::move(flow) : std::make_shared<const Flow>()) {
+        for (const RuleInfo& info : allRules())
+            m_rules.push_back(info.make(*this));
+    }
+
+    void update(const History& history) {
+        m_history = &history;
+        m_instances.resize(history.instances.size());
+        if (m_beforeEnd) {
+            std::tie(findings, m_groups) = std::move(*m_beforeEnd);
+            m_beforeEnd.reset();
+        }
+        for (;;) {
+            if (m_nextEvent < history.events.size() &&
+                history.events[m_nextEvent].position <= m_nextTransition)
+                show(history.events[m_nextEvent++]);
+            else if (m_nextTransition < history.transitions.size())
+                show(m_nextTransition++);
+            else
+                break;
+        }
+        advance(history.now.frame);
+        if (history.ending == Ending::Exited || history.ending == Ending::Crashed) {
+            m_beforeEnd.emplace(findings, m_groups);
+            forEachRule([](Rule& rule) { rule.onEnd(); });
+        }
+    }
+
+    const History& history() const override { return *m_history; }
+    int64_t frame() const override { return m_frame; }
+    Index top(Index instance) const override { return m_instances[instance].top; }
+    const std::vector<Index>& queue(Index instance) const override { return m_instances[instance].queue; }
+    const FlowMachine* flow(Index instance) const override {
+        return instance == kNone ? nullptr : m_instances[instance].flow;
+    }
+
+    double threshold(Index instance, Index state) const override {
+        return setting(&RuleSetting::threshold, instance, {&state, 1})
+            .value_or(allRules()[m_running].threshold);
+    }
+
+    void atFrame(int64_t frame, std::function<void()> action) override {
+        if (frame <= m_frame)
+            action();
+        else
+            m_timers.emplace(frame, std::pair(m_running, std::move(action)));
+    }
+
+    void report(Report report) override {
+        const RuleInfo& rule = allRules()[m_running];
+        std::erase(report.states, kNone);
+        const Severity severity = setting(&RuleSetting::severity, report.instance, report.states)
+                                      .value_or(report.doubtful ? Severity::Warning : rule.severity);
+        if (severity == Severity::Off)
+            return;
+        const Index machine =
+            report.instance == kNone ? kNone : m_history->instances[report.instance].machine;
+        const auto [group, isNew] =
+            m_groups.try_emplace({m_running, machine, report.states, report.detail}, findings.size());
+        if (isNew) {
+            findings.push_back({std::string(rule.name), severity,
+                                machine == kNone ? "" : m_history->machines[machine].name,
+                                std::move(report.message), report.at, report.instance, report.transition,
+                                report.context, std::move(report.states), report.edge});
+        }
+        findings[group->second].occurrences.append({report.at, report.instance});
+    }
+
+private:
+    struct Replayed {
+        Index top = kNone;
+        Index resets = 0;
+        std::vector<Index> queue;
+        const FlowMachine* flow = nullptr;
+    };
+    using Groups = std::map<std::tuple<size_t, Index, std::vector<Index>, std::string>, size_t>;
+
+    template <class Call>
+    void forEachRule(Call call) {
+        for (m_running = 0; m_running < m_rules.size(); ++m_running)
+            call(*m_rules[m_running]);
+    }
+
+    /// The running rule's setting: a state's, else its machine's, else the file's.
+    template <class T>
+    std::optional<T> setting(std::optional<T> RuleSetting::*part, Index instance,
+                             std::span<const Index> states) const {
+        const auto within = [&](const RuleSettings& rules) {
+            const auto found = rules.find(allRules()[m_running].name);
+            return found == rules.end() ? std::nullopt : found->second.*part;
+        };
+        if (const FlowMachine* machine = flow(instance)) {
+            for (const Index state : states) {
+                const auto found = state == kNone ? machine->states.end()
+                                                  : machine->states.find(m_history->states[state].name);
+                if (found != machine->states.end() && within(found->second.rules))
+                    return within(found->second.rules);
+            }
+            if (const std::optional<T> value = within(machine->rules))
+                return value;
+        }
+        return within(m_flow->rules);
+    }
+
+    /// Timers run in the order of their frames, however far the frame jumps.
+    void advance(int64_t frame) {
+        while (!m_timers.empty() && m_timers.begin()->first <= frame) {
+            const auto timer = m_timers.extract(m_timers.begin());
+            m_frame = timer.key();
+            m_running = timer.mapped().first;
+            timer.mapped().second();
+        }
+        m_frame = std::max(m_frame, frame);
+    }
+
+    void show(Index transition) {
+        const Transition& made = m_history->transitions[transition];
+        advance(made.frame);
+        Replayed& instance = m_instances[made.instance];
+        instance.top = made.after;
+        if (!instance.queue.empty()) {
+            for (const Index request : requestsOf(*m_history, transition))
+                std::erase(instance.queue, request);
+        }
+        const StackChange change = changeOf(*m_history, transition);
+        forEachRule([&](Rule& rule) { rule.onTransition(transition, made, change); });
+    }
+
+    void show(const Event& event) {
+        // Frames that passed in lost history must not count against anything that was waiting before it.
+        if (event.type == Event::Type::Gap)
+            m_gapFrame = event.frame;
+        else if (event.type != Event::Type::Close || !nextReset(event.item).lost)
+            advance(std::max(event.frame, m_gapFrame));
+
+        if (event.type == Event::Type::Open || event.type == Event::Type::Close) {
+            const auto flow =
+                m_flow->machines.find(m_history->machines[m_history->instances[event.item].machine].name);
+            m_instances[event.item] = {nextReset(event.item).top,
+                                       m_instances[event.item].resets + 1,
+                                       {},
+                                       flow == m_flow->machines.end() ? nullptr : &flow->second};
+        } else if (event.type == Event::Type::Refusal) {
+            // The refusal may show that a twin of this request is the one that was applied.
+            std::erase_if(m_instances[m_history->requests[event.item].instance].queue, [&](Index request) {
+                return request == event.item || m_history->requests[request].transition < event.position;
+            });
+        }
+        forEachRule([&](Rule& rule) { rule.onEvent(event); });
+        if (event.type == Event::Type::Request) {
+            const Request& request = m_history->requests[event.item];
+            Replayed& instance = m_instances[request.instance];
+            enqueue(instance.queue, event.item, request.op, instance.top);
+        }
+    }
+
+    const Instance::Reset& nextReset(Index instance) const {
+        return m_history->instances[instance].resets[m_instances[instance].resets];
+    }
+
+    std::shared_ptr<const Flow> m_flow;
+    std::vector<std::unique_ptr<Rule>> m_rules;
+    size_t m_running = 0;
+    const History* m_history = nullptr;
+    Index m_nextTransition = 0;
+    Index m_nextEvent = 0;
+    int64_t m_frame = kUnknown;
+    int64_t m_gapFrame = kUnknown;
+    std::vector<Replayed> m_instances;
+    std::multimap<int64_t, std::pair<size_t, std::function<void()>>> m_timers;
+    Groups m_groups;
+    /// The findings without those of the game's end, of which a later update may know better.
+    std::optional<std::pair<std::vector<Finding>, Groups>> m_beforeEnd;
+};
+
+Checker::Checker(std::shared_ptr<const Flow> flow) : m_replay(std::make_unique<Replay>(std::move(flow))) {}
+
+Checker::~Checker() = default;
+
+void Checker::update(const History& history) {
+    m_replay->update(history);
+}
+
+const std::vector<Finding>& Checker::findings() const {
+    return m_replay->findings;
+}
+
+std::vector<Finding> findingsOf(const History& history, std::shared_ptr<const Flow> flow) {
+    Checker checker(std::move(flow));
+    checker.update(history);
+    return checker.findings();
+}
+
+void markFindings(Graph& graph, const History& history, const std::vector<Finding>& findings) {
+    // The findings may come from a later snapshot than this one.
+    const auto node = [&](Index state) {
+        return state < history.states.size() ? graph.findNode(history.states[state].name) : kNone;
+    };
+    for (const Finding& finding : findings) {
+        if (finding.machine != graph.machine)
+            continue;
+        for (const Index state : finding.states) {
+            if (const Index marked = node(state); marked != kNone)
+                graph.nodes[marked].finding = std::max(graph.nodes[marked].finding, finding.severity);
+        }
+        if (!finding.edge)
+            continue;
+        const EdgeKey key{node(finding.edge->from), node(finding.edge->to), finding.edge->kind,
+                          finding.edge->forced};
+        for (GraphEdge& edge : graph.edges) {
+            if (EdgeKey{edge.from, edge.to, edge.kind, edge.forced} == key)
+                edge.finding = std::max(edge.finding, finding.severity);
+        }
+    }
+}
+
+std::string_view nameOf(Severity severity) {
+    constexpr std::string_view kNames[] = {"off", "warning", "error"};
+    return kNames[static_cast<int>(severity)];
+}
+
+} // namespace inspector

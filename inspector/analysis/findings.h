@@ -1,0 +1,68 @@
+// Runs the rules over a history.
+#pragma once
+
+#include "history/graph.h"
+
+namespace inspector {
+
+struct Flow;
+
+struct Occurrence : When {
+    /// May be kNone.
+    Index instance = kNone;
+};
+
+/// One mistake, with its repeats.
+struct Finding {
+    std::string rule;
+    Severity severity = Severity::Warning;
+    std::string machine;
+    /// In plain words, of the first time. It does not repeat the frame or the source line.
+    std::string message;
+    /// The first time: where the cursor should go. `instance`, `transition` and `context` may be kNone.
+    When at;
+    Index instance = kNone;
+    Index transition = kNone;
+    Index context = kNone;
+    /// The states to mark on the graph, and the edge if the finding is about one.
+    std::vector<Index> states;
+    std::optional<EdgeKey> edge;
+    /// Every time, the first included.
+    SharedVector<Occurrence> occurrences;
+
+    /// The same finding, as of another of its times.
+    Finding asOf(const Occurrence& occurrence) const {
+        Finding moved = *this;
+        moved.at = occurrence;
+        moved.instance = occurrence.instance;
+        return moved;
+    }
+};
+
+/// Follows one history as it grows. The work is linear in what was added, and the findings do not depend on
+/// how the history was cut into updates. One thread at a time may use it.
+class Checker {
+public:
+    /// With null, each rule has its defaults.
+    explicit Checker(std::shared_ptr<const Flow> flow = nullptr);
+    ~Checker();
+    Checker(const Checker&) = delete;
+    Checker& operator=(const Checker&) = delete;
+
+    /// Takes the same history as last time, or a later snapshot of it.
+    void update(const History& history);
+    /// In the order found. An update only appends, except that it may revise what the game's end brought.
+    const std::vector<Finding>& findings() const;
+
+private:
+    class Replay;
+    std::unique_ptr<Replay> m_replay;
+};
+
+std::vector<Finding> findingsOf(const History& history, std::shared_ptr<const Flow> flow = nullptr);
+/// Sets `finding` on the nodes and edges that the history's findings name.
+void markFindings(Graph& graph, const History& history, const std::vector<Finding>& findings);
+/// "off", "warning" or "error"
+std::string_view nameOf(Severity severity);
+
+} // namespace inspector

@@ -1,0 +1,161 @@
+#include "analysis/flow/flow.h"
+
+#include "history/evidence.h"
+#include "history/queries.h"
+
+#include <set>
+
+namespace inspector {
+namespace {
+
+/// How often each state was an instance's first, which needs no place in the list.
+std::map<std::string, uint64_t> firstStates(const std::vector<HistoryPtr>& histories,
+                                            std::string_view machine) {
+    std::map<std::string, uint64_t> counts;
+    for (const HistoryPtr& history : histories) {
+        const Index found = findMachine(*history, machine);
+        if (found == kNone)
+            continue;
+        for (const Index instance : history->machines[found].instances) {
+            const SharedVector<Index>& own = history->instances[instance].transitions;
+            if (!own.empty() && isFirstState(*history, own[0]) && !history->transitions[own[0]].forced)
+                ++counts[history->states[stateOf(*history, history->transitions[own[0]].after)].name];
+        }
+    }
+    return counts;
+}
+
+/// The graph's edges that a flow file's list has a say in.
+std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories) {
+    std::map<Index, uint64_t> fromEmpty;
+    for (const GraphEdge& edge : graph.edges) {
+        if (edge.from == kNone && !edge.forced)
+            fromEmpty[edge.to] += edge.count;
+    }
+    std::map<std::string, uint64_t> firsts = firstStates(histories, graph.machine);
+    std::vector<Index> listable;
+    for (Index index = 0; index < graph.edges.size(); ++index) {
+        const GraphEdge& edge = graph.edges[index];
+        if (edge.count > 0 && edge.to != kNone && needsListing(edge.kind, edge.forced) &&
+            (edge.from != kNone || fromEmpty[edge.to] > firsts[graph.nodes[edge.to].name]))
+            listable.push_back(index);
+    }
+    return listable;
+}
+
+/// A state stops a phase if it was seen to, and never seen not to.
+void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool FlowState::*stops,
+                   Flow& flow) {
+    std::set<FlowState*> leaky;
+    for (const HistoryPtr& history : histories) {
+        for (Index dispatch = 0; dispatch < history->dispatches.size(); ++dispatch) {
+            const std::vector<Index> visits = visitsOf(*history, history->dispatches[dispatch].top);
+            const std::vector<LayerView> layers = layersOf(*history, dispatch);
+            bool reachedBelow = false;
+            for (size_t depth = 0; depth < visits.size(); ++depth) {
+                const State& state = history->states[history->visits[visits[depth]].state];
+                FlowState& learned = flow.machines[history->machines[state.machine].name].states[state.name];
+                const PhaseView& view = layers[depth].phases[static_cast<int>(phase)];
+                if (reachedBelow)
+                    leaky.insert(&learned);
+                else if (view.stops && !history->dispatches[dispatch].partial)
+                    learned.*stops = true;
+                reachedBelow |= view.amount != 0;
+            }
+        }
+    }
+    for (FlowState* state : leaky)
+        state->*stops = false;
+}
+
+} // namespace
+
+bool FlowMachine::allows(const FlowEdge& edge) const {
+    return !transitions || std::find(transitions->begin(), transitions->end(), edge) != transitions->end();
+}
+
+bool isFirstState(const History& history, Index transition) {
+    const Transition& made = history.transitions[transition];
+    return made.before == kNone && made.after != kNone &&
+           history.instances[made.instance].transitions[0] == transition;
+}
+
+FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge) {
+    const auto name = [&](Index state) {
+        return state == kNone ? std::nullopt : std::optional(history.states[state].name);
+    };
+    return {name(edge.from), name(edge.to)};
+}
+
+FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge) {
+    const auto name = [&](Index node) {
+        return node == kNone ? std::nullopt : std::optional(graph.nodes[node].name);
+    };
+    return {name(edge.from), name(edge.to)};
+}
+
+Flow learnFlow(const std::vector<HistoryPtr>& histories) {
+    Flow flow;
+    for (const std::string& name : machineNames(histories)) {
+        const Graph graph = buildGraph(histories, name);
+        FlowMachine& machine = flow.machines[name];
+        for (const GraphNode& node : graph.nodes) {
+            if (node.visits > 0)
+                machine.states[node.name];
+        }
+        std::set<FlowEdge> edges;
+        for (const Index edge : listableEdges(graph, histories))
+            edges.insert(flowEdgeOf(graph, graph.edges[edge]));
+        machine.transitions.emplace(edges.begin(), edges.end());
+    }
+    learnBarriers(histories, Phase::Input, &FlowState::modal, flow);
+    learnBarriers(histories, Phase::Simulate, &FlowState::pauses, flow);
+    return flow;
+}
+
+void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories) {
+    const auto found = flow.machines.find(graph.machine);
+    if (found == flow.machines.end())
+        return;
+    const FlowMachine& machine = found->second;
+    for (const Index index : listableEdges(graph, histories)) {
+        if (GraphEdge& edge = graph.edges[index]; !machine.allows(flowEdgeOf(graph, edge)))
+            edge.standing = Standing::Unexpected;
+    }
+
+    // What a filter has left out of the graph was still reached, and must not come back as expected.
+    const Graph whole = buildGraph(histories, graph.machine);
+    std::set<FlowEdge> taken;
+    for (const GraphEdge& edge : whole.edges) {
+        if (!edge.forced)
+            taken.insert(flowEdgeOf(whole, edge));
+    }
+    Index colour = 0;
+    std::map<std::string, Index> nodes;
+    for (const GraphNode& node : whole.nodes) {
+        colour = std::max(colour, node.colour + 1);
+        nodes[node.name] = kNone;
+    }
+    for (Index node = 0; node < graph.nodes.size(); ++node)
+        nodes[graph.nodes[node].name] = node;
+    const auto expect = [&](const std::optional<std::string>& name) {
+        if (!name)
+            return kNone;
+        const auto [node, isNew] = nodes.try_emplace(*name, graph.nodes.size());
+        if (isNew)
+            graph.nodes.push_back({*name, colour++});
+        if (node->second != kNone && graph.nodes[node->second].visits == 0)
+            graph.nodes[node->second].standing = Standing::Expected;
+        return node->second;
+    };
+    for (const FlowEdge& listed : machine.transitions.value_or(std::vector<FlowEdge>())) {
+        GraphEdge edge{expect(listed.from), expect(listed.to)};
+        edge.standing = Standing::Expected;
+        if (!taken.contains(listed) && flowEdgeOf(graph, edge) == listed)
+            graph.edges.push_back(edge);
+    }
+    for (const auto& [name, state] : machine.states)
+        expect(name);
+}
+
+} // namespace inspector

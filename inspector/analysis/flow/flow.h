@@ -1,0 +1,68 @@
+// The flow file: what a game is expected to do, and how strictly each rule judges it.
+#pragma once
+
+#include "base/result.h"
+#include "history/graph.h"
+
+#include <map>
+
+namespace inspector {
+
+/// What is not set is inherited: a state's from its machine, a machine's from the file, then the rule's own.
+struct RuleSetting {
+    std::optional<Severity> severity;
+    std::optional<double> threshold;
+};
+using RuleSettings = std::map<std::string, RuleSetting, std::less<>>;
+
+struct FlowState {
+    /// No input may reach the layers under it.
+    bool modal = false;
+    /// No simulation time may reach the layers under it.
+    bool pauses = false;
+    /// It is meant to have no way out.
+    bool final = false;
+    RuleSettings rules;
+};
+
+/// No name stands for the empty stack.
+struct FlowEdge {
+    std::optional<std::string> from;
+    std::optional<std::string> to;
+    auto operator<=>(const FlowEdge&) const = default;
+};
+
+struct FlowMachine {
+    /// Without a list, every edge is allowed.
+    std::optional<std::vector<FlowEdge>> transitions;
+    std::map<std::string, FlowState, std::less<>> states;
+    RuleSettings rules;
+
+    /// For an edge that needs listing.
+    bool allows(const FlowEdge& edge) const;
+};
+
+struct Flow {
+    std::map<std::string, FlowMachine, std::less<>> machines;
+    RuleSettings rules;
+};
+
+/// Pops and forced transitions are always allowed, as are an instance's first state and emptying the stack.
+inline bool needsListing(TransitionKind kind, bool forced) {
+    return kind != TransitionKind::Pop && !forced;
+}
+bool isFirstState(const History& history, Index transition);
+FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge);
+FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
+
+/// The error begins with "LINE:COLUMN: ".
+Result<Flow> parseFlow(std::string_view bytes);
+std::string writeFlow(const Flow& flow);
+/// The flow that these runs satisfy.
+Flow learnFlow(const std::vector<HistoryPtr>& histories);
+
+/// Adds the states and edges that the flow expects and no run reached, and marks the edges that it does not
+/// allow. `histories` are those that the graph was built from.
+void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories);
+
+} // namespace inspector

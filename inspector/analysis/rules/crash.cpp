@@ -1,0 +1,70 @@
+// `crash`: the game did not exit normally.
+#include "analysis/rules/rule.h"
+#include "history/evidence.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+bool isFault(int signal) {
+    const std::string name = signalName(signal);
+    return name == "SIGSEGV" || name == "SIGABRT" || name == "SIGBUS" || name == "SIGFPE" ||
+           name == "SIGILL" || name == "SIGSYS" || name == "SIGTRAP";
+}
+
+class Crash : public Rule {
+public:
+    using Rule::Rule;
+
+    void onEnd() const override {
+        const History& history = m_review.history();
+        if (history.ending != Ending::Crashed)
+            return;
+        Report found{history.now};
+        found.doubtful = !isFault(history.signal);
+        found.message = history.signal == 0
+                            ? "The game ended without a normal exit; it crashed or was killed."
+                        : found.doubtful ? "The game was stopped by " + signalName(history.signal) + '.'
+                                         : "The game died of " + signalName(history.signal) + '.';
+        if (history.transitions.empty()) {
+            found.instance = mainInstance(history, mainMachine(history));
+            found.message += " It had made no transition.";
+        } else {
+            found.transition = history.transitions.size() - 1;
+            const Transition& last = history.transitions.back();
+            found.instance = last.instance;
+            found.states = {stateOf(history, last.after)};
+            found.context = askingContext(history, found.transition);
+            found.message += " Its last transition was " + std::string(nameOf(last.kind)) + ' ' +
+                             describeTransition(history, found.transition) + ", in frame " +
+                             formatCount(last.frame) + '.';
+        }
+        found.message += pendingRequests();
+        m_review.report(std::move(found));
+    }
+
+private:
+    std::string pendingRequests() const {
+        constexpr size_t kNamed = 5;
+        const History& history = m_review.history();
+        std::vector<std::string> named;
+        size_t count = 0;
+        for (Index instance = 0; instance < history.instances.size(); ++instance) {
+            for (const Index request : m_review.queue(instance)) {
+                if (++count <= kNamed)
+                    named.push_back(describe(history.requests[request]));
+            }
+        }
+        if (count > kNamed)
+            named.push_back("and " + formatCount(count - kNamed) + " more");
+        return count == 0 ? "" : " Still pending: " + joined(named, ", ") + '.';
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeCrash(Review& review) {
+    return std::make_unique<Crash>(review);
+}
+
+} // namespace inspector

@@ -1,0 +1,69 @@
+// `loop`: the same stack comes back again and again within one frame.
+#include "analysis/rules/rule.h"
+#include "words/text.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace inspector {
+namespace {
+
+class Loop : public Rule {
+public:
+    using Rule::Rule;
+
+    void onTransition(Index transition, const Transition& made, const StackChange&) override {
+        if (made.frame == kUnknown || made.forced)
+            return;
+        Frame& frame = m_frames[made.instance];
+        if (frame.number != made.frame)
+            frame = {made.frame, {{hashOf(made.before), 0}}, false};
+        if (made.after == kNone || frame.reported)
+            return;
+        const Index top = stateOf(m_review.history(), made.after);
+        const auto [seen, isNew] = frame.returns.try_emplace(hashOf(made.after), 0);
+        if (isNew || ++seen->second <= m_review.threshold(made.instance, top))
+            return;
+        frame.reported = true;
+        const std::string message = "The stack " + joined(namesOf(m_review.history(), made.after), " / ") +
+                                    " came back more than " + countOf(seen->second - 1, "time") +
+                                    " within one frame.";
+        // Frame 0 is only known to be a frame once the game has ticked.
+        m_review.atFrame(1, [this, transition, top, message] {
+            m_review.reportAt(transition, {.states = {top}, .message = message});
+        });
+    }
+
+    void onEvent(const Event& event) override {
+        if (event.type == Event::Type::Close)
+            m_frames.erase(event.item);
+    }
+
+private:
+    struct Frame {
+        int64_t number = kUnknown;
+        /// How often each stack has come back.
+        std::map<uint64_t, Index> returns;
+        bool reported = false;
+    };
+
+    uint64_t hashOf(Index top) const {
+        const History& history = m_review.history();
+        uint64_t hash = 0;
+        for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
+            hash = (hash + stateOf(history, layer) + 1) * 0x9E3779B97F4A7C15U;
+            hash ^= hash >> 29;
+        }
+        return hash;
+    }
+
+    std::unordered_map<Index, Frame> m_frames;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeLoop(Review& review) {
+    return std::make_unique<Loop>(review);
+}
+
+} // namespace inspector

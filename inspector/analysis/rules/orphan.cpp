@@ -1,0 +1,54 @@
+// `orphan`: a state is removed from under the one that it opened.
+#include "analysis/rules/rule.h"
+
+namespace inspector {
+namespace {
+
+class Orphan : public Rule {
+public:
+    using Rule::Rule;
+
+    void onTransition(Index transition, const Transition& made, const StackChange& change) override {
+        const History& history = m_review.history();
+        if (made.forced)
+            return;
+        size_t remaining = change.left.size();
+        for (Index layer = made.before, above = kNone; remaining > 0; layer = history.layers[layer].below) {
+            const Index visit = history.layers[layer].visit;
+            if (history.visits[visit].left != transition) {
+                above = visit;
+                continue;
+            }
+            --remaining;
+            // A visit that is older than the one under it was not opened by it.
+            if (above != kNone && above > visit && !isRenewed(visit, above, change)) {
+                const Index parent = history.visits[visit].state;
+                const Index child = history.visits[above].state;
+                const std::string message = m_review.name(parent) + " was removed from under " +
+                                            m_review.name(child) + ", which it had opened.";
+                m_review.reportAt(transition, {.states = {parent, child}, .message = message});
+            }
+            above = kNone;
+        }
+    }
+
+private:
+    /// A level may give way to a new visit of itself, in place or pushed over it.
+    bool isRenewed(Index visit, Index above, const StackChange& change) const {
+        const auto isSameState = [&](Index other) {
+            return m_review.history().visits[other].state == m_review.history().visits[visit].state;
+        };
+        const History& history = m_review.history();
+        return std::any_of(change.entered.begin(), change.entered.end(), isSameState) ||
+               (isSameState(above) &&
+                beginOf(history, above).frame == endOf(history, visit).value_or(When{}).frame);
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeOrphan(Review& review) {
+    return std::make_unique<Orphan>(review);
+}
+
+} // namespace inspector

@@ -1,0 +1,62 @@
+// `duplicate` and `growth`: one state is on the stack more than once.
+#include "analysis/rules/rule.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+class RepeatedState : public Rule {
+public:
+    using Rule::Rule;
+
+    void onTransition(Index transition, const Transition& made, const StackChange& change) override {
+        const History& history = m_review.history();
+        if (made.forced)
+            return;
+        for (const Index visit : change.entered) {
+            const Index state = history.visits[visit].state;
+            // Visits that began in the same transition count once each, up to this one.
+            Index copies = 0;
+            for (Index layer = made.after; layer != kNone; layer = history.layers[layer].below)
+                copies += stateOf(history, layer) == state && history.layers[layer].visit <= visit;
+            if (copies > 1 && !history.states[state].name.empty())
+                judge(transition, made.instance, state, copies);
+        }
+    }
+
+private:
+    virtual void judge(Index transition, Index instance, Index state, Index copies) = 0;
+};
+
+class Duplicate : public RepeatedState {
+    using RepeatedState::RepeatedState;
+
+    void judge(Index transition, Index, Index state, Index) override {
+        const std::string message = m_review.name(state) + " was pushed while it was already on the stack.";
+        m_review.reportAt(transition, {.states = {state}, .message = message});
+    }
+};
+
+class Growth : public RepeatedState {
+    using RepeatedState::RepeatedState;
+
+    void judge(Index transition, Index instance, Index state, Index copies) override {
+        if (copies < m_review.threshold(instance, state))
+            return;
+        const std::string message = m_review.name(state) + " is on the stack " + countOf(copies, "time") +
+                                    ": it is pushed again and again, and not popped.";
+        m_review.reportAt(transition, {.states = {state}, .message = message});
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeDuplicate(Review& review) {
+    return std::make_unique<Duplicate>(review);
+}
+
+std::unique_ptr<Rule> makeGrowth(Review& review) {
+    return std::make_unique<Growth>(review);
+}
+
+} // namespace inspector

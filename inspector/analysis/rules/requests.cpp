@@ -1,0 +1,107 @@
+// `request-race` and `lost-request`: a game's queue of requests is not minded.
+#include "analysis/rules/rule.h"
+#include "history/evidence.h"
+#include "words/text.h"
+
+#include <map>
+
+namespace inspector {
+namespace {
+
+Report reportOf(const Review& review, const Request& request, std::string message) {
+    return {request.at,
+            request.instance,
+            {stateOf(review.history(), review.top(request.instance))},
+            std::move(message),
+            kNone,
+            request.context,
+            {},
+            describe(request)};
+}
+
+/// A game that refuses the second request within the frame has the race under control.
+class RequestRace : public Rule {
+public:
+    using Rule::Rule;
+
+    void onTransition(Index transition, const Transition&, const StackChange&) override {
+        if (m_suspects.empty())
+            return;
+        for (const Index request : requestsOf(m_review.history(), transition))
+            confirm(request);
+    }
+
+    void onEvent(const Event& event) override {
+        if (event.type == Event::Type::Refusal)
+            m_suspects.erase(event.item);
+        if (event.type != Event::Type::Request)
+            return;
+        const History& history = m_review.history();
+        const Request& second = history.requests[event.item];
+        const std::vector<Index>& queue = m_review.queue(second.instance);
+        if (!second.afterInput || second.forced || queue.empty() || history.requests[queue.back()].forced ||
+            m_review.cancelsOut(second.instance, queue.back()))
+            return;
+        m_suspects[event.item] =
+            reportOf(m_review, second,
+                     "Input arrived while the request to " + describe(history.requests[queue.back()]) +
+                         " was still queued, and a second request followed: " + describe(second) + '.');
+        m_review.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
+    }
+
+    void onEnd() const override {
+        for (const auto& [request, report] : m_suspects)
+            m_review.report(report);
+    }
+
+private:
+    void confirm(Index request) {
+        if (auto suspect = m_suspects.extract(request))
+            m_review.report(std::move(suspect.mapped()));
+    }
+
+    std::map<Index, Report> m_suspects;
+};
+
+class LostRequest : public Rule {
+public:
+    using Rule::Rule;
+
+    void onEvent(const Event& event) override {
+        if (event.type != Event::Type::Request || event.frame == kUnknown)
+            return;
+        const Request& request = m_review.history().requests[event.item];
+        const Index asker = stateOf(m_review.history(), m_review.top(request.instance));
+        const auto patience = static_cast<int64_t>(m_review.threshold(request.instance, asker));
+        if (!request.forced)
+            m_review.atFrame(event.frame + patience + 1,
+                             [this, index = event.item, asker, patience] { judge(index, asker, patience); });
+    }
+
+private:
+    void judge(Index index, Index asker, int64_t patience) {
+        const Request& request = m_review.history().requests[index];
+        const bool settledInTime = request.outcome != Request::Outcome::Pending &&
+                                   request.settled.frame <= request.at.frame + patience;
+        if (settledInTime || m_review.cancelsOut(request.instance, index))
+            return;
+        Report report =
+            reportOf(m_review, request,
+                     "The request to " + describe(request) + " was neither applied nor refused within " +
+                         countOf(patience, "frame") + '.');
+        report.states = {asker};
+        m_review.report(std::move(report));
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeRequestRace(Review& review) {
+    return std::make_unique<RequestRace>(review);
+}
+
+std::unique_ptr<Rule> makeLostRequest(Review& review) {
+    return std::make_unique<LostRequest>(review);
+}
+
+} // namespace inspector

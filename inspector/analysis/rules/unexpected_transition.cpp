@@ -1,0 +1,42 @@
+// `unexpected-transition`: an edge that the flow file's list does not have.
+#include "analysis/flow/flow.h"
+#include "analysis/rules/rule.h"
+
+#include <map>
+
+namespace inspector {
+namespace {
+
+class UnexpectedTransition : public Rule {
+public:
+    using Rule::Rule;
+
+    void onTransition(Index transition, const Transition& made, const StackChange&) override {
+        const History& history = m_review.history();
+        const FlowMachine* flow = m_review.flow(made.instance);
+        if (!flow || made.after == kNone || isFirstState(history, transition))
+            return;
+        const EdgeKey edge = edgeOf(history, transition);
+        if (!needsListing(edge.kind, edge.forced))
+            return;
+        const auto [verdict, isNew] = m_allowed.try_emplace({edge.from, edge.to});
+        if (isNew)
+            verdict->second = flow->allows(flowEdgeOf(history, edge));
+        if (verdict->second)
+            return;
+        const std::string message = "The game went from " + m_review.name(edge.from) + " to " +
+                                    m_review.name(edge.to) + ", which the flow file does not allow.";
+        m_review.reportAt(transition, {.states = {edge.to, edge.from}, .message = message, .edge = edge});
+    }
+
+private:
+    std::map<std::pair<Index, Index>, bool> m_allowed;
+};
+
+} // namespace
+
+std::unique_ptr<Rule> makeUnexpectedTransition(Review& review) {
+    return std::make_unique<UnexpectedTransition>(review);
+}
+
+} // namespace inspector

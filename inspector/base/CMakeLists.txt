@@ -1,0 +1,3 @@
+target_sources(statescope_core PRIVATE
+    text_encoding.cpp
+)

@@ -1,0 +1,114 @@
+// `statescope diff`
+#include "analysis/comparison.h"
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "cli/summary.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace inspector::cli {
+namespace {
+
+Graph withOnly(Standing standing, Graph graph) {
+    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.standing != standing; });
+    return graph;
+}
+
+Json sideJson(const History& history, Index transition) {
+    if (transition == kNone)
+        return {};
+    const Transition& made = history.transitions[transition];
+    const EdgeKey edge = edgeOf(history, transition);
+    return {{"transition", transition + 1},
+            {"frame", made.frame == kUnknown ? Json() : Json(int64_t{made.frame})},
+            {"kind", nameOf(edge.kind)},
+            {"forced", edge.forced},
+            {"stack", namesOf(history, made.after)}};
+}
+
+std::string asJson(const std::vector<MachineComparison>& differing, const History& a, const History& b) {
+    Json json{{"same", differing.empty()}, {"machines", Json::array()}};
+    const std::string order = statisticsOrders().front();
+    for (const MachineComparison& machine : differing) {
+        Json parting;
+        if (machine.parting) {
+            parting = {{"instance", machine.parting->instanceOrdinal},
+                       {"shared", machine.parting->shared},
+                       {"a", sideJson(a, machine.parting->first)},
+                       {"b", sideJson(b, machine.parting->second)}};
+        }
+        json["machines"].push_back({{"name", machine.graph.machine},
+                                    {"gained", edgesJson(withOnly(Standing::Gained, machine.graph), order)},
+                                    {"lost", edgesJson(withOnly(Standing::Lost, machine.graph), order)},
+                                    {"parting", std::move(parting)}});
+    }
+    return lineOf(json) + '\n';
+}
+
+std::string machineText(const MachineComparison& machine, const Loaded& loaded) {
+    const Graph& graph = machine.graph;
+    std::string text = printable(graph.machine) + '\n';
+    if (machine.parting) {
+        text +=
+            "  " + printable(describe(*machine.parting, *loaded.histories[0], *loaded.histories[1])) + '\n';
+        Table places;
+        for (const int side : {0, 1}) {
+            const History& history = *loaded.histories[side];
+            if (const Index t = side == 0 ? machine.parting->first : machine.parting->second; t != kNone)
+                places.push_back({loaded.names[side], "transition " + formatCount(t + 1),
+                                  whenText(history, whenOf(history, t))});
+        }
+        text += formatTable(places, "lll", "    ");
+    }
+    const auto name = [&](Index node) { return node == kNone ? "(empty)" : graph.nodes[node].name; };
+    Table edges;
+    for (const GraphEdge& edge : graph.edges) {
+        if (edge.standing != Standing::Plain) {
+            edges.push_back({edge.standing == Standing::Gained ? "+ gained" : "- lost",
+                             name(edge.from) + " → " + name(edge.to),
+                             (edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)),
+                             "×" + formatCount(edge.count)});
+        }
+    }
+    return text + formatTable(edges, "lllr", "  ");
+}
+
+int diff(const Arguments& arguments) {
+    if (arguments.sources().size() != 2)
+        return arguments.wrongUse("it takes exactly two sources");
+    const std::optional<Loaded> loaded = loadSources(arguments);
+    if (!loaded)
+        return kFailed;
+    for (const int side : {0, 1}) {
+        if (loaded->histories[side]->lost > 0)
+            tell(loaded->names[side] + " has lost transitions, so the runs may part only for that reason");
+    }
+    std::vector<MachineComparison> differing = compareRuns(loaded->histories[0], loaded->histories[1]);
+    std::erase_if(differing, [](const MachineComparison& machine) { return !machine.differs(); });
+    const int status = loaded->status(differing.empty() ? kFine : kFound);
+    if (arguments.has("json"))
+        return print(asJson(differing, *loaded->histories[0], *loaded->histories[1]), status);
+    std::vector<std::string> texts;
+    texts.reserve(differing.size());
+    for (const MachineComparison& machine : differing)
+        texts.push_back(machineText(machine, *loaded));
+    return print(differing.empty() ? "The runs made the same transitions.\n" : joined(texts, "\n"), status);
+}
+
+} // namespace
+
+Command diffCommand() {
+    return {"diff",
+            "Compare two runs",
+            "A B [--json]",
+            "Prints, for each machine, the first transition at which the runs part and the\n"
+            "edges that B gained and lost against A. Times and frame numbers are no\n"
+            "difference. The exit status is 1 if the runs differ.",
+            Command::Operands::Sources,
+            {{"json", nullptr, "Print JSON"}},
+            diff};
+}
+
+} // namespace inspector::cli

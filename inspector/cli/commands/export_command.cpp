@@ -1,0 +1,195 @@
+// `statescope export`: diagrams, tables and traces of one run or of several.
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "export/export.h"
+#include "sources/saving/safe_file.h"
+#include "words/text.h"
+
+#include <cmath>
+
+namespace inspector::cli {
+namespace {
+
+std::vector<std::string> formatNames() {
+    std::vector<std::string> names;
+    for (const ExportFormat& format : exportFormats())
+        names.emplace_back(format.name);
+    return names;
+}
+
+bool isStandardOutput(const QString& path) {
+    return path.isEmpty() || path == "-";
+}
+
+Result<const ExportFormat*> formatOf(const Arguments& arguments) {
+    const std::string known = joined(formatNames(), ", ");
+    if (arguments.has("format")) {
+        const std::string name = arguments.value("format").toLower().toStdString();
+        if (const ExportFormat* format = findExportFormat(name))
+            return format;
+        return Error{unknownName("format", name, formatNames()) + " The formats are " + known};
+    }
+    const QString path = arguments.value("output");
+    if (isStandardOutput(path))
+        return Error{"name a file with -o, or choose a --format: " + known};
+    if (const ExportFormat* format = exportFormatOfFile(path))
+        return format;
+    return Error{"the extension of " + quotedPath(path).toStdString() +
+                 " names no format; choose a --format: " + known};
+}
+
+/// From "90", "1:30.5" or "1:02:03".
+Result<std::optional<int64_t>> timeOf(const Arguments& arguments, const char* option) {
+    if (!arguments.has(option))
+        return std::optional<int64_t>();
+    const QStringList parts = arguments.value(option).split(':');
+    bool valid = parts.size() <= 3;
+    double seconds = 0;
+    for (const QString& part : parts) {
+        bool isNumber = false;
+        const double value = part.toDouble(&isNumber);
+        valid = valid && isNumber && value >= 0;
+        seconds = seconds * 60 + value;
+    }
+    if (!valid || !std::isfinite(seconds)) {
+        return Error{std::string("--") + option + " takes a time such as 90 or 1:30.5, not " +
+                     jsonString(arguments.value(option).toStdString())};
+    }
+    return std::optional<int64_t>(std::llround(std::min(seconds * 1e9, static_cast<double>(kMaxNs))));
+}
+
+Result<GraphFilter> filterOf(const Arguments& arguments) {
+    const auto from = timeOf(arguments, "from");
+    const auto to = timeOf(arguments, "to");
+    const Result<int64_t> radius = arguments.integer("radius", 0, 1000, 1);
+    const Result<int64_t> minCount = arguments.integer("min-count", 0, 1'000'000'000, 0);
+    for (const std::string& error : {from.error(), to.error(), radius.error(), minCount.error()}) {
+        if (!error.empty())
+            return Error{error};
+    }
+    if (arguments.has("radius") && !arguments.has("around"))
+        return Error{"--radius needs --around STATE"};
+    GraphFilter filter{*from, *to, std::nullopt, static_cast<int>(*radius), static_cast<uint64_t>(*minCount)};
+    if (arguments.has("around"))
+        filter.around = arguments.value("around").toStdString();
+    return filter;
+}
+
+Result<ExportOptions> optionsOf(const Arguments& arguments) {
+    ExportOptions options;
+    const Result<GraphFilter> filter = filterOf(arguments);
+    const Result<double> scale = arguments.number("scale", 0.1, 16, options.scale);
+    if (!filter || !scale)
+        return Error{filter ? scale.error() : filter.error()};
+    const std::string theme = arguments.has("theme") ? arguments.value("theme").toStdString() : "light";
+    if (theme != "light" && theme != "dark")
+        return Error{unknownName("theme", theme, {"light", "dark"})};
+    if (arguments.has("machine"))
+        options.machine = arguments.value("machine").toStdString();
+    options.filter = *filter;
+    options.dark = theme == "dark";
+    options.scale = *scale;
+    options.pictures = arguments.has("pictures");
+    options.title = arguments.value("title").toStdString();
+    options.findings = !arguments.has("no-findings");
+    return options;
+}
+
+void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) {
+    std::vector<const char*> ignored;
+    if (format.kind == ExportFormat::Kind::Data)
+        ignored = {"around", "min-count", "title", "flow"};
+    if (format.kind != ExportFormat::Kind::Picture)
+        ignored.insert(ignored.end(), {"theme", "pictures"});
+    if (std::string_view(format.name) != "png")
+        ignored.push_back("scale");
+    for (const char* option : ignored) {
+        if (arguments.has(option))
+            tell(std::string("--") + option + " has no effect on " + format.name);
+    }
+}
+
+/// Tells why, if it fails.
+bool writeExport(const QString& path, const ExportFormat& format, const Loaded& loaded,
+                 const ExportOptions& options) {
+    const ExportObserver observer{.note = [](const std::string& note) { tell(note); }};
+    std::optional<Error> error;
+    if (isStandardOutput(path)) {
+        if (!streamOutput(path, [&](const Write& write) {
+                error = exportTo(write, format, loaded.histories, options, observer);
+            }))
+            return false;
+    } else {
+        // Not streamOutput(), which would replace the file even after a failed export.
+        SafeFile file(path);
+        const auto write = [&](std::string_view bytes) { return file.write(bytes); };
+        if (file.error().isEmpty())
+            error = exportTo(write, format, loaded.histories, options, observer);
+        if (!file.error().isEmpty() || (!error && !file.commit()))
+            error = Error{file.error().toStdString()};
+    }
+    if (error)
+        tell(error->message);
+    return !error;
+}
+
+int run(const Arguments& arguments) {
+    const Result<const ExportFormat*> format = formatOf(arguments);
+    Result<ExportOptions> options = optionsOf(arguments);
+    if (!format || !options)
+        return arguments.wrongUse(format ? options.error() : format.error());
+    const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
+    if (!flow) {
+        tell(flow.error());
+        return kFailed;
+    }
+    options->flow = *flow;
+    const std::optional<Loaded> loaded = loadSources(arguments);
+    if (!loaded)
+        return kFailed;
+    tellIgnoredOptions(arguments, **format);
+    return writeExport(arguments.value("output"), **format, *loaded, *options) ? loaded->status() : kFailed;
+}
+
+bool paints(const Arguments& arguments) {
+    const Result<const ExportFormat*> format = formatOf(arguments);
+    return format && (*format)->kind == ExportFormat::Kind::Picture;
+}
+
+} // namespace
+
+Command exportCommand() {
+    Table formats;
+    for (const ExportFormat& format : exportFormats())
+        formats.push_back({format.name, std::string(".") + format.extension, format.description});
+    std::string description =
+        "Writes the flow as a picture, as text for another renderer, or as data. Several\n"
+        "sources merge into one graph with summed counts, which shows where runs ended.\n"
+        "No display is needed. Pictures are laid out by Graphviz if it is installed.\n\n"
+        "The format is --format, else it follows from the output's extension:\n" +
+        formatTable(formats, "lll", "  ");
+    description += "\nTIME is seconds or M:SS from the start of each run.";
+    return {.name = "export",
+            .summary = "Write a diagram, a table or a trace",
+            .usage = "SOURCE… [--machine M] [--format F] [-o FILE] [OPTIONS]",
+            .description = description,
+            .operands = Command::Operands::Sources,
+            .options = {{"output", "FILE", "Write to this file rather than the standard output", "o"},
+                        {"format", "F", "One of the formats above"},
+                        {"machine", "M", "Only this machine rather than all"},
+                        {"from", "TIME", "Only what happened from this time on"},
+                        {"to", "TIME", "Only what happened up to this time"},
+                        {"around", "STATE", "Only this state and its neighbours"},
+                        {"radius", "N", "How many edges away a neighbour may be (1)"},
+                        {"min-count", "N", "Hide the edges taken fewer than N times"},
+                        {"pictures", nullptr, "Show states as their screens: the storyboard"},
+                        {"theme", "T", "light (the default) or dark"},
+                        {"scale", "X", "A PNG's pixels for each of the diagram's (2)"},
+                        {"title", "TEXT", "The heading, in place of the game's name"},
+                        {"flow", "FILE", "Show what this flow file expects and does not allow"},
+                        {"no-findings", nullptr, "Leave the marks of findings off the diagram"}},
+            .run = run,
+            .paints = paints};
+}
+
+} // namespace inspector::cli

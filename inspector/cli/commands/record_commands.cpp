@@ -1,0 +1,140 @@
+// `statescope run` and `statescope record`, which write a game's history to a recording as it plays.
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "cli/waiting.h"
+#include "sources/game/game_source.h"
+#include "sources/saving/safe_file.h"
+#include "words/text.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+#include <cerrno>
+#include <csignal>
+
+namespace inspector::cli {
+namespace {
+
+// As `env` and `timeout` have them.
+constexpr int kOwnFailure = 125;
+constexpr int kCannotRun = 126;
+constexpr int kNotFound = 127;
+
+QString freshRecordingName(const std::string& program) {
+    const QString stem = QFileInfo(QFile::decodeName(program.c_str())).fileName() +
+                         QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
+    QString name = stem + ".statescope";
+    for (int attempt = 2; QFileInfo::exists(name); ++attempt)
+        name = stem + '-' + QString::number(attempt) + ".statescope";
+    return name;
+}
+
+SourceOptions recordingTo(const QString& path) {
+    SourceOptions options;
+    options.savable = false;
+    options.recordTo = path == "-" ? QStringLiteral("/dev/stdout") : path;
+    return options;
+}
+
+/// Says what became of the recording, and returns whether it is whole.
+bool report(const GameSource& game, const QString& path) {
+    const History& history = *game.history();
+    for (const std::string& note : history.notes)
+        tell(note);
+    if (game.stage() == Source::Stage::Failed)
+        tell(game.error());
+    if (!game.recordingError().isEmpty() && game.recordingError() != game.error())
+        tell(game.recordingError());
+    if (game.stage() == Source::Stage::Failed || !game.recordingError().isEmpty())
+        return false;
+    std::string message = "recorded " + countOf(history.transitions.size(), "transition") + " to " +
+                          quotedPath(path).toStdString();
+    if (history.lost > 0)
+        message += "; " + formatCount(history.lost) + " more had been overwritten";
+    if (history.ending == Ending::Crashed)
+        message +=
+            history.signal != 0 ? "; the game died of " + signalName(history.signal) : "; the game crashed";
+    tell(message);
+    return !game.damaged();
+}
+
+int run(const Arguments& arguments) {
+    const std::vector<std::string>& words = arguments.program();
+    const Launch launch{
+        words[0], {words.begin() + 1, words.end()}, {}, arguments.value("start").toStdString()};
+    const QString path = arguments.has("output") ? arguments.value("output") : freshRecordingName(words[0]);
+    if (path == "-")
+        return arguments.wrongUse("the game keeps the standard output; give --output a file");
+    if (const QFileInfo file(path); file.isFile() && file == QFileInfo(QFile::decodeName(words[0].c_str())))
+        return arguments.wrongUse("--output names the game itself; choose another file");
+
+    const std::unique_ptr<GameSource> game = GameSource::launch(launch, recordingTo(path));
+    // The game decides whether a signal ends it, and the recording goes on until it does.
+    handleSignals({SIGINT, SIGTERM, SIGHUP, SIGQUIT}, [&game](int number, bool fromTerminal) {
+        if (!fromTerminal || number == SIGHUP)
+            game->sendSignal(number);
+    });
+    QObject::connect(game.get(), &GameSource::hookOverdue, [&] {
+        tell(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting");
+    });
+    QObject::connect(game.get(), &Source::recordingFailed, [&game] {
+        if (!game->isOver())
+            tell(std::string("the recording has stopped, because it cannot be written; the game runs on"));
+    });
+    waitUntil([&game] { return game->isOver(); });
+
+    const bool recorded = report(*game, path);
+    const std::optional<ProgramExit> exit = game->programExit();
+    if (exit && exit->startError != 0)
+        return exit->startError == ENOENT ? kNotFound : kCannotRun;
+    if (!exit || (game->pid() != 0 && !recorded))
+        return kOwnFailure;
+    return exit->signal != 0 ? 128 + exit->signal : exit->code;
+}
+
+int record(const Arguments& arguments) {
+    if (!arguments.has("output"))
+        return arguments.wrongUse("say where to record with -o FILE");
+
+    const QString path = arguments.value("output");
+    const std::unique_ptr<GameSource> game = openGame(arguments, arguments.sources()[0], recordingTo(path));
+    handleSignals({SIGINT, SIGTERM, SIGHUP}, [&game](int, bool) { game->stop(); });
+    QObject::connect(game.get(), &Source::recordingFailed, game.get(), &Source::stop);
+    waitUntil([&game] { return game->stage() != Source::Stage::Loading; });
+    if (!game->isOver() && game->recordingError().isEmpty())
+        tell("recording " + game->title() + " until it ends; Ctrl-C stops earlier");
+    waitUntil([&game] { return game->isOver(); });
+    return report(*game, path) ? kFine : kFailed;
+}
+
+} // namespace
+
+Command runCommand() {
+    return {"run",
+            "Launch a game and record it from its first event",
+            "[--start RECIPE[=ARG]] [-o FILE] -- GAME ARGS…",
+            "Launches GAME, which may be a script that starts it, and records until it ends.\n"
+            "The recording is usable at any time, even if this command is killed.\n\n"
+            "Exits as the game did, with 128 + N if signal N ended it; or with 125 if it\n"
+            "could not record, 126 if GAME cannot be run, and 127 if GAME is not found.",
+            Command::Operands::Program,
+            {{"start", "RECIPE[=ARG]", "Force the first state, or a stack such as Game/Pause"},
+             {"output", "FILE", "The recording; by default GAME-DATE-TIME.statescope", "o"}},
+            run,
+            nullptr,
+            kOwnFailure};
+}
+
+Command recordCommand() {
+    return {"record",
+            "Record a game that is already running",
+            "--pid N -o FILE",
+            "Records a running game's history so far and on, until the game ends or Ctrl-C.\n"
+            "The recording is usable at any time, even if this command is killed.",
+            Command::Operands::Game,
+            {{"output", "FILE", "The recording to write, or - for the standard output", "o"}},
+            record};
+}
+
+} // namespace inspector::cli

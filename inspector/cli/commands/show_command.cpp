@@ -1,0 +1,157 @@
+// `statescope show`
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "cli/summary.h"
+#include "history/evidence.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace inspector::cli {
+namespace {
+
+/// Where a machine stands at the end of the last history that has it.
+struct LastWord {
+    const History* history = nullptr;
+    Index top = kNone;
+    Index transition = kNone;
+    std::vector<Index> pending;
+};
+
+LastWord lastWordOn(const std::vector<HistoryPtr>& histories, const std::string& name) {
+    for (auto candidate = histories.rbegin(); candidate != histories.rend(); ++candidate) {
+        const History& history = **candidate;
+        const Index machine = findMachine(history, name);
+        if (machine == kNone)
+            continue;
+        LastWord last{&history};
+        if (const Index main = mainInstance(history, machine); main != kNone)
+            last.top = history.instances[main].top;
+        for (const Index index : history.machines[machine].instances) {
+            const Instance& instance = history.instances[index];
+            if (!instance.transitions.empty() &&
+                (last.transition == kNone || instance.transitions.back() > last.transition))
+                last.transition = instance.transitions.back();
+            if (!instance.open)
+                continue;
+            const std::vector<Index> pending = pendingRequestsAt(history, index, history.now);
+            last.pending.insert(last.pending.end(), pending.begin(), pending.end());
+        }
+        return last;
+    }
+    return {histories.back().get()};
+}
+
+std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) {
+    const History& last = *loaded.histories.back();
+    int64_t frames = 0;
+    uint64_t lost = 0;
+    for (const HistoryPtr& history : loaded.histories) {
+        frames += std::max<int64_t>(history->now.frame, 0);
+        lost += history->lost;
+    }
+    Json json{{"end", nameOf(last.ending)}, {"frames", frames}, {"lost", lost}, {"machines", Json::array()}};
+    for (const std::string& name : machineNames(loaded.histories)) {
+        const Graph graph = buildGraph(loaded.histories, name);
+        const LastWord word = lastWordOn(loaded.histories, name);
+        Json machine{{"name", name},
+                     {"instances", graph.instances},
+                     {"stack", namesOf(*word.history, word.top)},
+                     {"transitions", graph.transitions},
+                     {"edges", edgesJson(graph, sortBy)}};
+        if (details) {
+            machine["states"] = statesJson(graph, sortBy);
+            machine["pending"] = Json::array();
+            for (const Index request : word.pending)
+                machine["pending"].push_back(requestJson(*word.history, request));
+        }
+        json["machines"].push_back(std::move(machine));
+    }
+    if (details) {
+        json["game"] = last.game.name;
+        json["signal"] = last.signal != 0 ? Json(signalName(last.signal)) : Json();
+        json["exit_code"] = last.exitCode >= 0 ? Json(last.exitCode) : Json();
+    }
+    return lineOf(json) + '\n';
+}
+
+std::string headline(const History& history, const std::string& source) {
+    std::string line = source + ": ";
+    if (history.game.pid != 0)
+        line += history.game.name + ", ";
+    line += endingText(history);
+    if (history.now.frame > 0)
+        line += ", " + countOf(history.now.frame, "frame");
+    if (history.clock == Clock::Time)
+        line += ", " + formatDuration(history.now.timeNs);
+    line += ", " + countOf(history.transitions.size(), "transition");
+    if (history.lost > 0)
+        line += " and " + formatCount(history.lost) + " lost";
+    return printable(line) + '\n';
+}
+
+std::string machineText(const Loaded& loaded, const std::string& name, std::string_view sortBy) {
+    constexpr size_t kMostPending = 20;
+    const Graph graph = buildGraph(loaded.histories, name);
+    const LastWord word = lastWordOn(loaded.histories, name);
+    const History& history = *word.history;
+    Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, word.top)}};
+    if (word.transition != kNone) {
+        std::string text = describeTransition(history, word.transition) + " at " +
+                           whenText(history, whenOf(history, word.transition));
+        if (const Context* asker = askerOf(history, word.transition); asker && !asker->file.empty())
+            text += ", asked by " + shortLocation(*asker);
+        facts.push_back({"Last transition", text});
+    }
+    for (size_t i = 0; i < std::min(word.pending.size(), kMostPending); ++i)
+        facts.push_back({"Pending request", requestText(history, word.pending[i])});
+    if (word.pending.size() > kMostPending)
+        facts.push_back({"", "and " + formatCount(word.pending.size() - kMostPending) + " more"});
+
+    const std::string statistics = statisticsText(graph, sortBy);
+    return printable(name) + ": " + countOf(graph.instances, "instance") + ", " +
+           countOf(graph.transitions, "transition") + '\n' + formatTable(facts, "ll", "  ") +
+           (statistics.empty() ? "" : '\n' + statistics);
+}
+
+std::string asText(const Loaded& loaded, std::string_view sortBy) {
+    std::string text;
+    for (size_t i = 0; i < loaded.histories.size(); ++i)
+        text += headline(*loaded.histories[i], loaded.names[i]);
+    for (const std::string& name : machineNames(loaded.histories))
+        text += '\n' + machineText(loaded, name, sortBy);
+    return text;
+}
+
+int show(const Arguments& arguments) {
+    const std::vector<std::string> orders = statisticsOrders();
+    const std::string sortBy = arguments.has("sort") ? arguments.value("sort").toStdString() : orders[0];
+    if (std::find(orders.begin(), orders.end(), sortBy) == orders.end())
+        return arguments.wrongUse(unknownName("order", sortBy, orders));
+    const std::optional<Loaded> loaded = loadSources(arguments);
+    if (!loaded)
+        return kFailed;
+    const bool details = arguments.has("details");
+    return print(arguments.has("json") || details ? asJson(*loaded, sortBy, details)
+                                                  : asText(*loaded, sortBy),
+                 loaded->status());
+}
+
+} // namespace
+
+Command showCommand() {
+    return {"show",
+            "Summarise a run: stacks, states and edges",
+            "SOURCE… [--json] [--details] [--sort ORDER]",
+            "Prints how the game ended and, for each machine, its stack, its last transition,\n"
+            "any requests still pending, and statistics per state and edge. With several\n"
+            "sources the counts add up, and the end and the stack are the last one's.",
+            Command::Operands::Sources,
+            {{"json", nullptr, "Print the end, the stacks and the edges as JSON"},
+             {"details", nullptr, "Print JSON that also has states and pending requests"},
+             {"sort", "ORDER", "play, name, visits, total, mean, longest or cost"}},
+            show};
+}
+
+} // namespace inspector::cli

@@ -1,0 +1,213 @@
+// `statescope debug`: reads commands from stdin, and answers each in turn.
+#include "cli/command.h"
+#include "cli/debug/debug_session.h"
+#include "cli/output.h"
+#include "cli/sources.h"
+#include "cli/waiting.h"
+#include "words/text.h"
+
+#include <QSocketNotifier>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <unistd.h>
+
+namespace inspector::cli {
+namespace {
+
+constexpr size_t kLongestLine = size_t{1} << 20;
+
+/// Reads stdin while the event loop runs, so that the game is watched between commands too.
+class LineReader {
+public:
+    LineReader() {
+        m_notifier.setEnabled(false);
+        QObject::connect(&m_notifier, &QSocketNotifier::activated, [this] { read(); });
+    }
+
+    /// Nothing at the end of the input.
+    std::optional<std::string> next() {
+        const auto ready = [this] { return m_ended || m_buffer.find('\n') != std::string::npos; };
+        m_notifier.setEnabled(!ready());
+        waitUntil(ready);
+        m_notifier.setEnabled(false);
+        if (m_buffer.empty())
+            return std::nullopt;
+        std::string line = m_buffer.substr(0, m_buffer.find('\n'));
+        m_buffer.erase(0, line.size() + 1);
+        return line;
+    }
+
+private:
+    void read() {
+        char bytes[65'536];
+        const ssize_t count = ::read(STDIN_FILENO, bytes, sizeof bytes);
+        m_ended = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+        std::string_view piece(bytes, std::max<ssize_t>(count, 0));
+        // The rest of a line that is too long anyway is dropped.
+        if (m_buffer.size() > kLongestLine)
+            piece.remove_prefix(std::min(piece.find('\n'), piece.size()));
+        m_buffer += piece;
+    }
+
+    QSocketNotifier m_notifier{STDIN_FILENO, QSocketNotifier::Read};
+    std::string m_buffer;
+    bool m_ended = false;
+};
+
+std::string commandsHelp();
+
+Result<Report> help(DebugSession&, const Operands&) {
+    return Report{commandsHelp(), {{"help", commandsHelp()}}};
+}
+
+Result<Report> quit(DebugSession&, const Operands&) {
+    return Report{};
+}
+
+std::vector<Verb> allVerbs() {
+    std::vector<Verb> verbs = steeringVerbs();
+    for (const Verb& verb : viewingVerbs())
+        verbs.push_back(verb);
+    verbs.push_back({"help", "", "Show this list", 1, help});
+    verbs.push_back({"quit", "", "Leave; the game runs on", 0, quit});
+    return verbs;
+}
+
+std::string usageOf(const Verb& verb) {
+    return *verb.usage ? std::string(verb.name) + ' ' + verb.usage : verb.name;
+}
+
+std::string commandsHelp() {
+    Table table;
+    for (const Verb& verb : allVerbs())
+        table.push_back({usageOf(verb), verb.help});
+    return "Commands:\n" + formatTable(table, "ll", "  ") +
+           "\nA CONDITION combines any of these, and a transition must meet them all:\n"
+           "  enter STATE   leave STATE   over STATE   STATE -> STATE   from STATE\n"
+           "  to STATE   depth > N (or < = <= >=)   returned ID   any   in MACHINE   hit N\n"
+           "Add `hold` to stop inside the transition, or `trap` for the native debugger.\n"
+           "`break finding [RULE]` stops soon after a mistake is found.\n"
+           "A name that is not a single plain word is written as a JSON string.\n";
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(kByteOrderMark))
+        text.remove_prefix(kByteOrderMark.size());
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+}
+
+Result<Report> carryOut(DebugSession& session, std::string_view line) {
+    if (line.size() > kLongestLine)
+        return Error{"the line is longer than " + formatCount(kLongestLine) + " bytes"};
+    const std::string_view name = line.substr(0, line.find_first_of(" \t"));
+    std::vector<std::string> names;
+    for (const Verb& verb : allVerbs()) {
+        names.emplace_back(verb.name);
+        if (name != verb.name)
+            continue;
+        Operands operands{std::string(trimmed(line.substr(name.size())))};
+        if (verb.mostWords != Verb::kFreeText) {
+            Result<std::vector<Word>> words = splitWords(operands.text);
+            if (!words)
+                return Error{words.error()};
+            if (words->size() > verb.mostWords)
+                return Error{"unexpected " + jsonString((*words)[verb.mostWords].text) +
+                             "; usage: " + usageOf(verb)};
+            operands.words = std::move(*words);
+        }
+        session.catchUp();
+        return verb.run(session, operands);
+    }
+    return Error{unknownName("command", name, names)};
+}
+
+std::string answerText(const DebugSession& session, const Result<Report>& report, bool json) {
+    if (!json)
+        return report ? report->text : "error: " + printable(report.error()) + '\n';
+    if (!report)
+        return lineOf({{"ok", false}, {"error", report.error()}}) + '\n';
+    Json answer = session.stateJson();
+    answer.update(report->json);
+    return lineOf(answer) + '\n';
+}
+
+int converse(DebugSession& session, bool json) {
+    const bool interactive = ::isatty(STDIN_FILENO) != 0;
+    if (interactive) {
+        handleSignals({SIGINT}, [&session](int, bool) { session.interrupted = true; });
+        tell("attached to " + session.game().title() + "; `help` lists the commands");
+    }
+    LineReader reader;
+    Index notesTold = 0;
+    while (true) {
+        for (const HistoryPtr history = session.history(); notesTold < history->notes.size(); ++notesTold)
+            tell(history->notes[notesTold]);
+        if (interactive)
+            std::fputs("(statescope) ", stderr);
+        const std::optional<std::string> typed = reader.next();
+        if (!typed)
+            return kFine;
+        const std::string_view line = trimmed(*typed);
+        if (line.empty() || line.starts_with('#'))
+            continue;
+        session.interrupted = false;
+        const uint32_t pid = session.game().pid();
+        const Result<Report> report = carryOut(session, line);
+        if (print(answerText(session, report, json)) != kFine)
+            return kFailed;
+        if (line == "quit")
+            return kFine;
+        if (session.game().pid() != pid)
+            notesTold = 0;
+    }
+}
+
+int debug(const Arguments& arguments) {
+    const Result<double> timeout = arguments.number("timeout", 0.001, 1e6, 0);
+    if (!timeout)
+        return arguments.wrongUse(timeout.error());
+    const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
+    if (!flow) {
+        tell(flow.error());
+        return kFailed;
+    }
+
+    DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
+    session.adopt(openGame(arguments, arguments.sources()[0], DebugSession::sourceOptions()));
+    waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
+    if (session.game().stage() == Source::Stage::Failed) {
+        tell(session.game().error());
+        return kFailed;
+    }
+    const int status = converse(session, arguments.has("json"));
+    // Breakpoints first, or one could stop the game between its release and our going.
+    for (const auto& entry : session.breakpoints)
+        session.game().clearBreakpoint(entry.first, [](const Answer&) {});
+    session.release();
+    session.catchUp();
+    return status;
+}
+
+} // namespace
+
+Command debugCommand() {
+    std::string commands = commandsHelp();
+    commands.pop_back();
+    return {"debug",
+            "Pause, step and inspect a running game",
+            "--pid N [--json] [--timeout SECONDS] [--flow FILE]",
+            "Reads commands from the standard input, and answers each in turn. When it ends,\n"
+            "its breakpoints are dropped and the game runs on.\n\n" +
+                commands,
+            Command::Operands::Game,
+            {{"json", nullptr, "Answer each command with one line of JSON"},
+             {"timeout", "SECONDS", "Give up on a command after this long"},
+             {"flow", "FILE", "The flow file by which findings are judged"}},
+            debug};
+}
+
+} // namespace inspector::cli

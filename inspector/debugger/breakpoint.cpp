@@ -1,0 +1,353 @@
+#include "debugger/breakpoint.h"
+
+#include "debugger/tokens.h"
+#include "format/codec.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+using format::Test;
+using Clause = Breakpoint::Clause;
+
+constexpr std::string_view kEmptyStack = "(empty)";
+constexpr size_t kMostClauses = 8;
+constexpr size_t kLongestText = 32'768;
+
+struct StateTest {
+    const char* keyword;
+    Test test;
+};
+constexpr StateTest kStateTests[] = {{"enter", Test::Enter},
+                                     {"leave", Test::Leave},
+                                     {"over", Test::Over},
+                                     {"from", Test::From},
+                                     {"to", Test::To}};
+
+const char* keywordOf(Test test) {
+    for (const StateTest& candidate : kStateTests) {
+        if (candidate.test == test)
+            return candidate.keyword;
+    }
+    return nullptr;
+}
+
+bool isEdgeEnd(Test test) {
+    return test == Test::From || test == Test::To;
+}
+
+class Parser {
+public:
+    explicit Parser(std::vector<Word> words) : m_words(std::move(words)) {}
+
+    Result<Breakpoint> parse() {
+        while (m_next < m_words.size()) {
+            if (std::optional<Error> error = takePart())
+                return *error;
+        }
+        if (m_breakpoint.clauses.empty() && !m_any)
+            return Error{"say when to stop, as in `enter Pause`, `Menu -> Game` or `depth > 4`"};
+        if (m_breakpoint.clauses.size() > kMostClauses)
+            return Error{"a condition can have " + std::to_string(kMostClauses) + " parts at most"};
+        return m_breakpoint;
+    }
+
+private:
+    const Word* take() { return m_next < m_words.size() ? &m_words[m_next++] : nullptr; }
+
+    bool takeArrow() {
+        const bool found = m_next < m_words.size() && m_words[m_next].is("->");
+        m_next += found;
+        return found;
+    }
+
+    static bool isName(const Word* word) {
+        return word && (word->quoted || word->text.find_first_of("<=>") == std::string::npos);
+    }
+
+    static Error expected(const std::string& keyword, const char* what, const Word* found) {
+        return {'`' + keyword + "` needs " + what + (found ? ", not " + jsonString(found->text) : "")};
+    }
+
+    std::optional<Error> takePart() {
+        const Word& word = *take();
+        if (takeArrow()) {
+            const std::optional<Error> error = addState(Test::From, "->", &word);
+            return error ? error : addState(Test::To, "->", take());
+        }
+        for (const auto& [keyword, test] : kStateTests) {
+            if (word.is(keyword))
+                return addState(test, keyword, take());
+        }
+        if (word.is("depth"))
+            return takeDepth();
+        if (word.is("returned"))
+            return takeReturned();
+        if (word.is("in"))
+            return takeMachine();
+        if (word.is("hit"))
+            return takeHit();
+        if (word.is("hold"))
+            m_breakpoint.hold = true;
+        else if (word.is("trap"))
+            m_breakpoint.trap = true;
+        else if (word.is("any"))
+            m_any = true;
+        else if (!word.is("and"))
+            return unknown(word);
+        return std::nullopt;
+    }
+
+    Error unknown(const Word& word) const {
+        const std::vector<std::string> keywords{"enter",    "leave", "over", "from", "to",   "depth",
+                                                "returned", "any",   "in",   "hit",  "hold", "trap"};
+        if (m_words.size() == 1 && !isNearMiss(word.text, nearestName(word.text, keywords)))
+            return {"unknown condition " + jsonString(word.text) + "; did you mean `enter " +
+                    quotedName(word.text) + "`?"};
+        std::string message = unknownName("condition", word.text, keywords);
+        if (m_next > 2 && !isNearMiss(word.text, nearestName(word.text, keywords)))
+            message += " A name of several words goes in double quotes.";
+        return {message};
+    }
+
+    std::optional<Error> add(Clause clause, const char* keyword) {
+        const bool single = isEdgeEnd(clause.test) || clause.test == Test::Returned;
+        for (const Clause& earlier : m_breakpoint.clauses) {
+            if (single && earlier.test == clause.test)
+                return twice(keyword);
+        }
+        m_breakpoint.clauses.push_back(std::move(clause));
+        return std::nullopt;
+    }
+
+    static Error twice(const std::string& keyword) {
+        return {'`' + keyword + "` is given twice; set a breakpoint for each"};
+    }
+
+    std::optional<Error> addState(Test test, const char* keyword, const Word* name) {
+        if (!isName(name))
+            return expected(keyword, "the name of a state", name);
+        if (isEdgeEnd(test) && name->is(kEmptyStack))
+            return add({test}, keyword);
+        return add({test, name->text, 0, name->quoted}, keyword);
+    }
+
+    std::optional<Error> takeDepth() {
+        struct Comparison {
+            const char* sign;
+            Test test;
+            int32_t offset;
+        };
+        constexpr Comparison kComparisons[] = {{">", Test::DepthAbove, 0},  {">=", Test::DepthAbove, -1},
+                                               {"<", Test::DepthBelow, 0},  {"<=", Test::DepthBelow, 1},
+                                               {"=", Test::DepthEquals, 0}, {"==", Test::DepthEquals, 0}};
+        const Word* sign = take();
+        for (const auto& [text, test, offset] : kComparisons) {
+            if (!sign || !sign->is(text))
+                continue;
+            const Word* word = take();
+            const auto depth = word ? word->number(0, INT32_MAX - 1) : std::nullopt;
+            if (!depth)
+                return expected("depth " + sign->text, "a number of states", word);
+            if (*depth + offset < 0) {
+                m_any = true;
+                return std::nullopt;
+            }
+            const int64_t number = std::min<int64_t>(*depth + offset, INT32_MAX - 1);
+            return add({test, {}, static_cast<int32_t>(number)}, "depth");
+        }
+        return expected("depth", "one of > >= < <= = and a number", sign);
+    }
+
+    std::optional<Error> takeReturned() {
+        const Word* word = take();
+        const auto id = word ? word->number(INT32_MIN, INT32_MAX) : std::nullopt;
+        if (!id)
+            return expected("returned", "an ID as a whole number", word);
+        return add({Test::Returned, {}, static_cast<int32_t>(*id)}, "returned");
+    }
+
+    std::optional<Error> takeMachine() {
+        const Word* name = take();
+        if (!isName(name) || name->text.empty())
+            return expected("in", "the name of a machine", name);
+        if (!m_breakpoint.machine.empty())
+            return twice("in");
+        m_breakpoint.machine = name->text;
+        m_breakpoint.machineQuoted = name->quoted;
+        return std::nullopt;
+    }
+
+    std::optional<Error> takeHit() {
+        const Word* word = take();
+        const auto hit = word ? word->number(1, UINT32_MAX) : std::nullopt;
+        if (!hit)
+            return expected("hit", "a number from 1", word);
+        if (m_breakpoint.hit != 0)
+            return twice("hit");
+        m_breakpoint.hit = static_cast<uint32_t>(*hit);
+        return std::nullopt;
+    }
+
+    std::vector<Word> m_words;
+    size_t m_next = 0;
+    Breakpoint m_breakpoint;
+    bool m_any = false;
+};
+
+std::string nameText(const std::string& name, bool quoted) {
+    return quoted ? jsonString(name) : quotedName(name);
+}
+
+std::string stateText(const Clause& clause) {
+    return isEdgeEnd(clause.test) && clause.state.empty() ? std::string(kEmptyStack)
+                                                          : nameText(clause.state, clause.quoted);
+}
+
+std::string clauseText(const Clause& clause) {
+    if (const char* keyword = keywordOf(clause.test))
+        return keyword + (' ' + stateText(clause));
+    const char* lead = clause.test == Test::DepthAbove    ? "depth > "
+                       : clause.test == Test::DepthBelow  ? "depth < "
+                       : clause.test == Test::DepthEquals ? "depth = "
+                                                          : "returned ";
+    return lead + std::to_string(clause.number);
+}
+
+/// What the machines that a breakpoint covers have shown.
+struct KnownNames {
+    std::vector<std::string> states;
+    std::vector<std::string> recipes;
+    std::vector<int32_t> ids;
+    /// Each of them declares its states, so there are no others.
+    bool complete = false;
+};
+
+KnownNames knownNames(const History& history, const std::string& only) {
+    KnownNames known;
+    bool anyUndeclared = false;
+    for (const Machine& machine : history.machines) {
+        if (!only.empty() && machine.name != only)
+            continue;
+        bool declares = !machine.states.empty();
+        for (const Index state : machine.states) {
+            known.states.push_back(history.states[state].name);
+            declares = declares && history.states[state].declared;
+        }
+        anyUndeclared = anyUndeclared || !declares;
+        known.recipes.insert(known.recipes.end(), machine.recipes.begin(), machine.recipes.end());
+        for (const DeclaredId& id : machine.ids)
+            known.ids.push_back(id.id);
+    }
+    known.complete = !known.states.empty() && !anyUndeclared;
+    return known;
+}
+
+template <class T>
+bool contains(const std::vector<T>& items, const T& item) {
+    return std::find(items.begin(), items.end(), item) != items.end();
+}
+
+std::optional<Error> nearMiss(const char* what, const std::string& name,
+                              const std::vector<std::string>& known) {
+    for (const std::string& candidate : known) {
+        if (isNearMiss(name, candidate))
+            return Error{unknownName(what, name, {candidate}) +
+                         " If the name is right and has not been seen yet, put it in double quotes."};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<Breakpoint> parseBreakpoint(std::string_view text) {
+    if (text.size() > kLongestText)
+        return Error{"a condition can be " + formatCount(kLongestText) + " bytes long at most"};
+    Result<std::vector<Word>> words = splitWords(text);
+    if (!words)
+        return Error{words.error()};
+    return Parser(std::move(*words)).parse();
+}
+
+std::string textOf(const Breakpoint& breakpoint) {
+    const std::vector<Clause>& clauses = breakpoint.clauses;
+    std::vector<std::string> parts;
+    for (size_t i = 0; i < clauses.size(); ++i) {
+        if (clauses[i].test == Test::From && i + 1 < clauses.size() && clauses[i + 1].test == Test::To) {
+            parts.push_back(stateText(clauses[i]) + " -> " + stateText(clauses[i + 1]));
+            ++i;
+        } else {
+            parts.push_back(clauseText(clauses[i]));
+        }
+    }
+    if (parts.empty())
+        parts.emplace_back("any");
+    if (!breakpoint.machine.empty())
+        parts.push_back("in " + nameText(breakpoint.machine, breakpoint.machineQuoted));
+    if (breakpoint.hit != 0)
+        parts.push_back("hit " + std::to_string(breakpoint.hit));
+    if (breakpoint.hold)
+        parts.emplace_back("hold");
+    if (breakpoint.trap)
+        parts.emplace_back("trap");
+    return joined(parts, " ");
+}
+
+Result<std::string> checkNames(const Breakpoint& breakpoint, const History& history) {
+    if (!breakpoint.machine.empty() && findMachine(history, breakpoint.machine) == kNone) {
+        std::vector<std::string> machines;
+        for (const Machine& machine : history.machines)
+            machines.push_back(machine.name);
+        if (auto error = nearMiss("machine", breakpoint.machine, machines);
+            error && !breakpoint.machineQuoted)
+            return *error;
+        return "the game has not opened a machine " + jsonString(breakpoint.machine) + " yet";
+    }
+    const KnownNames known = knownNames(history, breakpoint.machine);
+    std::vector<std::string> warnings;
+    for (const Clause& clause : breakpoint.clauses) {
+        if (clause.test == Test::Returned && !contains(known.ids, clause.number))
+            warnings.push_back("the ID " + std::to_string(clause.number) + " is not declared");
+        if (!keywordOf(clause.test) || (isEdgeEnd(clause.test) && clause.state.empty()) ||
+            contains(known.states, clause.state))
+            continue;
+        if (known.complete)
+            return Error{unknownName("state", clause.state, known.states)};
+        const bool meant = clause.quoted || contains(known.recipes, clause.state);
+        if (auto error = nearMiss("state", clause.state, known.states); error && !meant)
+            return *error;
+        warnings.push_back("the game has not shown a state " + jsonString(clause.state) + " yet");
+    }
+    return joined(warnings, "; ");
+}
+
+Breakpoint breakOnState(std::string machine, Test test, std::string state) {
+    return {{{test, std::move(state)}}, std::move(machine)};
+}
+
+Breakpoint breakOnEdge(std::string machine, std::string from, std::string to) {
+    return {{{Test::From, std::move(from)}, {Test::To, std::move(to)}}, std::move(machine)};
+}
+
+std::string encodeBreakpoint(uint32_t command, uint32_t number, const Breakpoint& breakpoint) {
+    using format::SetBreakpoint;
+    std::string clauses;
+    for (const Clause& clause : breakpoint.clauses) {
+        const format::Clause body{clause.test, clause.number, static_cast<uint32_t>(clause.state.size())};
+        clauses += format::bytesOf(&body);
+        clauses += clause.state;
+    }
+    SetBreakpoint body{};
+    body.command = command;
+    body.breakpoint = number;
+    body.hit = breakpoint.hit;
+    body.flags = (breakpoint.hold ? SetBreakpoint::kHold : 0) | (breakpoint.trap ? SetBreakpoint::kTrap : 0);
+    body.clauseCount = static_cast<uint16_t>(breakpoint.clauses.size());
+    body.machineSize = static_cast<uint32_t>(breakpoint.machine.size());
+    std::string record;
+    format::append(record, body, {breakpoint.machine, clauses});
+    return record;
+}
+
+} // namespace inspector

@@ -1,0 +1,47 @@
+// Turns captured call stacks into functions and lines, with llvm-symbolizer or addr2line.
+#pragma once
+
+#include "history/history.h"
+
+#include <QObject>
+
+#include <functional>
+
+namespace inspector {
+
+struct SourceFrame {
+    /// Demangled. Empty if it is not known; so is `file`.
+    std::string function;
+    std::string file;
+    uint32_t line = 0;
+    CallFrame call;
+};
+
+/// "PauseMenu::choose at pause_menu.cpp:57", or "libgame.so+0x1a2b" where nothing more is known.
+std::string describe(const SourceFrame& frame);
+
+struct CallStack {
+    /// Innermost first, with inlined calls, and without the hook's and the state managers' own frames.
+    std::vector<SourceFrame> frames;
+    /// Why some are bare addresses, and what to do: no tool installed, no debug information, a missing or
+    /// rebuilt file. Empty if all is well.
+    std::string problem;
+};
+
+/// Runs the tool in the background, and remembers its answers for as long as a module's file is unchanged.
+class Symbolizer : public QObject {
+public:
+    explicit Symbolizer(QObject* parent = nullptr);
+    ~Symbolizer() override;
+
+    /// `done` is called once, from the event loop, unless `receiver` or the symbolizer is destroyed first.
+    /// A module that is newer than the game's start was rebuilt, and is left as addresses.
+    void resolve(const std::vector<CallFrame>& calls, const GameInfo& game, QObject* receiver,
+                 std::function<void(const CallStack&)> done);
+
+private:
+    struct Private;
+    std::unique_ptr<Private> d;
+};
+
+} // namespace inspector

@@ -1,0 +1,27 @@
+// Splits what people type in conditions and debugger commands into words.
+#pragma once
+
+#include "base/result.h"
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace inspector {
+
+struct Word {
+    std::string text;
+    /// It was a JSON string, so it is a name whatever it spells.
+    bool quoted = false;
+
+    bool is(std::string_view keyword) const { return !quoted && text == keyword; }
+    /// Nothing unless it is an unquoted whole number in the range.
+    std::optional<int64_t> number(int64_t least, int64_t most) const;
+};
+
+/// Words are JSON strings, the signs `-> < <= = == >= >`, and runs of anything else between spaces.
+Result<std::vector<Word>> splitWords(std::string_view text);
+/// Takes the JSON string that `text` begins with off it.
+Result<std::string> takeJsonString(std::string_view& text);
+
+} // namespace inspector

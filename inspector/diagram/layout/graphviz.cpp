@@ -1,0 +1,166 @@
+// Lays a scene out by running `dot`. It gets sizes and numbers only: no name ever reaches it.
+#include "diagram/layout/layout.h"
+#include "diagram/layout/route.h"
+#include "diagram/layout/routing.h"
+#include "words/diagram_labels.h"
+
+#include <QDeadlineTimer>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace inspector {
+namespace {
+
+/// By edge: whether `dot` gets it from its target to its source. Each then goes from the earlier node to the
+/// later one, and the picture reads in play order.
+std::vector<bool> flippedEdges(const Scene& scene) {
+    const bool breadthFirst = scene.big || scene.nodes.size() > kMostStatesInPlayOrder;
+    const std::vector<Index> rows = rowsOf(scene);
+    const auto orderOf = [&](Index node) {
+        const bool isState = scene.nodes[node].role == SceneNode::Role::State;
+        return std::pair(breadthFirst || !isState ? rows[node] : 1, node);
+    };
+    std::vector<bool> flipped;
+    flipped.reserve(scene.edges.size());
+    for (const SceneEdge& edge : scene.edges)
+        flipped.push_back(orderOf(edge.to) < orderOf(edge.from));
+    return flipped;
+}
+
+QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
+    const auto inches = [](double pixels) { return QByteArray::number(pixels / 72, 'f', 4); };
+    const auto number = [](auto value) { return QByteArray::number(static_cast<qlonglong>(value)); };
+    QByteArray text = "digraph {\n";
+    text += scene.big ? "graph [nodesep=0.3 ranksep=1.1" : "graph [nodesep=0.28 ranksep=0.48";
+    if (scene.big || scene.nodes.size() > kMostStatesInPlayOrder)
+        text += " nslimit=2 nslimit1=2 mclimit=0.3";
+    if (scene.edges.size() > 1000)
+        text += " nslimit=0.2 mclimit=0.1 splines=line";
+    text += "]\nnode [shape=box fixedsize=true label=\"\"]\nedge [dir=none]\n";
+    const std::vector<bool> connected = connectedNodes(scene);
+    for (Index i = 0; i < scene.nodes.size(); ++i) {
+        const SceneNode& node = scene.nodes[i];
+        if (connected[i])
+            text += number(i) + " [width=" + inches(node.size.width()) +
+                    " height=" + inches(node.size.height()) +
+                    (node.role == SceneNode::Role::State ? "]\n" : " shape=circle]\n");
+    }
+    for (Index i = 0; i < scene.edges.size(); ++i) {
+        const SceneEdge& edge = scene.edges[i];
+        text += number(flipped[i] ? edge.to : edge.from) + " -> " + number(flipped[i] ? edge.from : edge.to) +
+                " [id=" + number(i);
+        if (!scene.big) {
+            // Edges that play first went along are kept short and straight.
+            if (!flipped[i] && !edge.forced && edge.standing != Standing::Expected)
+                text += " weight=4";
+            text += R"( label=<<table border="0" fixedsize="true" width=")" +
+                    number(edge.labelSize.width() + 6) + R"(" height=")" + number(edge.labelSize.height()) +
+                    R"("><tr><td></td></tr></table>>)";
+        }
+        text += "]\n";
+    }
+    return text + "}\n";
+}
+
+Result<QByteArray> runDot(const QByteArray& input, const GraphvizOptions& options) {
+    const auto cancelled = [&] { return options.cancelled && options.cancelled(); };
+    QProcess process;
+    // json0 is json without the drawing commands.
+    process.start(options.program, {QStringLiteral("-Tjson0")});
+    if (!process.waitForStarted(-1))
+        return Error{"Graphviz's dot was not found; install Graphviz for a clearer layout."};
+    process.write(input);
+    process.closeWriteChannel();
+    const QDeadlineTimer deadline(options.timeLimitMs);
+    while (process.state() != QProcess::NotRunning) {
+        if (const bool late = deadline.hasExpired(); late || cancelled()) {
+            process.kill();
+            process.waitForFinished(-1);
+            return Error{late ? "Graphviz took too long; show fewer states or hide rare edges."
+                              : "The layout was cancelled."};
+        }
+        process.waitForFinished(10);
+    }
+    if (process.exitStatus() != QProcess::NormalExit)
+        return Error{"Graphviz crashed on this graph."};
+    QByteArray output = process.readAllStandardOutput();
+    // It also exits with 1 for a single edge that it could not route, after writing all the rest.
+    if (process.exitCode() != 0 && output.isEmpty()) {
+        const QString said = QString::fromLocal8Bit(process.readAllStandardError()).simplified().left(200);
+        return Error{"Graphviz failed: " + (said.isEmpty() ? "it gave no reason." : said.toStdString())};
+    }
+    return output;
+}
+
+/// From "x,y x,y …", where y grows upwards. Empty if any is no point.
+QPolygonF pointsOf(const QJsonValue& value) {
+    QPolygonF points;
+    for (const QString& pair : value.toString().split(' ', Qt::SkipEmptyParts)) {
+        bool hasX = false;
+        bool hasY = false;
+        points += QPointF(pair.section(',', 0, 0).toDouble(&hasX), -pair.section(',', 1, 1).toDouble(&hasY));
+        if (!hasX || !hasY || !qIsFinite(lengthOf(points.last())))
+            return {};
+    }
+    return points;
+}
+
+Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
+    Layout layout = blankLayout(scene);
+    std::vector<bool> missing = connectedNodes(scene);
+    for (const auto& object : answer["objects"].toArray()) {
+        const QJsonObject node = object.toObject();
+        const Index index = node["name"].toString().toUInt();
+        if (const QPolygonF centre = pointsOf(node["pos"]); index < missing.size() && centre.size() == 1) {
+            layout.nodes[index].box.moveCenter(centre.first());
+            missing[index] = false;
+        }
+    }
+    if (std::find(missing.begin(), missing.end(), true) != missing.end())
+        return Error{"Graphviz's answer could not be read; version 2.40 or later is needed."};
+
+    for (const auto& object : answer["edges"].toArray()) {
+        const QJsonObject edge = object.toObject();
+        const Index index = edge["id"].toString().toUInt();
+        QPolygonF route = pointsOf(edge["pos"]);
+        if (index >= scene.edges.size() || route.size() < 4 || route.size() % 3 != 1)
+            continue;
+        // It keeps the room for loops, but draws several of them too flat for their labels.
+        if (scene.edges[index].from == scene.edges[index].to)
+            continue;
+        const QRectF& from = layout.nodes[scene.edges[index].from].box;
+        const QRectF& to = layout.nodes[scene.edges[index].to].box;
+        const auto gap = [](QPointF point, const QRectF& box) {
+            return lengthOf(point - QPointF(std::clamp(point.x(), box.left(), box.right()),
+                                            std::clamp(point.y(), box.top(), box.bottom())));
+        };
+        if (gap(route.first(), to) < gap(route.first(), from))
+            route = reversed(route);
+        layout.edges[index].route = betweenOutlines(route, from, to);
+        if (const QPolygonF centre = pointsOf(edge["lp"]); centre.size() == 1)
+            layout.edges[index].label = boxAround(centre.first(), scene.edges[index].labelSize);
+    }
+    std::vector<Index> unrouted;
+    for (Index i = 0; i < layout.edges.size(); ++i) {
+        if (layout.edges[i].route.isEmpty())
+            unrouted.push_back(i);
+    }
+    routeEdges(scene, layout, unrouted);
+    finishLayout(scene, layout);
+    return layout;
+}
+
+} // namespace
+
+Result<Layout> layOutWithGraphviz(const Scene& scene, const GraphvizOptions& options) {
+    if (scene.edges.empty())
+        return layOutInRows(scene);
+    const Result<QByteArray> output = runDot(inputOf(scene, flippedEdges(scene)), options);
+    if (!output)
+        return Error{output.error()};
+    return layoutOf(scene, QJsonDocument::fromJson(*output).object());
+}
+
+} // namespace inspector

@@ -1,0 +1,121 @@
+// Explains the kinds of line and mark that a diagram has.
+#include "diagram/layout/route.h"
+#include "diagram/paint/drawing.h"
+
+namespace inspector {
+namespace {
+
+constexpr double kSampleWidth = 38;
+constexpr double kGap = 6;
+constexpr double kMargin = 6;
+
+QString wordsFor(LegendItem item) {
+    constexpr const char* kWords[] = {"transition",
+                                      "push and its pop",
+                                      "pop",
+                                      "forced",
+                                      "expected, not seen",
+                                      "not allowed",
+                                      "only in the second run",
+                                      "only in the first run",
+                                      "from an empty stack",
+                                      "to an empty stack",
+                                      "warning",
+                                      "error"};
+    return QLatin1String(kWords[static_cast<int>(item)]);
+}
+
+constexpr std::pair<Standing, LegendItem> kStandings[] = {{Standing::Expected, LegendItem::Expected},
+                                                          {Standing::Unexpected, LegendItem::Unexpected},
+                                                          {Standing::Gained, LegendItem::Gained},
+                                                          {Standing::Lost, LegendItem::Lost}};
+
+SceneEdge sampleEdge(LegendItem item) {
+    SceneEdge edge;
+    edge.pop = item == LegendItem::PushAndPop ? 0 : kNone;
+    edge.isPop = item == LegendItem::Pop;
+    edge.forced = item == LegendItem::Forced;
+    for (const auto& [standing, its] : kStandings) {
+        if (its == item)
+            edge.standing = standing;
+    }
+    return edge;
+}
+
+} // namespace
+
+std::set<LegendItem> legendOf(const Scene& scene) {
+    std::set<LegendItem> items;
+    const auto addFinding = [&](Severity severity) {
+        if (severity != Severity::Off)
+            items.insert(severity == Severity::Error ? LegendItem::Error : LegendItem::Warning);
+    };
+    for (const SceneEdge& edge : scene.edges) {
+        addFinding(edge.finding);
+        for (const auto& [standing, item] : kStandings) {
+            if (standing == edge.standing)
+                items.insert(item);
+        }
+        if (edge.forced)
+            items.insert(LegendItem::Forced);
+        if (edge.pop != kNone)
+            items.insert(LegendItem::PushAndPop);
+        else if (edge.isPop)
+            items.insert(LegendItem::Pop);
+        else if (!edge.forced && edge.standing == Standing::Plain)
+            items.insert(LegendItem::Plain);
+    }
+    for (const SceneNode& node : scene.nodes) {
+        addFinding(node.finding);
+        if (node.role != SceneNode::Role::State)
+            items.insert(node.role == SceneNode::Role::Start ? LegendItem::Start : LegendItem::End);
+    }
+    return items;
+}
+
+double legendItemWidth(const Lettering& lettering, LegendItem item) {
+    return kSampleWidth + kGap + lettering.width(Type::Caption, wordsFor(item));
+}
+
+void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPointF topLeft) {
+    const QPointF left = topLeft + QPointF(0, kLegendRowHeight / 2);
+    const QPointF span(kSampleWidth, 0);
+    const QPointF mark = left + span - QPointF(9, 0);
+    if (item == LegendItem::Start || item == LegendItem::End) {
+        const auto role = item == LegendItem::Start ? SceneNode::Role::Start : SceneNode::Role::End;
+        drawMarker(surface, role, boxAround(mark, {12, 12}), theme.mutedText);
+    } else if (item == LegendItem::Warning || item == LegendItem::Error) {
+        drawFindingMark(surface, item == LegendItem::Error ? Severity::Error : Severity::Warning, theme,
+                        mark);
+    } else {
+        drawArrow(surface, QPolygonF({left, left + span / 3, left + span * 2 / 3, left + span}),
+                  arrowOf(sampleEdge(item), theme), theme);
+    }
+    surface.text(left + span + QPointF(kGap, 0), Surface::Anchor::Left, Type::Caption, theme.mutedText,
+                 wordsFor(item));
+}
+
+QSizeF legendSize(const Scene& scene) {
+    const std::set<LegendItem> items = legendOf(scene);
+    if (items.empty())
+        return {0, 0};
+    const Lettering lettering;
+    double width = 0;
+    for (const LegendItem item : items)
+        width = std::max(width, legendItemWidth(lettering, item));
+    return {width + 2 * kMargin, static_cast<double>(items.size()) * kLegendRowHeight + 2 * kMargin};
+}
+
+void paintLegend(QPainter& painter, const Scene& scene, const Theme& theme, QPointF topLeft) {
+    PainterSurface surface(painter);
+    QColor background = theme.canvas;
+    background.setAlpha(220);
+    surface.box(QRectF(topLeft, legendSize(scene)), 6, background);
+    topLeft += QPointF(kMargin, kMargin);
+    for (const LegendItem item : legendOf(scene)) {
+        drawLegendItem(surface, item, theme, topLeft);
+        topLeft.ry() += kLegendRowHeight;
+    }
+}
+
+} // namespace inspector

@@ -1,0 +1,99 @@
+#include "diagram/paint/surface.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <cmath>
+
+namespace inspector {
+
+Lettering::Lettering() {
+    for (const Type type : {Type::Title, Type::Name, Type::Label, Type::Caption, Type::Badge}) {
+        QFont& font = m_fonts.emplace_back();
+        font.setPixelSize(styleOf(type).pixels);
+        font.setBold(styleOf(type).bold);
+        font.setHintingPreference(QFont::PreferNoHinting);
+        font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    }
+}
+
+double Lettering::width(Type type, const QString& text) const {
+    return QFontMetricsF(font(type)).horizontalAdvance(text);
+}
+
+QString Lettering::elided(Type type, const QString& text, double room) const {
+    return QFontMetricsF(font(type)).elidedText(text, Qt::ElideMiddle, room);
+}
+
+QList<double> dashLengths(Dash dash, double width) {
+    if (dash == Dash::Dotted)
+        return {0.1, width + 3};
+    return {5, width + 3.5};
+}
+
+void Surface::box(const QRectF& rect, double radius, const QColor& fill, const Stroke& stroke) {
+    QPainterPath path;
+    path.addRoundedRect(rect, radius, radius);
+    shape(path, fill, stroke);
+}
+
+PainterSurface::PainterSurface(QPainter& painter, double smallestText)
+    : m_painter(painter), m_zoom(std::sqrt(std::abs(painter.deviceTransform().determinant()))),
+      m_smallestText(smallestText) {
+    m_painter.save();
+    m_painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing |
+                             QPainter::SmoothPixmapTransform);
+}
+
+PainterSurface::~PainterSurface() {
+    m_painter.restore();
+}
+
+void PainterSurface::begin(const Group& group) {
+    m_painter.save();
+    if (group.opacity < 1)
+        m_painter.setOpacity(m_painter.opacity() * group.opacity);
+    if (!group.offset.isNull())
+        m_painter.translate(group.offset);
+}
+
+void PainterSurface::end() {
+    m_painter.restore();
+}
+
+void PainterSurface::shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) {
+    QPen pen(Qt::NoPen);
+    if (stroke.colour.isValid()) {
+        pen = QPen(stroke.colour, stroke.width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
+        if (stroke.dash != Dash::Solid) {
+            const QList<double> lengths = dashLengths(stroke.dash, stroke.width);
+            pen.setDashPattern({lengths[0] / stroke.width, lengths[1] / stroke.width});
+        }
+    }
+    m_painter.setPen(pen);
+    m_painter.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
+    m_painter.drawPath(path);
+}
+
+void PainterSurface::text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) {
+    if (!shows(type))
+        return;
+    if (anchor != Anchor::Left)
+        at.rx() -= lettering().width(type, line) / (anchor == Anchor::Middle ? 2 : 1);
+    m_painter.setFont(lettering().font(type));
+    m_painter.setPen(colour);
+    m_painter.drawText(QPointF(at.x(), baselineOf(at.y(), type)), line);
+}
+
+void PainterSurface::image(const QRectF& box, const QImage& image) {
+    // The painter's own scaling skips pixels when it shrinks by much.
+    const int pixels = std::max(1, qRound(box.width() * m_zoom));
+    const bool shrinks = m_smallestText > 0 && pixels * 3 < image.width() * 2;
+    m_painter.drawImage(box, shrinks ? image.scaledToWidth(pixels, Qt::SmoothTransformation) : image);
+}
+
+bool PainterSurface::shows(Type type) const {
+    return styleOf(type).pixels * m_zoom >= m_smallestText;
+}
+
+} // namespace inspector

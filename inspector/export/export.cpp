@@ -1,0 +1,201 @@
+#include "export/export.h"
+
+#include "analysis/flow/flow.h"
+#include "export/export_job.h"
+#include "export/text/text_formats.h"
+#include "words/text.h"
+
+#include <QIODevice>
+
+namespace inspector {
+namespace {
+
+template <std::string (*textOf)(const std::vector<Graph>&, std::string_view)>
+std::optional<Error> writeGraphs(const ExportJob& job) {
+    return job.write(textOf(job.graphs(), job.options.title));
+}
+
+template <void (*writer)(const DataExport&)>
+std::optional<Error> writeData(const ExportJob& job) {
+    std::optional<Error> error;
+    writer({job.histories, job.options.machine, job.options.filter, [&](std::string_view text, double done) {
+                error = job.report(done);
+                if (!error)
+                    error = job.write(text);
+                return !error;
+            }});
+    return error;
+}
+
+void addOnce(std::vector<std::string>& names, const std::string& name) {
+    if (std::find(names.begin(), names.end(), name) == names.end())
+        names.push_back(name);
+}
+
+/// A flow appends the states that it expects, however far they are from a chosen neighbourhood.
+void keepFirstNodes(Graph& graph, size_t count) {
+    const auto isGone = [&](Index node) { return node != kNone && node >= count; };
+    graph.nodes.resize(count);
+    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return isGone(edge.from) || isGone(edge.to); });
+}
+
+std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& format) {
+    const ExportOptions& options = job.options;
+    if (job.histories.empty())
+        return Error{"there is no history to export"};
+    if (!(options.scale > 0 && qIsFinite(options.scale)))
+        return Error{"the scale must be a number above 0"};
+    if (options.filter.fromNs && options.filter.toNs && *options.filter.fromNs > *options.filter.toNs)
+        return Error{"the time range ends before it begins"};
+
+    std::vector<std::string> machines = machineNames(job.histories);
+    for (const Graph& graph : options.graphs)
+        addOnce(machines, graph.machine);
+    if (options.machine && std::find(machines.begin(), machines.end(), *options.machine) == machines.end())
+        return Error{unknownName("machine", *options.machine, machines)};
+
+    if (!options.filter.around || format.kind == ExportFormat::Kind::Data || !options.graphs.empty())
+        return std::nullopt;
+    std::vector<std::string> states;
+    for (const HistoryPtr& history : job.histories) {
+        for (const State& state : history->states) {
+            if (!options.machine || history->machines[state.machine].name == *options.machine)
+                states.push_back(state.name);
+        }
+    }
+    if (std::find(states.begin(), states.end(), *options.filter.around) == states.end())
+        return Error{unknownName("state", *options.filter.around, states)};
+    return std::nullopt;
+}
+
+} // namespace
+
+const std::vector<ExportFormat>& exportFormats() {
+    using enum ExportFormat::Kind;
+    static const std::vector<ExportFormat> formats = {
+        {"svg", "svg", "SVG picture", "image/svg+xml", Picture, true, writeSvg},
+        {"png", "png", "PNG image", "image/png", Picture, false, writePng},
+        {"pdf", "pdf", "PDF document", "application/pdf", Picture, false, writePdf},
+        {"html", "html", "Self-contained web page", "text/html", Picture, true, writeHtml},
+        {"dot", "dot", "Graphviz graph", "text/vnd.graphviz", Graph, true, writeGraphs<dotOf>},
+        {"mermaid", "mmd", "Mermaid state diagram", "text/vnd.mermaid", Graph, true, writeGraphs<mermaidOf>},
+        {"plantuml", "puml", "PlantUML state diagram", "text/plain", Graph, true, writeGraphs<plantUmlOf>},
+        {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeData<writeJoinedJsonLines>},
+        {"csv", "csv", "CSV of the transitions", "text/csv", Data, true, writeData<writeCsv>},
+        {"perfetto", "json", "Perfetto trace", "application/json", Data, true, writeData<writePerfetto>},
+    };
+    return formats;
+}
+
+const ExportFormat* findExportFormat(std::string_view name) {
+    for (const ExportFormat& format : exportFormats()) {
+        if (name == format.name)
+            return &format;
+    }
+    return nullptr;
+}
+
+const ExportFormat* exportFormatOfFile(const QString& path) {
+    constexpr std::pair<std::string_view, std::string_view> kOthers[] = {
+        {"gv", "dot"}, {"htm", "html"}, {"pu", "plantuml"}, {"ndjson", "jsonl"}};
+    const qsizetype dot = path.lastIndexOf('.');
+    const std::string extension = dot < 0 ? "" : path.mid(dot + 1).toLower().toStdString();
+    for (const ExportFormat& format : exportFormats()) {
+        if (extension == format.extension || extension == format.name)
+            return &format;
+    }
+    for (const auto& [other, name] : kOthers) {
+        if (extension == other)
+            return findExportFormat(name);
+    }
+    return nullptr;
+}
+
+std::vector<Graph> ExportJob::graphs() const {
+    const auto isChosen = [&](const std::string& name) {
+        return !options.machine || name == *options.machine;
+    };
+    std::vector<Graph> chosen;
+    for (const Graph& graph : options.graphs) {
+        if (isChosen(graph.machine))
+            chosen.push_back(graph);
+    }
+    for (const std::string& name :
+         options.graphs.empty() ? machineNames(histories) : std::vector<std::string>()) {
+        if (!isChosen(name))
+            continue;
+        Graph& graph = chosen.emplace_back(buildGraph(histories, name, options.filter));
+        const size_t neighbours = graph.nodes.size();
+        if (options.flow)
+            applyFlow(graph, *options.flow, histories);
+        if (options.filter.around)
+            keepFirstNodes(graph, neighbours);
+    }
+    if (std::any_of(chosen.begin(), chosen.end(), [](const Graph& graph) { return !graph.nodes.empty(); }))
+        std::erase_if(chosen, [](const Graph& graph) { return graph.nodes.empty(); });
+    else if (chosen.size() > 1)
+        chosen.clear();
+    return chosen;
+}
+
+std::optional<Error> ExportJob::report(double done) const {
+    if (observer.progress && !observer.progress(done))
+        return Error{"the export was cancelled"};
+    return std::nullopt;
+}
+
+void ExportJob::note(const std::string& message) const {
+    if (observer.note)
+        observer.note(message);
+}
+
+std::optional<Error> ExportJob::write(std::string_view bytes) const {
+    if (!sink(bytes))
+        return Error{"the export could not be written"};
+    return std::nullopt;
+}
+
+std::optional<Error> ExportJob::write(const QByteArray& bytes) const {
+    return write(std::string_view(bytes.constData(), bytes.size()));
+}
+
+std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write, const ExportFormat& format,
+                              const std::vector<HistoryPtr>& histories, const ExportOptions& options,
+                              const ExportObserver& observer) {
+    const ExportJob job{histories, options, observer, write};
+    std::optional<Error> error = checkChoices(job, format);
+    if (!error)
+        error = job.report(0);
+    if (!error)
+        error = format.write(job);
+    return error ? error : job.report(1);
+}
+
+std::optional<Error> exportTo(QIODevice& device, const ExportFormat& format,
+                              const std::vector<HistoryPtr>& histories, const ExportOptions& options,
+                              const ExportObserver& observer) {
+    bool written = true;
+    const auto write = [&](std::string_view bytes) {
+        const auto size = static_cast<qint64>(bytes.size());
+        written = device.write(bytes.data(), size) == size;
+        return written;
+    };
+    std::optional<Error> error = exportTo(write, format, histories, options, observer);
+    if (error && !written)
+        error->message += ": " + device.errorString().toStdString();
+    return error;
+}
+
+Result<QByteArray> exportBytes(const ExportFormat& format, const std::vector<HistoryPtr>& histories,
+                               const ExportOptions& options, const ExportObserver& observer) {
+    QByteArray all;
+    const auto append = [&](std::string_view bytes) {
+        all.append(bytes.data(), static_cast<qsizetype>(bytes.size()));
+        return true;
+    };
+    if (std::optional<Error> error = exportTo(append, format, histories, options, observer))
+        return *error;
+    return all;
+}
+
+} // namespace inspector

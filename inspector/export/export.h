@@ -1,0 +1,87 @@
+// Every export, for the window and the command line alike.
+#pragma once
+
+#include "base/result.h"
+#include "diagram/layout/layout.h"
+
+#include <QByteArray>
+
+class QIODevice;
+
+namespace inspector {
+
+struct Flow;
+struct ExportJob;
+
+struct ExportOptions {
+    /// Without one, every machine is exported.
+    std::optional<std::string> machine;
+    GraphFilter filter;
+    bool dark = false;
+    /// Image pixels for each pixel of the diagram, for PNG.
+    double scale = 2;
+    /// Show each state that has a picture as that picture: the storyboard.
+    bool pictures = false;
+    /// Empty: the game's name.
+    std::string title;
+    /// By machine.
+    std::map<std::string, PlacedPositions> placed;
+    /// May be null. Adds what was expected and what is not allowed, and grades the findings.
+    std::shared_ptr<const Flow> flow;
+    /// Run the rules, and mark their findings on the diagram. The HTML page lists them either way.
+    bool findings = true;
+    /// If there are any, diagrams show these graphs as they are, rather than those of the histories: a
+    /// comparison, say.
+    std::vector<Graph> graphs;
+};
+
+struct ExportFormat {
+    enum class Kind : uint8_t {
+        /// The window's picture. It needs a QGuiApplication, and follows every option.
+        Picture,
+        /// The graph as text for another renderer. Theme, scale, pictures and positions mean nothing to it.
+        Graph,
+        /// Transitions or visits. It follows the machine and the time range only.
+        Data,
+    };
+    /// As `--format` takes it: "mermaid".
+    const char* name;
+    /// Without the dot: "mmd".
+    const char* extension;
+    /// For a menu or a file dialog: "Mermaid state diagram".
+    const char* description;
+    const char* mimeType;
+    Kind kind;
+    /// The bytes are UTF-8 text.
+    bool isText;
+    /// Use the functions below instead.
+    std::optional<Error> (*write)(const ExportJob&);
+};
+
+const std::vector<ExportFormat>& exportFormats();
+/// Each gives null if there is none. The second goes by the extension, in any case, and knows the other usual
+/// ones too, such as ".gv".
+const ExportFormat* findExportFormat(std::string_view name);
+const ExportFormat* exportFormatOfFile(const QString& path);
+
+/// Both are optional, and are called on the exporting thread.
+struct ExportObserver {
+    /// Gets how much is done, from 0 to 1, often. Returning false cancels the export, which then fails.
+    std::function<bool(double)> progress;
+    /// Gets what the user should know about an export that still succeeds: Graphviz is missing, say.
+    std::function<void(const std::string&)> note;
+};
+
+/// Hands the bytes to `write` in pieces; if that returns false the export fails. Several histories are
+/// merged. It blocks, so call it off the UI thread. Nothing is written if a choice is wrong, such as an
+/// unknown state.
+std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write, const ExportFormat& format,
+                              const std::vector<HistoryPtr>& histories, const ExportOptions& options = {},
+                              const ExportObserver& observer = {});
+std::optional<Error> exportTo(QIODevice& device, const ExportFormat& format,
+                              const std::vector<HistoryPtr>& histories, const ExportOptions& options = {},
+                              const ExportObserver& observer = {});
+Result<QByteArray> exportBytes(const ExportFormat& format, const std::vector<HistoryPtr>& histories,
+                               const ExportOptions& options = {}, const ExportObserver& observer = {});
+
+} // namespace inspector

@@ -1,0 +1,146 @@
+#include "export/pictures/svg.h"
+
+#include "export/pictures/sheet.h"
+
+#include <QBuffer>
+#include <QFontInfo>
+
+#include <cmath>
+
+namespace inspector {
+namespace {
+
+QString numberText(double value) {
+    // Adding 0 turns -0 into 0.
+    return QString::number(std::round(value * 100) / 100 + 0.0, 'g', 12);
+}
+
+QString pairText(double x, double y) {
+    return numberText(x) + ' ' + numberText(y);
+}
+
+QString pathText(const QPainterPath& path) {
+    QString text;
+    const int count = path.elementCount();
+    for (int i = 0; i < count; ++i) {
+        const QPainterPath::Element element = path.elementAt(i);
+        text += QLatin1Char("MLC "[element.type]) + pairText(element.x, element.y);
+    }
+    const bool closed = count > 2 && QPointF(path.elementAt(0)) == QPointF(path.elementAt(count - 1));
+    return closed ? text + 'Z' : text;
+}
+
+} // namespace
+
+SvgSurface::SvgSurface(QXmlStreamWriter& xml, std::function<QString(const QColor&)> paintOf)
+    : m_xml(xml), m_paintOf(std::move(paintOf)) {}
+
+void SvgSurface::writeRootAttributes(const QRectF& viewBox) {
+    m_xml.writeAttribute("viewBox", pairText(viewBox.x(), viewBox.y()) + ' ' +
+                                        pairText(viewBox.width(), viewBox.height()));
+    // After the font that the text was measured in come some that are no wider.
+    const QString family = QFontInfo(lettering().font(Type::Name)).family().remove('\'');
+    m_xml.writeAttribute("font-family", '\'' + family + "', 'Segoe UI', Helvetica, Arial, sans-serif");
+    m_xml.writeAttribute("stroke-linecap", "round");
+    m_xml.writeAttribute("stroke-linejoin", "round");
+}
+
+void SvgSurface::begin(const Group& group) {
+    m_xml.writeStartElement("g");
+    m_xml.writeAttribute("class", group.role);
+    for (const auto& [name, number] : group.numbers)
+        writeNumber(QLatin1String("data-") + name, number);
+    if (group.opacity < 1)
+        writeNumber("opacity", group.opacity);
+    if (!group.offset.isNull())
+        m_xml.writeAttribute("transform", "translate(" + pairText(group.offset.x(), group.offset.y()) + ')');
+    if (!group.title.isEmpty())
+        m_xml.writeTextElement("title", group.title);
+}
+
+void SvgSurface::end() {
+    m_xml.writeEndElement();
+}
+
+void SvgSurface::shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) {
+    m_xml.writeEmptyElement("path");
+    m_xml.writeAttribute("d", pathText(path));
+    writePaint("fill", fill);
+    if (!stroke.colour.isValid())
+        return;
+    writePaint("stroke", stroke.colour);
+    writeNumber("stroke-width", stroke.width);
+    if (stroke.dash != Dash::Solid) {
+        const QList<double> lengths = dashLengths(stroke.dash, stroke.width);
+        m_xml.writeAttribute("stroke-dasharray", pairText(lengths[0], lengths[1]));
+    }
+}
+
+void SvgSurface::text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) {
+    m_xml.writeStartElement("text");
+    writeNumber("x", at.x());
+    writeNumber("y", baselineOf(at.y(), type));
+    if (anchor != Anchor::Left)
+        m_xml.writeAttribute("text-anchor", anchor == Anchor::Middle ? "middle" : "end");
+    writeNumber("font-size", styleOf(type).pixels);
+    if (styleOf(type).bold)
+        m_xml.writeAttribute("font-weight", "bold");
+    writePaint("fill", colour);
+    if (line != line.simplified())
+        m_xml.writeAttribute("xml:space", "preserve");
+    m_xml.writeCharacters(line);
+    m_xml.writeEndElement();
+}
+
+void SvgSurface::image(const QRectF& box, const QImage& image) {
+    m_xml.writeEmptyElement("image");
+    writeNumber("x", box.x());
+    writeNumber("y", box.y());
+    writeNumber("width", box.width());
+    writeNumber("height", box.height());
+    m_xml.writeAttribute("xlink:href", dataUrlOf(image));
+}
+
+void SvgSurface::writeNumber(const QString& name, double value) {
+    m_xml.writeAttribute(name, numberText(value));
+}
+
+void SvgSurface::writePaint(const QString& name, const QColor& colour) {
+    if (!colour.isValid()) {
+        m_xml.writeAttribute(name, "none");
+        return;
+    }
+    m_xml.writeAttribute(name, m_paintOf ? m_paintOf(colour) : colour.name());
+    if (colour.alpha() < 255)
+        writeNumber(name + "-opacity", colour.alphaF());
+}
+
+QString dataUrlOf(const QImage& image) {
+    QBuffer png;
+    image.save(&png, "PNG");
+    return "data:image/png;base64," + QString::fromLatin1(png.data().toBase64());
+}
+
+std::optional<Error> writeSvg(const ExportJob& job) {
+    const Result<Sheet> sheet = makeSheet(job);
+    if (!sheet)
+        return Error{sheet.error()};
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
+    xml.setAutoFormatting(true);
+    xml.setAutoFormattingIndent(1);
+    xml.writeStartDocument();
+    xml.writeStartElement("svg");
+    xml.writeAttribute("xmlns", "http://www.w3.org/2000/svg");
+    xml.writeAttribute("xmlns:xlink", "http://www.w3.org/1999/xlink");
+    xml.writeAttribute("width", QString::number(sheet->size.width()));
+    xml.writeAttribute("height", QString::number(sheet->size.height()));
+    SvgSurface surface(xml);
+    surface.writeRootAttributes(QRectF({}, sheet->size));
+    xml.writeTextElement("title", sheet->title);
+    drawSheet(surface, *sheet, themeOf(job));
+    xml.writeEndDocument();
+    return job.write(bytes);
+}
+
+} // namespace inspector

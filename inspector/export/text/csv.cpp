@@ -1,0 +1,99 @@
+// The transitions as CSV (RFC 4180).
+#include "export/text/text_formats.h"
+#include "history/evidence.h"
+#include "history/queries.h"
+#include "words/diagram_labels.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+std::string cellOf(std::string_view value) {
+    std::string text = joined(visibleLines(value), "\n");
+    // A spreadsheet would take it for a formula, some even after blanks.
+    if (const size_t first = text.find_first_not_of(" \n");
+        first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos)
+        text.insert(0, 1, '\'');
+    // Some locales split at semicolons.
+    if (text.find_first_of("\",;\n") == std::string::npos)
+        return text;
+    std::string cell = "\"";
+    for (const char c : text)
+        cell.append(c == '"' ? 2 : 1, c);
+    return cell + '"';
+}
+
+class Rows {
+public:
+    Rows(const History& history, size_t run) : m_history(history), m_run(std::to_string(run + 1)) {
+        for (const Machine& machine : history.machines)
+            m_machines.push_back(cellOf(machine.name));
+        for (const State& state : history.states) {
+            m_states.push_back(cellOf(state.name));
+            std::string& inStack = m_inStack.emplace_back();
+            for (const char c : jsonString(state.name))
+                inStack.append(c == '"' ? 2 : 1, c);
+        }
+    }
+
+    void append(Index index, std::string& text) const {
+        const auto add = [&](std::string_view cell) { text.append(cell) += ','; };
+        const auto top = [&](Index layer) {
+            return layer == kNone ? std::string_view() : m_states[stateOf(m_history, layer)];
+        };
+        const Transition& transition = m_history.transitions[index];
+        const Instance& instance = m_history.instances[transition.instance];
+        const std::optional<int64_t> timeNs = reportedTime(m_history, index);
+        const std::vector<Index> visits = visitsOf(m_history, transition.after);
+        add(m_run);
+        add(std::to_string(index + 1));
+        add(m_machines[instance.machine]);
+        add(std::to_string(instance.ordinal));
+        add(transition.frame == kUnknown ? "" : std::to_string(transition.frame));
+        add(timeNs ? std::to_string(*timeNs) : "");
+        add(nameOf(transition.kind));
+        add(transition.forced ? "true" : "false");
+        add(top(transition.before));
+        add(top(transition.after));
+        add(std::to_string(visits.size()));
+        text += "\"[";
+        for (const Index& visit : visits)
+            text.append(&visit == visits.data() ? "" : ", ") += m_inStack[m_history.visits[visit].state];
+        add("]\"");
+        const Context* asker = askerOf(m_history, index);
+        add(asker ? cellOf(asker->file) : "");
+        add(asker && asker->line > 0 ? std::to_string(asker->line) : "");
+        text.append(asker ? cellOf(asker->reason) : "") += "\r\n";
+    }
+
+private:
+    const History& m_history;
+    std::string m_run;
+    std::vector<std::string> m_machines;
+    std::vector<std::string> m_states;
+    /// Each state's name as a JSON string inside a quoted cell.
+    std::vector<std::string> m_inStack;
+};
+
+} // namespace
+
+void writeCsv(const DataExport& data) {
+    std::string text =
+        "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason\r\n";
+    for (size_t run = 0; run < data.histories.size(); ++run) {
+        const History& history = *data.histories[run];
+        const Rows rows(history, run);
+        const Index first = data.filter.fromNs ? momentAt(history, *data.filter.fromNs - 1).position : 0;
+        const Index end =
+            data.filter.toNs ? momentAt(history, *data.filter.toNs).position : history.transitions.size();
+        for (Index index = first; index < end; ++index) {
+            if (data.wants(history, machineOf(history, index)))
+                rows.append(index, text);
+            if (!data.flush(text, run, static_cast<double>(index - first) / (end - first)))
+                return;
+        }
+    }
+    data.write(text, 1);
+}
+
+} // namespace inspector

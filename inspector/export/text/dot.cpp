@@ -1,0 +1,84 @@
+// Graphviz's DOT.
+#include "export/text/outline.h"
+#include "export/text/text_formats.h"
+#include "words/diagram_labels.h"
+
+namespace inspector {
+namespace {
+
+std::string quoted(const std::vector<std::string>& lines) {
+    const auto escape = [](char c) -> std::string {
+        if (c == '&')
+            return "&amp;";
+        return c == '\\' || c == '"' ? std::string{'\\', c} : "";
+    };
+    return '"' + escapedLines(lines, "\\n", escape) + '"';
+}
+
+std::string bodyOf(const Outline& outline, const std::string& indent) {
+    const std::string start = "start_" + outline.id;
+    const std::string end = "end_" + outline.id;
+    const auto has = [&](Index Outline::Edge::*side) {
+        return std::any_of(outline.edges.begin(), outline.edges.end(),
+                           [&](const Outline::Edge& edge) { return edge.*side == kNone; });
+    };
+    const std::string marker = R"( [label="", shape=point, width=0.18, color="#535c6c")";
+    std::string text;
+    if (has(&Outline::Edge::from))
+        text += indent + start + marker + "];\n";
+    for (const Outline::Node& node : outline.nodes) {
+        // Dashes say that a state is absent; any other note needs words.
+        std::vector<std::string> lines = node.lines;
+        if (!node.absent && !node.note.empty())
+            lines.push_back('(' + node.note + ')');
+        text += indent + node.id + " [label=" + quoted(lines) + ", color=\"" + node.colour +
+                "\", fillcolor=\"" + node.fill + '"';
+        if (node.absent)
+            text += ", style=\"rounded,dashed\", tooltip=" + quoted({node.note});
+        text += "];\n";
+    }
+    if (has(&Outline::Edge::to))
+        text += indent + end + marker + ", peripheries=2];\n";
+    for (const Outline::Edge& edge : outline.edges) {
+        const std::string& from = edge.from == kNone ? start : outline.nodes[edge.from].id;
+        const std::string& to = edge.to == kNone ? end : outline.nodes[edge.to].id;
+        // Graphviz ranks by the direction in which edges are written, so that is always the order of play.
+        text.append(indent).append(edge.backward ? to : from).append(" -> ") += edge.backward ? from : to;
+        text += " [label=\"" + edge.label + '"';
+        if (edge.backward)
+            text += ", dir=back";
+        if (edge.isPop)
+            text += edge.backward ? ", arrowtail=empty" : ", arrowhead=empty";
+        if (!edge.style.empty())
+            text += ", style=" + edge.style;
+        if (!edge.colour.empty())
+            text += ", color=\"" + edge.colour + '"';
+        text += "];\n";
+    }
+    return text;
+}
+
+} // namespace
+
+std::string dotOf(const std::vector<Graph>& graphs, std::string_view title) {
+    const std::vector<Outline> outlines = outlinesOf(graphs);
+    std::string text = "digraph flow {\n    graph [fontname=\"Helvetica\", labelloc=t, nodesep=0.4";
+    if (std::any_of(outlines.begin(), outlines.end(), [](const Outline& outline) { return outline.big; }))
+        text += ", nslimit=2, nslimit1=2, mclimit=0.3";
+    if (!title.empty())
+        text += ", label=" + quoted(shownLines(title));
+    text += "];\n    node [fontname=\"Helvetica\", fontsize=12, shape=box, style=\"rounded,filled\"];\n"
+            "    edge [fontname=\"Helvetica\", fontsize=10, color=\"#7a8394\", arrowsize=0.8];\n";
+    for (const Outline& outline : outlines) {
+        if (outlines.size() == 1) {
+            text += bodyOf(outline, "    ");
+        } else {
+            text += "    subgraph cluster_" + outline.id +
+                    " {\n        graph [label=" + quoted(shownLines(outline.machine)) +
+                    ", style=rounded, color=\"#d0d5de\"];\n" + bodyOf(outline, "        ") + "    }\n";
+        }
+    }
+    return text + "}\n";
+}
+
+} // namespace inspector

@@ -1,0 +1,87 @@
+// Several runs as one JSON Lines file.
+#include "export/text/text_formats.h"
+#include "formats/json_lines_writer.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+#include <map>
+
+namespace inspector {
+namespace {
+
+/// By a machine's name as a JSON string: how many instance numbers the earlier runs used.
+using Offsets = std::map<std::string, uint64_t, std::less<>>;
+
+/// Neither key can occur inside a string, where its quotes would be escaped.
+constexpr std::string_view kMachineKey = ", \"machine\": ";
+constexpr std::string_view kInstanceKey = ", \"instance\": ";
+
+/// `lines` are whole, and each that has an instance names its machine just before.
+std::string renumbered(std::string_view lines, const Offsets& offsets) {
+    std::string text;
+    for (size_t key = lines.find(kInstanceKey); key != std::string_view::npos;
+         key = lines.find(kInstanceKey)) {
+        const size_t name = lines.rfind(kMachineKey, key) + kMachineKey.size();
+        const auto offset = offsets.find(lines.substr(name, key - name));
+        const size_t digits = key + kInstanceKey.size();
+        const size_t rest = lines.find_first_not_of("0123456789", digits);
+        const uint64_t number = std::stoull(std::string(lines.substr(digits, rest - digits)));
+        text.append(lines.substr(0, digits)) +=
+            std::to_string(number + (offset == offsets.end() ? 0 : offset->second));
+        lines.remove_prefix(rest);
+    }
+    return text.append(lines);
+}
+
+/// Or the run's last visits would seem to go on through the later runs.
+std::string closingLines(const DataExport& data, const History& history) {
+    const Moment end = data.filter.toNs ? momentAt(history, *data.filter.toNs) : history.now;
+    std::string text;
+    for (Index index = 0; index < history.instances.size(); ++index) {
+        const Instance& instance = history.instances[index];
+        if (!data.wants(history, instance.machine) || !isOpenAt(history, index, end))
+            continue;
+        text.append(R"({"type": "close")").append(kMachineKey) +=
+            jsonString(history.machines[instance.machine].name);
+        text.append(kInstanceKey).append(std::to_string(instance.ordinal)) += "}\n";
+    }
+    return text;
+}
+
+size_t transitionsIn(std::string_view lines) {
+    constexpr std::string_view kStart = R"({"type": "transition")";
+    size_t count = 0;
+    for (size_t at = lines.find(kStart); at != std::string_view::npos; at = lines.find(kStart, at + 1))
+        ++count;
+    return count;
+}
+
+} // namespace
+
+void writeJoinedJsonLines(const DataExport& data) {
+    double total = 1;
+    for (const HistoryPtr& history : data.histories)
+        total += history->transitions.size();
+    size_t written = 0;
+    Offsets offsets;
+    bool goOn = true;
+    const auto write = [&](std::string_view lines) {
+        written += transitionsIn(lines);
+        const double done = static_cast<double>(written) / total;
+        goOn = offsets.empty() ? data.write(lines, done) : data.write(renumbered(lines, offsets), done);
+        return goOn;
+    };
+    for (const HistoryPtr& history : data.histories) {
+        writeJsonLines(*history, data.machine, data.filter, write);
+        if (!goOn || &history == &data.histories.back() || !write(closingLines(data, *history)))
+            return;
+        for (const Machine& machine : history->machines) {
+            uint32_t highest = 0;
+            for (const Index instance : machine.instances)
+                highest = std::max(highest, history->instances[instance].ordinal);
+            offsets[jsonString(machine.name)] += highest;
+        }
+    }
+}
+
+} // namespace inspector

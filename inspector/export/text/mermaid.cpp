@@ -1,0 +1,84 @@
+// A Mermaid state diagram.
+#include "export/text/outline.h"
+#include "export/text/text_formats.h"
+#include "words/diagram_labels.h"
+#include "words/text.h"
+
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace inspector {
+namespace {
+
+/// Even a space is escaped: "direction LR" would be obeyed anywhere in a line.
+std::string quoted(const std::vector<std::string>& lines) {
+    const auto escape = [](char c) { return isLetterOrDigit(c) ? "" : '#' + std::to_string(c) + ';'; };
+    const std::string text = escapedLines(lines, "<br>", escape);
+    return '"' + (text.empty() ? "#32;" : text) + '"';
+}
+
+std::string bodyOf(const Outline& outline, const std::string& indent) {
+    std::string text;
+    for (const Outline::Node& node : outline.nodes) {
+        text += indent + "state " + quoted(node.lines) + " as " + node.id + '\n';
+        if (!node.note.empty())
+            text += indent + node.id + " : " + node.note + '\n';
+    }
+    // Of a state's loops, some versions draw only the last.
+    std::map<Index, std::vector<std::string>> loops;
+    for (const Outline::Edge& edge : outline.edges) {
+        if (edge.from == edge.to)
+            loops[edge.from].push_back(edge.label);
+    }
+    // Mermaid ranks states by a depth-first walk in the order of these lines. Leading it to the latest state
+    // first keeps it from reaching, say, the game by way of the options that the game also opens.
+    std::vector<Outline::Edge> edges = outline.edges;
+    const auto orderOf = [](const Outline::Edge& edge) {
+        const Index source = edge.from == kNone ? 0 : edge.from + 1;
+        return std::tuple(source, edge.isPop, edge.backward, kNone - edge.to);
+    };
+    std::stable_sort(edges.begin(), edges.end(),
+                     [&](const Outline::Edge& a, const Outline::Edge& b) { return orderOf(a) < orderOf(b); });
+    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : outline.nodes[node].id; };
+    for (const Outline::Edge& edge : edges) {
+        const std::string label =
+            edge.from == edge.to ? joined(std::exchange(loops[edge.from], {}), ", ") : edge.label;
+        if (!label.empty())
+            text.append(indent)
+                .append(idOf(edge.from) + " --> " + idOf(edge.to))
+                .append(" : " + label + '\n');
+    }
+    return text;
+}
+
+} // namespace
+
+std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title) {
+    std::string text;
+    if (!title.empty()) {
+        // The front matter is YAML, whose escapes keep Mermaid's own passes over the text from seeing
+        // anything.
+        const auto escape = [](char c) -> std::string {
+            constexpr const char* kDigits = "0123456789abcdef";
+            if (c == '<' || c == '&')
+                return c == '<' ? "&lt;" : "&amp;";
+            return isLetterOrDigit(c) || c == ' ' ? ""
+                                                  : std::string{'\\', 'x', kDigits[c / 16], kDigits[c % 16]};
+        };
+        text += "---\ntitle: \"" + escapedLines(shownLines(title), " ", escape) + "\"\n---\n";
+    }
+    text += "stateDiagram-v2\n";
+    const std::vector<Outline> outlines = outlinesOf(graphs);
+    for (const Outline& outline : outlines) {
+        if (outlines.size() == 1) {
+            text += bodyOf(outline, "    ");
+        } else {
+            text += "    state " + quoted({shownName(outline.machine)}) + " as " + outline.id + " {\n" +
+                    bodyOf(outline, "        ") + "    }\n";
+        }
+    }
+    return text;
+}
+
+} // namespace inspector

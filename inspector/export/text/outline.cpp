@@ -1,0 +1,120 @@
+#include "export/text/outline.h"
+
+#include "diagram/palette.h"
+#include "words/diagram_labels.h"
+#include "words/text.h"
+
+#include <cstdio>
+#include <unordered_map>
+
+namespace inspector {
+namespace {
+
+class Ids {
+public:
+    std::string make(char prefix, std::string_view name) {
+        constexpr size_t kLongest = 40;
+        std::string stem{prefix, '_'};
+        for (const char c : name.substr(0, kLongest)) {
+            if (isLetterOrDigit(c))
+                stem += c;
+        }
+        // A stem has no second underscore, so a numbered ID is never another's stem.
+        const int uses = ++m_uses[stem];
+        return uses == 1 ? stem : stem + '_' + std::to_string(uses);
+    }
+
+private:
+    std::unordered_map<std::string, int> m_uses;
+};
+
+/// Mixed with white, keeping `percent` of the colour.
+std::string hexOf(uint32_t rgb, uint32_t percent) {
+    const auto channel = [&](int shift) { return 255 - (255 - (rgb >> shift & 0xFF)) * percent / 100; };
+    char text[32];
+    std::snprintf(text, sizeof text, "#%02x%02x%02x", channel(16), channel(8), channel(0));
+    return text;
+}
+
+Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
+    Outline::Node node{ids.make('s', state.name), shownLines(state.name)};
+    node.absent = state.visits == 0 || state.standing == Standing::Lost;
+    if (state.visits == 0)
+        node.note = "never visited";
+    else
+        node.note =
+            state.standing == Standing::Plain ? endedHereWords(graph, state) : wordsFor(state.standing);
+    node.colour = hexOf(stateRgb(state.colour, false), 100);
+    node.fill = hexOf(stateRgb(state.colour, false), node.absent ? 0 : 14);
+    return node;
+}
+
+Outline::Edge edgeOf(const GraphEdge& source) {
+    Outline::Edge edge{source.from, source.to};
+    if (source.standing == Standing::Expected) {
+        edge.label = wordsFor(source.standing);
+        edge.style = "dashed";
+        return edge;
+    }
+    edge.isPop = source.kind == TransitionKind::Pop;
+    edge.label = (source.forced ? "forced " : "") + std::string(nameOf(source.kind));
+    if (source.count > 1)
+        edge.label += " ×" + std::to_string(source.count);
+    if (source.standing != Standing::Plain) {
+        edge.label += " (" + std::string(wordsFor(source.standing)) + ')';
+        edge.colour = source.standing == Standing::Gained ? "#17794a" : "#c4352b";
+        edge.style = source.standing == Standing::Lost ? "dashed" : "bold";
+    }
+    if (source.forced)
+        edge.style = "dotted";
+    return edge;
+}
+
+void orient(Outline& outline) {
+    std::vector<std::pair<Index, Index>> pairs;
+    for (const Outline::Edge& edge : outline.edges) {
+        if (edge.from != kNone && edge.to != kNone)
+            pairs.emplace_back(edge.from, edge.to);
+    }
+    outline.big = outline.nodes.size() > kMostStatesInPlayOrder;
+    const std::vector<Index> distances = distancesFromFirst(outline.nodes.size(), pairs);
+    const auto orderOf = [&](Index node) { return std::pair(outline.big ? distances[node] : 0, node); };
+    for (Outline::Edge& edge : outline.edges)
+        edge.backward = edge.from != kNone && edge.to != kNone && orderOf(edge.to) < orderOf(edge.from);
+}
+
+} // namespace
+
+std::vector<Outline> outlinesOf(const std::vector<Graph>& graphs) {
+    Ids ids;
+    std::vector<Outline> outlines;
+    for (const Graph& graph : graphs) {
+        Outline& outline = outlines.emplace_back(Outline{ids.make('m', graph.machine), graph.machine});
+        for (const GraphNode& node : graph.nodes)
+            outline.nodes.push_back(nodeOf(graph, node, ids));
+        for (const GraphEdge& edge : graph.edges)
+            outline.edges.push_back(edgeOf(edge));
+        orient(outline);
+    }
+    return outlines;
+}
+
+std::string escapedLines(const std::vector<std::string>& lines, std::string_view lineBreak,
+                         std::string (*escape)(char)) {
+    std::string text;
+    for (const std::string& line : lines) {
+        if (&line != &lines.front())
+            text += lineBreak;
+        for (const char c : line) {
+            const std::string escaped = static_cast<unsigned char>(c) < 0x80 ? escape(c) : std::string();
+            text += escaped.empty() ? std::string_view(&c, 1) : escaped;
+        }
+    }
+    return text;
+}
+
+bool isLetterOrDigit(char c) {
+    return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
+}
+
+} // namespace inspector

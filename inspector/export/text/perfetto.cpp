@@ -1,0 +1,108 @@
+// The visits as a trace for Perfetto and chrome://tracing.
+#include "export/text/text_formats.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+/// The viewers demand that slices nest. So a visit's slice ends, and another begins, wherever something
+/// under it changes, as when a state is removed from the middle of the stack.
+std::vector<Bar> nestedSlices(const History& history, const Instance& instance) {
+    std::vector<Bar> slices;
+    std::vector<size_t> open;
+    const auto change = [&](Index top, int64_t timeNs) {
+        const std::vector<Index> visits = visitsOf(history, top);
+        size_t kept = 0;
+        while (kept < open.size() && kept < visits.size() && slices[open[kept]].visit == visits[kept])
+            ++kept;
+        for (; open.size() > kept; open.pop_back())
+            slices[open.back()].endNs = timeNs;
+        for (Index depth = kept; depth < visits.size(); ++depth) {
+            open.push_back(slices.size());
+            slices.push_back({visits[depth], depth, timeNs, timeNs});
+        }
+    };
+    Index nextReset = 0;
+    const auto resetUpTo = [&](Index position) {
+        for (; nextReset < instance.resets.size() && instance.resets[nextReset].at.position <= position;
+             ++nextReset) {
+            const Instance::Reset& reset = instance.resets[nextReset];
+            change(reset.open ? reset.top : kNone, reset.at.timeNs);
+        }
+    };
+    for (const Index index : instance.transitions) {
+        resetUpTo(index);
+        change(history.transitions[index].after, history.transitions[index].timeNs);
+    }
+    resetUpTo(kNone);
+    change(kNone, history.now.timeNs);
+    return slices;
+}
+
+std::string microseconds(int64_t ns) {
+    return std::to_string(ns / 1000) + '.' + std::to_string(1000 + ns % 1000).substr(1);
+}
+
+std::string nameEvent(std::string_view what, const std::string& place, std::string_view name) {
+    return R"({"ph": "M", "name": ")" + std::string(what) + "\", " + place + R"(, "args": {"name": )" +
+           jsonString(name) + "}}";
+}
+
+std::string sliceEvent(const History& history, const Bar& slice, const std::string& place) {
+    const Visit& visit = history.visits[slice.visit];
+    std::string text = R"({"ph": "X", "cat": "visit", "name": )" +
+                       jsonString(history.states[visit.state].name) + ", " + place +
+                       ", \"ts\": " + microseconds(slice.beginNs) +
+                       ", \"dur\": " + microseconds(slice.endNs - slice.beginNs) + R"(, "args": {"visit": )" +
+                       std::to_string(visit.number) + ", \"layer\": " + std::to_string(slice.depth);
+    if ((visit.entered & Visit::kBoundary) == 0) {
+        const Transition& entering = history.transitions[visit.entered];
+        text += ", \"kind\": " + jsonString(nameOf(entering.kind));
+        if (entering.frame != kUnknown)
+            text += ", \"frame\": " + std::to_string(entering.frame);
+        if (entering.forced)
+            text += ", \"forced\": true";
+    }
+    return text + "}}";
+}
+
+} // namespace
+
+void writePerfetto(const DataExport& data) {
+    const int64_t fromNs = data.filter.fromNs.value_or(0);
+    const int64_t toNs = data.filter.toNs.value_or(INT64_MAX);
+    std::string text = R"({"displayTimeUnit": "ms", "traceEvents": [)";
+    // Viewers take a thread's number to be unique among all processes, and to be its process's for a main
+    // thread.
+    size_t lastThread = data.histories.size();
+    for (size_t run = 0; run < data.histories.size(); ++run) {
+        const History& history = *data.histories[run];
+        const std::string process = "\"pid\": " + std::to_string(run + 1);
+        text.append(run == 0 ? "\n" : ",\n") +=
+            nameEvent("process_name", process, history.game.name.empty() ? "game" : history.game.name);
+        for (Index index = 0; index < history.instances.size(); ++index) {
+            const Instance& instance = history.instances[index];
+            if (!data.wants(history, instance.machine))
+                continue;
+            const Machine& machine = history.machines[instance.machine];
+            const std::string place = process + ", \"tid\": " + std::to_string(++lastThread);
+            const std::string number =
+                machine.instancesOpened > 1 ? " #" + std::to_string(instance.ordinal) : "";
+            text.append(",\n") += nameEvent("thread_name", place, machine.name + number);
+            const std::vector<Bar> slices = nestedSlices(history, instance);
+            for (size_t i = 0; i < slices.size(); ++i) {
+                const Bar cut{slices[i].visit, slices[i].depth, std::max(slices[i].beginNs, fromNs),
+                              std::min(slices[i].endNs, toNs)};
+                if (cut.beginNs <= cut.endNs)
+                    text.append(",\n") += sliceEvent(history, cut, place);
+                const double part = static_cast<double>(i) / static_cast<double>(slices.size());
+                if (!data.flush(text, run, (index + part) / history.instances.size()))
+                    return;
+            }
+        }
+    }
+    data.write(text + "\n]}\n", 1);
+}
+
+} // namespace inspector

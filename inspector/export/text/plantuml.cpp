@@ -1,0 +1,65 @@
+// A PlantUML state diagram.
+#include "export/text/outline.h"
+#include "export/text/text_formats.h"
+#include "words/diagram_labels.h"
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+/// All punctuation is escaped: the preprocessor would run `%date()`, and Creole would read `**`.
+std::string escaped(const std::vector<std::string>& lines) {
+    const auto escape = [](char c) -> std::string {
+        constexpr const char* kDigits = "0123456789ABCDEF";
+        if (isLetterOrDigit(c) || c == ' ')
+            return {};
+        return std::string("<U+00") + kDigits[c / 16] + kDigits[c % 16] + '>';
+    };
+    const std::string text = escapedLines(lines, "\\n", escape);
+    return text.find_first_not_of(' ') == std::string::npos ? "<U+0020>" : text;
+}
+
+std::string arrowOf(const Outline::Edge& edge) {
+    std::vector<std::string> looks;
+    for (const std::string& look : {edge.colour, edge.style}) {
+        if (!look.empty())
+            looks.push_back(look);
+    }
+    return '-' + (looks.empty() ? "" : '[' + joined(looks, ",") + ']') + (edge.backward ? "up->" : "->");
+}
+
+std::string bodyOf(const Outline& outline, const std::string& indent) {
+    std::string text;
+    for (const Outline::Node& node : outline.nodes) {
+        text += indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill +
+                (node.absent ? " ##[dashed]7a8394\n" : "\n");
+        if (!node.note.empty())
+            text += indent + node.id + " : " + node.note + '\n';
+    }
+    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : outline.nodes[node].id; };
+    for (const Outline::Edge& edge : outline.edges)
+        text +=
+            indent + idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + idOf(edge.to) + " : " + edge.label + '\n';
+    return text;
+}
+
+} // namespace
+
+std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title) {
+    std::string text = "@startuml\nhide empty description\nskinparam shadowing false\n"
+                       "skinparam ArrowColor #7a8394\nskinparam StateBorderColor #7a8394\n";
+    if (!title.empty())
+        text += "title " + escaped(shownLines(title)) + '\n';
+    const std::vector<Outline> outlines = outlinesOf(graphs);
+    for (const Outline& outline : outlines) {
+        if (outlines.size() == 1) {
+            text += bodyOf(outline, "");
+        } else {
+            text += "state \"" + escaped({shownName(outline.machine)}) + "\" as " + outline.id +
+                    " #f4f5f8 {\n" + bodyOf(outline, "    ") + "}\n";
+        }
+    }
+    return text + "@enduml\n";
+}
+
+} // namespace inspector

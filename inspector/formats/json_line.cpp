@@ -1,0 +1,243 @@
+#include "formats/json_line.h"
+
+#include "base/text_encoding.h"
+#include "words/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace inspector {
+namespace {
+
+using Json = nlohmann::json;
+using Type = JsonLine::Type;
+
+constexpr int kMaxNesting = 64;
+constexpr size_t kMaxTextSize = 65'535;
+
+bool nestsTooDeep(std::string_view text) {
+    int depth = 0;
+    bool inString = false;
+    for (size_t i = 0; i < text.size() && depth <= kMaxNesting; ++i) {
+        if (text[i] == '"')
+            inString = !inString;
+        else if (inString)
+            i += text[i] == '\\';
+        else
+            depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+    }
+    return depth > kMaxNesting;
+}
+
+bool mentionsOurKeys(std::string_view text) {
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+    return has("\"stack\"") || has("'stack'") || has("stack:") || has("\"machine\"") || has("\"transition\"");
+}
+
+/// Loggers use "stack" and "machine" too, but among keys of their own. A misspelt stack is allowed for.
+bool hasOnlyOurKeys(const Json& object) {
+    constexpr std::string_view kKeys[] = {"type",  "machine", "instance", "frame", "time_ns", "kind",
+                                          "stack", "id",      "forced",   "file",  "line",    "reason"};
+    for (const auto& [key, value] : object.items()) {
+        if (std::find(std::begin(kKeys), std::end(kKeys), key) == std::end(kKeys) && !value.is_array())
+            return false;
+    }
+    return true;
+}
+
+/// Reads an object's members leniently, and keeps the first thing that is wrong with them.
+class Members {
+public:
+    Members(const Json& object, std::string& problem) : m_object(object), m_problem(problem) {}
+
+    const Json* find(const char* key) const {
+        const auto found = m_object.find(key);
+        return found == m_object.end() || found->is_null() ? nullptr : &*found;
+    }
+
+    void require(const char* key) {
+        if (!find(key))
+            fail(key, "is missing");
+    }
+
+    void text(const char* key, std::string& out) {
+        if (const Json* value = find(key); value && !toText(*value, out))
+            fail(key, "must be a string of at most 65,535 bytes");
+    }
+
+    std::optional<int64_t> number(const char* key, int64_t least, int64_t most) {
+        const Json* given = find(key);
+        if (!given)
+            return std::nullopt;
+        const bool spelt = given->is_string() && given->get_ref<const std::string&>().size() < 64;
+        const Json parsed =
+            spelt ? Json::parse(given->get_ref<const std::string&>(), nullptr, false) : Json();
+        const Json& value = spelt ? parsed : *given;
+        if (value.is_number() && std::abs(value.get<double>()) < 9.2e18) {
+            const int64_t whole =
+                value.is_number_float() ? std::llround(value.get<double>()) : value.get<int64_t>();
+            if (whole >= least && whole <= most)
+                return whole;
+        }
+        fail(key, least == 0 ? "must be a number from 0 to " + formatCount(most) : "must be a 32-bit number");
+        return std::nullopt;
+    }
+
+    bool flag(const char* key) {
+        const Json* value = find(key);
+        if (!value || *value == false || *value == 0 || *value == "false" || *value == "False" ||
+            *value == "0")
+            return false;
+        if (*value != true && *value != 1 && *value != "true" && *value != "True" && *value != "1")
+            fail(key, "must be true or false");
+        return true;
+    }
+
+    template <class Enum>
+    std::optional<Enum> choice(const char* key, Enum last) {
+        if (!find(key))
+            return std::nullopt;
+        std::string given;
+        text(key, given);
+        std::vector<std::string> names;
+        for (int i = 0; i <= static_cast<int>(last); ++i) {
+            if (names.emplace_back(nameOf(static_cast<Enum>(i))) == given)
+                return static_cast<Enum>(i);
+        }
+        if (m_problem.empty())
+            m_problem = unknownName(key, given, names);
+        return std::nullopt;
+    }
+
+    void stack(std::vector<std::string>& out) {
+        require("stack");
+        const Json* value = find("stack");
+        // Lua's encoders write an empty list as {}.
+        if (!value || (value->is_object() && value->empty()))
+            return;
+        if (value->size() > format::kMaxDepth)
+            return fail("stack", "is deeper than " + formatCount(format::kMaxDepth));
+        const auto take = [&](const Json& name) { return toText(name, out.emplace_back()); };
+        if (!value->is_array() || !std::all_of(value->begin(), value->end(), take))
+            fail("stack", "must be a list of names, each of at most 65,535 bytes");
+    }
+
+private:
+    static bool toText(const Json& value, std::string& out) {
+        if (value.is_string())
+            out = value.get_ref<const std::string&>();
+        else if (value.is_number_float() && std::abs(value.get<double>()) < 1e15 &&
+                 value == value.get<int64_t>())
+            out = std::to_string(value.get<int64_t>());
+        else if (value.is_number())
+            out = value.dump();
+        else
+            return false;
+        return out.size() <= kMaxTextSize;
+    }
+
+    void fail(const char* key, const std::string& what) {
+        if (m_problem.empty())
+            m_problem = jsonString(key) + ' ' + what;
+    }
+
+    const Json& m_object;
+    std::string& m_problem;
+};
+
+Type typeOf(const Members& members) {
+    constexpr std::pair<const char*, Type> kTypes[] = {{"lifecycle", Type::Lifecycle},
+                                                       {"declare", Type::Declare},
+                                                       {"open", Type::Open},
+                                                       {"close", Type::Close}};
+    const Json* type = members.find("type");
+    const bool namesMachine = members.find("machine");
+    if (!type)
+        return namesMachine || members.find("stack") ? Type::Transition : Type::Foreign;
+    for (const auto& [name, known] : kTypes) {
+        if (namesMachine && *type == name)
+            return known;
+    }
+    if (*type == "gap" && members.find("lost"))
+        return Type::Gap;
+    if (*type == "now" && (members.find("frame") || members.find("time_ns")))
+        return Type::Progress;
+    return *type == "transition" ? Type::Transition : Type::Foreign;
+}
+
+void readMembers(const Json& object, JsonLine& line) {
+    Members members(object, line.problem);
+    line.type = typeOf(members);
+    if (line.type == Type::Foreign)
+        return;
+    if (line.type == Type::Transition || line.type == Type::Open) {
+        members.stack(line.stack);
+        if (!line.problem.empty() && !members.find("type") && !hasOnlyOurKeys(object)) {
+            line.type = Type::Foreign;
+            return;
+        }
+    }
+    members.text("machine", line.machine);
+    members.text("instance", line.instance);
+    line.at = {members.number("time_ns", 0, INT64_MAX).value_or(kUnknown),
+               members.number("frame", 0, (int64_t{1} << 47) - 1).value_or(kUnknown)};
+    if (line.type == Type::Transition) {
+        line.kind = members.choice("kind", TransitionKind::Rearrange);
+        line.forced = members.flag("forced");
+        members.text("file", line.file);
+        line.line = members.number("line", 0, UINT32_MAX).value_or(0);
+        members.text("reason", line.reason);
+    }
+    if (line.kind == TransitionKind::Returned || line.type == Type::Declare)
+        line.id = members.number("id", INT32_MIN, INT32_MAX);
+    if (line.type == Type::Lifecycle || line.type == Type::Declare) {
+        members.require("state");
+        members.text("state", line.state);
+    }
+    if (line.type == Type::Lifecycle) {
+        members.require("callback");
+        line.callback = members.choice("callback", CallbackKind::Inactive).value_or(line.callback);
+        if (members.flag("derived"))
+            line.type = Type::Nothing;
+    }
+    if (line.type == Type::Gap)
+        line.lost = members.number("lost", 0, INT64_MAX).value_or(0);
+    if (!line.problem.empty())
+        line.type = Type::Broken;
+}
+
+} // namespace
+
+JsonLine parseJsonLine(std::string_view bytes) {
+    JsonLine line;
+    bytes = withoutBom(bytes);
+    // Ctrl-Z ends files that DOS tools have joined.
+    constexpr std::string_view kSpace = " \t\r\f\x1A";
+    const size_t start = bytes.find_first_not_of(kSpace);
+    if (start == std::string_view::npos)
+        return line;
+    line.type = Type::Foreign;
+    if (bytes[start] != '{')
+        return line;
+    const std::string text = validUtf8(bytes.substr(0, bytes.find_last_not_of(kSpace) + 1));
+    if (nestsTooDeep(text)) {
+        line.problem = "it nests deeper than " + std::to_string(kMaxNesting) + " levels";
+    } else {
+        try {
+            readMembers(Json::parse(text), line);
+            return line;
+        } catch (const Json::parse_error& error) {
+            line.unfinished = error.byte > text.size();
+            line.problem = line.unfinished ? "it ends in the middle of its JSON"
+                                           : "it is not valid JSON at column " + std::to_string(error.byte);
+        } catch (const Json::out_of_range&) {
+            line.problem = "it holds a number that is too large";
+        }
+    }
+    if (mentionsOurKeys(text))
+        line.type = Type::Broken;
+    return line;
+}
+
+} // namespace inspector

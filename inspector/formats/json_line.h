@@ -1,0 +1,50 @@
+// What one line of JSON Lines says. docs/json-lines.md is the reference.
+#pragma once
+
+#include "history/history.h"
+
+#include <optional>
+#include <string_view>
+
+namespace inspector {
+
+struct JsonLine {
+    enum class Type : uint8_t {
+        /// Blank, or ours but with nothing to add.
+        Nothing,
+        /// The game's other output.
+        Foreign,
+        /// It looks like ours, and `problem` says what is wrong with it.
+        Broken,
+        Transition,
+        Lifecycle,
+        Declare,
+        Open,
+        Close,
+        Gap,
+        Progress,
+    };
+    Type type = Type::Nothing;
+    std::string problem;
+    /// For a broken line: it stops in the middle of its JSON.
+    bool unfinished = false;
+
+    std::string machine = "main";
+    /// Any text tells instances apart.
+    std::string instance = "1";
+    format::Stamp at{kUnknown, kUnknown};
+    std::vector<std::string> stack;
+    std::optional<TransitionKind> kind;
+    std::optional<int32_t> id;
+    bool forced = false;
+    std::string file;
+    uint32_t line = 0;
+    std::string reason;
+    std::string state;
+    CallbackKind callback = CallbackKind::Active;
+    uint64_t lost = 0;
+};
+
+JsonLine parseJsonLine(std::string_view bytes);
+
+} // namespace inspector

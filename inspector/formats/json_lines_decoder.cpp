@@ -1,0 +1,260 @@
+#include "formats/json_lines_decoder.h"
+
+#include "format/codec.h"
+#include "words/text.h"
+
+#include <charconv>
+#include <utility>
+
+namespace inspector {
+namespace {
+
+using format::NameId;
+using format::TransitionEntry;
+using Type = JsonLine::Type;
+
+constexpr uint64_t kBrokenLinesNamed = 20;
+
+void appendNote(const std::string& note, std::string& records) {
+    const std::string_view text = std::string_view(note).substr(0, 1000);
+    format::append(records, format::Note{static_cast<uint32_t>(text.size()), 0}, {text});
+}
+
+struct Difference {
+    TransitionKind kind;
+    size_t kept;
+    std::vector<TransitionEntry> entries;
+};
+
+/// What `statescope_sync` would find, except that a given kind says which visits are new.
+Difference differenceOf(const std::vector<NameId>& before, const std::vector<NameId>& after,
+                        std::optional<TransitionKind> given) {
+    size_t kept =
+        std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
+    const bool newTop =
+        (given == TransitionKind::Replace || given == TransitionKind::Returned) && !after.empty();
+    if (given == TransitionKind::SwitchBase)
+        kept = 0;
+    else if (newTop)
+        kept = std::min(kept, after.size() - 1);
+
+    const bool topOnly = before.size() == after.size() && kept + 1 == after.size();
+    const bool mayMove = !newTop && given != TransitionKind::SwitchBase;
+    std::vector<TransitionEntry> entries;
+    std::vector<NameId> loose = before;
+    bool moved = false;
+    for (size_t depth = kept; depth < after.size(); ++depth) {
+        TransitionEntry& entry =
+            entries.emplace_back(TransitionEntry{after[depth], TransitionEntry::kNewVisit, 0, 0});
+        if (const auto old = std::find(loose.begin() + kept, loose.end(), entry.state);
+            mayMove && old != loose.end()) {
+            entry.from = old - loose.begin();
+            *old = format::kNoName;
+            moved = true;
+        }
+    }
+    const TransitionKind found = kept == before.size()  ? TransitionKind::Push
+                                 : kept == after.size() ? TransitionKind::Pop
+                                 : topOnly              ? TransitionKind::Replace
+                                 : kept == 0 && !moved  ? TransitionKind::SwitchBase
+                                                        : TransitionKind::Rearrange;
+    return {given.value_or(found), kept, std::move(entries)};
+}
+
+} // namespace
+
+JsonLinesDecoder::JsonLinesDecoder(const std::string& name, std::string& records) {
+    const std::string_view text(name.c_str(), name.size() + 1);
+    format::append(records,
+                   format::Session{format::kMajorVersion, format::kMinorVersion, format::Session::kFromText,
+                                   0, 0, static_cast<uint32_t>(text.size())},
+                   {text});
+}
+
+void JsonLinesDecoder::feed(std::string_view bytes, std::string& records) {
+    split(m_transcoder.feed(bytes), records);
+}
+
+std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
+    split(m_transcoder.finish(), records);
+    if (!m_line.empty())
+        endLine(true, records);
+    const std::string prefixHint =
+        m_prefixedLine == 0 ? ""
+                            : " Line " + std::to_string(m_prefixedLine) +
+                                  " has a stack, but is not one whole JSON object with nothing around it.";
+    if (m_ours == 0 && !m_firstProblem.empty())
+        return Error{"no line of it could be read. " + m_firstProblem};
+    if (m_ours == 0) {
+        return Error{
+            "it is not a recording or a journal, and none of its lines is JSON with a stack, such as "
+            "{\"stack\": [\"Menu\"]}." +
+            prefixHint};
+    }
+    if (m_broken > kBrokenLinesNamed)
+        appendNote("In all, " + countOf(m_broken, "broken line") + " could not be read.", records);
+    if (m_skipped > 0)
+        appendNote("Skipped " + countOf(m_skipped, "line") + " of other output." + prefixHint, records);
+    return std::nullopt;
+}
+
+void JsonLinesDecoder::split(std::string_view text, std::string& records) {
+    while (!text.empty()) {
+        const size_t end =
+            std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+            text.begin();
+        m_line += text.substr(0, std::min(end, kMaxLineSize + 1 - m_line.size()));
+        if (end == text.size())
+            return;
+        // CR, LF, CRLF and the CR CR LF of a text-mode stream that was given CRLF each end one line.
+        if (!m_afterReturn || !m_line.empty())
+            endLine(false, records);
+        m_afterReturn = text[end] == '\r';
+        text.remove_prefix(end + 1);
+    }
+}
+
+void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
+    ++m_lineNumber;
+    const bool tooLong = m_line.size() > kMaxLineSize;
+    JsonLine line = parseJsonLine(m_line);
+    if (line.type == Type::Foreign) {
+        ++m_skipped;
+        if (m_prefixedLine == 0 && !m_line.starts_with('{') && m_line.find("\"stack\":") != std::string::npos)
+            m_prefixedLine = m_lineNumber;
+    } else if (line.type == Type::Broken) {
+        const bool cut = isLast && line.unfinished && !tooLong;
+        const std::string note = (cut ? "The text was cut short in line " : "Could not read line ") +
+                                 std::to_string(m_lineNumber) + ": " +
+                                 (tooLong ? "it is longer than 4 MiB" : line.problem) +
+                                 (line.problem.ends_with('?') ? "" : ".");
+        if (m_firstProblem.empty())
+            m_firstProblem = note;
+        if (cut || ++m_broken <= kBrokenLinesNamed)
+            appendNote(note, records);
+    } else if (line.type != Type::Nothing) {
+        ++m_ours;
+        take(line, records);
+    }
+    m_line.clear();
+}
+
+void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
+    format::append(records,
+                   format::Progress{line.type == Type::Gap ? format::Stamp{kUnknown, kUnknown} : line.at});
+    switch (line.type) {
+    case Type::Transition:
+        change(line, records);
+        break;
+    case Type::Lifecycle: {
+        const uint32_t instance = instanceOf(line, {}, records).id;
+        format::append(
+            records, format::Callback{line.at, instance, nameId(line.state, records), 0, line.callback, {}});
+        break;
+    }
+    case Type::Declare:
+        format::append(records, format::Declare{nameId(line.machine, records), nameId(line.state, records),
+                                                line.id.value_or(0), line.id ? format::Declare::kHasId : 0});
+        break;
+    case Type::Open:
+        instanceOf(line, line.stack, records);
+        break;
+    case Type::Close: {
+        Tracked& instance = instanceOf(line, {}, records);
+        format::append(records, format::Close{line.at, instance.id, 0});
+        instance = {};
+        break;
+    }
+    case Type::Gap:
+        m_transitions += line.lost;
+        format::append(records, format::Gap{line.at, m_transitions});
+        for (auto& [key, instance] : m_instances)
+            instance.open = false;
+        break;
+    default:
+        break;
+    }
+}
+
+void JsonLinesDecoder::change(const JsonLine& line, std::string& records) {
+    Tracked& instance = instanceOf(line, {}, records);
+    std::vector<NameId> stack;
+    stack.reserve(line.stack.size());
+    for (const std::string& name : line.stack)
+        stack.push_back(nameId(name, records));
+    const auto appendOrigin = [&] {
+        if (line.file.empty() && line.reason.empty())
+            return;
+        const NameId file = line.file.empty() ? format::kNoName : nameId(line.file, records);
+        format::append(records, format::Origin{file, line.line, 0, static_cast<uint32_t>(line.reason.size())},
+                       {line.reason});
+    };
+
+    const bool renews = line.kind == TransitionKind::Replace || line.kind == TransitionKind::SwitchBase ||
+                        line.kind == TransitionKind::Rearrange;
+    if (stack == instance.stack && (!renews || stack.empty())) {
+        if (line.id) {
+            format::append(records, format::Returned{0, line.at, instance.id, *line.id});
+        } else if (line.kind == TransitionKind::Pop && stack.empty()) {
+            appendOrigin();
+            format::append(records, format::Misuse{line.at, instance.id, format::MisuseKind::PopEmpty, 0, 0});
+        }
+        return;
+    }
+    const Difference difference = differenceOf(instance.stack, stack, line.kind);
+    const auto flags = static_cast<uint8_t>((line.forced ? format::Transition::kForced : 0) |
+                                            (line.id ? 0 : format::Transition::kNoId));
+    appendOrigin();
+    format::append(records,
+                   format::Transition{line.at, instance.id, line.id.value_or(0), difference.kind, flags,
+                                      static_cast<uint16_t>(difference.kept),
+                                      static_cast<uint16_t>(difference.entries.size()), 0},
+                   {format::bytesOf(difference.entries.data(), difference.entries.size())});
+    instance.stack = std::move(stack);
+    ++m_transitions;
+}
+
+JsonLinesDecoder::Tracked& JsonLinesDecoder::instanceOf(const JsonLine& line,
+                                                        const std::vector<std::string>& stack,
+                                                        std::string& records) {
+    const NameId machine = nameId(line.machine, records);
+    Tracked& instance = m_instances[{machine, line.instance}];
+    if (instance.open)
+        return instance;
+    uint32_t& opened = m_opened[machine];
+    if (instance.id == 0) {
+        instance.id = ++m_lastInstance;
+        ++opened;
+        const char* const end = line.instance.data() + line.instance.size();
+        if (const auto read = std::from_chars(line.instance.data(), end, instance.ordinal);
+            read.ec != std::errc() || read.ptr != end)
+            instance.ordinal = opened;
+    }
+    instance.open = true;
+    instance.stack.clear();
+    std::vector<format::StackLayer> layers;
+    layers.reserve(stack.size());
+    for (const std::string& name : stack)
+        layers.push_back({instance.stack.emplace_back(nameId(name, records)), 0, 0, INT64_MAX});
+    format::append(records,
+                   format::Stack{{},
+                                 line.at.timeNs,
+                                 instance.id,
+                                 machine,
+                                 instance.ordinal,
+                                 opened,
+                                 0,
+                                 static_cast<uint16_t>(layers.size()),
+                                 0},
+                   {format::bytesOf(layers.data(), layers.size())});
+    return instance;
+}
+
+NameId JsonLinesDecoder::nameId(const std::string& name, std::string& records) {
+    const auto [found, isNew] = m_names.try_emplace(name, m_names.size() + 1);
+    if (isNew)
+        format::append(records, format::Name{found->second, static_cast<uint32_t>(name.size())}, {name});
+    return found->second;
+}
+
+} // namespace inspector

@@ -1,0 +1,242 @@
+// Asks for a program with its arguments, folder and start recipe, and checks them before anything is run.
+#include "gui/dialogs/launch_dialog.h"
+
+#include "gui/session/command_words.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "sources/saving/safe_file.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDir>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QStandardPaths>
+
+namespace inspector {
+namespace {
+
+QString textOf(const std::string& bytes) {
+    return QFile::decodeName(bytes.c_str());
+}
+
+std::string bytesOf(const QString& text) {
+    return QFile::encodeName(text).toStdString();
+}
+
+QString withHome(const QString& path) {
+    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+QComboBox* newEditableChoice(const char* name, const char* accessibleName) {
+    auto* choice = new QComboBox;
+    choice->setObjectName(name);
+    choice->setAccessibleName(accessibleName);
+    choice->setEditable(true);
+    choice->setCompleter(nullptr);
+    choice->setInsertPolicy(QComboBox::NoInsert);
+    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    return choice;
+}
+
+/// A recipe and its argument, as two rows of a form.
+struct RecipeFields {
+    QComboBox* recipe = newEditableChoice("recipe", "Recipe");
+    QLineEdit* argument = new QLineEdit;
+
+    void addTo(QFormLayout* form, const QString& label) const {
+        argument->setObjectName("recipeArgument");
+        argument->setPlaceholderText("Optional; the recipe gets it as text");
+        form->addRow(label, recipe);
+        form->addRow("Recipe's ar&gument", argument);
+    }
+
+    void offer(const QStringList& recipes) const {
+        const QString typed = recipe->currentText();
+        recipe->clear();
+        recipe->addItems(recipes);
+        recipe->setEditText(typed);
+    }
+
+    void setText(const QString& text) const {
+        qsizetype equals = 0;
+        while (equals < text.size() && text[equals] != '=')
+            equals += text[equals] == '\\' ? 2 : 1;
+        recipe->setEditText(text.left(equals));
+        argument->setText(text.mid(equals + 1));
+    }
+
+    std::string text() const {
+        const QString name = recipe->currentText();
+        return (name.isEmpty() || argument->text().isEmpty() ? name : name + '=' + argument->text())
+            .toStdString();
+    }
+};
+
+class LaunchDialog : public QDialog {
+public:
+    LaunchDialog(QWidget* parent, Workspace& workspace, const Launch& suggestion, const QString& note,
+                 const std::function<void(const Launch&)>& launch)
+        : QDialog(parent), m_workspace(workspace), m_remembered(workspace.settings().launches()) {
+        setObjectName("launchDialog");
+        QFormLayout* form = makeForm(this, "Launch a game", "Launch", [this, launch] {
+            const Result<Launch> typed = read();
+            if (typed)
+                launch(*typed);
+            return sentence(typed.error());
+        });
+        if (!note.isEmpty())
+            form->addRow(newLabel(note, "warning"));
+        m_arguments->setObjectName("arguments");
+        m_arguments->setPlaceholderText("Quote one that has spaces");
+        m_folder->setObjectName("folder");
+        m_folder->setPlaceholderText("The program's own folder");
+        m_start.recipe->lineEdit()->setPlaceholderText(
+            "As usual; or a recipe, or a stack such as Gameplay/Pause");
+        for (const RememberedLaunch& remembered : m_remembered)
+            m_program->addItem(textOf(remembered.launch.program));
+
+        addBrowsingRow(form, "&Program", m_program, m_program->lineEdit(), FileQuestion::Want::File);
+        form->addRow("&Arguments", m_arguments);
+        addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Want::Folder);
+        m_start.addTo(form, "&Start in");
+        connect(m_program, &QComboBox::activated, this, [this](int row) {
+            // Qt also signals this on leaving the field, which must not undo what was filled in.
+            if (m_remembered[row].launch.program != m_shown.program)
+                fill(m_remembered[row].launch);
+        });
+        connect(m_program, &QComboBox::editTextChanged, this, [this] { offerRecipes(); });
+        fill(suggestion);
+        m_program->setFocus();
+    }
+
+private:
+    void addBrowsingRow(QFormLayout* form, const QString& text, QWidget* field, QLineEdit* line,
+                        FileQuestion::Want want) {
+        const QString title = "Choose the " + text.mid(1).toLower();
+        auto* browse = new QPushButton("Browse…");
+        browse->setAccessibleName(title);
+        browse->setAutoDefault(false);
+        connect(browse, &QPushButton::clicked, this, [this, line, want, title] {
+            askForFiles(this, m_workspace.settings(), {want, title, {}, line->text()},
+                        [line](const QStringList& paths) { line->setText(paths.first()); });
+        });
+        auto* row = new QHBoxLayout;
+        row->setSpacing(8);
+        row->addWidget(field, 1);
+        row->addWidget(browse);
+        auto* label = new QLabel(text);
+        label->setBuddy(field);
+        form->addRow(label, row);
+    }
+
+    void fill(const Launch& launch) {
+        m_shown = launch;
+        m_program->setEditText(textOf(launch.program));
+        QStringList arguments;
+        for (const std::string& argument : launch.arguments)
+            arguments.append(textOf(argument));
+        m_shownArguments = joinWords(arguments);
+        m_arguments->setText(m_shownArguments);
+        m_folder->setText(textOf(launch.folder));
+        offerRecipes();
+        m_start.setText(QString::fromStdString(launch.start));
+    }
+
+    void offerRecipes() {
+        const Launch typed{bytesOf(m_program->currentText())};
+        m_start.offer(m_workspace.settings().game(m_workspace.gameOf(typed)).recipes);
+    }
+
+    Result<Launch> read() const {
+        const QString typed = withHome(m_program->currentText());
+        const QString folder = withHome(m_folder->text());
+        if (typed.trimmed().isEmpty())
+            return Error{"choose the program to launch"};
+        if (!folder.isEmpty() && !QFileInfo(folder).isDir())
+            return Error{"there is no folder " + quotedPath(folder).toStdString()};
+        QFileInfo program(QDir(folder), typed);
+        if (const QString found = QStandardPaths::findExecutable(typed);
+            !program.isFile() && !typed.contains('/') && !found.isEmpty())
+            program.setFile(found);
+        if (!program.isFile())
+            return Error{"there is no program " + quotedPath(typed).toStdString() + "; has it been built?"};
+        if (!program.isExecutable())
+            return Error{quotedPath(typed).toStdString() + " is not executable"};
+        const Result<QStringList> arguments = splitWords(m_arguments->text());
+        if (!arguments)
+            return Error{"in the arguments, " + arguments.error()};
+
+        Launch launch;
+        launch.program = bytesOf(program.absoluteFilePath());
+        launch.folder = bytesOf(folder.isEmpty() ? program.absolutePath() : QDir(folder).absolutePath());
+        launch.start = m_start.text();
+        for (const QString& argument : *arguments)
+            launch.arguments.push_back(bytesOf(argument));
+        // Bytes that are not UTF-8 do not survive a text field.
+        if (m_arguments->text() == m_shownArguments)
+            launch.arguments = m_shown.arguments;
+        return launch;
+    }
+
+    Workspace& m_workspace;
+    const std::vector<RememberedLaunch> m_remembered;
+    Launch m_shown;
+    QString m_shownArguments;
+    QComboBox* m_program = newEditableChoice("program", "Program");
+    QLineEdit* m_arguments = new QLineEdit;
+    QLineEdit* m_folder = new QLineEdit;
+    RecipeFields m_start;
+};
+
+} // namespace
+
+void askForLaunch(QWidget* parent, Workspace& workspace, const Launch& suggestion, const QString& note,
+                  const std::function<void(const Launch&)>& launch) {
+    present(new LaunchDialog(parent, workspace, suggestion, note, launch));
+}
+
+void askForAddress(QWidget* parent, Workspace& workspace) {
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("connectDialog");
+    auto* address = new QLineEdit(workspace.settings().value(setting::kAddress).toString());
+    address->setObjectName("address");
+    address->setPlaceholderText("HOST:PORT");
+    auto* token = new QLineEdit;
+    token->setObjectName("token");
+    token->setEchoMode(QLineEdit::Password);
+    token->setPlaceholderText(qEnvironmentVariableIsEmpty("STATESCOPE_TOKEN")
+                                  ? "The game's STATESCOPE_TOKEN"
+                                  : "Empty: this window's STATESCOPE_TOKEN");
+    QFormLayout* form = makeForm(dialog, "Connect to a game", "Connect", [&workspace, address, token] {
+        if (!address->text().contains(':'))
+            return QString("Give the address as HOST:PORT.");
+        workspace.connectTo(address->text().trimmed(), token->text());
+        return QString();
+    });
+    form->addRow(newLabel("For a game in Wine, a container or a phone that listens on a port.", "muted"));
+    form->addRow("&Address", address);
+    form->addRow("&Token", token);
+    address->setFocus();
+    present(dialog);
+}
+
+void askForRecipe(QWidget* parent, const QString& title, const QString& okText, const QStringList& recipes,
+                  const std::function<QString(const std::string&)>& chosen) {
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("recipeDialog");
+    const RecipeFields fields;
+    fields.offer(recipes);
+    fields.recipe->lineEdit()->setPlaceholderText("A recipe, or a stack such as Gameplay/Pause");
+    fields.addTo(makeForm(dialog, title, okText,
+                          [fields, chosen] {
+                              return fields.text().empty() ? QString("Choose a recipe.")
+                                                           : chosen(fields.text());
+                          }),
+                 "&Recipe");
+    fields.recipe->setFocus();
+    present(dialog);
+}
+
+} // namespace inspector

@@ -1,0 +1,215 @@
+// Builds the Debug menu with the usual debugger keys, and keeps each entry enabled only when it can work.
+#include "gui/menus/debug_menu.h"
+
+#include "gui/panel_area.h"
+#include "gui/panels/breakpoints_panel.h"
+#include "gui/panels/findings_panel.h"
+#include "gui/panels/view_model.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+
+#include <QActionGroup>
+#include <QDialog>
+#include <QFormLayout>
+#include <QSpinBox>
+
+namespace inspector {
+
+DebugMenu::DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels)
+    : QMenu("&Debug", window), m_window(window), m_workspace(workspace), m_model(model), m_panels(panels) {
+    addRunControl();
+    addSeparator();
+    addTimeTravel();
+    addSeparator();
+    addBreakpoints();
+    addSeparator();
+    addEvidence();
+
+    connect(&workspace, &Workspace::statusChanged, this, &DebugMenu::enableActions);
+    for (const auto signal : {&ViewModel::cursorMoved, &ViewModel::machineChanged,
+                              &ViewModel::selectionChanged, &ViewModel::findingsChanged})
+        connect(&model, signal, this, &DebugMenu::enableActions);
+    connect(&model, &ViewModel::followingChanged, this, &DebugMenu::enableActions);
+    enableActions();
+}
+
+void DebugMenu::addRunControl() {
+    resume = addCommand(this, "continue", "&Continue", {Qt::Key_F5},
+                        [this] { command([](GameSource& game) { game.resume(); }); });
+    pause = addCommand(this, "pause", "&Pause", {Qt::Key_F6, Qt::Key_Pause},
+                       [this] { command([](GameSource& game) { game.pause(); }); });
+    step = addCommand(this, "step", "&Step frame", {Qt::Key_F10},
+                      [this] { command([](GameSource& game) { game.step(1); }); });
+    m_needLive << addCommand(this, "stepFrames", "Step several &frames…", {Qt::CTRL | Qt::Key_F10},
+                             [this] { askForFrames(); });
+    next = addCommand(this, "next", "&Next transition", {Qt::Key_F11},
+                      [this] { command([](GameSource& game) { game.runToTransition(); }); });
+    next->setToolTip("Run to the next transition of any machine (F11), or of the one shown (Shift+F11)");
+    m_needLive << addCommand(
+        this, "nextOfMachine", "Next transition of this &machine", {Qt::SHIFT | Qt::Key_F11},
+        [this] { command([this](GameSource& game) { game.runToTransition(m_model.machineName()); }); });
+    m_needLive << step << next;
+}
+
+void DebugMenu::addTimeTravel() {
+    m_back = addCommand(this, "back", "Go &back in history", {Qt::ALT | Qt::Key_Left},
+                        [this] { m_model.stepBack(); });
+    m_forward = addCommand(this, "forward", "Go f&orward in history", {Qt::ALT | Qt::Key_Right},
+                           [this] { m_model.stepForward(); });
+    m_needSession << addCommand(this, "first", "Go to the f&irst transition", {Qt::ALT | Qt::Key_Home},
+                                [this] { m_model.goToFirst(); });
+    backToLive = addCommand(this, "backToLive", "Back to &live", {Qt::ALT | Qt::Key_End},
+                            [this] { m_model.followNewest(); });
+    const auto goToFinding = [this](int direction) {
+        m_panels.setShown(PanelArea::Part::Details, true);
+        m_panels.findings->goToNeighbour(direction);
+    };
+    m_needFindings << addCommand(this, "nextFinding", "Ne&xt finding", {Qt::Key_F8},
+                                 [goToFinding] { goToFinding(1); });
+    m_needFindings << addCommand(this, "previousFinding", "Pre&vious finding", {Qt::SHIFT | Qt::Key_F8},
+                                 [goToFinding] { goToFinding(-1); });
+}
+
+void DebugMenu::addBreakpoints() {
+    m_toggle =
+        addCommand(this, "toggleBreakpoint", "&Toggle breakpoint on the selection", {Qt::Key_F9}, [this] {
+            if (const std::optional<Breakpoint> breakpoint = breakpointOfSelection())
+                toggle(*breakpoint);
+        });
+    m_needSession << addCommand(this, "newBreakpoint", "Ne&w breakpoint", {Qt::CTRL | Qt::Key_B}, [this] {
+        m_panels.setShown(PanelArea::Part::Stack, true);
+        m_panels.breakpoints->startTyping();
+    });
+    m_needSession << addCommand(this, "removeBreakpoints", "&Remove all breakpoints",
+                                {Qt::CTRL | Qt::SHIFT | Qt::Key_F9},
+                                [this] { m_workspace.current()->profile().removeAllBreakpoints(); });
+
+    pauseOnFindings = addMenu("Pause on findin&gs");
+    auto* group = new QActionGroup(this);
+    const auto addLevel = [&](const char* name, const char* text, Severity severity) {
+        QAction* action = addCommand(pauseOnFindings, name, text, {},
+                                     [this, severity] { m_workspace.setPauseOn(severity); });
+        action->setCheckable(true);
+        action->setChecked(m_workspace.pauseOn() == severity);
+        group->addAction(action);
+    };
+    addLevel("pauseOnNothing", "&Never pause", Severity::Off);
+    addLevel("pauseOnErrors", "Pause on &errors", Severity::Error);
+    addLevel("pauseOnAll", "Pause on &all", Severity::Warning);
+}
+
+void DebugMenu::addEvidence() {
+    const auto capture = [this] {
+        m_workspace.current()->profile().setCapture(m_callStacks->isChecked(), m_phaseTimes->isChecked());
+    };
+    m_callStacks = addCommand(this, "callStacks", "Capture call stac&ks", {}, capture);
+    m_phaseTimes = addCommand(this, "phaseTimes", "Measure time per state and p&hase", {}, capture);
+    for (QAction* action : {m_callStacks, m_phaseTimes}) {
+        action->setCheckable(true);
+        m_needSession << action;
+    }
+}
+
+void DebugMenu::addBreaking(QMenu* menu, const std::string& state) {
+    const QString name = menuText(state, 32);
+    addToggle(menu, "breakOnEnter", "Break on &entering " + name,
+              breakOnState(machineForBreakpoint(), format::Test::Enter, state));
+    addToggle(menu, "breakOnLeave", "Break on &leaving " + name,
+              breakOnState(machineForBreakpoint(), format::Test::Leave, state));
+}
+
+void DebugMenu::addBreaking(QMenu* menu, const NamedEdge& edge) {
+    const auto add = [&](const char* key, const std::optional<std::string>& from,
+                         const std::optional<std::string>& to) {
+        addToggle(menu, key,
+                  "Break on " + menuText(from.value_or("(empty)"), 32) + " → " +
+                      menuText(to.value_or("(empty)"), 32),
+                  breakOnEdge(machineForBreakpoint(), from.value_or(""), to.value_or("")));
+    };
+    add("breakOnEdge", edge.from, edge.to);
+    // A push and its pop are drawn as one edge.
+    if (edge.kind == TransitionKind::Push || edge.kind == TransitionKind::Pop)
+        add("breakOnWayBack", edge.to, edge.from);
+}
+
+void DebugMenu::addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint) {
+    const Session* session = m_workspace.current();
+    const ListedBreakpoint* listed = session ? session->profile().findBreakpoint(breakpoint) : nullptr;
+    QAction* action = addCommand(menu, name, text, {}, [this, breakpoint] { toggle(breakpoint); });
+    action->setCheckable(true);
+    action->setChecked(listed && listed->enabled);
+}
+
+void DebugMenu::command(const std::function<void(GameSource&)>& give) {
+    Session* session = m_workspace.current();
+    if (!session || !session->isLive())
+        return;
+    give(*session->game());
+    m_model.followNewest();
+}
+
+void DebugMenu::askForFrames() {
+    auto* dialog = new QDialog(m_window);
+    dialog->setObjectName("stepDialog");
+    auto* frames = new QSpinBox;
+    frames->setObjectName("frames");
+    frames->setRange(1, 100'000'000);
+    frames->setValue(m_workspace.settings().value(setting::kStepFrames, 10).toInt());
+    makeForm(dialog, "Step several frames", "Step", [this, frames] {
+        frames->interpretText();
+        m_workspace.settings().setValue(setting::kStepFrames, frames->value());
+        command([frames](GameSource& game) { game.step(frames->value()); });
+        return QString();
+    })->addRow("&Frames", frames);
+    dialog->setMinimumWidth(dialog->minimumWidth() / 2);
+    frames->setFocus();
+    frames->selectAll();
+    present(dialog);
+}
+
+std::string DebugMenu::machineForBreakpoint() const {
+    return m_model.history()->machines.size() > 1 ? m_model.machineName() : std::string();
+}
+
+std::optional<Breakpoint> DebugMenu::breakpointOfSelection() const {
+    if (const std::optional<std::string>& state = m_model.selectedState())
+        return breakOnState(machineForBreakpoint(), format::Test::Enter, *state);
+    if (const std::optional<NamedEdge>& edge = m_model.selectedEdge())
+        return breakOnEdge(machineForBreakpoint(), edge->from.value_or(""), edge->to.value_or(""));
+    return std::nullopt;
+}
+
+void DebugMenu::toggle(const Breakpoint& breakpoint) {
+    const Session* session = m_workspace.current();
+    if (!session)
+        return;
+    const ListedBreakpoint* listed = session->profile().findBreakpoint(breakpoint);
+    if (listed && listed->enabled)
+        session->profile().removeBreakpoint(listed->number);
+    else
+        session->profile().addBreakpoint(breakpoint);
+}
+
+void DebugMenu::enableActions() {
+    const Session* session = m_workspace.current();
+    const bool live = session && session->isLive();
+    const bool stopped = live && session->game()->status().stopped();
+    for (QAction* action : m_needLive)
+        action->setEnabled(live);
+    for (QAction* action : m_needSession)
+        action->setEnabled(session != nullptr);
+    for (QAction* action : m_needFindings)
+        action->setEnabled(!m_model.findings().empty());
+    resume->setEnabled(stopped);
+    pause->setEnabled(live && !stopped);
+    m_back->setEnabled(m_model.canStepBack());
+    m_forward->setEnabled(m_model.canStepForward());
+    backToLive->setEnabled(!m_model.isFollowing());
+    backToLive->setText(session && !session->source().isOver() ? "Back to &live" : "Go to the &end");
+    m_toggle->setEnabled(m_model.selectedState() || m_model.selectedEdge());
+    m_callStacks->setChecked(session && session->profile().remembered().callStacks);
+    m_phaseTimes->setChecked(session && session->profile().remembered().phaseTimes);
+}
+
+} // namespace inspector

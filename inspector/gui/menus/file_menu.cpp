@@ -1,0 +1,205 @@
+// Builds the File menu, and asks for the files that its actions need.
+#include "gui/menus/file_menu.h"
+
+#include "analysis/flow/flow.h"
+#include "gui/dialogs/export_dialog.h"
+#include "gui/dialogs/source_opener.h"
+#include "gui/panels/view_model.h"
+#include "gui/session/session.h"
+#include "gui/session/status_text.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "sources/saving/safe_file.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QStandardPaths>
+
+namespace inspector {
+namespace {
+
+using Want = FileQuestion::Want;
+
+constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)";
+
+/// Returns the error, if any.
+QString writeFile(const QString& path, std::string_view bytes) {
+    SafeFile file(path);
+    if (file.write(bytes))
+        file.commit();
+    return sentence(file.error());
+}
+
+} // namespace
+
+FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
+    : QMenu("&File", window), m_window(window), m_workspace(workspace), m_model(model), m_graph(graph),
+      m_exporting(std::make_unique<Exporting>(workspace)) {
+    addOpening();
+    addSeparator();
+    addWriting();
+    addSeparator();
+    addChecking();
+    addSeparator();
+    addCommand(this, "editor", "E&ditor…", {}, [this] { askForEditor(m_window, m_workspace); });
+    addSeparator();
+    m_needSession << addCommand(this, "close", "&Close", {Qt::CTRL | Qt::Key_W},
+                                [this] { m_workspace.close(m_workspace.current()); });
+    addCommand(this, "quit", "&Quit", {Qt::CTRL | Qt::Key_Q}, [this] { m_window->close(); });
+
+    connect(&workspace, &Workspace::historyChanged, this, &FileMenu::enableActions);
+    connect(&model, &ViewModel::machineChanged, this, &FileMenu::enableActions);
+    connect(this, &QMenu::aboutToShow, this, &FileMenu::enableActions);
+    enableActions();
+}
+
+FileMenu::~FileMenu() = default;
+
+void FileMenu::addOpening() {
+    open = addCommand(this, "open", "&Open…", {QKeySequence::Open}, [this] {
+        askForFiles(m_window, m_workspace.settings(),
+                    {Want::Files, "Open one file, or merge several", kSourceFilters},
+                    [this](const QStringList& paths) { m_workspace.open(paths); });
+    });
+    open->setIconText("Open a recording…");
+    QMenu* recent = addMenu("Open &recent");
+    recent->setObjectName("recentMenu");
+    fillOnOpening(recent, [this, recent] { fillRecent(recent); });
+    openSample = addCommand(this, "openSample", "Open the sa&mple", {}, [this] { showSample(); });
+    m_needSession << addCommand(this, "merge", "&Add runs to the graph…", {}, [this] {
+        askForFiles(m_window, m_workspace.settings(), {Want::Files, "Add runs to the graph", kSourceFilters},
+                    [session = QPointer(m_workspace.current())](const QStringList& paths) {
+                        if (session)
+                            session->otherRuns().merge(paths);
+                    });
+    });
+}
+
+void FileMenu::addWriting() {
+    m_needHistory << addCommand(this, "save", "&Save recording…", {QKeySequence::Save},
+                                [this] { askToSave(); });
+    exportAs = addCommand(this, "export", "&Export…", {Qt::CTRL | Qt::Key_E}, [this] {
+        askForExport(m_window, m_workspace.settings(), m_model, m_graph, *m_exporting);
+    });
+    exportAs->setIconText("Export…");
+    m_needHistory << exportAs;
+    m_needHistory << addCommand(this, "copyPicture", "Copy the graph as a &picture",
+                                {Qt::CTRL | Qt::SHIFT | Qt::Key_C}, [this] {
+                                    if (const ExportFormat* png = findExportFormat("png"))
+                                        m_exporting->start(exportOfView(m_model, m_graph, *png));
+                                });
+}
+
+void FileMenu::addChecking() {
+    m_needSession << addCommand(this, "loadFlow", "Load &flow file…", {}, [this] {
+        askForFiles(m_window, m_workspace.settings(), {Want::File, "Load a flow file", kFlowFilters},
+                    [profile = &m_workspace.current()->profile()](const QStringList& paths) {
+                        profile->setFlowFile(paths.first());
+                    });
+    });
+    m_needHistory << addCommand(this, "learnFlow", "&Learn a flow file from this graph…", {},
+                                [this] { askToLearnFlow(); });
+    m_unloadFlow = addCommand(this, "unloadFlow", "&Unload flow file", {}, [this] {
+        if (const Session* session = m_workspace.current())
+            session->profile().setFlowFile({});
+    });
+    QMenu* compare = addMenu("Compare &with");
+    compare->setObjectName("compareMenu");
+    fillOnOpening(compare, [this, compare] { fillCompare(compare); });
+    m_needHistory << compare->menuAction();
+}
+
+void FileMenu::fillRecent(QMenu* menu) {
+    const QStringList files = m_workspace.settings().recentFiles();
+    for (const QString& path : files)
+        addCommand(menu, {}, menuText(QDir::toNativeSeparators(path), 80), {},
+                   [this, path] { m_workspace.open({path}); });
+    menu->addSeparator();
+    addCommand(menu, "clearRecent", "&Clear the list", {}, [this] {
+        m_workspace.settings().clearRecentFiles();
+        emit m_workspace.sessionsChanged();
+    })->setEnabled(!files.isEmpty());
+}
+
+void FileMenu::fillCompare(QMenu* menu) {
+    const QPointer<Session> current = m_workspace.current();
+    if (!current)
+        return;
+    for (const auto& session : m_workspace.sessions()) {
+        if (session.get() == current)
+            continue;
+        addCommand(menu, "compareWithRun", menuText(session->title() + " · " + statusOf(*session).brief), {},
+                   [current, other = QPointer(session.get())] {
+                       if (current && other)
+                           current->otherRuns().compareWith(other->history(), other->source().title());
+                   });
+    }
+    addCommand(menu, "compareWithFile", "A &file…", {}, [this, current] {
+        askForFiles(m_window, m_workspace.settings(), {Want::File, "Compare with", kSourceFilters},
+                    [current](const QStringList& paths) {
+                        if (current)
+                            current->otherRuns().compareWithFile(paths.first());
+                    });
+    });
+    menu->addSeparator();
+    addCommand(menu, "stopComparing", "&Stop comparing", {}, [current] {
+        if (current)
+            current->otherRuns().stopComparing();
+    })->setEnabled(current->otherRuns().baseline() != nullptr);
+}
+
+void FileMenu::showSample() {
+    // The sample is built into the program, and a source needs a real file.
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/statescope");
+    const QString path = folder.filePath("sample.statescope");
+    folder.mkpath(".");
+    QFile sample(":/statescope/sample.statescope");
+    const QByteArray bytes = sample.open(QIODevice::ReadOnly) ? sample.readAll() : QByteArray();
+    if (const QString error = writeFile(path, bytes.toStdString()); !error.isEmpty())
+        m_workspace.notices().post({"sample", Notice::Level::Error, error});
+    else
+        m_workspace.open({path});
+}
+
+void FileMenu::askToSave() {
+    const QString name =
+        fileStemOf(*m_model.history()) + QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
+    askForFiles(m_window, m_workspace.settings(),
+                {Want::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
+                [this, session = QPointer(m_workspace.current())](const QStringList& paths) {
+                    if (session)
+                        m_workspace.save(*session, paths.first());
+                });
+}
+
+void FileMenu::askToLearnFlow() {
+    askForFiles(
+        m_window, m_workspace.settings(), {Want::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
+        [this, histories = m_model.histories(),
+         profile = &m_workspace.current()->profile()](const QStringList& paths) {
+            const QString& path = paths.first();
+            // Parented, so that it goes with the menu if the window closes first.
+            auto* job = new BackgroundJob;
+            job->setParent(this);
+            job->start([this, job, histories, profile, path]() -> BackgroundJob::Finish {
+                return [this, job, profile, path, error = writeFile(path, writeFlow(learnFlow(histories)))] {
+                    job->deleteLater();
+                    if (error.isEmpty())
+                        profile->setFlowFile(path);
+                    else
+                        m_workspace.notices().post({"learn", Notice::Level::Error, error});
+                };
+            });
+        });
+}
+
+void FileMenu::enableActions() {
+    const Session* session = m_workspace.current();
+    for (QAction* action : m_needSession)
+        action->setEnabled(session != nullptr);
+    for (QAction* action : m_needHistory)
+        action->setEnabled(session && !session->history()->machines.empty());
+    m_unloadFlow->setEnabled(session && !session->profile().flowFile().path().isEmpty());
+}
+
+} // namespace inspector

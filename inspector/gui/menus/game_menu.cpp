@@ -1,0 +1,240 @@
+// Builds the Game menu, and carries out its actions on the current session.
+#include "gui/menus/game_menu.h"
+
+#include "debugger/recipes.h"
+#include "gui/dialogs/launch_dialog.h"
+#include "gui/panels/view_model.h"
+#include "gui/session/session.h"
+#include "gui/session/status_text.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "history/queries.h"
+
+namespace inspector {
+namespace {
+
+constexpr const char* kRestartKey = "restart";
+
+} // namespace
+
+GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
+    : QMenu("&Game", window), m_window(window), m_workspace(workspace), m_model(model) {
+    launch = addCommand(this, "launch", "&Launch…", {Qt::CTRL | Qt::Key_L}, [this] { askToLaunch(); });
+    launch->setIconText("Launch a game…");
+    addCommand(this, "connect", "&Connect…", {}, [this] { askForAddress(m_window, m_workspace); });
+    QMenu* switcher = addMenu("&Switch to");
+    fillOnOpening(switcher, [this, switcher] { fillSwitcher(switcher); });
+    m_needSession << addCommand(this, "nextRun", "&Next run", {Qt::CTRL | Qt::Key_PageDown},
+                                [this] { switchBy(1); });
+    m_needSession << addCommand(this, "previousRun", "&Previous run", {Qt::CTRL | Qt::Key_PageUp},
+                                [this] { switchBy(-1); });
+    addSeparator();
+
+    m_needSession << addCommand(this, "restart", "&Restart", {Qt::CTRL | Qt::SHIFT | Qt::Key_F5}, [this] {
+        const std::optional<Launch>& own = m_workspace.current()->ownLaunch();
+        restartIn(own ? own->start : std::string());
+    });
+    restartHere = addCommand(this, "restartHere", "Restart &here", {Qt::CTRL | Qt::Key_R},
+                             [this] { restartAtCursor(); });
+    restartHere->setToolTip("Launch the game again, into the stack at the cursor (Ctrl+R)");
+    QMenu* restartMenu = addMenu("Restart &in");
+    fillOnOpening(restartMenu, [this, restartMenu] { fillRecipes(restartMenu, true); });
+    QMenu* forceMenu = addMenu("&Force now");
+    forceMenu->setObjectName("forceMenu");
+    fillOnOpening(forceMenu, [this, forceMenu] { fillRecipes(forceMenu, false); });
+    m_needSession << restartHere << restartMenu->menuAction();
+    m_needLive << forceMenu->menuAction();
+    addSeparator();
+
+    m_needLive << addCommand(this, "detach", "&Detach", {}, [this] { m_workspace.current()->detach(); });
+    m_end = addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5},
+                       [this] { m_workspace.current()->endGame(); });
+
+    startIn = new QMenu(this);
+    startIn->setObjectName("startInMenu");
+    fillOnOpening(startIn, [this, forceMenu] {
+        startIn->addMenu(forceMenu);
+        startIn->addSeparator();
+        addCaption(startIn, "Restart the game in");
+        fillRecipes(startIn, true);
+    });
+
+    connect(&workspace, &Workspace::statusChanged, this, &GameMenu::enableActions);
+    enableActions();
+}
+
+void GameMenu::fillSwitcher(QMenu* menu) {
+    const auto addChoice = [&](const QString& text, Session* session) {
+        QAction* action = addCommand(menu, session ? "showRun" : "showStartPage", text, {},
+                                     [this, alive = QPointer(session)] { m_workspace.show(alive); });
+        action->setCheckable(true);
+        action->setChecked(session == m_workspace.current());
+    };
+    const auto& sessions = m_workspace.sessions();
+    for (auto session = sessions.rbegin(); session != sessions.rend(); ++session)
+        addChoice(menuText((*session)->title()) + '\t' + statusOf(**session).brief, session->get());
+    menu->addSeparator();
+    for (const FoundGame& game : m_workspace.watcher().games()) {
+        if (game.alive() && !m_workspace.attachedTo(game.pid)) {
+            addCommand(menu, "attach",
+                       "Attach to " + menuText(game.name) + QString(" · pid %1").arg(game.pid), {},
+                       [this, pid = game.pid] { m_workspace.attach(pid); });
+        }
+    }
+    menu->addSeparator();
+    addChoice("Start page", nullptr);
+}
+
+void GameMenu::addForcing(QMenu* menu, const std::string& state) {
+    const Session* session = m_workspace.current();
+    if (!session || m_model.machine() == kNone)
+        return;
+    const History& history = *m_model.history();
+    const Result<std::string> recipe = recipeForStack(history, m_model.machine(), {state});
+    const QString name = menuText(state, 32);
+    // Where there is no recipe, the entries say why when they are chosen.
+    const auto addWay = [&](const char* key, const QString& text, const Result<std::string>& way,
+                            bool restart) {
+        QAction* action = addCommand(menu, key, text, {}, [this, way, restart] {
+            if (Session* current = m_workspace.current(); !way && current)
+                current->notices().post({kRestartKey, Notice::Level::Error, sentence(way.error())});
+            else if (way && restart)
+                restartIn(*way);
+            else if (way)
+                force(*way, true);
+        });
+        action->setEnabled(restart || session->isLive());
+    };
+    addWay("forceState", "&Force " + name + " now", recipe, false);
+    if (m_model.instance() != kNone && history.machines[m_model.machine()].forcesStacks) {
+        std::vector<std::string> stack = namesOf(history, history.instances[m_model.instance()].top);
+        if (!stack.empty() && std::find(stack.begin(), stack.end(), state) == stack.end()) {
+            const QString top = menuText(stack.back(), 32);
+            stack.push_back(state);
+            if (const Result<std::string> over = recipeForStack(history, m_model.machine(), stack))
+                addWay("forceOver", "Force " + name + " &over " + top, over, false);
+        }
+    }
+    addWay("restartInState", "&Restart the game in " + name, recipe, true);
+}
+
+void GameMenu::askToLaunch() {
+    const Session* session = m_workspace.current();
+    const std::vector<RememberedLaunch> remembered = m_workspace.settings().launches();
+    Launch suggestion = remembered.empty() ? Launch() : remembered.front().launch;
+    if (session && session->game()) {
+        if (const Result<Launch> same = session->relaunch())
+            suggestion = *same;
+    }
+    askForLaunch(m_window, m_workspace, suggestion, {},
+                 [this](const Launch& chosen) { m_workspace.launch(chosen); });
+}
+
+void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
+    const QPointer<Session> session = m_workspace.current();
+    if (!session)
+        return;
+    session->notices().withdraw(kRestartKey);
+    const Result<Launch> known = session->relaunch();
+    Launch again = known ? *known : Launch();
+    again.start = recipe;
+    if (!known && session->game() && !session->isLocalGame()) {
+        session->notices().post({kRestartKey, Notice::Level::Error, sentence(known.error())});
+        return;
+    }
+    if (known && session->game()) {
+        m_workspace.restart(*session, again, caveat);
+        return;
+    }
+    // A file may come from anyone, so the command that it names is never run unseen.
+    const QString note =
+        known ? "This command comes from the file. Check it before you launch it." : sentence(known.error());
+    askForLaunch(m_window, m_workspace, again, note, [this, session, caveat](const Launch& chosen) {
+        if (session)
+            m_workspace.restart(*session, chosen, caveat);
+    });
+}
+
+void GameMenu::restartAtCursor() {
+    const Result<std::string> recipe =
+        m_model.instance() == kNone ? Error{"the game has reported no stack yet"}
+                                    : recipeAt(*m_model.history(), m_model.instance(), m_model.cursor());
+    if (recipe) {
+        restartIn(*recipe, "Restarted in " + QString::fromStdString(*recipe) + ". " + kRestartCaveat);
+    } else {
+        m_workspace.current()->notices().post(
+            {kRestartKey, Notice::Level::Error, "Cannot restart here. " + sentence(recipe.error())});
+    }
+}
+
+void GameMenu::force(const std::string& recipe, bool selectedInstance) {
+    Session* session = m_workspace.current();
+    if (!session)
+        return;
+    const Index instance = selectedInstance ? m_model.instance() : kNone;
+    session->force(recipe, instance == kNone ? 0 : m_model.history()->instances[instance].id);
+    m_model.followNewest();
+}
+
+void GameMenu::fillRecipes(QMenu* menu, bool restart) {
+    const auto run = [this, restart](const std::string& recipe, bool ofSelectedMachine) {
+        if (restart)
+            restartIn(recipe);
+        else
+            force(recipe, ofSelectedMachine);
+    };
+    if (restart)
+        addCommand(menu, "usualStart", "Its &usual first state", {}, [run] { run({}, false); });
+    const std::vector<RecipeChoice> choices = recipeChoices(*m_model.history());
+    QStringList texts;
+    std::map<std::string, QMenu*> otherMachines;
+    for (const RecipeChoice& choice : choices) {
+        const bool selected = choice.machine == m_model.machineName();
+        texts.append(QString::fromStdString(choice.text));
+        QMenu* parent = menu;
+        if (!selected) {
+            QMenu*& other = otherMachines[choice.machine];
+            parent = other = other ? other : new QMenu(menuText(choice.machine), menu);
+        }
+        addCommand(parent, "recipe " + texts.last(), menuText(choice.name), {},
+                   [run, selected, text = choice.text] { run(text, selected); });
+    }
+    if (choices.empty())
+        addCaption(menu, "The game has registered no recipes");
+    menu->addSeparator();
+    for (const auto& other : otherMachines)
+        menu->addMenu(other.second);
+    addCommand(
+        menu, "otherRecipe", "A stack, or a recipe with an &argument…", {}, [this, run, restart, texts] {
+            askForRecipe(m_window, restart ? "Restart in" : "Force now", restart ? "Restart" : "Force", texts,
+                         [this, run, restart](const std::string& recipe) {
+                             // A rebuilt game may know recipes that this run does not.
+                             const std::optional<Error> unknown = checkRecipe(*m_model.history(), recipe);
+                             if (unknown && !restart)
+                                 return sentence(unknown->message);
+                             run(recipe, false);
+                             return QString();
+                         });
+        });
+}
+
+void GameMenu::switchBy(int direction) {
+    const auto& sessions = m_workspace.sessions();
+    for (size_t i = 0; i < sessions.size(); ++i) {
+        if (sessions[i].get() == m_workspace.current()) {
+            m_workspace.show(sessions[(i + sessions.size() + direction) % sessions.size()].get());
+            return;
+        }
+    }
+}
+
+void GameMenu::enableActions() {
+    const Session* session = m_workspace.current();
+    for (QAction* action : m_needSession)
+        action->setEnabled(session != nullptr);
+    for (QAction* action : m_needLive)
+        action->setEnabled(session && session->isLive());
+    m_end->setEnabled(session && session->isLive() && session->isLocalGame());
+}
+
+} // namespace inspector

@@ -1,0 +1,173 @@
+// Builds the menus for themes, panels, the graph's view, and help.
+#include "gui/menus/view_menu.h"
+
+#include "diagram/theme.h"
+#include "gui/panel_area.h"
+#include "gui/panels/graph/graph_view.h"
+#include "gui/panels/timeline/timeline_view.h"
+#include "gui/panels/transitions/transition_list.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/look.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QMenuBar>
+
+namespace inspector {
+namespace {
+
+using Part = PanelArea::Part;
+
+QString keyRowsOf(const QAction* menu) {
+    QString rows;
+    for (const QAction* action : menu->menu()->actions()) {
+        if (!action->shortcut().isEmpty()) {
+            rows += QString("<tr><td>%1</td><td><b>%2</b></td></tr>")
+                        .arg(action->text().remove('&').toHtmlEscaped(),
+                             action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped());
+        }
+    }
+    return rows;
+}
+
+/// File and Game share the first of three columns, so that the list fits a small screen.
+QString keysOf(const QMenuBar& bar) {
+    const QList<QAction*> menus = bar.actions();
+    QString html = "<style>td { white-space: pre; padding: 1px 12px 1px 0 }</style><table><tr>";
+    for (const QString& rows :
+         {keyRowsOf(menus[0]) + keyRowsOf(menus[1]), keyRowsOf(menus[2]), keyRowsOf(menus[3])})
+        html += "<td><table>" + rows + "</table></td>";
+    return html + "</tr></table>";
+}
+
+void showText(QWidget* window, const QString& title, const QString& html) {
+    auto* dialog = new QDialog(window);
+    dialog->setWindowTitle(title);
+    auto* text = new QLabel(html);
+    text->setTextFormat(Qt::RichText);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton("Close", QDialogButtonBox::RejectRole);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins(20, 18, 20, 14);
+    layout->addWidget(text);
+    layout->addWidget(buttons);
+    present(dialog);
+}
+
+} // namespace
+
+ViewMenu::ViewMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels)
+    : QMenu("&View", window), m_workspace(workspace), m_model(model), m_panels(panels) {
+    addGraph();
+    addSeparator();
+    addPanels();
+    addSeparator();
+    addThemes();
+    const auto enableActions = [this] {
+        for (QAction* action : m_needSession)
+            action->setEnabled(m_workspace.current() != nullptr);
+    };
+    connect(&workspace, &Workspace::currentChanged, this, enableActions);
+    enableActions();
+}
+
+void ViewMenu::addThemes() {
+    auto* group = new QActionGroup(this);
+    for (const bool dark : {true, false}) {
+        QAction* action = addCommand(
+            this, dark ? "darkTheme" : "lightTheme", dark ? "Dar&k theme" : "&Light theme", {}, [this, dark] {
+                m_workspace.settings().setValue(setting::kTheme, dark ? "dark" : "light");
+                applyChosenTheme(m_workspace, m_model);
+            });
+        action->setCheckable(true);
+        action->setChecked(m_model.theme().isDark == dark);
+        group->addAction(action);
+    }
+}
+
+void ViewMenu::addPanels() {
+    std::vector<std::pair<QAction*, Part>> toggles;
+    const auto addToggle = [&](const char* name, const char* text, Qt::Key key, Part part) {
+        QAction* action = addCommand(this, name, text, {Qt::CTRL | key},
+                                     [this, part] { m_panels.setShown(part, !m_panels.isShown(part)); });
+        action->setCheckable(true);
+        toggles.emplace_back(action, part);
+        m_needSession << action;
+        return action;
+    };
+    addToggle("showStack", "&Stack and breakpoints", Qt::Key_1, Part::Stack);
+    addToggle("showDetails", "&Details and findings", Qt::Key_2, Part::Details);
+    addToggle("showTimeline", "Ti&meline", Qt::Key_3, Part::Timeline);
+    transitions = addToggle("showTransitions", "T&ransitions", Qt::Key_4, Part::Transitions);
+    statistics = addToggle("showStatistics", "St&atistics", Qt::Key_5, Part::Statistics);
+    m_needSession << addCommand(this, "resetArrangement", "R&eset the arrangement", {},
+                                [this] { m_panels.resetArrangement(); });
+    m_panels.onRearranged = [&panels = m_panels, toggles] {
+        for (const auto& [action, part] : toggles)
+            action->setChecked(panels.isShown(part));
+    };
+    m_panels.onRearranged();
+}
+
+void ViewMenu::addGraph() {
+    GraphView* const graph = m_panels.graph;
+    TimelineView* const timeline = m_panels.timeline;
+    // Zooming goes to the timeline while that has the keyboard.
+    const auto zoom = [graph, timeline](void (GraphView::*ofGraph)(), void (TimelineView::*ofTimeline)()) {
+        return [=] {
+            if (timeline->isAncestorOf(timeline->window()->focusWidget()))
+                (timeline->*ofTimeline)();
+            else
+                (graph->*ofGraph)();
+        };
+    };
+    m_needSession << addCommand(this, "find", "&Find state", {QKeySequence::Find},
+                                [graph] { graph->startFinding(); });
+    m_needSession << addCommand(this, "filter", "Filter tra&nsitions", {Qt::CTRL | Qt::SHIFT | Qt::Key_F},
+                                [this] {
+                                    m_panels.setShown(Part::Transitions, true);
+                                    m_panels.transitions->startFiltering();
+                                });
+    m_needSession << addCommand(this, "zoomIn", "Zoom &in",
+                                {Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal},
+                                zoom(&GraphView::zoomIn, &TimelineView::zoomIn));
+    m_needSession << addCommand(this, "zoomOut", "Zoom &out", {Qt::CTRL | Qt::Key_Minus},
+                                zoom(&GraphView::zoomOut, &TimelineView::zoomOut));
+    m_needSession << addCommand(this, "fit", "Zoom to fi&t", {Qt::CTRL | Qt::Key_0},
+                                zoom(&GraphView::fit, &TimelineView::fit));
+    m_needSession << addCommand(this, "tidy", "Tid&y the graph", {}, [graph] { graph->tidy(); });
+    QAction* pictures = addCommand(this, "showPictures", "&Pictures of the states", {Qt::CTRL | Qt::Key_P},
+                                   [graph] { graph->setShowsPictures(!graph->showsPictures()); });
+    pictures->setCheckable(true);
+    pictures->setChecked(graph->showsPictures());
+    connect(graph, &GraphView::showsPicturesChanged, pictures, &QAction::setChecked);
+    m_needSession << pictures;
+}
+
+QMenu* newHelpMenu(QWidget* window) {
+    auto* menu = new QMenu("&Help", window);
+    addCommand(menu, "keys", "&Keys", {Qt::Key_F1},
+               [window] { showText(window, "Keys", keysOf(*window->findChild<QMenuBar*>())); });
+    addCommand(menu, "about", "&About StateScope", {}, [window] {
+        showText(
+            window, "About StateScope",
+            "<h2>StateScope " + QApplication::applicationVersion() +
+                "</h2><p>A visualizer and debugger for a game's state flow.</p><p>MIT licence. Uses Qt " +
+                qVersion() + ", and Graphviz where it is installed.</p>");
+    });
+    return menu;
+}
+
+void applyChosenTheme(Workspace& workspace, ViewModel& model) {
+    const bool light = workspace.settings().value(setting::kTheme).toString() == "light";
+    const Theme& theme = light ? Theme::light() : Theme::dark();
+    applyTheme(theme);
+    model.setTheme(theme);
+}
+
+} // namespace inspector

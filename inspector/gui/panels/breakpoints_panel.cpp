@@ -1,0 +1,162 @@
+// Lists, adds, edits and removes breakpoints. The profile keeps them, and the session tells the game.
+#include "gui/panels/breakpoints_panel.h"
+
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "words/text.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+
+namespace inspector {
+namespace {
+
+constexpr const char* kExamples =
+    "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine.<br>"
+    "enter Options over Pause<br>leave \"Main Menu\"<br>Gameplay -&gt; Pause<br>depth &gt; 4<br>returned "
+    "3<br>"
+    "… in MACHINE<br>… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
+    "… trap <i>(into the native debugger)</i></p>";
+
+void bindKey(QWidget* widget, Qt::Key key, const std::function<void()>& run) {
+    auto* action = new QAction(widget);
+    action->setShortcut(key);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    widget->addAction(action);
+    QObject::connect(action, &QAction::triggered, widget, run);
+}
+
+} // namespace
+
+BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
+    : ListPanel("breakpoints", "Breakpoints", Shape::OneLine, 5), m_workspace(workspace),
+      m_field(new QLineEdit), m_message(newLabel()) {
+    m_field->setObjectName("breakpointField");
+    m_field->setAccessibleName("New breakpoint");
+    m_field->setPlaceholderText("Add one: enter Pause, depth > 4…");
+    m_field->setToolTip(kExamples);
+    m_message->setObjectName("breakpointMessage");
+    m_message->setMinimumWidth(1);
+    addBelow(m_field);
+    addBelow(m_message);
+    m_message->hide();
+
+    onChecked = [this](int row, bool checked) {
+        if (const ListedBreakpoint* listed = breakpointAt(row))
+            m_workspace.current()->profile().changeBreakpoint({listed->number, listed->breakpoint, checked});
+    };
+    onMenu = [this](int row, const QPoint& position) { showMenu(row, position); };
+    connect(list(), &QListWidget::doubleClicked, this,
+            [this](const QModelIndex& index) { startEditing(index.row()); });
+    bindKey(list(), Qt::Key_F2, [this] { startEditing(list()->currentRow()); });
+    bindKey(list(), Qt::Key_Delete, [this] {
+        if (const ListedBreakpoint* listed = breakpointAt(list()->currentRow()))
+            m_workspace.current()->profile().removeBreakpoint(listed->number);
+    });
+    bindKey(m_field, Qt::Key_Escape, [this] { endEditing(); });
+    connect(m_field, &QLineEdit::returnPressed, this, &BreakpointsPanel::takeTyped);
+    connect(m_field, &QLineEdit::textEdited, m_message, &QWidget::hide);
+    connect(&workspace, &Workspace::breakpointsChanged, this, &BreakpointsPanel::refresh);
+    connect(&workspace, &Workspace::currentChanged, this, [this] {
+        if (m_editing != 0)
+            endEditing();
+        m_message->hide();
+    });
+    refresh();
+}
+
+void BreakpointsPanel::startTyping() {
+    m_field->setFocus(Qt::ShortcutFocusReason);
+    m_field->selectAll();
+}
+
+const ListedBreakpoint* BreakpointsPanel::breakpointAt(int row) const {
+    const Session* session = m_workspace.current();
+    if (!session || row < 0 || static_cast<size_t>(row) >= session->profile().breakpoints().size())
+        return nullptr;
+    return &session->profile().breakpoints()[row];
+}
+
+void BreakpointsPanel::refresh() {
+    std::vector<ListRow> rows;
+    if (const Session* session = m_workspace.current()) {
+        for (const ListedBreakpoint& listed : session->profile().breakpoints()) {
+            const uint32_t hits = session->game() ? session->game()->hits(listed.number) : 0;
+            rows.push_back({QString::fromStdString(textOf(listed.breakpoint)),
+                            hits > 0 ? QString::fromStdString(countOf(hits, "hit")) : QString(),
+                            {},
+                            listed.enabled});
+        }
+    }
+    setRows(rows);
+}
+
+void BreakpointsPanel::takeTyped() {
+    const Session* session = m_workspace.current();
+    if (!session || m_field->text().trimmed().isEmpty())
+        return;
+    const Result<Breakpoint> typed = parseBreakpoint(m_field->text().toStdString());
+    const Result<std::string> warning =
+        typed ? checkNames(*typed, *session->history()) : Error{typed.error()};
+    if (!warning) {
+        say(sentence(warning.error()), "error");
+        return;
+    }
+    GameProfile& profile = session->profile();
+    if (profile.findBreakpoint(m_editing))
+        profile.changeBreakpoint({m_editing, *typed, true});
+    else
+        profile.addBreakpoint(*typed);
+    endEditing();
+    say(sentence(*warning), "warning");
+}
+
+void BreakpointsPanel::startEditing(int row) {
+    const ListedBreakpoint* listed = breakpointAt(row);
+    if (!listed)
+        return;
+    m_editing = listed->number;
+    m_field->setText(QString::fromStdString(textOf(listed->breakpoint)));
+    m_field->setFocus(Qt::OtherFocusReason);
+    say("Enter changes it, Esc leaves it.", "muted");
+}
+
+void BreakpointsPanel::endEditing() {
+    m_editing = 0;
+    m_field->clear();
+    m_message->hide();
+}
+
+void BreakpointsPanel::showMenu(int row, const QPoint& globalPosition) {
+    if (!breakpointAt(row))
+        return;
+    const ListedBreakpoint listed = *breakpointAt(row);
+    GameProfile* const profile = &m_workspace.current()->profile();
+    QMenu* menu = newPopup(this);
+    const auto addOption = [&](const char* name, const char* text, bool Breakpoint::*option) {
+        QAction* action = addCommand(menu, name, text, {}, [profile, listed, option] {
+            ListedBreakpoint changed = listed;
+            changed.breakpoint.*option = !(listed.breakpoint.*option);
+            profile->changeBreakpoint(changed);
+        });
+        action->setCheckable(true);
+        action->setChecked(listed.breakpoint.*option);
+    };
+    addOption("hold", "&Hold inside the transition, before the callbacks", &Breakpoint::hold);
+    addOption("trap", "&Trap into the native debugger, if one is attached", &Breakpoint::trap);
+    menu->addSeparator();
+    addCommand(menu, "editBreakpoint", "&Edit\tF2", {}, [this, row] { startEditing(row); });
+    addCommand(menu, "removeBreakpoint", "&Remove\tDel", {},
+               [profile, number = listed.number] { profile->removeBreakpoint(number); });
+    menu->popup(globalPosition);
+}
+
+void BreakpointsPanel::say(const QString& text, const char* tone) {
+    m_message->setText(text);
+    setStyleProperty(m_message, "tone", QString(tone));
+    m_message->setVisible(!text.isEmpty());
+}
+
+} // namespace inspector

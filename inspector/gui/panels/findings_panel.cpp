@@ -1,0 +1,142 @@
+// Lists findings with their repeats grouped, and moves the cursor to them.
+#include "gui/panels/findings_panel.h"
+
+#include "gui/panels/view_model.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/look.h"
+#include "gui/widgets/text_runs.h"
+#include "words/text.h"
+
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QListWidget>
+#include <QMenu>
+
+namespace inspector {
+namespace {
+
+/// Each row is wrapped anew when the list changes, so their number is bounded. The title tells the rest.
+constexpr size_t kMostRows = 200;
+
+/// `shown` is the repeat that the cursor was sent to, or kNone.
+QString detailOf(const Finding& finding, const History& history, Index shown) {
+    std::vector<std::string> parts{finding.rule};
+    const Index count = finding.occurrences.size();
+    if (count > 1)
+        parts.push_back(shown < count ? formatCount(shown + 1) + " of " + formatCount(count)
+                                      : "×" + formatCount(count));
+    const When& at = shown < count ? finding.occurrences[shown] : finding.at;
+    parts.push_back(at.frame == kUnknown ? formatTime(at.timeNs, history.clock)
+                                         : "frame " + formatCount(at.frame));
+    if (finding.context != kNone && !history.contexts[finding.context].file.empty())
+        parts.push_back(shortLocation(history.contexts[finding.context]));
+    if (history.machines.size() > 1 && !finding.machine.empty())
+        parts.push_back(finding.machine);
+    return lineOf(joined(parts, " · "));
+}
+
+} // namespace
+
+FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
+    : ListPanel("findings", "Findings", Shape::Paragraph, 7), m_workspace(workspace), m_model(model),
+      m_flow(new ElidedLabel) {
+    setPlaceholder("Nothing found.");
+    m_flow->setObjectName("flowName");
+    m_flow->setProperty("tone", "muted");
+    m_flow->setContentsMargins(2, 0, 0, 0);
+    addBelow(m_flow);
+    onChosen = [this](int row) { choose(row); };
+    onMenu = [this](int row, const QPoint& position) { showMenu(row, position); };
+
+    const auto takeTheme = [this] {
+        m_warning = severityIcon(Severity::Warning, m_model.theme());
+        m_error = severityIcon(Severity::Error, m_model.theme());
+        refresh();
+    };
+    connect(&model, &ViewModel::themeChanged, this, takeTheme);
+    connect(&model, &ViewModel::historyReplaced, this, [this] { m_row = -1; });
+    connect(&model, &ViewModel::findingsChanged, this, &FindingsPanel::refresh);
+    connect(&model, &ViewModel::flowChanged, this, &FindingsPanel::refreshFlow);
+    takeTheme();
+    refreshFlow();
+}
+
+void FindingsPanel::goToNeighbour(int direction) {
+    const int count = list()->count();
+    if (count == 0)
+        return;
+    const int from = m_row >= 0 ? m_row : direction > 0 ? -1 : count;
+    goToOccurrence((from + direction + count) % count, 0);
+}
+
+void FindingsPanel::refresh() {
+    const std::vector<Finding>& findings = m_model.findings();
+    std::vector<ListRow> rows;
+    for (size_t i = 0; i < std::min(findings.size(), kMostRows); ++i) {
+        const Finding& finding = findings[i];
+        rows.push_back(
+            {lineOf(finding.message),
+             detailOf(finding, *m_model.history(), static_cast<int>(i) == m_row ? m_occurrence : kNone),
+             finding.severity == Severity::Error ? m_error : m_warning});
+    }
+    setRows(rows);
+    const QString count = QString::fromStdString(formatCount(findings.size()));
+    setTitle(findings.empty()              ? "Findings"
+             : findings.size() > kMostRows ? QString("Findings · first %1 of %2").arg(kMostRows).arg(count)
+                                           : "Findings · " + count);
+}
+
+void FindingsPanel::refreshFlow() {
+    const Session* session = m_workspace.current();
+    const bool inUse = session && m_model.flow();
+    if (inUse)
+        m_flow->setText("Flow: " + QFileInfo(session->profile().flowFile().path()).fileName());
+    m_flow->setVisible(inUse);
+}
+
+void FindingsPanel::choose(int row) {
+    const SharedVector<Occurrence>& times = m_model.findings()[row].occurrences;
+    const bool stillThere = row == m_row && m_occurrence < times.size() &&
+                            Moment(m_model.cursor()) == Moment(times[m_occurrence]);
+    goToOccurrence(row, stillThere ? (m_occurrence + 1) % times.size() : 0);
+}
+
+void FindingsPanel::goToOccurrence(int row, Index occurrence) {
+    // A menu may outlast the findings that it was opened for.
+    if (static_cast<size_t>(row) >= m_model.findings().size())
+        return;
+    Finding finding = m_model.findings()[row];
+    if (occurrence < finding.occurrences.size())
+        finding = finding.asOf(finding.occurrences[occurrence]);
+    m_row = row;
+    m_occurrence = occurrence;
+    m_model.goToFinding(finding);
+    list()->setCurrentRow(row);
+    refresh();
+}
+
+void FindingsPanel::showMenu(int row, const QPoint& globalPosition) {
+    const Finding& finding = m_model.findings()[row];
+    const History& history = *m_model.history();
+    const Index count = finding.occurrences.size();
+    QMenu* menu = newPopup(this);
+    addCommand(menu, "firstTime", count > 1 ? "Go to the &first time" : "&Go there", {},
+               [this, row] { goToOccurrence(row, 0); });
+    if (count > 1)
+        addCommand(menu, "lastTime", "Go to the &last time", {},
+                   [this, row, count] { goToOccurrence(row, count - 1); });
+    if (finding.context != kNone && !history.contexts[finding.context].file.empty()) {
+        const Context& context = history.contexts[finding.context];
+        addCommand(menu, "openSource", "&Open " + menuText(shortLocation(context)), {},
+                   [this, file = QString::fromStdString(context.file),
+                    line = static_cast<int>(context.line)] { onSource(file, line); });
+    }
+    const QString text = lineOf(finding.message) + " (" + detailOf(finding, history, kNone) + ')';
+    addCommand(menu, "copyFinding", "&Copy", {}, [text] { QGuiApplication::clipboard()->setText(text); });
+    menu->popup(globalPosition);
+}
+
+} // namespace inspector

@@ -1,0 +1,38 @@
+// What the rules have found in the current run. A click goes there, and another to the next repeat.
+#pragma once
+
+#include "base/shared_vector.h"
+#include "gui/widgets/list_panel.h"
+
+namespace inspector {
+
+class ViewModel;
+class Workspace;
+
+class FindingsPanel : public ListPanel {
+public:
+    FindingsPanel(Workspace& workspace, ViewModel& model);
+
+    /// To the finding after or before the selected one, round at the ends.
+    void goToNeighbour(int direction);
+
+    std::function<void(const QString& file, int line)> onSource;
+
+private:
+    void refresh();
+    void refreshFlow();
+    void choose(int row);
+    void goToOccurrence(int row, Index occurrence);
+    void showMenu(int row, const QPoint& globalPosition);
+
+    Workspace& m_workspace;
+    ViewModel& m_model;
+    QLabel* m_flow;
+    QIcon m_warning;
+    QIcon m_error;
+    /// The finding and the repeat that were last gone to.
+    int m_row = -1;
+    Index m_occurrence = 0;
+};
+
+} // namespace inspector

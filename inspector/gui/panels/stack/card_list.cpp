@@ -1,0 +1,233 @@
+// The scrolling column of stack cards.
+#include "gui/panels/stack/card_list.h"
+
+#include "diagram/theme.h"
+#include "gui/panels/view_model.h"
+#include "history/queries.h"
+
+#include <QContextMenuEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+namespace inspector {
+namespace {
+
+constexpr int kMargin = 9;
+constexpr int kMoveMs = 200;
+constexpr int kSlide = 40;
+
+bool isSameCard(const Card& a, const Card& b) {
+    return a.type == b.type && a.item == b.item;
+}
+
+} // namespace
+
+CardList::CardList(ViewModel& model, QWidget* parent) : QAbstractScrollArea(parent), m_model(model) {
+    setFrameShape(NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAccessibleName(tr("Stack"));
+    m_move.setDuration(kMoveMs);
+    m_move.setEasingCurve(QEasingCurve::OutCubic);
+    m_move.setStartValue(0.0);
+    m_move.setEndValue(1.0);
+    const auto repaint = qOverload<>(&QWidget::update);
+    connect(&m_move, &QVariantAnimation::valueChanged, viewport(), repaint);
+    connect(&m_move, &QVariantAnimation::finished, viewport(), repaint);
+    connect(&model, &ViewModel::themeChanged, viewport(), repaint);
+    connect(&model, &ViewModel::selectionChanged, viewport(), repaint);
+    connect(&model, &ViewModel::historyReplaced, this, [this] { refresh(false); });
+    connect(&model, &ViewModel::machineChanged, this, [this] { refresh(false); });
+    connect(&model, &ViewModel::historyExtended, this, [this] { refresh(true); });
+    connect(&model, &ViewModel::cursorMoved, this, [this] { refresh(true); });
+    refresh(false);
+}
+
+void CardList::refresh(bool animate) {
+    std::vector<Card> cards = cardsAt(m_model);
+    if (!animate) {
+        m_move.stop();
+        viewport()->update();
+    }
+    if (cards == m_cards)
+        return;
+    const std::vector<Card> oldCards = std::exchange(m_cards, std::move(cards));
+    const std::vector<int> oldTops = std::exchange(m_tops, {kMargin});
+    for (const Card& card : m_cards)
+        m_tops.push_back(m_tops.back() + heightOf(card, font()) + kMargin - 1);
+
+    if (!std::equal(m_cards.begin(), m_cards.end(), oldCards.begin(), oldCards.end(), isSameCard)) {
+        // Changes that come faster than the cards can move would leave them a blur.
+        const bool calm = !m_sinceChange.isValid() || m_sinceChange.hasExpired(kMoveMs / 2);
+        m_sinceChange.start();
+        viewport()->update();
+        m_move.stop();
+        if (animate && calm && isVisible())
+            startMove(oldCards, oldTops);
+        QStringList spoken;
+        for (const Card& card : m_cards)
+            spoken.append(card.role.isEmpty() ? card.title : card.title + ", " + card.role);
+        setAccessibleDescription(spoken.join("; "));
+    }
+    updateScrollRange();
+    if (m_tops != oldTops)
+        viewport()->update();
+    for (size_t i = 0; i < m_cards.size() && m_tops == oldTops; ++i) {
+        if (m_cards[i] != oldCards[i])
+            viewport()->update(cardRect(i).adjusted(-2, -2, 2, 2));
+    }
+}
+
+void CardList::startMove(const std::vector<Card>& oldCards, const std::vector<int>& oldTops) {
+    std::map<std::pair<Card::Type, Index>, size_t> gone;
+    for (size_t i = 0; i < oldCards.size(); ++i)
+        gone[{oldCards[i].type, oldCards[i].item}] = i;
+    m_oldTops.clear();
+    for (const Card& card : m_cards) {
+        const auto old = gone.extract({card.type, card.item});
+        m_oldTops.push_back(old ? std::optional(oldTops[old.mapped()]) : std::nullopt);
+    }
+    m_leaving.clear();
+    for (const auto& [key, i] : gone)
+        m_leaving.push_back({oldCards[i], oldTops[i]});
+    m_move.start();
+}
+
+void CardList::updateScrollRange() {
+    verticalScrollBar()->setRange(0, std::max(0, m_tops.back() - viewport()->height()));
+    verticalScrollBar()->setPageStep(viewport()->height());
+    verticalScrollBar()->setSingleStep(fontMetrics().height() * 2);
+}
+
+QRect CardList::cardRect(size_t card) const {
+    return {kMargin, m_tops[card] - verticalScrollBar()->value(), viewport()->width() - 2 * kMargin,
+            m_tops[card + 1] - m_tops[card] - kMargin + 1};
+}
+
+QSize CardList::sizeHint() const {
+    return {fontMetrics().horizontalAdvance('0') * 35, fontMetrics().height() * 20};
+}
+
+QSize CardList::minimumSizeHint() const {
+    return {fontMetrics().horizontalAdvance('0') * 27, fontMetrics().height() * 6};
+}
+
+void CardList::paintEvent(QPaintEvent* event) {
+    const Theme& theme = m_model.theme();
+    QPainter painter(viewport());
+    painter.fillRect(viewport()->rect(), theme.window);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const bool moving = m_move.state() == QAbstractAnimation::Running;
+    const double done = moving ? m_move.currentValue().toDouble() : 1;
+    const auto paint = [&](const Card& card, const QRectF& box, double opacity) {
+        painter.setOpacity(opacity);
+        if (box.intersects(event->rect()))
+            paintCard(painter, card, box, font(), theme);
+    };
+    if (moving) {
+        for (const auto& [card, top] : m_leaving)
+            paint(card,
+                  QRectF(kMargin + kSlide * done, top - verticalScrollBar()->value(),
+                         viewport()->width() - 2 * kMargin, heightOf(card, font())),
+                  1 - done);
+    }
+    const Card* selected = hasFocus() ? selectedCard() : nullptr;
+    for (size_t i = 0; i < m_cards.size(); ++i) {
+        const std::optional<int> oldTop = moving ? m_oldTops[i] : m_tops[i];
+        const QRectF box =
+            QRectF(cardRect(i))
+                .translated((1 - done) * (oldTop ? QPointF(0, *oldTop - m_tops[i]) : QPointF(-kSlide, 0)));
+        paint(m_cards[i], box, oldTop ? 1 : done);
+        if (&m_cards[i] == selected) {
+            painter.setPen(QPen(theme.link, 1.5));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawRoundedRect(box, 7, 7);
+        }
+    }
+}
+
+void CardList::resizeEvent(QResizeEvent*) {
+    updateScrollRange();
+}
+
+const Card* CardList::cardAt(const QPoint& point) const {
+    for (size_t i = 0; i < m_cards.size(); ++i) {
+        if (cardRect(i).contains(point))
+            return &m_cards[i];
+    }
+    return nullptr;
+}
+
+const Card* CardList::selectedCard() const {
+    const Card* found = nullptr;
+    for (const Card& card : m_cards) {
+        if (card.state != kNone && m_model.selectedState() == m_model.history()->states[card.state].name &&
+            (!found || card.item == m_selectedVisit))
+            found = &card;
+    }
+    return found;
+}
+
+void CardList::select(const Card& card) {
+    if (card.state == kNone)
+        return;
+    m_selectedVisit = card.item;
+    const QRect box = cardRect(&card - m_cards.data());
+    const int shift =
+        std::min(box.top() - kMargin, std::max(0, box.bottom() + kMargin - viewport()->height()));
+    verticalScrollBar()->setValue(verticalScrollBar()->value() + shift);
+    viewport()->update();
+    m_model.selectState(m_model.history()->states[card.state].name);
+}
+
+void CardList::goToStartOf(const Card& card) {
+    if (card.type == Card::Type::Layer)
+        m_model.goTo(beginOf(*m_model.history(), card.item));
+    else if (card.type == Card::Type::Request)
+        m_model.goTo(m_model.history()->requests[card.item].at);
+}
+
+bool CardList::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QAbstractScrollArea::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const Card* card = cardAt(help->pos());
+    QToolTip::showText(help->globalPos(), card ? toolTipOf(*card, m_model) : QString(), this);
+    return true;
+}
+
+void CardList::mousePressEvent(QMouseEvent* event) {
+    if (const Card* card = cardAt(event->pos()))
+        select(*card);
+}
+
+void CardList::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (const Card* card = cardAt(event->pos()))
+        goToStartOf(*card);
+}
+
+void CardList::keyPressEvent(QKeyEvent* event) {
+    const Card* selected = selectedCard();
+    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
+        const size_t next = selected ? selected - m_cards.data() + (event->key() == Qt::Key_Up ? -1 : 1) : 0;
+        if (next < m_cards.size() && m_cards[next].state != kNone)
+            select(m_cards[next]);
+        else
+            QAbstractScrollArea::keyPressEvent(event);
+    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && selected) {
+        goToStartOf(*selected);
+    } else {
+        QAbstractScrollArea::keyPressEvent(event);
+    }
+}
+
+void CardList::contextMenuEvent(QContextMenuEvent* event) {
+    const Card* card = event->reason() == QContextMenuEvent::Mouse ? cardAt(event->pos()) : selectedCard();
+    if (!card || card->state == kNone)
+        return;
+    const std::string state = m_model.history()->states[card->state].name;
+    select(*card);
+    emit stateMenuRequested(state, event->globalPos());
+}
+
+} // namespace inspector

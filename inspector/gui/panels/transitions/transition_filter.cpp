@@ -1,0 +1,179 @@
+// Chooses transitions.
+#include "gui/panels/transitions/transition_filter.h"
+
+#include "history/evidence.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+#include <QElapsedTimer>
+
+namespace inspector {
+namespace {
+
+constexpr int kMaxWords = 31;
+
+/// Whether a stack holds a visit of the state whose `end`, its entering or its leaving, is the transition.
+bool hasVisit(const History& history, Index top, Index state, Index Visit::*end, Index transition) {
+    const bool anywhere = history.transitions[transition].kind == TransitionKind::Rearrange;
+    for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
+        const Visit& visit = history.visits[history.layers[layer].visit];
+        if (visit.*end == transition && visit.state == state)
+            return true;
+        if (visit.*end != transition && !anywhere)
+            break;
+    }
+    return false;
+}
+
+bool involves(const History& history, Index transition, Index state) {
+    const Transition& change = history.transitions[transition];
+    return stateOf(history, change.before) == state || stateOf(history, change.after) == state ||
+           hasVisit(history, change.after, state, &Visit::entered, transition) ||
+           hasVisit(history, change.before, state, &Visit::left, transition);
+}
+
+} // namespace
+
+bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge) {
+    return key == edge || (edge.kind == TransitionKind::Push &&
+                           key == EdgeKey{edge.to, edge.from, TransitionKind::Pop, edge.forced});
+}
+
+TransitionMatcher::TransitionMatcher(TransitionFilter filter) : m_filter(std::move(filter)) {
+    for (int kind = 0; kind <= static_cast<int>(TransitionKind::Rearrange); ++kind)
+        m_kindWords.push_back(wordsIn(nameOf(static_cast<TransitionKind>(kind))));
+    m_forcedWords = wordsIn("forced");
+}
+
+TransitionMatcher::Words TransitionMatcher::wordsIn(std::string_view text) const {
+    const QString haystack = QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+    Words found = 0;
+    for (int i = 0; i < m_filter.words.size() && i < kMaxWords; ++i)
+        found |= Words{haystack.contains(m_filter.words[i], Qt::CaseInsensitive)} << i;
+    return found;
+}
+
+void TransitionMatcher::prepare(const History& history) {
+    if (m_filter.machine != kNone && m_filter.state)
+        m_state = findState(history, m_filter.machine, *m_filter.state);
+    if (m_filter.edge)
+        m_edge = keyOf(history, m_filter.machine, *m_filter.edge);
+    if (m_filter.words.empty())
+        return;
+    while (m_stateWords.size() < history.states.size())
+        m_stateWords.push_back(wordsIn(history.states[m_stateWords.size()].name));
+    while (m_machineWords.size() < history.machines.size())
+        m_machineWords.push_back(wordsIn(history.machines[m_machineWords.size()].name));
+    m_contextWords.resize(history.contexts.size());
+}
+
+bool TransitionMatcher::matchesAll(const History& history) const {
+    const bool everyMachine = m_filter.machine == kNone ||
+                              history.machines[m_filter.machine].transitions == history.transitions.size();
+    return everyMachine && m_filter == TransitionFilter{.machine = m_filter.machine};
+}
+
+bool TransitionMatcher::matches(const History& history, Index transition) {
+    const Transition& change = history.transitions[transition];
+    if ((m_filter.instance != kNone && change.instance != m_filter.instance) ||
+        (m_filter.machine != kNone && machineOf(history, transition) != m_filter.machine) ||
+        (m_filter.kind && change.kind != *m_filter.kind) || (m_filter.forcedOnly && !change.forced))
+        return false;
+    if (m_filter.state && (m_state == kNone || !involves(history, transition, m_state)))
+        return false;
+    if (m_filter.edge && (!m_edge || !isDrawnAs(edgeOf(history, transition), *m_edge)))
+        return false;
+    return m_filter.words.empty() || hasWords(history, transition);
+}
+
+bool TransitionMatcher::hasWords(const History& history, Index transition) {
+    const Transition& change = history.transitions[transition];
+    Words found = m_kindWords[static_cast<size_t>(change.kind)] | (change.forced ? m_forcedWords : 0) |
+                  m_machineWords[machineOf(history, transition)];
+    for (const Index top : {change.before, change.after}) {
+        if (top != kNone)
+            found |= m_stateWords[stateOf(history, top)];
+    }
+    const auto wordsOfContext = [&](Index index) {
+        if (index == kNone)
+            return Words{0};
+        std::optional<Words>& words = m_contextWords[index];
+        if (!words)
+            words = wordsIn(shortLocation(history.contexts[index])) | wordsIn(history.contexts[index].reason);
+        return *words;
+    };
+    found |= wordsOfContext(change.context);
+    if (!history.appliedRequests.empty()) {
+        for (const Index request : requestsOf(history, transition))
+            found |= wordsOfContext(history.requests[request].context);
+    }
+    return found == (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
+}
+
+CursorSearch::CursorSearch(ViewModel& model) : m_model(model) {
+    connect(&m_timer, &QTimer::timeout, this, &CursorSearch::scan);
+    connect(&model, &ViewModel::historyReplaced, &m_timer, &QTimer::stop);
+    connect(&model, &ViewModel::cursorMoved, this, [this] {
+        if (!m_model.isFollowing())
+            m_timer.stop();
+    });
+}
+
+void CursorSearch::findVisit(const std::string& name, bool backwards) {
+    m_timer.stop();
+    const History& shown = *m_model.history();
+    const Index state = m_model.machine() == kNone ? kNone : findState(shown, m_model.machine(), name);
+    if (state == kNone || shown.states[state].visits == 0)
+        return;
+    start(
+        [state](const History& history, Index transition) {
+            return hasVisit(history, history.transitions[transition].after, state, &Visit::entered,
+                            transition);
+        },
+        backwards);
+}
+
+void CursorSearch::findEdge(const NamedEdge& edge, bool backwards) {
+    m_timer.stop();
+    const std::optional<EdgeKey> key = keyOf(*m_model.history(), m_model.machine(), edge);
+    if (!key)
+        return;
+    start(
+        [key = *key](const History& history, Index transition) {
+            return !history.transitions[transition].emptiesBriefly &&
+                   isDrawnAs(edgeOf(history, transition), key);
+        },
+        backwards);
+}
+
+void CursorSearch::start(std::function<bool(const History&, Index)> test, bool backwards) {
+    m_count = m_left = m_model.history()->transitions.size();
+    if (m_count == 0)
+        return;
+    m_test = std::move(test);
+    m_backwards = backwards || m_model.isFollowing();
+    const Index position = m_model.isFollowing() ? 1 : m_model.cursor().position;
+    m_at = position > 0 ? position - 1 : m_backwards ? 0 : m_count - 1;
+    m_timer.start(0);
+    scan();
+}
+
+void CursorSearch::scan() {
+    const HistoryPtr history = m_model.history();
+    QElapsedTimer slice;
+    slice.start();
+    while (m_left > 0) {
+        --m_left;
+        m_at = (m_backwards ? m_at + m_count - 1 : m_at + 1) % m_count;
+        if (m_test(*history, m_at)) {
+            m_timer.stop();
+            m_model.goToTransition(m_at);
+            return;
+        }
+        if (m_left % 1024 == 0 && slice.hasExpired(kScanSliceMs))
+            return;
+    }
+    m_timer.stop();
+}
+
+} // namespace inspector

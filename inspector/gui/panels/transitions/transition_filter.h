@@ -1,0 +1,83 @@
+// Chooses transitions: for the list's rows, and for moving the cursor through a state or an edge.
+#pragma once
+
+#include "gui/panels/view_model.h"
+
+#include <QStringList>
+#include <QTimer>
+
+#include <functional>
+
+namespace inspector {
+
+/// How long a scan of the transitions may hold the UI thread before it lets events in.
+constexpr int kScanSliceMs = 6;
+
+/// Every part that is set must hold.
+struct TransitionFilter {
+    /// Each must occur, in any case, in the states, kind, machine, source or reason.
+    QStringList words;
+    Index machine = kNone;
+    Index instance = kNone;
+    std::optional<TransitionKind> kind;
+    bool forcedOnly = false;
+    /// These two belong to `machine`. A state matches where it enters or leaves the stack or its top.
+    std::optional<std::string> state;
+    std::optional<NamedEdge> edge;
+    bool operator==(const TransitionFilter&) const = default;
+};
+
+/// A push stands for its pop too, as the diagram draws them as one.
+bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge);
+
+/// Applies a filter to one run, remembering which names hold which words.
+class TransitionMatcher {
+public:
+    explicit TransitionMatcher(TransitionFilter filter = {});
+
+    const TransitionFilter& filter() const { return m_filter; }
+    /// Call it with each snapshot before asking about its transitions.
+    void prepare(const History& history);
+    bool matches(const History& history, Index transition);
+    /// True where that is known without looking at each.
+    bool matchesAll(const History& history) const;
+
+private:
+    using Words = uint32_t;
+    Words wordsIn(std::string_view text) const;
+    bool hasWords(const History& history, Index transition);
+
+    TransitionFilter m_filter;
+    Index m_state = kNone;
+    std::optional<EdgeKey> m_edge;
+    std::vector<Words> m_stateWords;
+    std::vector<Words> m_machineWords;
+    std::vector<Words> m_kindWords;
+    std::vector<std::optional<Words>> m_contextWords;
+    Words m_forcedWords = 0;
+};
+
+/// Moves the cursor to the next transition of an edge, or the next visit of a state, going round at the ends.
+/// From the newest moment it goes to the latest. A long search runs in slices, until the cursor is moved.
+class CursorSearch : public QObject {
+public:
+    explicit CursorSearch(ViewModel& model);
+
+    void findVisit(const std::string& state, bool backwards);
+    void findEdge(const NamedEdge& edge, bool backwards);
+
+private:
+    void start(std::function<bool(const History&, Index)> test, bool backwards);
+    void scan();
+
+    ViewModel& m_model;
+    QTimer m_timer;
+    std::function<bool(const History&, Index)> m_test;
+    bool m_backwards = false;
+    Index m_count = 0;
+    /// The transition looked at last, and how many are still to be looked at.
+    Index m_at = 0;
+    Index m_left = 0;
+};
+
+} // namespace inspector

@@ -1,0 +1,213 @@
+// Paints rows of text with a dimmed detail, in a list that is no higher than it needs to be.
+#include "gui/widgets/list_panel.h"
+
+#include "gui/widgets/controls.h"
+#include "gui/widgets/text_runs.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QListWidget>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace inspector {
+namespace {
+
+constexpr int kDetailRole = Qt::UserRole;
+constexpr int kMargin = 12;
+constexpr int kPadding = 4;
+constexpr int kIconWidth = 22;
+constexpr int kMostWrappedLines = 4;
+
+class RowDelegate : public QStyledItemDelegate {
+public:
+    RowDelegate(QListWidget* list, ListPanel::Shape shape)
+        : QStyledItemDelegate(list), m_list(list), m_wraps(shape == ListPanel::Shape::Paragraph) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+        const int line = m_list->fontMetrics().height();
+        if (!m_wraps)
+            return {0, line + 2 * kPadding};
+        const QRect room(0, 0, m_list->viewport()->width() - 2 * kMargin - kIconWidth, 0);
+        const int text =
+            m_list->fontMetrics().boundingRect(room, Qt::TextWordWrap, index.data().toString()).height();
+        return {0, std::min(text, kMostWrappedLines * line) + line + 2 * kPadding + 2};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QStyleOptionViewItem bare = option;
+        initStyleOption(&bare, index);
+        const QString text = std::exchange(bare.text, {});
+        const QIcon icon = std::exchange(bare.icon, {});
+        bare.features &= ~QStyleOptionViewItem::HasDecoration;
+        bare.state &= ~QStyle::State_HasFocus;
+        m_list->style()->drawControl(QStyle::CE_ItemViewItem, &bare, painter, m_list);
+
+        const QFontMetrics metrics = m_list->fontMetrics();
+        QRect area = option.rect.adjusted(kMargin, kPadding, -kMargin, -kPadding);
+        icon.paint(painter, QRect(area.left(), area.top(), 16, metrics.height()));
+        if (!icon.isNull() || bare.features.testFlag(QStyleOptionViewItem::HasCheckIndicator))
+            area.setLeft(area.left() + kIconWidth);
+
+        const QPalette palette = m_list->window()->palette();
+        QString detail = index.data(kDetailRole).toString();
+        painter->save();
+        painter->setPen(palette.color(QPalette::Text));
+        if (m_wraps) {
+            painter->drawText(area.adjusted(0, 0, 0, -metrics.height() - 2), Qt::TextWordWrap, text);
+            area.setTop(area.bottom() - metrics.height() + 1);
+        } else {
+            detail = detail.isEmpty() ? detail : " · " + detail;
+            const int kept = std::min(metrics.horizontalAdvance(detail), area.width() / 3);
+            const QString shown = metrics.elidedText(text, Qt::ElideRight, area.width() - kept);
+            painter->drawText(area, Qt::TextSingleLine, shown);
+            area.setLeft(area.left() + metrics.horizontalAdvance(shown));
+        }
+        painter->setPen(palette.color(QPalette::PlaceholderText));
+        painter->drawText(area, Qt::TextSingleLine,
+                          metrics.elidedText(detail, Qt::ElideRight, area.width() + 1));
+        if (option.state.testFlag(QStyle::State_HasFocus)) {
+            painter->setPen(palette.color(QPalette::Link));
+            painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
+        }
+        painter->restore();
+    }
+
+private:
+    QListWidget* m_list;
+    bool m_wraps;
+};
+
+class FittedList : public QListWidget {
+public:
+    explicit FittedList(int mostLines) : m_mostLines(mostLines) {}
+
+    QSize sizeHint() const override {
+        const int most = m_mostLines * (fontMetrics().height() + 2 * kPadding);
+        int height = 0;
+        for (int row = 0; row < count() && height < most; ++row)
+            height += sizeHintForRow(row);
+        return {200, std::min(height, most)};
+    }
+
+    QSize minimumSizeHint() const override { return {80, fontMetrics().height() + 2 * kPadding}; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override {
+        QListWidget::resizeEvent(event);
+        if (event->size().width() != event->oldSize().width())
+            updateGeometry();
+    }
+
+private:
+    int m_mostLines;
+};
+
+} // namespace
+
+ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int mostLines)
+    : m_title(new ElidedLabel), m_below(new QVBoxLayout), m_placeholder(newLabel({}, "muted")),
+      m_list(new FittedList(mostLines)) {
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    auto* heading = new QFrame;
+    heading->setObjectName("heading");
+    heading->setFixedHeight(fontMetrics().height() + 13);
+    m_heading = new QHBoxLayout(heading);
+    m_heading->setContentsMargins(kMargin, 0, 6, 0);
+    m_heading->addWidget(m_title, 1);
+    m_title->setFont(headingFont(font()));
+    m_title->setProperty("tone", "muted");
+    setTitle(title);
+
+    m_placeholder->setContentsMargins(kMargin, kPadding, kMargin, kPadding);
+    m_placeholder->setMinimumWidth(1);
+    m_placeholder->hide();
+    m_list->setObjectName(name);
+    m_list->setAccessibleName(title);
+    m_list->setItemDelegate(new RowDelegate(m_list, shape));
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_list->setResizeMode(QListView::Adjust);
+    m_list->setWordWrap(shape == Shape::Paragraph);
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_list->installEventFilter(this);
+    m_below->setContentsMargins(kMargin - 2, kPadding, kMargin - 2, kPadding);
+    m_below->setSpacing(kPadding);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(heading);
+    layout->addSpacing(kPadding);
+    layout->addWidget(m_placeholder);
+    layout->addWidget(m_list);
+    layout->addLayout(m_below);
+
+    connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) {
+        if (onChosen)
+            onChosen(index.row());
+    });
+    connect(m_list, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
+        if (!m_filling && onChecked)
+            onChecked(m_list->row(item), item->checkState() == Qt::Checked);
+    });
+    connect(m_list, &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
+        if (onMenu && m_list->currentItem())
+            onMenu(m_list->currentRow(), m_list->viewport()->mapToGlobal(point));
+    });
+}
+
+void ListPanel::setTitle(const QString& title) {
+    m_title->setText(title.toUpper());
+}
+
+void ListPanel::setPlaceholder(const QString& text) {
+    m_placeholder->setText(text);
+}
+
+void ListPanel::addToHeading(QWidget* widget) {
+    m_heading->addWidget(widget);
+}
+
+void ListPanel::addBelow(QWidget* widget) {
+    m_below->addWidget(widget);
+}
+
+void ListPanel::setRows(const std::vector<ListRow>& rows) {
+    m_filling = true;
+    const int count = static_cast<int>(rows.size());
+    const bool resized = count != m_list->count();
+    while (m_list->count() > count)
+        delete m_list->takeItem(m_list->count() - 1);
+    for (int i = 0; i < count; ++i) {
+        QListWidgetItem* item = i < m_list->count() ? m_list->item(i) : new QListWidgetItem(m_list);
+        const ListRow& row = rows[i];
+        item->setText(row.text);
+        item->setData(kDetailRole, row.detail);
+        item->setData(Qt::AccessibleTextRole, row.text + ", " + row.detail);
+        item->setToolTip(toolTipOf({htmlOf(row.text), htmlOf(row.detail)}));
+        if (row.icon.cacheKey() != item->icon().cacheKey())
+            item->setIcon(row.icon);
+        if (row.checked)
+            item->setCheckState(*row.checked ? Qt::Checked : Qt::Unchecked);
+    }
+    m_filling = false;
+    m_list->setVisible(count > 0);
+    m_placeholder->setVisible(count == 0 && !m_placeholder->text().isEmpty());
+    if (resized || m_list->wordWrap())
+        m_list->updateGeometry();
+}
+
+bool ListPanel::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::KeyPress && onChosen && m_list->currentItem()) {
+        const int key = static_cast<QKeyEvent*>(event)->key();
+        if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+            onChosen(m_list->currentRow());
+            return true;
+        }
+    }
+    return QWidget::eventFilter(watched, event);
+}
+
+} // namespace inspector

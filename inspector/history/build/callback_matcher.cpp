@@ -1,0 +1,93 @@
+#include "history/build/callback_matcher.h"
+
+#include "history/evidence.h"
+
+namespace inspector {
+namespace {
+
+/// Keeps the work for each callback bounded for games that never end them, or never change.
+void remember(std::vector<Index>& callbacks, Index callback) {
+    if (callbacks.size() == 2 * format::kMaxDepth)
+        callbacks.erase(callbacks.begin(), callbacks.begin() + format::kMaxDepth);
+    callbacks.push_back(callback);
+}
+
+} // namespace
+
+Index CallbackMatcher::begin(Callback callback) {
+    Working& working = m_working[callback.instance];
+    catchUp(callback.instance, working, callback.at.frame);
+    callback.transition = take(working, callback, 0);
+    const Index index = m_history.callbacks.size();
+    if (callback.transition == kNone) {
+        const SharedVector<Index>& transitions = m_history.instances[callback.instance].transitions;
+        if (!transitions.empty() && m_history.transitions[transitions.back()].frame == callback.at.frame)
+            callback.transition = transitions.back();
+        remember(working.waiting, index);
+    }
+    remember(working.running, index);
+    m_history.instances.edit(callback.instance).callbacks.append(index);
+    return m_history.callbacks.append(callback);
+}
+
+void CallbackMatcher::end(Index instance, int64_t timeNs) {
+    std::vector<Index>& running = m_working[instance].running;
+    if (running.empty())
+        return;
+    Callback& callback = m_history.callbacks.edit(running.back());
+    running.pop_back();
+    callback.durationNs = timeNs - callback.at.timeNs;
+    if (callback.kind == CallbackKind::Active) {
+        State::Cost& cost = m_history.states.edit(callback.state).activation;
+        addNs(cost.totalNs, callback.durationNs);
+        ++cost.count;
+    }
+}
+
+void CallbackMatcher::claimWaiting(Index transition) {
+    if (m_working.empty())
+        return;
+    const Transition& made = m_history.transitions[transition];
+    const auto found = m_working.find(made.instance);
+    if (found == m_working.end() || found->second.waiting.empty())
+        return;
+    Working& working = found->second;
+    catchUp(made.instance, working, made.frame);
+    for (const Index index : working.waiting) {
+        const Callback& callback = m_history.callbacks[index];
+        if (callback.at.frame == made.frame &&
+            (take(working, callback, transition) != kNone || callback.transition == kNone))
+            m_history.callbacks.edit(index).transition = transition;
+    }
+    working.waiting.clear();
+}
+
+void CallbackMatcher::catchUp(Index instance, Working& working, int64_t frame) {
+    const SharedVector<Index>& transitions = m_history.instances[instance].transitions;
+    const Index oldest = transitions.size() - std::min(transitions.size(), kReach);
+    std::erase_if(working.expected, [&](const Expected& expected) {
+        return expected.transition < transitions[oldest] ||
+               m_history.transitions[expected.transition].frame != frame;
+    });
+    for (Index i = std::max(working.seen, oldest); i < transitions.size(); ++i) {
+        if (m_history.transitions[transitions[i]].frame != frame)
+            continue;
+        for (const CallbackView& derived : derivedCallbacks(m_history, transitions[i]))
+            working.expected.push_back({derived.state, derived.kind, transitions[i]});
+    }
+    working.seen = transitions.size();
+}
+
+Index CallbackMatcher::take(Working& working, const Callback& callback, Index earliest) {
+    for (size_t i = working.expected.size(); i-- > 0;) {
+        const Expected expected = working.expected[i];
+        if (expected.transition >= earliest && expected.state == callback.state &&
+            expected.kind == callback.kind) {
+            working.expected.erase(working.expected.begin() + i);
+            return expected.transition;
+        }
+    }
+    return kNone;
+}
+
+} // namespace inspector

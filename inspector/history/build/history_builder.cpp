@@ -1,0 +1,460 @@
+#include "history/build/history_builder.h"
+
+#include "format/codec.h"
+#include "history/build/callback_matcher.h"
+#include "history/build/catalogue.h"
+#include "history/build/history_clock.h"
+#include "history/build/request_matcher.h"
+#include "history/build/stack_keeper.h"
+#include "history/queries.h"
+#include "words/text.h"
+
+#include <charconv>
+#include <unordered_set>
+#include <utility>
+
+namespace inspector {
+namespace {
+
+using format::Fields;
+
+std::string numberText(double number) {
+    // A float that was widened reads best as the float that it was, and whole numbers without an exponent.
+    char text[32];
+    char* const end = text + sizeof text;
+    if (number > -1e15 && number < 1e15 && number == static_cast<double>(static_cast<int64_t>(number)))
+        return std::to_string(static_cast<int64_t>(number));
+    if (number > -1e38 && number < 1e38 && static_cast<float>(number) == number)
+        return {text, std::to_chars(text, end, static_cast<float>(number)).ptr};
+    return {text, std::to_chars(text, end, number).ptr};
+}
+
+} // namespace
+
+/// Each read() takes one kind of record, and returns false if it makes no sense.
+class HistoryBuilder::Decoder {
+public:
+    History history;
+    std::optional<Error> failure;
+
+    void add(std::string_view records) {
+        while (!records.empty() && !failure) {
+            format::Record record;
+            ++m_count;
+            const bool whole = format::frontRecord(records, record) == format::Framing::Whole;
+            if (!whole || !read(record)) {
+                if (!failure)
+                    failure = Error{"record " + formatCount(m_count) +
+                                    " makes no sense; the history ends before it"};
+                history.notes.append(failure->message);
+                history.ending = Ending::Unknown;
+            }
+            records.remove_prefix(record.bytes.size());
+        }
+    }
+
+private:
+    template <class... Bodies>
+    bool readOneOf(format::Record record) {
+        Fields fields(record);
+        bool sound = true;
+        const auto readAs = [&](auto body) { sound = fields.ok() && read(body, fields) && fields.ok(); };
+        ((record.kind == Bodies::kKind && (readAs(fields.take<Bodies>()), true)) || ...);
+        return sound;
+    }
+
+    bool read(format::Record record) {
+        namespace f = format;
+        // Apart from the rest, so that it is inlined into the loop.
+        if (record.kind == f::Transition::kKind)
+            return readOneOf<f::Transition>(record);
+        return readOneOf<f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch, f::FrameEnd,
+                         f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
+                         f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
+                         f::Session, f::End>(record);
+    }
+
+    // ---- The session and its definitions ----
+
+    bool read(const format::Session& session, Fields& fields) {
+        if (session.major > format::kMajorVersion) {
+            failure = Error{"it has format version " + std::to_string(session.major) + '.' +
+                            std::to_string(session.minor) + ", and this StateScope reads up to version " +
+                            std::to_string(format::kMajorVersion) + "; use a newer StateScope"};
+            return false;
+        }
+        std::string_view text = fields.text(session.textSize);
+        const auto next = [&] {
+            const std::string_view part = text.substr(0, text.find('\0'));
+            text.remove_prefix(std::min(part.size() + 1, text.size()));
+            return std::string(part);
+        };
+        history.game = {validUtf8(next()), next(), next(), {}, session.pid, session.startedUnixNs};
+        while (!text.empty())
+            history.game.arguments.push_back(next());
+        if (session.flags & format::Session::kFromText) {
+            history.ending = Ending::Unknown;
+            m_clock.expectText();
+        } else {
+            m_clock.advance({0, 0});
+        }
+        return true;
+    }
+
+    bool read(const format::Name& name, Fields& fields) {
+        m_catalogue.define(name.id, fields.text(name.size));
+        return true;
+    }
+
+    bool read(const format::Declare& declare, Fields&) {
+        if (!m_catalogue.knows(declare.machine) || !m_catalogue.knows(declare.state))
+            return false;
+        const Index machine = m_catalogue.machine(declare.machine);
+        const Index state =
+            declare.state == format::kNoName ? kNone : m_catalogue.state(machine, declare.state);
+        if (state != kNone)
+            history.states.edit(state).declared = true;
+        const std::string key =
+            std::to_string(machine) + ' ' + std::to_string(state) + ' ' + std::to_string(declare.id);
+        if (declare.flags & format::Declare::kHasId && m_declaredIds.insert(key).second)
+            history.machines.edit(machine).ids.append({declare.id, state});
+        return true;
+    }
+
+    bool read(const format::Recipe& recipe, Fields&) {
+        Machine& machine = history.machines.edit(m_catalogue.machine(recipe.machine));
+        const bool offered = (recipe.flags & format::Recipe::kRemoved) == 0;
+        const std::string& name = m_catalogue.text(recipe.name);
+        if (recipe.flags & format::Recipe::kAnyStack)
+            machine.forcesStacks = offered;
+        else if (!offered)
+            std::erase(machine.recipes, name);
+        else if (std::find(machine.recipes.begin(), machine.recipes.end(), name) == machine.recipes.end())
+            machine.recipes.push_back(name);
+        return true;
+    }
+
+    bool read(const format::Note& note, Fields& fields) {
+        history.notes.append(validUtf8(fields.text(note.size)));
+        return true;
+    }
+
+    bool read(const format::Progress& progress, Fields&) {
+        m_clock.advance(progress.at);
+        return true;
+    }
+
+    bool read(const format::End& end, Fields&) {
+        history.ending = end.how == format::EndKind::Exited    ? Ending::Exited
+                         : end.how == format::EndKind::Crashed ? Ending::Crashed
+                                                               : Ending::Unknown;
+        history.signal = end.signal;
+        history.exitCode = end.exitCode;
+        return true;
+    }
+
+    // ---- Stacks ----
+
+    bool read(const format::Stack& stack, Fields& fields) {
+        const Index known = m_instances.find(stack.instance);
+        const bool isNew = known == kNone;
+        const Index instance = isNew ? history.instances.size() : known;
+        if (!isNew && !history.instances[instance].resets.back().lost)
+            return true;
+        const Index machine =
+            isNew ? m_catalogue.machine(stack.machine) : history.instances[instance].machine;
+        m_clock.advance({stack.openedNs, kUnknown});
+        When at = history.now;
+        int64_t earliestNs = 0;
+        if (!history.gaps.empty() && (!isNew || stack.openedNs <= history.gaps.back().at.timeNs)) {
+            at = history.gaps.back().at;
+            earliestNs = history.gaps.back().fromNs;
+        }
+        std::vector<StackKeeper::Restored> layers;
+        for (Index depth = 0; depth < std::min<Index>(stack.depth, format::kMaxDepth); ++depth) {
+            const auto layer = fields.take<format::StackLayer>();
+            if (!fields.ok() || !m_catalogue.knows(layer.state))
+                return false;
+            layers.push_back({m_catalogue.state(machine, layer.state),
+                              std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
+        }
+        Machine& owner = history.machines.edit(machine);
+        if (isNew) {
+            owner.instances.append(history.instances.append({machine, stack.ordinal, stack.instance}));
+            m_instances.add(stack.instance, instance);
+        }
+        owner.instancesOpened = std::max({owner.instancesOpened, stack.opened, owner.instances.size()});
+        m_stacks.open(instance, at, layers);
+        m_open.insert(instance);
+        log(Event::Type::Open, instance, at);
+        if (stack.flags & format::Stack::kHasReturned)
+            history.instances.edit(instance).returned.append({at, stack.returnedId});
+        if (stack.flags & format::Stack::kClosed)
+            close(instance, at);
+        return true;
+    }
+
+    bool read(const format::Close& closed, Fields&) {
+        if (const Index instance = openInstance(closed.instance); instance != kNone)
+            close(instance, m_clock.advance(closed.at));
+        return true;
+    }
+
+    void close(Index instance, When at, bool lost = false) {
+        m_stacks.close(instance, at, lost);
+        m_requests.abandon(instance, at);
+        m_callbacks.forget(instance);
+        m_open.erase(instance);
+        log(Event::Type::Close, instance, at);
+    }
+
+    bool read(const format::Gap& gap, Fields&) {
+        const When before = history.now;
+        const When at = m_clock.advance(gap.at);
+        const uint64_t known = history.lost + history.transitions.size();
+        const uint64_t lost = gap.transitionsBefore - std::min(gap.transitionsBefore, known);
+        history.lost += lost;
+        if (history.transitions.empty())
+            history.startNs = at.timeNs;
+        log(Event::Type::Gap, history.gaps.append({before.timeNs, at, lost}), at);
+        std::vector<Index> open(m_open.begin(), m_open.end());
+        std::sort(open.begin(), open.end());
+        for (const Index instance : open)
+            close(instance, before, true);
+        m_stacks.endFrame(kUnknown);
+        m_origin.reset();
+        return true;
+    }
+
+    bool read(const format::Transition& change, Fields& fields) {
+        // Cleared whole and early: setting its bit fields would otherwise wait for the stores that clear it.
+        Transition transition;
+        std::memset(&transition, 0, sizeof transition);
+        const Index instance = openInstance(change.instance);
+        if (instance == kNone || change.kind > TransitionKind::Rearrange)
+            return false;
+        m_entries.resize(change.count);
+        for (StackKeeper::Entry& entry : m_entries) {
+            const auto given = fields.take<format::TransitionEntry>();
+            entry.state =
+                fields.ok() ? m_catalogue.knownState(m_stacks.machineOf(instance), given.state) : kNone;
+            entry.from = given.from == format::TransitionEntry::kNewVisit ? kNone : given.from;
+            if (entry.state == kNone)
+                return false;
+        }
+        if (change.kind == TransitionKind::Returned && (change.flags & format::Transition::kNoId) == 0) {
+            Context& context = m_origin ? *m_origin : m_origin.emplace();
+            context.hasReturnedId = true;
+            context.returnedId = change.returnedId;
+        }
+        const When at = m_clock.advance(change.at);
+        transition.timeNs = at.timeNs;
+        transition.frame = at.frame;
+        transition.kind = change.kind;
+        transition.forced = change.flags & format::Transition::kForced;
+        transition.timeAdjusted = at.timeNs != change.at.timeNs;
+        transition.instance = instance;
+        transition.context = takeContext();
+        if (!m_stacks.apply(transition, change.kept, m_entries))
+            return false;
+        if (transition.timeAdjusted && change.at.timeNs >= 0)
+            history.reportedTimes.append({at.position, change.at.timeNs});
+        if (m_requests.match(at.position))
+            history.transitions.edit(at.position).forced = transition.forced = true;
+        m_stacks.tally(transition);
+        m_callbacks.claimWaiting(at.position);
+        m_clock.countTransition();
+        return true;
+    }
+
+    // ---- Evidence. That of an instance which is not open may have outlived its place in the journal. ----
+
+    bool read(const format::Origin& origin, Fields& fields) {
+        Context& context = m_origin.emplace(Context{m_catalogue.text(origin.file), origin.line});
+        for (uint32_t i = 0; i < origin.callCount && fields.ok(); ++i) {
+            const auto call = fields.take<format::CallFrame>();
+            context.calls.push_back({m_catalogue.text(call.module), call.address});
+        }
+        context.reason = validUtf8(fields.text(origin.reasonSize));
+        return true;
+    }
+
+    bool read(const format::Misuse& misuse, Fields&) {
+        const Index instance = openInstance(misuse.instance);
+        const Index context = takeContext();
+        if (instance != kNone && misuse.what <= format::MisuseKind::UnknownId) {
+            const When at = m_clock.advance(misuse.at);
+            log(Event::Type::Misuse,
+                history.misuses.append({at, instance, misuse.what, misuse.returnedId, context}), at);
+        }
+        return true;
+    }
+
+    bool read(const format::Request& asked, Fields&) {
+        const Index instance = openInstance(asked.instance);
+        const Index context = takeContext();
+        if (instance != kNone && asked.op <= Op::Clear) {
+            const When at = m_clock.advance(asked.at);
+            Request request{at,
+                            instance,
+                            asked.op,
+                            m_catalogue.text(asked.state),
+                            (asked.flags & format::Request::kForced) != 0,
+                            (asked.flags & format::Request::kAfterInput) != 0,
+                            context};
+            log(Event::Type::Request, m_requests.add(std::move(request), asked.request), at);
+        }
+        return true;
+    }
+
+    bool read(const format::Refusal& refusal, Fields& fields) {
+        if (const Index instance = openInstance(refusal.instance); instance != kNone) {
+            const When at = m_clock.advance(refusal.at);
+            const Index request =
+                m_requests.refuse(instance, refusal.request, at, validUtf8(fields.text(refusal.reasonSize)));
+            if (request != kNone)
+                log(Event::Type::Refusal, request, at);
+        }
+        return true;
+    }
+
+    bool read(const format::Callback& callback, Fields&) {
+        const Index instance = openInstance(callback.instance);
+        if (instance != kNone && callback.callback <= CallbackKind::Inactive) {
+            const When at = m_clock.advance(callback.at);
+            const Index state = m_catalogue.state(history.instances[instance].machine, callback.state);
+            log(Event::Type::Callback,
+                m_callbacks.begin({at, instance, state, callback.token, callback.callback}), at);
+        }
+        return true;
+    }
+
+    bool read(const format::CallbackEnd& end, Fields&) {
+        if (const Index instance = openInstance(end.instance); instance != kNone)
+            m_callbacks.end(instance, m_clock.advance(end.at).timeNs);
+        return true;
+    }
+
+    bool read(const format::Watch& watch, Fields& fields) {
+        const Index instance = openInstance(watch.instance);
+        if (instance == kNone)
+            return true;
+        const When at = m_clock.advance(watch.at);
+        const Index machine = history.instances[instance].machine;
+        const Index state = watch.state == format::kNoName ? kNone : m_catalogue.state(machine, watch.state);
+        const std::string& name = m_catalogue.text(watch.name);
+        std::string value = watch.flags & format::Watch::kIsText ? validUtf8(fields.text(watch.textSize))
+                                                                 : numberText(watch.number);
+        SharedVector<WatchSeries>& watches = history.instances.edit(instance).watches;
+        Index series = 0;
+        while (series < watches.size() && (watches[series].state != state || watches[series].name != name))
+            ++series;
+        if (series == watches.size())
+            watches.append({state, name});
+        if (watches[series].samples.empty() || watches[series].samples.back().value != value)
+            watches.edit(series).samples.append({at, std::move(value)});
+        return true;
+    }
+
+    bool read(const format::FrameEnd& end, Fields&) {
+        const FrameEnd frame{m_clock.advance(end.at), std::clamp<int64_t>(end.durationNs, 0, kMaxNs)};
+        m_stacks.endFrame(frame.durationNs);
+        log(Event::Type::FrameEnd, history.frameEnds.append(frame), frame.at);
+        return true;
+    }
+
+    bool read(const format::Forced& forced, Fields& fields) {
+        history.forcings.append({m_clock.advance(forced.at), openInstance(forced.instance),
+                                 std::min(forced.outcome, format::ForceOutcome::Unknown),
+                                 validUtf8(fields.text(forced.recipeSize)),
+                                 validUtf8(fields.text(forced.messageSize))});
+        return true;
+    }
+
+    bool read(const format::Dispatch& frame, Fields& fields) {
+        const Index instance = openInstance(frame.instance);
+        if (instance == kNone)
+            return true;
+        if (fields.remaining() < frame.count * sizeof(format::DispatchLayer))
+            return false;
+        const Dispatch dispatch{
+            m_clock.advance(frame.at),       instance,
+            history.instances[instance].top, (frame.flags & format::Dispatch::kPartial) != 0,
+            history.dispatchLayers.size(),   frame.count};
+        for (Index i = 0; i < frame.count; ++i)
+            history.dispatchLayers.append(fields.take<format::DispatchLayer>());
+        const Index index = history.dispatches.append(dispatch);
+        history.instances.edit(instance).dispatches.append(index);
+        log(Event::Type::Dispatch, index, dispatch.at);
+        return true;
+    }
+
+    bool read(const format::Returned& returned, Fields&) {
+        if (const Index instance = openInstance(returned.instance); instance != kNone)
+            history.instances.edit(instance).returned.append({m_clock.advance(returned.at), returned.id});
+        return true;
+    }
+
+    bool read(const format::Cost& cost, Fields&) {
+        State& state = history.states.edit(m_catalogue.state(m_catalogue.machine(cost.machine), cost.state));
+        for (int phase = 0; phase < kPhaseCount; ++phase) {
+            addNs(state.phases[phase].totalNs, cost.totalNs[phase]);
+            state.phases[phase].count += cost.frames[phase];
+        }
+        return true;
+    }
+
+    bool read(const format::Picture& picture, Fields& fields) {
+        const std::string_view rgb = fields.text(size_t{3} * picture.width * picture.height);
+        if (!rgb.empty()) {
+            history.states.edit(m_catalogue.state(m_catalogue.machine(picture.machine), picture.state))
+                .picture =
+                std::make_shared<const Picture>(Picture{picture.width, picture.height, std::string(rgb)});
+        }
+        return true;
+    }
+
+    Index openInstance(uint32_t id) const {
+        const Index found = m_instances.find(id);
+        return found != kNone && m_stacks.machineOf(found) != kNone ? found : kNone;
+    }
+
+    Index takeContext() {
+        return m_origin ? m_catalogue.context(*std::exchange(m_origin, std::nullopt)) : kNone;
+    }
+
+    void log(Event::Type type, Index item, When at) {
+        history.events.append({type, history.transitions.size(), item, at.frame});
+    }
+
+    HistoryClock m_clock{history};
+    Catalogue m_catalogue{history};
+    StackKeeper m_stacks{history};
+    RequestMatcher m_requests{history};
+    CallbackMatcher m_callbacks{history};
+    IndexMap<uint32_t> m_instances;
+    std::unordered_set<Index> m_open;
+    std::unordered_set<std::string> m_declaredIds;
+    std::optional<Context> m_origin;
+    std::vector<StackKeeper::Entry> m_entries;
+    uint64_t m_count = 0;
+};
+
+HistoryBuilder::HistoryBuilder() : m_decoder(std::make_unique<Decoder>()) {}
+
+HistoryBuilder::~HistoryBuilder() = default;
+
+std::optional<Error> HistoryBuilder::add(std::string_view records) {
+    m_decoder->add(records);
+    return m_decoder->failure;
+}
+
+const History& HistoryBuilder::history() const {
+    return m_decoder->history;
+}
+
+HistoryPtr HistoryBuilder::snapshot() const {
+    return std::make_shared<const History>(m_decoder->history);
+}
+
+} // namespace inspector

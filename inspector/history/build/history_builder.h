@@ -1,0 +1,33 @@
+// The one decoder: turns a stream of records, from whatever source, into a History.
+#pragma once
+
+#include "base/result.h"
+#include "history/history.h"
+
+#include <string_view>
+
+namespace inspector {
+
+class HistoryBuilder {
+public:
+    HistoryBuilder();
+    ~HistoryBuilder();
+    HistoryBuilder(const HistoryBuilder&) = delete;
+    HistoryBuilder& operator=(const HistoryBuilder&) = delete;
+
+    /// Takes any number of whole records, and skips the kinds that it does not know. It fails on a newer
+    /// major version or a record that makes no sense; the history then keeps what came before, with the
+    /// error among its notes, and takes nothing more.
+    std::optional<Error> add(std::string_view records);
+
+    /// Changes with the next add().
+    const History& history() const;
+    /// Cheap, and safe to hand to another thread.
+    HistoryPtr snapshot() const;
+
+private:
+    class Decoder;
+    std::unique_ptr<Decoder> m_decoder;
+};
+
+} // namespace inspector

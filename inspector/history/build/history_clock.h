@@ -1,0 +1,49 @@
+// Puts a stream's stamps on a history's time axis, which exists for every source and never runs backward.
+#pragma once
+
+#include "history/history.h"
+
+namespace inspector {
+
+class HistoryClock {
+public:
+    explicit HistoryClock(History& history) : m_history(history) {}
+
+    /// Text has no session start to count from, and may give times since 1970 or none at all.
+    void expectText() { m_fromText = true; }
+
+    /// Moves the history's `now` on to a stamp, and returns that moment.
+    When advance(format::Stamp stamp) {
+        constexpr int64_t kDayNs = 86'400 * kStepNs;
+        constexpr int64_t kMaxFrame = (int64_t{1} << 47) - 1;
+        When& now = m_history.now;
+        const int64_t frame = std::clamp(stamp.frame, kUnknown, kMaxFrame);
+        if (stamp.timeNs >= 0) {
+            if (m_fromText && m_history.clock != Clock::Time && stamp.timeNs > kDayNs)
+                m_originNs = stamp.timeNs - now.timeNs;
+            m_history.clock = Clock::Time;
+            now.timeNs = std::clamp(stamp.timeNs - m_originNs, now.timeNs, kMaxNs);
+        } else if (frame != kUnknown && m_history.clock != Clock::Time) {
+            m_history.clock = Clock::Frames;
+            now.timeNs = std::max(now.timeNs, std::min(frame, kMaxNs / kFrameNs) * kFrameNs);
+        }
+        if (m_fromText && m_history.transitions.empty())
+            m_history.startNs = now.timeNs;
+        now.frame = std::max(now.frame, frame);
+        return {{now.position, now.timeNs}, frame};
+    }
+
+    /// A transition has just been appended.
+    void countTransition() {
+        m_history.now.position = m_history.transitions.size();
+        if (m_history.clock == Clock::Order)
+            addNs(m_history.now.timeNs, kStepNs);
+    }
+
+private:
+    History& m_history;
+    bool m_fromText = false;
+    int64_t m_originNs = 0;
+};
+
+} // namespace inspector

@@ -1,0 +1,158 @@
+#include "history/build/stack_keeper.h"
+
+#include "history/queries.h"
+
+#include <utility>
+
+namespace inspector {
+
+bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<Entry>& entries) {
+    std::vector<Held>& layers = m_working[transition.instance].layers;
+    if (kept > layers.size() || kept + entries.size() > format::kMaxDepth)
+        return false;
+    const Index index = m_history.transitions.size();
+    Index top = kept == 0 ? kNone : layers[kept - 1].layer;
+    transition.before = layers.empty() ? kNone : layers.back().layer;
+    transition.after =
+        entries.empty() ? top : m_history.layers.size() + static_cast<Index>(entries.size()) - 1;
+    m_topBefore = layers.empty() ? kNone : layers.back().state;
+
+    const bool moves =
+        std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.from != kNone; });
+    if (moves && !takeMovedVisits(layers, kept, entries))
+        return false;
+    for (size_t depth = kept; depth < layers.size(); ++depth) {
+        if (!moves || m_moved[depth].visit == kNone)
+            endVisit(layers[depth], index, transition.timeNs);
+    }
+    layers.resize(kept + entries.size());
+    for (size_t i = 0; i < entries.size(); ++i) {
+        const Entry& entry = entries[i];
+        Held& held = layers[kept + i];
+        if (entry.from == kNone)
+            held = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
+        else
+            held = m_moved[entry.from];
+        held.layer = top = m_history.layers.append({held.visit, top});
+    }
+
+    Instance& instance = m_history.instances.edit(transition.instance);
+    instance.transitions.append(index);
+    instance.top = top;
+    m_history.transitions.append(transition);
+    return true;
+}
+
+bool StackKeeper::takeMovedVisits(const std::vector<Held>& layers, Index kept,
+                                  const std::vector<Entry>& entries) {
+    m_moved.assign(layers.size(), {kNone, kNone, kNone, 0});
+    for (const Entry& entry : entries) {
+        if (entry.from == kNone)
+            continue;
+        if (entry.from < kept || entry.from >= layers.size() || m_moved[entry.from].visit != kNone)
+            return false;
+        m_moved[entry.from] = layers[entry.from];
+    }
+    return true;
+}
+
+void StackKeeper::tally(const Transition& transition) {
+    const Index index = m_history.transitions.size() - 1;
+    Working& working = m_working[transition.instance];
+    Machine& machine = m_history.machines.edit(working.machine);
+    ++machine.transitions;
+
+    EdgeKey key{m_topBefore, working.layers.empty() ? kNone : working.layers.back().state, transition.kind,
+                transition.forced};
+    const Index emptiedBy = std::exchange(working.emptiedBy, kNone);
+    if (emptiedBy != kNone && transition.after != kNone && transition.frame != kUnknown &&
+        m_history.transitions[emptiedBy].frame == transition.frame) {
+        m_history.transitions.edit(emptiedBy).emptiesBriefly = true;
+        m_history.transitions.edit(index).refills = true;
+        EdgeTally& toEmpty = machine.edges.edit(working.emptyEdge);
+        --toEmpty.count;
+        if (toEmpty.last == emptiedBy)
+            toEmpty.last = working.emptyEdgeWasLast;
+        if (toEmpty.first == emptiedBy)
+            toEmpty.first = toEmpty.last;
+        key = refillEdge(m_history, m_history.transitions[emptiedBy], transition);
+    }
+
+    Index found = m_edges.find({working.machine, key});
+    if (found == kNone) {
+        found = machine.edges.append({key});
+        m_edges.add({working.machine, key}, found);
+    }
+    EdgeTally& edge = machine.edges.edit(found);
+    if (transition.after == kNone && transition.before != kNone) {
+        working.emptiedBy = index;
+        working.emptyEdge = found;
+        working.emptyEdgeWasLast = edge.last;
+    }
+    if (edge.count++ == 0)
+        edge.first = index;
+    edge.last = index;
+}
+
+void StackKeeper::open(Index instance, When at, const std::vector<Restored>& stack) {
+    m_working.resize(m_history.instances.size());
+    Working& working = m_working[instance] = {m_history.instances[instance].machine};
+    Index top = kNone;
+    for (const Restored& layer : stack) {
+        const Index boundary = m_history.boundaries.append({{at.position, layer.enteredNs}, kUnknown});
+        const Index visit = beginVisit(layer.state, Visit::kBoundary | boundary);
+        top = m_history.layers.append({visit, top});
+        working.layers.push_back({top, visit, layer.state, layer.enteredNs});
+    }
+    Instance& opened = m_history.instances.edit(instance);
+    opened.open = true;
+    opened.top = top;
+    opened.resets.append({at, top, true});
+}
+
+void StackKeeper::close(Index instance, When at, bool lost) {
+    const Index boundary = m_history.boundaries.append(at);
+    for (const Held& held : m_working[instance].layers)
+        endVisit(held, Visit::kBoundary | boundary, at.timeNs);
+    m_working[instance] = {};
+    Instance& closed = m_history.instances.edit(instance);
+    closed.open = false;
+    closed.resets.append({at, closed.top, false, lost});
+}
+
+Index StackKeeper::beginVisit(Index state, Index entered) {
+    State& visited = m_history.states.edit(state);
+    const Index visit = m_history.visits.append({state, ++visited.visits, entered, kNone});
+    if (visited.firstVisit == kNone)
+        visited.firstVisit = visit;
+    if ((entered & Visit::kBoundary) == 0) {
+        if (state >= m_enteredInFrame.size())
+            m_enteredInFrame.resize(m_history.states.size());
+        if (!m_enteredInFrame[state])
+            m_statesInFrame.push_back(state);
+        m_enteredInFrame[state] = true;
+    }
+    return visit;
+}
+
+void StackKeeper::endVisit(const Held& held, Index left, int64_t timeNs) {
+    const int64_t stayNs = timeNs - held.enteredNs;
+    m_history.visits.edit(held.visit).left = left;
+    State& state = m_history.states.edit(held.state);
+    addNs(state.totalNs, stayNs);
+    state.longestNs = std::max(state.longestNs, stayNs);
+}
+
+void StackKeeper::endFrame(int64_t durationNs) {
+    for (const Index state : m_statesInFrame) {
+        m_enteredInFrame[state] = false;
+        if (durationNs != kUnknown) {
+            State::Cost& cost = m_history.states.edit(state).enteringFrames;
+            addNs(cost.totalNs, durationNs);
+            ++cost.count;
+        }
+    }
+    m_statesInFrame.clear();
+}
+
+} // namespace inspector

@@ -1,0 +1,219 @@
+#include "history/evidence.h"
+
+#include "history/build/callback_matcher.h"
+#include "history/queries.h"
+
+namespace inspector {
+namespace {
+
+bool saysWho(const History& history, Index context) {
+    if (context == kNone)
+        return false;
+    const Context& origin = history.contexts[context];
+    return !origin.file.empty() || !origin.reason.empty() || !origin.calls.empty();
+}
+
+/// The instance's last transition by a moment, or kNone.
+Index lastTransitionAt(const Instance& instance, Moment moment) {
+    const Index count = instance.transitions.countWhile([&](Index t) { return t < moment.position; });
+    return count == 0 ? kNone : instance.transitions[count - 1];
+}
+
+std::vector<CallbackView> reportedCallbacks(const History& history, Index transition) {
+    const Transition& made = history.transitions[transition];
+    const Instance& instance = history.instances[made.instance];
+    std::vector<CallbackView> reported;
+    if (instance.callbacks.empty())
+        return reported;
+    const Index own = instance.transitions.countWhile([&](Index t) { return t < transition; });
+    const Index from = own == 0 ? 0 : instance.transitions[own - 1] + 1;
+    const Index last = own + CallbackMatcher::kReach;
+    const Index to = last < instance.transitions.size() ? instance.transitions[last] : kNone;
+    for (Index i =
+             instance.callbacks.countWhile([&](Index c) { return history.callbacks[c].at.position < from; });
+         i < instance.callbacks.size(); ++i) {
+        const Callback& callback = history.callbacks[instance.callbacks[i]];
+        if (callback.at.position > to ||
+            (callback.at.position > transition && callback.at.frame != made.frame))
+            break;
+        if (callback.transition == transition)
+            reported.push_back({callback.state, callback.kind, false, callback.durationNs});
+    }
+    return reported;
+}
+
+} // namespace
+
+std::vector<CallbackView> derivedCallbacks(const History& history, Index transition) {
+    const Transition& made = history.transitions[transition];
+    const StackChange change = changeOf(history, transition);
+    const Index oldTop = made.before == kNone ? kNone : history.layers[made.before].visit;
+    const Index newTop = made.after == kNone ? kNone : history.layers[made.after].visit;
+    std::vector<CallbackView> callbacks;
+    const auto add = [&](Index visit, CallbackKind kind) {
+        callbacks.push_back({history.visits[visit].state, kind});
+    };
+    for (const Index visit : change.left)
+        add(visit, CallbackKind::Inactive);
+    if (oldTop != kNone && oldTop != newTop && history.visits[oldTop].left != transition)
+        add(oldTop, CallbackKind::Obscured);
+    for (const Index visit : change.entered)
+        add(visit, CallbackKind::Active);
+    if (newTop != kNone && newTop != oldTop)
+        add(newTop, CallbackKind::Topmost);
+    return callbacks;
+}
+
+std::vector<CallbackView> callbacksOf(const History& history, Index transition) {
+    std::vector<CallbackView> callbacks = reportedCallbacks(history, transition);
+    std::vector<bool> accounted(callbacks.size());
+    size_t next = 0; // Where a derived callback goes: after the one that comes before it.
+    for (const CallbackView& derived : derivedCallbacks(history, transition)) {
+        size_t i = 0;
+        while (i < callbacks.size() &&
+               (accounted[i] || callbacks[i].state != derived.state || callbacks[i].kind != derived.kind))
+            ++i;
+        if (i == callbacks.size()) {
+            i = next;
+            callbacks.insert(callbacks.begin() + i, derived);
+            accounted.insert(accounted.begin() + i, false);
+        }
+        accounted[i] = true;
+        next = std::max(next, i + 1);
+    }
+    return callbacks;
+}
+
+std::vector<Index> requestsOf(const History& history, Index transition) {
+    const auto& applied = history.appliedRequests;
+    std::vector<Index> requests;
+    for (Index i = applied.countWhile([&](const History::Sparse& a) { return a.transition < transition; });
+         i < applied.size() && applied[i].transition == transition; ++i)
+        requests.push_back(static_cast<Index>(applied[i].value));
+    return requests;
+}
+
+std::vector<Index> pendingRequestsAt(const History& history, Index instance, Moment moment) {
+    constexpr Index kLookBack = 64;
+    std::vector<Index> pending;
+    if (instance == kNone)
+        return pending;
+    const auto hasCome = [&](const When& at) {
+        return at.position <= moment.position && at.timeNs <= moment.timeNs;
+    };
+    const SharedVector<Index>& requests = history.instances[instance].requests;
+    const Index made = requests.countWhile([&](Index r) { return hasCome(history.requests[r].at); });
+    for (Index i = made - std::min(made, kLookBack); i < made; ++i) {
+        const Request& request = history.requests[requests[i]];
+        if (request.outcome == Request::Outcome::Pending || !hasCome(request.settled))
+            pending.push_back(requests[i]);
+    }
+    return pending;
+}
+
+const Context* askerOf(const History& history, Index transition) {
+    const Index context = askingContext(history, transition);
+    return context == kNone ? nullptr : &history.contexts[context];
+}
+
+Index askingContext(const History& history, Index transition) {
+    for (const Index request : requestsOf(history, transition)) {
+        if (const Index context = history.requests[request].context; saysWho(history, context))
+            return context;
+    }
+    const Index own = history.transitions[transition].context;
+    return saysWho(history, own) ? own : kNone;
+}
+
+std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {
+    if (instance == kNone)
+        return std::nullopt;
+    const Instance& machine = history.instances[instance];
+    const Index transition = lastTransitionAt(machine, moment);
+    const Index count = machine.returned.countWhile([&](const Instance::Returned& returned) {
+        return returned.at.position <= moment.position && returned.at.timeNs <= moment.timeNs;
+    });
+    const Index context = transition == kNone ? kNone : history.transitions[transition].context;
+    const bool transitionHasId = context != kNone && history.contexts[context].hasReturnedId;
+    if (count > 0 && (!transitionHasId || machine.returned[count - 1].at.position > transition))
+        return machine.returned[count - 1].id;
+    if (transitionHasId)
+        return history.contexts[context].returnedId;
+    return std::nullopt;
+}
+
+Index dispatchAt(const History& history, Index instance, const When& moment) {
+    if (instance == kNone)
+        return kNone;
+    const Instance& machine = history.instances[instance];
+    const SharedVector<Index>& own = machine.dispatches;
+    const Index transition = lastTransitionAt(machine, moment);
+    const Index since = transition == kNone ? 0 : transition + 1;
+    const Index transitions = machine.transitions.countWhile([&](Index t) { return t < moment.position; });
+    const Index until = transitions < machine.transitions.size() ? machine.transitions[transitions] : kNone;
+    const Index first = own.countWhile([&](Index d) { return history.dispatches[d].at.position < since; });
+    const Index end = own.countWhile([&](Index d) { return history.dispatches[d].at.position <= until; });
+    if (first == end)
+        return kNone;
+    const Index come = own.countWhile([&](Index d) {
+        const When& at = history.dispatches[d].at;
+        return at.timeNs <= moment.timeNs || at.frame <= moment.frame;
+    });
+    Index chosen = std::clamp(come, first + 1, end) - 1;
+    // The rest of the frame that made this stack says less about it than its first whole frame.
+    if (chosen == first && chosen + 1 < end && history.dispatches[own[chosen]].partial)
+        ++chosen;
+    return history.dispatches[own[chosen]].top == topAt(history, instance, moment) ? own[chosen] : kNone;
+}
+
+std::vector<LayerView> layersOf(const History& history, Index dispatch) {
+    if (dispatch == kNone)
+        return {};
+    const Dispatch& frame = history.dispatches[dispatch];
+    std::vector<LayerView> layers(visitsOf(history, frame.top).size());
+    for (Index depth = 0; depth < layers.size() && depth < frame.count; ++depth) {
+        const format::DispatchLayer& reported = history.dispatchLayers[frame.first + depth];
+        layers[depth].drawOrder = reported.drawOrder;
+        for (int phase = 0; phase < kPhaseCount; ++phase) {
+            PhaseView& view = layers[depth].phases[phase];
+            view.reached = reported.reached >> phase & 1;
+            view.amount = view.reached ? reported.amount[phase] : 0;
+            view.stops = phase != static_cast<int>(Phase::Render) && depth > 0 && view.amount != 0 &&
+                         layers[depth - 1].phases[phase].amount == 0;
+        }
+    }
+    return layers;
+}
+
+std::vector<WatchView> watchesAt(const History& history, Index instance, Moment moment) {
+    std::vector<WatchView> watches;
+    if (instance == kNone)
+        return watches;
+    const Instance& machine = history.instances[instance];
+    const Index transition = lastTransitionAt(machine, moment);
+    const Index previous = transition == kNone ? kNone : previousOf(history, transition);
+    std::vector<Index> visits = visitsOf(history, topAt(history, instance, moment));
+    if (transition != kNone) {
+        const std::vector<Index> left = changeOf(history, transition).left;
+        visits.insert(visits.end(), left.begin(), left.end());
+    }
+    for (const WatchSeries& series : machine.watches) {
+        const auto isItsState = [&](Index visit) { return history.visits[visit].state == series.state; };
+        if (series.state != kNone && std::none_of(visits.begin(), visits.end(), isItsState))
+            continue;
+        const Index count = series.samples.countWhile([&](const WatchSeries::Sample& sample) {
+            return sample.at.position <= moment.position && sample.at.timeNs <= moment.timeNs;
+        });
+        if (count == 0)
+            continue;
+        const WatchSeries::Sample& sample = series.samples[count - 1];
+        WatchView view{series.state, series.name, sample.value, {}};
+        // A transition's samples are taken just before it.
+        if (count > 1 && (previous == kNone || sample.at.position > previous))
+            view.was = series.samples[count - 2].value;
+        watches.push_back(std::move(view));
+    }
+    return watches;
+}
+
+} // namespace inspector

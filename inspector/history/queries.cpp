@@ -1,0 +1,306 @@
+#include "history/queries.h"
+
+#include <tuple>
+
+namespace inspector {
+namespace {
+
+bool hasCome(const When& event, Moment moment) {
+    return event.position <= moment.position && event.timeNs <= moment.timeNs;
+}
+
+/// How many of the instance's transitions and resets have happened by a moment.
+struct Progress {
+    Index transitions;
+    Index resets;
+};
+
+Progress progressAt(const Instance& instance, Moment moment) {
+    return {
+        instance.transitions.countWhile([&](Index t) { return t < moment.position; }),
+        instance.resets.countWhile([&](const Instance::Reset& reset) { return hasCome(reset.at, moment); })};
+}
+
+/// Whether a reset is what happened last. There must have been something.
+bool resetIsLast(const Instance& instance, Progress done) {
+    return done.transitions == 0 || (done.resets > 0 && instance.resets[done.resets - 1].at.position >
+                                                            instance.transitions[done.transitions - 1]);
+}
+
+/// The stack that an instance shows, which is none while it is closed, and since when.
+struct Shown {
+    Index top = kNone;
+    int64_t sinceNs = 0;
+};
+
+Shown shownAfter(const History& history, const Instance& instance, Progress done) {
+    if (done.transitions == 0 && done.resets == 0)
+        return {};
+    if (resetIsLast(instance, done)) {
+        const Instance::Reset& reset = instance.resets[done.resets - 1];
+        return {reset.open ? reset.top : kNone, reset.at.timeNs};
+    }
+    const Transition& transition = history.transitions[instance.transitions[done.transitions - 1]];
+    return {transition.after, transition.timeNs};
+}
+
+/// Counts in whichever of the instance's transitions and resets is next; false if none is.
+bool advance(const Instance& instance, Progress& done) {
+    const bool hasTransition = done.transitions < instance.transitions.size();
+    const bool hasReset = done.resets < instance.resets.size();
+    if (hasReset && (!hasTransition ||
+                     instance.resets[done.resets].at.position <= instance.transitions[done.transitions]))
+        ++done.resets;
+    else if (hasTransition)
+        ++done.transitions;
+    return hasTransition || hasReset;
+}
+
+Progress progressAtTime(const History& history, const Instance& instance, int64_t timeNs) {
+    return {
+        instance.transitions.countWhile([&](Index t) { return history.transitions[t].timeNs <= timeNs; }),
+        instance.resets.countWhile([&](const Instance::Reset& reset) { return reset.at.timeNs <= timeNs; })};
+}
+
+When boundaryOrTransition(const History& history, Index index) {
+    return index & Visit::kBoundary ? history.boundaries[index & ~Visit::kBoundary] : whenOf(history, index);
+}
+
+} // namespace
+
+Index findMachine(const History& history, std::string_view name) {
+    for (Index machine = 0; machine < history.machines.size(); ++machine) {
+        if (history.machines[machine].name == name)
+            return machine;
+    }
+    return kNone;
+}
+
+Index findState(const History& history, Index machine, std::string_view name) {
+    if (machine == kNone)
+        return kNone;
+    for (const Index state : history.machines[machine].states) {
+        if (history.states[state].name == name)
+            return state;
+    }
+    return kNone;
+}
+
+Index mainMachine(const History& history) {
+    const auto rank = [&](Index index) {
+        const Machine& machine = history.machines[index];
+        const bool unused = machine.transitions == 0;
+        return std::tuple(unused, machine.instancesOpened > 1,
+                          machine.instances.empty() ? kNone : machine.instances[0]);
+    };
+    Index best = history.machines.empty() ? kNone : 0;
+    for (Index machine = 1; machine < history.machines.size(); ++machine) {
+        if (rank(machine) < rank(best))
+            best = machine;
+    }
+    return best;
+}
+
+Index mainInstance(const History& history, Index machine) {
+    if (machine == kNone)
+        return kNone;
+    const auto rank = [&](Index index) {
+        const Instance& instance = history.instances[index];
+        return std::pair(instance.open,
+                         instance.open ? -int64_t{instance.ordinal} : instance.resets.back().at.timeNs);
+    };
+    Index best = kNone;
+    for (const Index instance : history.machines[machine].instances) {
+        if (best == kNone || rank(instance) >= rank(best))
+            best = instance;
+    }
+    return best;
+}
+
+When whenOf(const History& history, Index transition) {
+    const Transition& made = history.transitions[transition];
+    return {{transition + 1, made.timeNs}, made.frame};
+}
+
+When momentAt(const History& history, int64_t timeNs) {
+    if (timeNs >= history.now.timeNs)
+        return history.now;
+    const Index position = history.transitions.countWhile(
+        [&](const Transition& transition) { return transition.timeNs <= timeNs; });
+    int64_t frame = position > 0 ? history.transitions[position - 1].frame : kUnknown;
+    if (history.clock == Clock::Frames)
+        frame = std::max(frame, timeNs / kFrameNs);
+    if (const Index count =
+            history.dispatches.countWhile([&](const Dispatch& d) { return d.at.timeNs <= timeNs; }))
+        frame = std::max(frame, history.dispatches[count - 1].at.frame);
+    return {{position, timeNs}, frame};
+}
+
+std::optional<int64_t> reportedTime(const History& history, Index transition) {
+    if (!history.transitions[transition].timeAdjusted)
+        return history.transitions[transition].timeNs;
+    const auto& times = history.reportedTimes;
+    const Index at =
+        times.countWhile([&](const History::Sparse& time) { return time.transition < transition; });
+    if (at < times.size() && times[at].transition == transition)
+        return times[at].value;
+    return std::nullopt;
+}
+
+Index topAt(const History& history, Index instance, Moment moment) {
+    if (instance == kNone)
+        return kNone;
+    const Instance& machine = history.instances[instance];
+    const Progress done = progressAt(machine, moment);
+    if (done.resets > 0 && resetIsLast(machine, done))
+        return machine.resets[done.resets - 1].top;
+    return shownAfter(history, machine, done).top;
+}
+
+bool isOpenAt(const History& history, Index instance, Moment moment) {
+    if (instance == kNone)
+        return false;
+    const Instance& machine = history.instances[instance];
+    const Progress done = progressAt(machine, moment);
+    if (!resetIsLast(machine, done))
+        return true;
+    return done.resets > 0 && machine.resets[done.resets - 1].open;
+}
+
+std::vector<Index> visitsOf(const History& history, Index top) {
+    std::vector<Index> visits;
+    for (Index layer = top; layer != kNone; layer = history.layers[layer].below)
+        visits.push_back(history.layers[layer].visit);
+    std::reverse(visits.begin(), visits.end());
+    return visits;
+}
+
+std::vector<std::string> namesOf(const History& history, Index top) {
+    std::vector<std::string> names;
+    for (const Index visit : visitsOf(history, top))
+        names.push_back(history.states[history.visits[visit].state].name);
+    return names;
+}
+
+When beginOf(const History& history, Index visit) {
+    return boundaryOrTransition(history, history.visits[visit].entered);
+}
+
+std::optional<When> endOf(const History& history, Index visit) {
+    const Index left = history.visits[visit].left;
+    if (left == kNone)
+        return std::nullopt;
+    return boundaryOrTransition(history, left);
+}
+
+std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment moment) {
+    if (machine == kNone)
+        return {};
+    const Machine& counted = history.machines[machine];
+    std::vector<Occupancy> occupancy(counted.states.size());
+    std::vector<Index> countedFor(counted.states.size(), kNone);
+    const bool isNow = hasCome(history.now, moment);
+    for (const Index index : counted.instances) {
+        const Instance& instance = history.instances[index];
+        const Index top = isNow ? (instance.open ? instance.top : kNone)
+                                : shownAfter(history, instance, progressAt(instance, moment)).top;
+        for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
+            const Index colour = history.states[stateOf(history, layer)].colour;
+            occupancy[colour].topmost += layer == top;
+            occupancy[colour].present += countedFor[colour] != index;
+            countedFor[colour] = index;
+        }
+    }
+    return occupancy;
+}
+
+std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fromNs, int64_t toNs,
+                             int64_t resolutionNs) {
+    std::vector<Bar> bars;
+    if (instance == kNone)
+        return bars;
+    const Instance& machine = history.instances[instance];
+    std::vector<size_t> showing; // Into `bars`, by depth.
+    // `shown` is the outcome of changes from `earliestNs` on, which are more than one where they are sampled.
+    const auto show = [&](Shown shown, int64_t earliestNs) {
+        const std::vector<Index> visits = visitsOf(history, shown.top);
+        for (size_t depth = 0; depth < std::max(visits.size(), showing.size()); ++depth) {
+            const bool had = depth < showing.size();
+            if (had && depth < visits.size() && bars[showing[depth]].visit == visits[depth])
+                continue;
+            if (had)
+                bars[showing[depth]].endNs = std::min(bars[showing[depth]].endNs, shown.sinceNs);
+            if (depth >= visits.size())
+                continue;
+            const Index visit = visits[depth];
+            const bool restored = history.visits[visit].entered & Visit::kBoundary && !had;
+            showing.resize(std::max(showing.size(), depth + 1));
+            showing[depth] = bars.size();
+            bars.push_back({visit, static_cast<Index>(depth),
+                            std::max(beginOf(history, visit).timeNs, restored ? 0 : earliestNs),
+                            endOf(history, visit).value_or(history.now).timeNs});
+        }
+        showing.resize(visits.size());
+    };
+
+    Progress done = progressAtTime(history, machine, std::max(fromNs, -kMaxNs) - 1);
+    show(shownAfter(history, machine, done), 0);
+    int64_t nextSampleNs = INT64_MIN;
+    while (advance(machine, done)) {
+        const int64_t changeNs = shownAfter(history, machine, done).sinceNs;
+        if (changeNs > toNs)
+            break;
+        if (resolutionNs > 0) {
+            if (changeNs < nextSampleNs)
+                done = progressAtTime(history, machine, nextSampleNs);
+            nextSampleNs = std::max(nextSampleNs, changeNs) + std::min(resolutionNs, kMaxNs);
+        }
+        show(shownAfter(history, machine, done), changeNs);
+    }
+    return bars;
+}
+
+StackChange changeOf(const History& history, Index transition) {
+    StackChange change;
+    const Transition& made = history.transitions[transition];
+    // A layer is newer than those under it, so stepping down from the newer side finds the shared part.
+    const auto age = [](Index layer) { return layer == kNone ? -1 : int64_t{layer}; };
+    for (Index before = made.before, after = made.after; before != after;) {
+        Index& newer = age(before) > age(after) ? before : after;
+        const Index visit = history.layers[newer].visit;
+        if (&newer == &before && history.visits[visit].left == transition)
+            change.left.push_back(visit);
+        else if (&newer == &after && history.visits[visit].entered == transition)
+            change.entered.push_back(visit);
+        newer = history.layers[newer].below;
+    }
+    std::reverse(change.entered.begin(), change.entered.end());
+    return change;
+}
+
+EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill) {
+    const bool fromDepthOne = history.layers[emptying.before].below == kNone;
+    return {stateOf(history, emptying.before), stateOf(history, refill.after),
+            fromDepthOne ? TransitionKind::Replace : TransitionKind::SwitchBase,
+            emptying.forced || refill.forced};
+}
+
+EdgeKey edgeOf(const History& history, Index transition) {
+    const Transition& made = history.transitions[transition];
+    if (made.refills)
+        return refillEdge(history, history.transitions[previousOf(history, transition)], made);
+    if (made.emptiesBriefly) {
+        const SharedVector<Index>& own = history.instances[made.instance].transitions;
+        const Index refill = own[own.countWhile([&](Index t) { return t <= transition; })];
+        return refillEdge(history, made, history.transitions[refill]);
+    }
+    return {stateOf(history, made.before), stateOf(history, made.after), made.kind, made.forced};
+}
+
+Index previousOf(const History& history, Index transition) {
+    const SharedVector<Index>& own = history.instances[history.transitions[transition].instance].transitions;
+    const Index before = own.countWhile([&](Index t) { return t < transition; });
+    return before == 0 ? kNone : own[before - 1];
+}
+
+} // namespace inspector

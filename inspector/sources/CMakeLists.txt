@@ -1,0 +1,18 @@
+add_library(statescope_sources STATIC
+    feed.cpp
+    file_feed.cpp
+    source.cpp
+    game/discovery.cpp
+    game/game_feed.cpp
+    game/game_search.cpp
+    game/game_source.cpp
+    os/child_process.cpp
+    saving/recorder.cpp
+    saving/safe_file.cpp
+    saving/saving.cpp
+    saving/spool.cpp
+)
+set_target_properties(statescope_sources PROPERTIES AUTOMOC ON)
+target_link_libraries(statescope_sources
+    PUBLIC statescope_core
+    PRIVATE statescope_journal statescope_debugger Qt6::Network)

@@ -1,0 +1,114 @@
+#include "sources/game/discovery.h"
+
+#include "journal/folder.h"
+#include "journal/journal_reader.h"
+#include "sources/saving/safe_file.h"
+#include "words/text.h"
+
+#include <QFileInfo>
+#include <QFileSystemWatcher>
+#include <QPointer>
+#include <QTimer>
+
+namespace inspector {
+namespace {
+
+namespace journal = statescope::journal;
+
+/// A crash or a pause changes nothing that the system tells us about.
+constexpr int kRefreshMs = 750;
+
+std::optional<FoundGame> gameOf(const char* path) {
+    journal::JournalReader reader;
+    if (!reader.open(path))
+        return std::nullopt;
+    const journal::Life life = reader.life();
+    if (life == journal::Life::Exited)
+        return std::nullopt;
+    const format::RunState state = reader.runState();
+    const bool stopped = state == format::RunState::Paused || state == format::RunState::Held;
+    const FoundGame::Status status = life == journal::Life::Crashed ? FoundGame::Status::Crashed
+                                     : stopped                      ? FoundGame::Status::Paused
+                                                                    : FoundGame::Status::Running;
+    return FoundGame{reader.pid(),
+                     QString::fromStdString(validUtf8(reader.name())),
+                     status,
+                     QFile::decodeName(path),
+                     reader.startedUnixNs(),
+                     reader.launch()};
+}
+
+} // namespace
+
+const char* nameOf(FoundGame::Status status) {
+    constexpr const char* kNames[] = {"running", "paused", "crashed"};
+    return kNames[static_cast<int>(status)];
+}
+
+QString gamesFolder() {
+    return QFile::decodeName(journal::gameFolder().c_str());
+}
+
+QString gamesFolderProblem() {
+    const QFileInfo folder(gamesFolder());
+    const char* cause = journal::whyFolderIsUnsafe();
+    if (!cause && folder.exists())
+        cause = !folder.isDir()        ? "it is not a folder"
+                : !folder.isReadable() ? "you may not read it"
+                                       : nullptr;
+    if (!cause)
+        return {};
+    return QStringLiteral("cannot look for games in %1: %2; set STATESCOPE_DIR to a folder of your own, for "
+                          "the game too")
+        .arg(quotedPath(folder.filePath()), QString::fromUtf8(cause));
+}
+
+std::vector<FoundGame> findGames() {
+    std::vector<FoundGame> games;
+    if (journal::whyFolderIsUnsafe())
+        return games;
+    journal::forEachJournal(journal::gameFolder().c_str(), [&games](const char* path) {
+        if (std::optional<FoundGame> game = gameOf(path))
+            games.push_back(std::move(*game));
+    });
+    std::sort(games.begin(), games.end(), [](const FoundGame& a, const FoundGame& b) {
+        return std::tuple(a.alive(), a.startedUnixNs, a.journal) >
+               std::tuple(b.alive(), b.startedUnixNs, b.journal);
+    });
+    // Games tidy the folder as they start, so the last to crash may have been one too many.
+    const auto crashed =
+        std::count_if(games.begin(), games.end(), [](const FoundGame& game) { return !game.alive(); });
+    if (static_cast<size_t>(crashed) > journal::kCrashJournalsKept) {
+        journal::sweepFolder(journal::gameFolder().c_str());
+        std::erase_if(games, [](const FoundGame& game) { return !QFile::exists(game.journal); });
+    }
+    return games;
+}
+
+GameWatcher::GameWatcher(QObject* parent)
+    : QObject(parent), m_folder(new QFileSystemWatcher(this)), m_games(findGames()) {
+    auto* timer = new QTimer(this);
+    connect(timer, &QTimer::timeout, this, &GameWatcher::refresh);
+    timer->start(kRefreshMs);
+    connect(m_folder, &QFileSystemWatcher::directoryChanged, this, &GameWatcher::refresh);
+    QTimer::singleShot(0, this, &GameWatcher::refresh);
+}
+
+void GameWatcher::refresh() {
+    // The first game makes the folder.
+    if (m_folder->directories().isEmpty() && QFileInfo(gamesFolder()).isDir())
+        m_folder->addPath(gamesFolder());
+    const std::vector<FoundGame> games = findGames();
+    if (games == m_games)
+        return;
+    const std::vector<FoundGame> before = std::exchange(m_games, games);
+    const QPointer<GameWatcher> alive(this);
+    Q_EMIT changed();
+    for (auto game = games.rbegin(); game != games.rend() && alive; ++game) {
+        const auto isSame = [&game](const FoundGame& other) { return other.journal == game->journal; };
+        if (game->alive() && std::none_of(before.begin(), before.end(), isSame))
+            Q_EMIT appeared(*game);
+    }
+}
+
+} // namespace inspector

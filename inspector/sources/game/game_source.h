@@ -1,0 +1,131 @@
+// A running game as a source, and the commands that steer it.
+#pragma once
+
+#include "debugger/breakpoint.h"
+#include "format/protocol.h"
+#include "sources/game/launch.h"
+#include "sources/source.h"
+
+#include <functional>
+#include <map>
+
+namespace inspector {
+
+using format::RunState;
+using format::StopReason;
+
+struct GameStatus {
+    /// Commands can be sent. False before the game has answered, and after it has ended or been let go.
+    bool connected = false;
+    /// It is alive but does not answer: stopped by a signal or a native debugger. The history is then read
+    /// from its journal, and commands wait until it thaws.
+    bool frozen = false;
+    RunState state = RunState::Running;
+    StopReason reason = StopReason::None;
+    /// Counts the times that the game has stopped.
+    uint32_t stops = 0;
+    /// The number of the breakpoint that stopped it, if that is one of this source's; else 0.
+    uint32_t breakpoint = 0;
+    /// Instance::id of the instance whose transition stopped it, or 0.
+    uint32_t instanceId = 0;
+
+    bool stopped() const { return connected && (state == RunState::Paused || state == RunState::Held); }
+    bool operator==(const GameStatus&) const = default;
+};
+
+struct Answer {
+    bool ok = true;
+    /// For the user; may be empty when ok.
+    QString message;
+};
+
+/// Commands given before the game has answered are sent first, before a game that waits is told to go. So
+/// breakpoints set right after launch() catch the very first transition, and pause() stops the first frame.
+class GameSource : public Source {
+    Q_OBJECT
+
+public:
+    /// Called once, from the event loop, when history() and status() show the command's effect; with an error
+    /// if the game ends first; never after the source is destroyed. Without one, commandFailed() tells
+    /// errors.
+    using Done = std::function<void(const Answer&)>;
+
+    /// To a running game, with the history from before. If the process has crashed, its journal is read.
+    static std::unique_ptr<GameSource> attach(uint32_t pid, const SourceOptions& options = {});
+    /// Starts a game, which shares this process's standard streams and outlives the source. It fails if the
+    /// program cannot be started or ends without having used the hook.
+    static std::unique_ptr<GameSource> launch(const Launch& launch, const SourceOptions& options = {});
+
+    /// To a game that listens on TCP, at "HOST:PORT", which path() then is. An empty token stands for
+    /// STATESCOPE_TOKEN. No journal is in reach, so a crash ends the history as Ending::Unknown.
+    static std::unique_ptr<GameSource> connectTo(const QString& address, const QString& token = {},
+                                                 const SourceOptions& options = {});
+
+    /// Reached by connectTo(): its process and its program are not this system's, so it cannot be signalled,
+    /// ended or restarted.
+    bool isRemote() const { return m_remote; }
+    /// Of the game itself, not of a script that started it. 0 until a launched game has appeared, and for a
+    /// remote one.
+    uint32_t pid() const { return m_pid; }
+    const GameStatus& status() const { return m_status; }
+    /// How the launched program ended. Set by the time that the source is over, unless it was stopped.
+    std::optional<ProgramExit> programExit() const { return m_programExit; }
+
+    /// Lets a game that waits for a client start. Only needed without SourceOptions::saysGo.
+    void go(Done done = {});
+    /// Answered when the game has stopped, as are step() and runToTransition().
+    void pause(Done done = {});
+    void resume(Done done = {});
+    void step(uint32_t frames = 1, Done done = {});
+    /// Of the machine with this name, or of any.
+    void runToTransition(const std::string& machine = {}, Done done = {});
+    /// `[MACHINE:]RECIPE[=ARGUMENT]`; see recipes.h. Answered when the recipe has ended or refused. Without
+    /// an Instance::id, the oldest open instance that has the recipe runs it.
+    void force(const std::string& recipe, uint32_t instanceId = 0, Done done = {});
+
+    /// Adds a breakpoint, or replaces the one of that number. The caller chooses numbers, from 1. Names are
+    /// not checked here: see checkNames().
+    void setBreakpoint(uint32_t number, const Breakpoint& breakpoint, Done done = {});
+    void clearBreakpoint(uint32_t number, Done done = {});
+    /// How often it has matched.
+    uint32_t hits(uint32_t number) const;
+
+    /// Evidence that costs the game time: the call stack of each request and change, and time per state and
+    /// phase.
+    void capture(bool callStacks, bool phaseTimes, Done done = {});
+
+    /// Sends a signal to the launched program, else to the game.
+    void sendSignal(int signal);
+    /// Asks the game to quit, as before a restart, and kills it if it has not within a few seconds. That goes
+    /// on if the source is destroyed.
+    void endGame();
+
+signals:
+    /// Comes after the historyChanged() that belongs to it.
+    void statusChanged();
+    void hitsChanged();
+    void commandFailed(const QString& message);
+    /// A launched program has run for some seconds without using the hook. The source goes on waiting.
+    void hookOverdue();
+
+private:
+    GameSource(uint32_t pid, const SourceOptions& options);
+
+    void absorb(const FeedUpdate& update) override;
+    void announce(const FeedUpdate& update) override;
+    void run(format::RunAction action, uint32_t frames, const std::string& machine, Done done);
+    void send(uint32_t command, std::string record, Done done);
+    void answer(uint32_t command, const Answer& answer);
+
+    uint32_t m_pid;
+    uint32_t m_launchedPid = 0;
+    bool m_remote = false;
+    GameStatus m_status;
+    GameStatus m_announcedStatus;
+    std::optional<ProgramExit> m_programExit;
+    std::map<uint32_t, uint32_t> m_hits;
+    uint32_t m_lastCommand = 0;
+    std::map<uint32_t, Done> m_unanswered;
+};
+
+} // namespace inspector

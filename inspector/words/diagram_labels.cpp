@@ -1,0 +1,97 @@
+#include "words/diagram_labels.h"
+
+#include "words/text.h"
+
+namespace inspector {
+namespace {
+
+bool continuesCharacter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+/// Keeps both ends, since generated names tend to differ in their last characters.
+std::string shortened(std::string_view name) {
+    constexpr size_t kHead = 200;
+    constexpr size_t kTail = 56;
+    if (name.size() <= kHead + kTail)
+        return std::string(name);
+    size_t head = kHead;
+    size_t tail = name.size() - kTail;
+    while (head > 0 && continuesCharacter(name[head]))
+        --head;
+    while (tail < name.size() && continuesCharacter(name[tail]))
+        ++tail;
+    return std::string(name.substr(0, head)) + "…" + std::string(name.substr(tail));
+}
+
+std::string escapedLine(std::string_view line) {
+    constexpr std::pair<std::string_view, std::string_view> kUnfit[] = {{"\xE2\x80\xA8", "\\u2028"},
+                                                                        {"\xE2\x80\xA9", "\\u2029"},
+                                                                        {"\xEF\xBF\xBE", "\\ufffe"},
+                                                                        {"\xEF\xBF\xBF", "\\uffff"}};
+    std::string text = printable(line);
+    for (const auto& [character, escape] : kUnfit) {
+        for (size_t at = text.find(character); at != std::string::npos; at = text.find(character, at))
+            text.replace(at, character.size(), escape);
+    }
+    return text;
+}
+
+} // namespace
+
+std::vector<std::string> visibleLines(std::string_view text) {
+    std::vector<std::string> lines;
+    for (size_t begin = 0; begin <= text.size();) {
+        const size_t end = std::min(text.find('\n', begin), text.size());
+        lines.push_back(escapedLine(text.substr(begin, end - begin)));
+        begin = end + 1;
+    }
+    return lines;
+}
+
+std::vector<std::string> shownLines(std::string_view name) {
+    return visibleLines(shortened(name));
+}
+
+std::string shownName(std::string_view name) {
+    return escapedLine(shortened(name));
+}
+
+std::string_view wordsFor(Standing standing) {
+    constexpr std::string_view kWords[] = {"", "expected", "not allowed", "+ gained", "− lost"};
+    return kWords[static_cast<int>(standing)];
+}
+
+std::string endedHereWords(const Graph& graph, const GraphNode& node) {
+    if (graph.runs < 2 || node.endedHere == 0)
+        return {};
+    return formatCount(node.endedHere) + " of " + formatCount(graph.runs) + " runs ended here";
+}
+
+std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges) {
+    std::vector<std::vector<Index>> neighbours(nodes);
+    for (const auto& [from, to] : edges) {
+        neighbours[from].push_back(to);
+        if (isBigGraph(nodes, edges.size()))
+            neighbours[to].push_back(from);
+    }
+    std::vector<Index> distances(nodes, kNone);
+    for (Index root = 0; root < nodes; ++root) {
+        if (distances[root] != kNone)
+            continue;
+        distances[root] = 0;
+        std::vector<Index> queue{root};
+        for (size_t next = 0; next < queue.size(); ++next) {
+            const Index node = queue[next];
+            for (const Index neighbour : neighbours[node]) {
+                if (distances[neighbour] == kNone) {
+                    distances[neighbour] = distances[node] + 1;
+                    queue.push_back(neighbour);
+                }
+            }
+        }
+    }
+    return distances;
+}
+
+} // namespace inspector
