@@ -1,7 +1,7 @@
 #include "analysis/comparison.h"
 
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <map>
 #include <tuple>
@@ -20,7 +20,7 @@ Graph overlaid(const Graph& first, Graph graph) {
         GraphNode& node = graph.nodes[index];
         nodes[node.name] = index;
         colour = std::max(colour, node.colour + 1);
-        node.standing = node.visits > 0 ? Standing::Gained : Standing::Plain;
+        node.status = node.visits > 0 ? GraphStatus::Gained : GraphStatus::Plain;
     }
     std::vector<Index> moved;
     for (const GraphNode& old : first.nodes) {
@@ -29,26 +29,26 @@ Graph overlaid(const Graph& first, Graph graph) {
             graph.nodes.push_back({old.name, colour++});
         GraphNode& node = graph.nodes[moved.emplace_back(found->second)];
         if (old.visits > 0 && node.visits > 0) {
-            node.standing = Standing::Plain;
+            node.status = GraphStatus::Plain;
         } else if (old.visits > 0) {
             const Index own = node.colour;
             node = old;
             node.colour = own;
-            node.standing = Standing::Lost;
+            node.status = GraphStatus::Lost;
         }
     }
 
     std::map<decltype(keyOf({})), size_t> edges;
     for (size_t index = 0; index < graph.edges.size(); ++index) {
         edges[keyOf(graph.edges[index])] = index;
-        graph.edges[index].standing = Standing::Gained;
+        graph.edges[index].status = GraphStatus::Gained;
     }
     for (const GraphEdge& old : first.edges) {
         GraphEdge edge{old.from == kNone ? kNone : moved[old.from], old.to == kNone ? kNone : moved[old.to],
                        old.kind, old.forced, old.count};
-        edge.standing = Standing::Lost;
+        edge.status = GraphStatus::Lost;
         if (const auto found = edges.find(keyOf(edge)); found != edges.end())
-            graph.edges[found->second].standing = Standing::Plain;
+            graph.edges[found->second].status = GraphStatus::Plain;
         else
             graph.edges.push_back(edge);
     }
@@ -60,21 +60,20 @@ class Walk {
 public:
     Walk(const History& history, Index instance) : m_history(history) {
         if (instance != kNone)
-            m_own = history.instances[instance].transitions;
+            m_own = history.instance(instance).transitions;
     }
 
     Index taken() const { return m_next; }
 
     /// kNone at the end.
     Index next() {
-        m_next += m_next < m_own.size() && m_history.transitions[m_own[m_next]].emptiesBriefly;
+        m_next += m_next < m_own.size() && m_history.transition(m_own[m_next]).emptiesBriefly;
         return m_next < m_own.size() ? m_own[m_next++] : kNone;
     }
 
     auto stepOf(Index transition) const {
         const EdgeKey edge = edgeOf(m_history, transition);
-        return std::tuple(edge.kind, edge.forced,
-                          namesOf(m_history, m_history.transitions[transition].after));
+        return std::tuple(edge.kind, edge.forced, namesOf(m_history, m_history.transition(transition).after));
     }
 
 private:
@@ -83,7 +82,7 @@ private:
     Index m_next = 0;
 };
 
-std::optional<Parting> partingOf(const History& first, const History& second, std::string_view machine) {
+std::optional<Divergence> partingOf(const History& first, const History& second, std::string_view machine) {
     // By ordinal, and for text that uses one twice, by turn.
     std::map<std::pair<uint32_t, Index>, std::array<Index, 2>> pairs;
     for (const int side : {0, 1}) {
@@ -91,26 +90,26 @@ std::optional<Parting> partingOf(const History& first, const History& second, st
         const Index found = findMachine(history, machine);
         std::map<uint32_t, Index> turns;
         for (const Index instance :
-             found == kNone ? SharedVector<Index>() : history.machines[found].instances) {
-            const uint32_t ordinal = history.instances[instance].ordinal;
+             found == kNone ? SharedVector<Index>() : history.machine(found).instances) {
+            const uint32_t ordinal = history.instance(instance).ordinal;
             pairs.try_emplace({ordinal, turns[ordinal]++}, std::array{kNone, kNone}).first->second[side] =
                 instance;
         }
     }
-    std::optional<Parting> earliest;
+    std::optional<Divergence> earliest;
     for (const auto& [key, instances] : pairs) {
         Walk a(first, instances[0]);
         Walk b(second, instances[1]);
-        Parting parting{key.first};
+        Divergence divergence{key.first};
         do {
-            parting.shared = a.taken();
-            parting.first = a.next();
-            parting.second = b.next();
-        } while (parting.first != kNone && parting.second != kNone &&
-                 a.stepOf(parting.first) == b.stepOf(parting.second));
-        const Index position = std::min(parting.first, parting.second);
+            divergence.shared = a.taken();
+            divergence.first = a.next();
+            divergence.second = b.next();
+        } while (divergence.first != kNone && divergence.second != kNone &&
+                 a.stepOf(divergence.first) == b.stepOf(divergence.second));
+        const Index position = std::min(divergence.first, divergence.second);
         if (position != kNone && (!earliest || position < std::min(earliest->first, earliest->second)))
-            earliest = parting;
+            earliest = divergence;
     }
     return earliest;
 }
@@ -119,7 +118,7 @@ std::string stepText(const History& history, Index transition) {
     if (transition == kNone)
         return "no more";
     const EdgeKey edge = edgeOf(history, transition);
-    const auto name = [&](Index state) { return state == kNone ? "(empty)" : history.states[state].name; };
+    const auto name = [&](Index state) { return state == kNone ? "(empty)" : history.state(state).name; };
     return (edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)) + ' ' + name(edge.from) + " → " +
            name(edge.to);
 }
@@ -127,8 +126,8 @@ std::string stepText(const History& history, Index transition) {
 } // namespace
 
 bool MachineComparison::differs() const {
-    const auto isOneSided = [](const GraphEdge& edge) { return edge.standing != Standing::Plain; };
-    return parting || std::any_of(graph.edges.begin(), graph.edges.end(), isOneSided);
+    const auto isOneSided = [](const GraphEdge& edge) { return edge.status != GraphStatus::Plain; };
+    return divergence || std::any_of(graph.edges.begin(), graph.edges.end(), isOneSided);
 }
 
 std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const HistoryPtr& second) {
@@ -139,14 +138,15 @@ std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const Histor
     return machines;
 }
 
-std::string describe(const Parting& parting, const History& first, const History& second) {
-    std::string texts[] = {stepText(first, parting.first), stepText(second, parting.second)};
+std::string describe(const Divergence& divergence, const History& first, const History& second) {
+    std::string texts[] = {stepText(first, divergence.first), stepText(second, divergence.second)};
     if (texts[0] == texts[1]) {
-        texts[0] += " giving " + joined(namesOf(first, first.transitions[parting.first].after), " / ");
-        texts[1] += " giving " + joined(namesOf(second, second.transitions[parting.second].after), " / ");
+        texts[0] += " giving " + joined(namesOf(first, first.transition(divergence.first).after), " / ");
+        texts[1] += " giving " + joined(namesOf(second, second.transition(divergence.second).after), " / ");
     }
-    return "After " + countOf(parting.shared, "shared transition") +
-           (parting.instanceOrdinal == 1 ? "" : " of instance " + std::to_string(parting.instanceOrdinal)) +
+    return "After " + countOf(divergence.shared, "shared transition") +
+           (divergence.instanceOrdinal == 1 ? ""
+                                            : " of instance " + std::to_string(divergence.instanceOrdinal)) +
            ", the first run has " + texts[0] + " and the second has " + texts[1] + '.';
 }
 

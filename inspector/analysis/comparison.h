@@ -6,7 +6,7 @@
 namespace inspector {
 
 /// The first transition at which two runs of a machine part.
-struct Parting {
+struct Divergence {
     uint32_t instanceOrdinal = 1;
     /// How many transitions of that instance the runs share.
     Index shared = 0;
@@ -19,7 +19,7 @@ struct MachineComparison {
     /// Both runs on one graph, with what only one of them has marked Gained or Lost. Counts, colours and
     /// transitions are the second run's wherever it has them.
     Graph graph;
-    std::optional<Parting> parting;
+    std::optional<Divergence> divergence;
 
     bool differs() const;
 };
@@ -27,6 +27,6 @@ struct MachineComparison {
 /// One for each machine of either run. Linear in their lengths.
 std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const HistoryPtr& second);
 /// "After 12 shared transitions, the first run has push Menu → Game and the second has no more."
-std::string describe(const Parting& parting, const History& first, const History& second);
+std::string describe(const Divergence& divergence, const History& first, const History& second);
 
 } // namespace inspector

@@ -1,6 +1,7 @@
 #include "analysis/coverage.h"
 
-#include "words/text.h"
+#include "base/spelling.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -10,7 +11,7 @@ Coverage coverageOf(const Graph& graph, const FlowMachine& expected) {
     coverage.edges = expected.transitions ? expected.transitions->size() : 0;
     std::vector<bool> hasWayOut(graph.nodes.size());
     for (const GraphEdge& edge : graph.edges) {
-        if (edge.standing == Standing::Expected)
+        if (edge.status == GraphStatus::Expected)
             coverage.missedEdges.push_back(flowEdgeOf(graph, edge));
         if (edge.from != kNone && edge.from != edge.to && !edge.forced)
             hasWayOut[edge.from] = true;

@@ -22,16 +22,16 @@ public:
 
     void update(const History& history) {
         m_history = &history;
-        m_instances.resize(history.instances.size());
+        m_instances.resize(history.instances().size());
         if (m_beforeEnd) {
             std::tie(findings, m_groups) = std::move(*m_beforeEnd);
             m_beforeEnd.reset();
         }
         for (;;) {
-            if (m_nextEvent < history.events.size() &&
-                history.events[m_nextEvent].position <= m_nextTransition)
-                show(history.events[m_nextEvent++]);
-            else if (m_nextTransition < history.transitions.size())
+            if (m_nextEvent < history.events().size() &&
+                history.event(m_nextEvent).position <= m_nextTransition)
+                show(history.event(m_nextEvent++));
+            else if (m_nextTransition < history.transitions().size())
                 show(m_nextTransition++);
             else
                 break;
@@ -70,13 +70,12 @@ public:
                                       .value_or(report.doubtful ? Severity::Warning : rule.severity);
         if (severity == Severity::Off)
             return;
-        const Index machine =
-            report.instance == kNone ? kNone : m_history->instances[report.instance].machine;
+        const Index machine = report.instance == kNone ? kNone : m_history->instance(report.instance).machine;
         const auto [group, isNew] =
             m_groups.try_emplace({m_running, machine, report.states, report.detail}, findings.size());
         if (isNew) {
             findings.push_back({std::string(rule.name), severity,
-                                machine == kNone ? "" : m_history->machines[machine].name,
+                                machine == kNone ? "" : m_history->machine(machine).name,
                                 std::move(report.message), report.at, report.instance, report.transition,
                                 report.context, std::move(report.states), report.edge});
         }
@@ -109,7 +108,7 @@ private:
         if (const FlowMachine* machine = flow(instance)) {
             for (const Index state : states) {
                 const auto found = state == kNone ? machine->states.end()
-                                                  : machine->states.find(m_history->states[state].name);
+                                                  : machine->states.find(m_history->state(state).name);
                 if (found != machine->states.end() && within(found->second.rules))
                     return within(found->second.rules);
             }
@@ -131,7 +130,7 @@ private:
     }
 
     void show(Index transition) {
-        const Transition& made = m_history->transitions[transition];
+        const Transition& made = m_history->transition(transition);
         advance(made.frame);
         Replayed& instance = m_instances[made.instance];
         instance.top = made.after;
@@ -151,28 +150,27 @@ private:
             advance(std::max(event.frame, m_gapFrame));
 
         if (event.type == Event::Type::Open || event.type == Event::Type::Close) {
-            const auto flow =
-                m_flow->machines.find(m_history->machines[m_history->instances[event.item].machine].name);
+            const auto flow = m_flow->machines.find(m_history->machineOfInstance(event.item).name);
             m_instances[event.item] = {nextReset(event.item).top,
                                        m_instances[event.item].resets + 1,
                                        {},
                                        flow == m_flow->machines.end() ? nullptr : &flow->second};
         } else if (event.type == Event::Type::Refusal) {
             // The refusal may show that a twin of this request is the one that was applied.
-            std::erase_if(m_instances[m_history->requests[event.item].instance].queue, [&](Index request) {
-                return request == event.item || m_history->requests[request].transition < event.position;
+            std::erase_if(m_instances[m_history->request(event.item).instance].queue, [&](Index request) {
+                return request == event.item || m_history->request(request).transition < event.position;
             });
         }
         forEachRule([&](Rule& rule) { rule.onEvent(event); });
         if (event.type == Event::Type::Request) {
-            const Request& request = m_history->requests[event.item];
+            const Request& request = m_history->request(event.item);
             Replayed& instance = m_instances[request.instance];
             enqueue(instance.queue, event.item, request.op, instance.top);
         }
     }
 
     const Instance::Reset& nextReset(Index instance) const {
-        return m_history->instances[instance].resets[m_instances[instance].resets];
+        return m_history->instance(instance).resets[m_instances[instance].resets];
     }
 
     std::shared_ptr<const Flow> m_flow;
@@ -211,7 +209,7 @@ std::vector<Finding> findingsOf(const History& history, std::shared_ptr<const Fl
 void markFindings(Graph& graph, const History& history, const std::vector<Finding>& findings) {
     // The findings may come from a later snapshot than this one.
     const auto node = [&](Index state) {
-        return state < history.states.size() ? graph.findNode(history.states[state].name) : kNone;
+        return state < history.states().size() ? graph.findNode(history.state(state).name) : kNone;
     };
     for (const Finding& finding : findings) {
         if (finding.machine != graph.machine)

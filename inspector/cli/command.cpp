@@ -1,7 +1,8 @@
 #include "cli/command.h"
 
+#include "base/spelling.h"
 #include "cli/output.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>

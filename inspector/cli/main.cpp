@@ -1,7 +1,8 @@
 // `statescope`: finds the command, and runs it.
+#include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QGuiApplication>
 

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -5,7 +5,7 @@
 #include "cli/waiting.h"
 #include "sources/game/game_source.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFile>
 

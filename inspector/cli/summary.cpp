@@ -2,7 +2,7 @@
 
 #include "cli/output.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 
@@ -97,25 +97,25 @@ std::string endingText(const History& history) {
 }
 
 std::string requestText(const History& history, Index index) {
-    const Request& request = history.requests[index];
+    const Request& request = history.request(index);
     std::string text = describe(request) + ", asked";
     if (request.at.frame != kUnknown)
         text += " in frame " + formatCount(request.at.frame);
     if (request.context == kNone)
         return text;
-    const Context& context = history.contexts[request.context];
+    const Context& context = history.context(request.context);
     if (!context.file.empty())
         text += " by " + shortLocation(context);
     return context.reason.empty() ? text : text + " (" + context.reason + ')';
 }
 
 Json requestJson(const History& history, Index index) {
-    const Request& request = history.requests[index];
+    const Request& request = history.request(index);
     Json json{{"op", nameOf(request.op)},
               {"state", request.state.empty() ? Json() : Json(request.state)},
-              {"instance", history.instances[request.instance].ordinal},
+              {"instance", history.instance(request.instance).ordinal},
               {"frame", request.at.frame}};
-    const Context context = request.context == kNone ? Context{} : history.contexts[request.context];
+    const Context context = request.context == kNone ? Context{} : history.context(request.context);
     if (!context.file.empty()) {
         json["file"] = context.file;
         json["line"] = context.line;

@@ -1,5 +1,5 @@
 add_library(statescope_debugger STATIC
-    breakpoint.cpp
+    conditions.cpp
     recipes.cpp
     symbolizer.cpp
     tokens.cpp

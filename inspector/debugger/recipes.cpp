@@ -1,7 +1,8 @@
 #include "debugger/recipes.h"
 
+#include "base/spelling.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFileInfo>
 
@@ -13,16 +14,16 @@ bool offersRecipes(const Machine& machine) {
 }
 
 std::string prefixFor(const History& history, Index machine) {
-    for (Index other = 0; other < history.machines.size(); ++other) {
-        if (other != machine && offersRecipes(history.machines[other]))
-            return escapedForRecipe(history.machines[machine].name) + ':';
+    for (Index other = 0; other < history.machines().size(); ++other) {
+        if (other != machine && offersRecipes(history.machine(other)))
+            return escapedForRecipe(history.machine(machine).name) + ':';
     }
     return {};
 }
 
 bool isDeclared(const History& history, Index machine, const std::string& name) {
     const Index state = findState(history, machine, name);
-    return state != kNone && history.states[state].declared;
+    return state != kNone && history.state(state).declared;
 }
 
 /// The machine's recipe of that name, else one that differs only in case.
@@ -41,17 +42,17 @@ std::optional<std::string> recipeNamed(const Machine& machine, const std::string
 /// A recipe that, forced in this history, was seen to end on the stack.
 std::optional<std::string> recipeSeenToReach(const History& history, Index machine,
                                              const std::vector<std::string>& stack) {
-    for (Index i = history.forcings.size(); i-- > 0;) {
-        const Forcing& forcing = history.forcings[i];
+    for (Index i = history.forcings().size(); i-- > 0;) {
+        const Forcing& forcing = history.forcing(i);
         if (forcing.outcome != format::ForceOutcome::Done || forcing.instance == kNone ||
-            history.instances[forcing.instance].machine != machine)
+            history.instance(forcing.instance).machine != machine)
             continue;
         const Index top = topAt(history, forcing.instance, forcing.at);
         // A recipe that only asks for its changes ends before they happen, on the stack that it found.
         const bool built = top != kNone && [&] {
-            const Index entered = history.visits[history.layers[top].visit].entered;
-            return (entered & Visit::kBoundary) == 0 && history.transitions[entered].forced &&
-                   history.transitions[entered].frame == forcing.at.frame;
+            const Index entered = history.visit(history.layer(top).visit).entered;
+            return (entered & Visit::kBoundary) == 0 && history.transition(entered).forced &&
+                   history.transition(entered).frame == forcing.at.frame;
         }();
         if (built && namesOf(history, top) == stack)
             return forcing.recipe;
@@ -98,14 +99,14 @@ std::string escapedForRecipe(std::string_view name) {
 
 std::vector<RecipeChoice> recipeChoices(const History& history) {
     std::vector<RecipeChoice> choices;
-    for (Index index = 0; index < history.machines.size(); ++index) {
-        const Machine& machine = history.machines[index];
+    for (Index index = 0; index < history.machines().size(); ++index) {
+        const Machine& machine = history.machine(index);
         if (!offersRecipes(machine))
             continue;
         const std::string prefix = prefixFor(history, index);
         std::vector<std::string> names = machine.recipes;
         for (const Index stateIndex : machine.states) {
-            const State& state = history.states[stateIndex];
+            const State& state = history.state(stateIndex);
             if (machine.forcesStacks && state.declared &&
                 std::find(machine.recipes.begin(), machine.recipes.end(), state.name) ==
                     machine.recipes.end())
@@ -119,7 +120,7 @@ std::vector<RecipeChoice> recipeChoices(const History& history) {
 
 Result<std::string> recipeForStack(const History& history, Index machine,
                                    const std::vector<std::string>& stack) {
-    const Machine& owner = history.machines[machine];
+    const Machine& owner = history.machine(machine);
     if (stack.empty())
         return Error{"the stack of " + jsonString(owner.name) +
                      " is empty there; choose a moment with a state"};
@@ -148,7 +149,7 @@ Result<std::string> recipeForStack(const History& history, Index machine,
 Result<std::string> recipeAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return Error{"the game has not opened a machine"};
-    return recipeForStack(history, history.instances[instance].machine,
+    return recipeForStack(history, history.instance(instance).machine,
                           namesOf(history, topAt(history, instance, moment)));
 }
 
@@ -164,7 +165,7 @@ std::optional<Error> checkRecipe(const History& history, std::string_view text) 
             continue;
         known.push_back(choice.name);
         const Index machine = findMachine(history, choice.machine);
-        if (history.machines[machine].forcesStacks && isDeclared(history, machine, choice.name))
+        if (history.machine(machine).forcesStacks && isDeclared(history, machine, choice.name))
             states.push_back(choice.name);
     }
     if (std::find(known.begin(), known.end(), name) != known.end())

@@ -1,6 +1,6 @@
 #include "debugger/symbolizer.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QDateTime>
 #include <QFileInfo>

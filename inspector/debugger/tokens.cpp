@@ -1,6 +1,6 @@
 #include "debugger/tokens.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "diagram/paint/surface.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QHash>
 #include <QTextLayout>
@@ -117,10 +117,10 @@ private:
         node.name = state.name;
         node.colour = state.colour;
         node.visited = state.visits > 0;
-        node.standing = state.standing;
+        node.status = state.status;
         node.finding = state.finding;
-        node.note = textOf(state.standing == Standing::Plain ? endedHereWords(m_graph, state)
-                                                             : std::string(wordsFor(state.standing)));
+        node.note = textOf(state.status == GraphStatus::Plain ? endedHereWords(m_graph, state)
+                                                              : std::string(wordsFor(state.status)));
         const double noteWidth = node.note.isEmpty() ? 0 : m_lettering.width(Type::Badge, node.note);
         double width = std::max({setTitle(node), m_captionRoom, noteWidth}) + 2 * kSidePadding;
         double height = 2 * kNodePadding + node.title.size() * styleOf(Type::Name).lineHeight +
@@ -149,7 +149,7 @@ private:
     std::vector<Index> pairPushesWithPops() const {
         const auto isBetweenStates = [](const GraphEdge& edge, TransitionKind kind) {
             return edge.kind == kind && edge.from != kNone && edge.to != kNone &&
-                   edge.standing != Standing::Expected;
+                   edge.status != GraphStatus::Expected;
         };
         std::map<std::tuple<Index, Index, bool>, Index> pushes;
         for (Index i = 0; i < m_graph.edges.size(); ++i) {
@@ -162,9 +162,9 @@ private:
             const auto push = pushes.find({pop.to, pop.from, pop.forced});
             if (!isBetweenStates(pop, TransitionKind::Pop) || push == pushes.end())
                 continue;
-            // One line has one standing; a flow file has no opinion of pops.
-            const Standing standing = m_graph.edges[push->second].standing;
-            if (standing == pop.standing || standing == Standing::Unexpected) {
+            // One line has one status; a flow file has no opinion of pops.
+            const GraphStatus status = m_graph.edges[push->second].status;
+            if (status == pop.status || status == GraphStatus::Unexpected) {
                 partners[i] = push->second;
                 partners[push->second] = i;
             }
@@ -186,13 +186,13 @@ private:
         edge.to = to;
         edge.edge = index;
         edge.pop = pop;
-        edge.isPop = source.kind == TransitionKind::Pop && source.standing != Standing::Expected;
+        edge.isPop = source.kind == TransitionKind::Pop && source.status != GraphStatus::Expected;
         edge.forced = source.forced;
         edge.count = source.count;
-        edge.standing = source.standing;
+        edge.status = source.status;
         edge.finding = std::max(source.finding, pop == kNone ? Severity::Off : m_graph.edges[pop].finding);
 
-        const bool expected = source.standing == Standing::Expected;
+        const bool expected = source.status == GraphStatus::Expected;
         const std::string& fromKey = m_scene.nodes[from].key;
         edge.key = std::string(expected ? "expected" : nameOf(source.kind)) + (source.forced ? "!" : " ") +
                    std::to_string(fromKey.size()) + fromKey + m_scene.nodes[to].key;
@@ -203,8 +203,8 @@ private:
             edge.label += source.count > 1 ? word + " ×" + compactCount(source.count) : word;
             width = labelWidth(word + " ×000");
         }
-        if (source.standing != Standing::Plain) {
-            edge.label += textOf(wordsFor(source.standing));
+        if (source.status != GraphStatus::Plain) {
+            edge.label += textOf(wordsFor(source.status));
             width = std::max(width, labelWidth(edge.label.last()));
         }
         edge.labelSize = QSizeF(width, edge.label.size() * styleOf(Type::Label).lineHeight + 1);

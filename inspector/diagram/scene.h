@@ -28,7 +28,7 @@ struct SceneNode {
     QString note;
     uint32_t colour = 0;
     bool visited = true;
-    Standing standing = Standing::Plain;
+    GraphStatus status = GraphStatus::Plain;
     Severity finding = Severity::Off;
     /// Null unless pictures are asked for and the state has one.
     QImage picture;
@@ -50,7 +50,7 @@ struct SceneEdge {
     bool forced = false;
     /// Of `edge`.
     uint64_t count = 0;
-    Standing standing = Standing::Plain;
+    GraphStatus status = GraphStatus::Plain;
     Severity finding = Severity::Off;
     /// "push ×4", and on a second line what sets it apart, such as "not allowed".
     QStringList label;

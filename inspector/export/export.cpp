@@ -1,9 +1,10 @@
 #include "export/export.h"
 
 #include "analysis/flow/flow.h"
+#include "base/spelling.h"
 #include "export/export_job.h"
 #include "export/text/text_formats.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QIODevice>
 
@@ -58,8 +59,8 @@ std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& form
         return std::nullopt;
     std::vector<std::string> states;
     for (const HistoryPtr& history : job.histories) {
-        for (const State& state : history->states) {
-            if (!options.machine || history->machines[state.machine].name == *options.machine)
+        for (const State& state : history->states()) {
+            if (!options.machine || history->machine(state.machine).name == *options.machine)
                 states.push_back(state.name);
         }
     }

@@ -1,7 +1,8 @@
 #include "formats/json_line.h"
 
+#include "base/spelling.h"
 #include "base/text_encoding.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 

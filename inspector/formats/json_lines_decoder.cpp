@@ -1,7 +1,7 @@
 #include "formats/json_lines_decoder.h"
 
 #include "format/codec.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <charconv>
 #include <utility>

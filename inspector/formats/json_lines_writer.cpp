@@ -2,7 +2,7 @@
 
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -11,35 +11,35 @@ class Lines {
 public:
     Lines(const History& history, const std::optional<std::string>& machine)
         : m_history(history), m_machine(machine) {
-        for (const State& state : history.states)
+        for (const State& state : history.states())
             m_names.push_back(jsonString(state.name));
     }
 
     std::string text;
 
-    bool wants(Index machine) const { return !m_machine || m_history.machines[machine].name == *m_machine; }
+    bool wants(Index machine) const { return !m_machine || m_history.machine(machine).name == *m_machine; }
 
     void declarations() {
-        for (Index index = 0; index < m_history.states.size(); ++index) {
-            const State& state = m_history.states[index];
+        for (Index index = 0; index < m_history.states().size(); ++index) {
+            const State& state = m_history.state(index);
             if (!state.declared || !wants(state.machine))
                 continue;
             begin("declare");
-            member("machine", jsonString(m_history.machines[state.machine].name));
+            member("machine", jsonString(m_history.machine(state.machine).name));
             member("state", m_names[index]);
             end();
         }
     }
 
     void transition(Index index) {
-        const Transition& made = m_history.transitions[index];
+        const Transition& made = m_history.transition(index);
         begin("transition", made.instance, made.frame);
         if (const std::optional<int64_t> timeNs = reportedTime(m_history, index))
             member("time_ns", std::to_string(*timeNs));
         member("kind", jsonString(nameOf(made.kind)));
         stack(made.after);
-        if (made.context != kNone && m_history.contexts[made.context].hasReturnedId)
-            member("id", std::to_string(m_history.contexts[made.context].returnedId));
+        if (m_history.context(made.context).hasReturnedId)
+            member("id", std::to_string(m_history.context(made.context).returnedId));
         if (made.forced)
             member("forced", "true");
         if (const Context* asker = askerOf(m_history, index)) {
@@ -62,7 +62,7 @@ public:
 
     /// An instance's first transition opens it too, so most need no line for that.
     void open(Index instance, Index top) {
-        if (top == kNone && !m_history.instances[instance].transitions.empty())
+        if (top == kNone && !m_history.instance(instance).transitions.empty())
             return;
         begin("open", instance, kUnknown);
         stack(top);
@@ -99,14 +99,14 @@ private:
 
     void begin(std::string_view type, Index instance, int64_t frame) {
         begin(type);
-        member("machine", jsonString(m_history.machines[m_history.instances[instance].machine].name));
-        member("instance", std::to_string(m_history.instances[instance].ordinal));
+        member("machine", jsonString(m_history.machineOfInstance(instance).name));
+        member("instance", std::to_string(m_history.instance(instance).ordinal));
         if (frame != kUnknown)
             member("frame", std::to_string(frame));
     }
 
     /// Times that were moved onto the history's axis would not fit among those that the source gave.
-    bool hasOwnTimes() const { return m_history.clock == Clock::Time && m_history.reportedTimes.empty(); }
+    bool hasOwnTimes() const { return m_history.clock == Clock::Time && m_history.reportedTimes().empty(); }
 
     void stamp(When at) {
         if (at.frame != kUnknown)
@@ -118,7 +118,7 @@ private:
     void stack(Index top) {
         std::vector<std::string> names;
         for (const Index visit : visitsOf(m_history, top))
-            names.push_back(m_names[m_history.visits[visit].state]);
+            names.push_back(m_names[m_history.visit(visit).state]);
         member("stack", '[' + joined(names, ", ") + ']');
     }
 
@@ -137,19 +137,19 @@ void writeJsonLines(const History& history, const std::optional<std::string>& ma
     const auto inRange = [&](When at) { return at.timeNs > from.timeNs && at.timeNs <= to.timeNs; };
     Lines lines(history, machine);
     lines.declarations();
-    for (Index instance = 0; instance < history.instances.size(); ++instance) {
-        if (lines.wants(history.instances[instance].machine) && isOpenAt(history, instance, from))
+    for (Index instance = 0; instance < history.instances().size(); ++instance) {
+        if (lines.wants(history.instance(instance).machine) && isOpenAt(history, instance, from))
             lines.open(instance, topAt(history, instance, from));
     }
 
-    std::vector<Index> resetsSeen(history.instances.size());
+    std::vector<Index> resetsSeen(history.instances().size());
     Index nextEvent = 0;
     const auto writeEvent = [&](const Event& event) {
-        if (event.type == Event::Type::Gap && inRange(history.gaps[event.item].at))
-            lines.gap(history.gaps[event.item]);
+        if (event.type == Event::Type::Gap && inRange(history.gap(event.item).at))
+            lines.gap(history.gap(event.item));
         if (event.type != Event::Type::Open && event.type != Event::Type::Close)
             return;
-        const Instance& instance = history.instances[event.item];
+        const Instance& instance = history.instance(event.item);
         const Instance::Reset& reset = instance.resets[resetsSeen[event.item]++];
         if (!lines.wants(instance.machine) || !inRange(reset.at))
             return;
@@ -159,9 +159,9 @@ void writeJsonLines(const History& history, const std::optional<std::string>& ma
             lines.close(event.item, reset.at);
     };
     for (Index position = from.position; position <= to.position; ++position) {
-        for (; nextEvent < history.events.size() && history.events[nextEvent].position <= position;
+        for (; nextEvent < history.events().size() && history.event(nextEvent).position <= position;
              ++nextEvent)
-            writeEvent(history.events[nextEvent]);
+            writeEvent(history.event(nextEvent));
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);
         if (lines.text.size() >= kPieceSize) {

@@ -2,7 +2,7 @@
 
 #include "format/codec.h"
 #include "format/protocol.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {

@@ -1,9 +1,10 @@
 // `statescope-inspector`: reads the command line, and opens the window.
 #include "base/result.h"
+#include "base/spelling.h"
 #include "gui/main_window.h"
 #include "gui/panels/view_model.h"
 #include "gui/session/workspace.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QApplication>
 #include <QFile>

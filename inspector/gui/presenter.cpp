@@ -4,7 +4,7 @@
 #include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -12,16 +12,16 @@ namespace {
 constexpr const char* kComparisonKey = "comparison";
 
 std::string differencesOf(const MachineComparison& compared, const History& first, const History& second) {
-    const auto count = [&](Standing standing) {
+    const auto count = [&](GraphStatus status) {
         return std::count_if(compared.graph.edges.begin(), compared.graph.edges.end(),
-                             [&](const GraphEdge& edge) { return edge.standing == standing; });
+                             [&](const GraphEdge& edge) { return edge.status == status; });
     };
     if (!compared.differs())
         return "no difference.";
-    std::string text = countOf(count(Standing::Gained), "edge") + " gained, " +
-                       formatCount(count(Standing::Lost)) + " lost.";
-    if (compared.parting)
-        text += ' ' + printable(describe(*compared.parting, first, second));
+    std::string text = countOf(count(GraphStatus::Gained), "edge") + " gained, " +
+                       formatCount(count(GraphStatus::Lost)) + " lost.";
+    if (compared.divergence)
+        text += ' ' + printable(describe(*compared.divergence, first, second));
     return text;
 }
 
@@ -82,8 +82,8 @@ void Presenter::showStop() {
         return;
     m_model.followNewest();
     const History& history = *m_model.history();
-    for (Index instance = history.instances.size(); instance-- > 0;) {
-        if (history.instances[instance].id == status.instanceId) {
+    for (Index instance = history.instances().size(); instance-- > 0;) {
+        if (history.instance(instance).id == status.instanceId) {
             if (instance != m_model.instance())
                 m_model.selectInstance(instance);
             return;
@@ -121,8 +121,8 @@ void Presenter::describeComparison() {
             continue;
         }
         text = differencesOf(compared, *runs.baseline(), *m_session->history());
-        if (compared.parting) {
-            notice.offers.push_back({"Go there", [this, transition = compared.parting->second] {
+        if (compared.divergence) {
+            notice.offers.push_back({"Go there", [this, transition = compared.divergence->second] {
                                          if (transition == kNone)
                                              m_model.followNewest();
                                          else

@@ -9,7 +9,7 @@ namespace {
 bool saysWho(const History& history, Index context) {
     if (context == kNone)
         return false;
-    const Context& origin = history.contexts[context];
+    const Context& origin = history.context(context);
     return !origin.file.empty() || !origin.reason.empty() || !origin.calls.empty();
 }
 
@@ -20,8 +20,8 @@ Index lastTransitionAt(const Instance& instance, Moment moment) {
 }
 
 std::vector<CallbackView> reportedCallbacks(const History& history, Index transition) {
-    const Transition& made = history.transitions[transition];
-    const Instance& instance = history.instances[made.instance];
+    const Transition& made = history.transition(transition);
+    const Instance& instance = history.instance(made.instance);
     std::vector<CallbackView> reported;
     if (instance.callbacks.empty())
         return reported;
@@ -30,9 +30,9 @@ std::vector<CallbackView> reportedCallbacks(const History& history, Index transi
     const Index last = own + CallbackMatcher::kReach;
     const Index to = last < instance.transitions.size() ? instance.transitions[last] : kNone;
     for (Index i =
-             instance.callbacks.countWhile([&](Index c) { return history.callbacks[c].at.position < from; });
+             instance.callbacks.countWhile([&](Index c) { return history.callback(c).at.position < from; });
          i < instance.callbacks.size(); ++i) {
-        const Callback& callback = history.callbacks[instance.callbacks[i]];
+        const Callback& callback = history.callback(instance.callbacks[i]);
         if (callback.at.position > to ||
             (callback.at.position > transition && callback.at.frame != made.frame))
             break;
@@ -45,17 +45,17 @@ std::vector<CallbackView> reportedCallbacks(const History& history, Index transi
 } // namespace
 
 std::vector<CallbackView> derivedCallbacks(const History& history, Index transition) {
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     const StackChange change = changeOf(history, transition);
-    const Index oldTop = made.before == kNone ? kNone : history.layers[made.before].visit;
-    const Index newTop = made.after == kNone ? kNone : history.layers[made.after].visit;
+    const Index oldTop = made.before == kNone ? kNone : history.layer(made.before).visit;
+    const Index newTop = made.after == kNone ? kNone : history.layer(made.after).visit;
     std::vector<CallbackView> callbacks;
     const auto add = [&](Index visit, CallbackKind kind) {
-        callbacks.push_back({history.visits[visit].state, kind});
+        callbacks.push_back({history.visit(visit).state, kind});
     };
     for (const Index visit : change.left)
         add(visit, CallbackKind::Inactive);
-    if (oldTop != kNone && oldTop != newTop && history.visits[oldTop].left != transition)
+    if (oldTop != kNone && oldTop != newTop && history.visit(oldTop).left != transition)
         add(oldTop, CallbackKind::Obscured);
     for (const Index visit : change.entered)
         add(visit, CallbackKind::Active);
@@ -85,7 +85,7 @@ std::vector<CallbackView> callbacksOf(const History& history, Index transition) 
 }
 
 std::vector<Index> requestsOf(const History& history, Index transition) {
-    const auto& applied = history.appliedRequests;
+    const auto& applied = history.appliedRequests();
     std::vector<Index> requests;
     for (Index i = applied.countWhile([&](const History::Sparse& a) { return a.transition < transition; });
          i < applied.size() && applied[i].transition == transition; ++i)
@@ -101,10 +101,10 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
     const auto hasCome = [&](const When& at) {
         return at.position <= moment.position && at.timeNs <= moment.timeNs;
     };
-    const SharedVector<Index>& requests = history.instances[instance].requests;
-    const Index made = requests.countWhile([&](Index r) { return hasCome(history.requests[r].at); });
+    const SharedVector<Index>& requests = history.instance(instance).requests;
+    const Index made = requests.countWhile([&](Index r) { return hasCome(history.request(r).at); });
     for (Index i = made - std::min(made, kLookBack); i < made; ++i) {
-        const Request& request = history.requests[requests[i]];
+        const Request& request = history.request(requests[i]);
         if (request.outcome == Request::Outcome::Pending || !hasCome(request.settled))
             pending.push_back(requests[i]);
     }
@@ -113,66 +113,66 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
 
 const Context* askerOf(const History& history, Index transition) {
     const Index context = askingContext(history, transition);
-    return context == kNone ? nullptr : &history.contexts[context];
+    return context == kNone ? nullptr : &history.context(context);
 }
 
 Index askingContext(const History& history, Index transition) {
     for (const Index request : requestsOf(history, transition)) {
-        if (const Index context = history.requests[request].context; saysWho(history, context))
+        if (const Index context = history.request(request).context; saysWho(history, context))
             return context;
     }
-    const Index own = history.transitions[transition].context;
+    const Index own = history.transition(transition).context;
     return saysWho(history, own) ? own : kNone;
 }
 
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return std::nullopt;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     const Index transition = lastTransitionAt(machine, moment);
     const Index count = machine.returned.countWhile([&](const Instance::Returned& returned) {
         return returned.at.position <= moment.position && returned.at.timeNs <= moment.timeNs;
     });
-    const Index context = transition == kNone ? kNone : history.transitions[transition].context;
-    const bool transitionHasId = context != kNone && history.contexts[context].hasReturnedId;
+    const Index context = transition == kNone ? kNone : history.transition(transition).context;
+    const bool transitionHasId = history.context(context).hasReturnedId;
     if (count > 0 && (!transitionHasId || machine.returned[count - 1].at.position > transition))
         return machine.returned[count - 1].id;
     if (transitionHasId)
-        return history.contexts[context].returnedId;
+        return history.context(context).returnedId;
     return std::nullopt;
 }
 
 Index dispatchAt(const History& history, Index instance, const When& moment) {
     if (instance == kNone)
         return kNone;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     const SharedVector<Index>& own = machine.dispatches;
     const Index transition = lastTransitionAt(machine, moment);
     const Index since = transition == kNone ? 0 : transition + 1;
     const Index transitions = machine.transitions.countWhile([&](Index t) { return t < moment.position; });
     const Index until = transitions < machine.transitions.size() ? machine.transitions[transitions] : kNone;
-    const Index first = own.countWhile([&](Index d) { return history.dispatches[d].at.position < since; });
-    const Index end = own.countWhile([&](Index d) { return history.dispatches[d].at.position <= until; });
+    const Index first = own.countWhile([&](Index d) { return history.dispatch(d).at.position < since; });
+    const Index end = own.countWhile([&](Index d) { return history.dispatch(d).at.position <= until; });
     if (first == end)
         return kNone;
     const Index come = own.countWhile([&](Index d) {
-        const When& at = history.dispatches[d].at;
+        const When& at = history.dispatch(d).at;
         return at.timeNs <= moment.timeNs || at.frame <= moment.frame;
     });
     Index chosen = std::clamp(come, first + 1, end) - 1;
     // The rest of the frame that made this stack says less about it than its first whole frame.
-    if (chosen == first && chosen + 1 < end && history.dispatches[own[chosen]].partial)
+    if (chosen == first && chosen + 1 < end && history.dispatch(own[chosen]).partial)
         ++chosen;
-    return history.dispatches[own[chosen]].top == topAt(history, instance, moment) ? own[chosen] : kNone;
+    return history.dispatch(own[chosen]).top == topAt(history, instance, moment) ? own[chosen] : kNone;
 }
 
 std::vector<LayerView> layersOf(const History& history, Index dispatch) {
     if (dispatch == kNone)
         return {};
-    const Dispatch& frame = history.dispatches[dispatch];
+    const Dispatch& frame = history.dispatch(dispatch);
     std::vector<LayerView> layers(visitsOf(history, frame.top).size());
     for (Index depth = 0; depth < layers.size() && depth < frame.count; ++depth) {
-        const format::DispatchLayer& reported = history.dispatchLayers[frame.first + depth];
+        const format::DispatchLayer& reported = history.dispatchLayer(frame.first + depth);
         layers[depth].drawOrder = reported.drawOrder;
         for (int phase = 0; phase < kPhaseCount; ++phase) {
             PhaseView& view = layers[depth].phases[phase];
@@ -189,7 +189,7 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
     std::vector<WatchView> watches;
     if (instance == kNone)
         return watches;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     const Index transition = lastTransitionAt(machine, moment);
     const Index previous = transition == kNone ? kNone : previousOf(history, transition);
     std::vector<Index> visits = visitsOf(history, topAt(history, instance, moment));
@@ -198,7 +198,7 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
         visits.insert(visits.end(), left.begin(), left.end());
     }
     for (const WatchSeries& series : machine.watches) {
-        const auto isItsState = [&](Index visit) { return history.visits[visit].state == series.state; };
+        const auto isItsState = [&](Index visit) { return history.visit(visit).state == series.state; };
         if (series.state != kNone && std::none_of(visits.begin(), visits.end(), isItsState))
             continue;
         const Index count = series.samples.countWhile([&](const WatchSeries::Sample& sample) {

@@ -20,9 +20,9 @@ public:
         ++m_graph.runs;
         m_graph.clock = std::min(m_graph.clock, history.clock);
         m_graph.instances += machine.instancesOpened;
-        m_nodeOf.assign(history.states.size(), kNone);
+        m_nodeOf.assign(history.states().size(), kNone);
         for (const Index index : machine.states) {
-            const State& state = history.states[index];
+            const State& state = history.state(index);
             if (state.declared || state.visits > 0)
                 m_nodeOf[index] = addState(state);
         }
@@ -96,17 +96,17 @@ private:
     void addWhole(const History& history, const Machine& machine) {
         m_graph.transitions += machine.transitions;
         for (const Index index : machine.states) {
-            if (const State& state = history.states[index]; state.visits > 0) {
+            if (const State& state = history.state(index); state.visits > 0) {
                 nodeOf(index).visits += state.visits;
                 addStay(index, state.totalNs, state.longestNs);
             }
         }
         for (const Index index : machine.instances) {
-            const Instance& instance = history.instances[index];
+            const Instance& instance = history.instance(index);
             for (Index layer = instance.open ? instance.top : kNone; layer != kNone;
-                 layer = history.layers[layer].below) {
+                 layer = history.layer(layer).below) {
                 const int64_t stayNs =
-                    history.now.timeNs - beginOf(history, history.layers[layer].visit).timeNs;
+                    history.now.timeNs - beginOf(history, history.layer(layer).visit).timeNs;
                 addStay(stateOf(history, layer), stayNs, stayNs);
             }
         }
@@ -125,10 +125,10 @@ private:
     void addRange(const History& history, const Machine& machine, int64_t fromNs, int64_t toNs) {
         const Index end = momentAt(history, toNs).position;
         for (Index t = momentAt(history, fromNs - 1).position; t < end; ++t) {
-            if (&history.machines[machineOf(history, t)] != &machine)
+            if (&history.machine(machineOf(history, t)) != &machine)
                 continue;
             ++m_graph.transitions;
-            if (!history.transitions[t].emptiesBriefly)
+            if (!history.transition(t).emptiesBriefly)
                 addEdge({edgeOf(history, t), 1, t, t});
         }
         for (const Index instance : machine.instances) {
@@ -142,8 +142,8 @@ private:
                 const int64_t stayNs =
                     std::min(endNs, toNs) - std::max(beginOf(history, visit).timeNs, fromNs);
                 if (stayNs >= 0) {
-                    ++nodeOf(history.visits[visit].state).visits;
-                    addStay(history.visits[visit].state, stayNs, stayNs);
+                    ++nodeOf(history.visit(visit).state).visits;
+                    addStay(history.visit(visit).state, stayNs, stayNs);
                 }
             }
         }
@@ -156,10 +156,10 @@ private:
         if (history.ending == Ending::Running || machine.instances.empty())
             return;
         const Instance& instance =
-            history.instances[mainInstance(history, history.instances[machine.instances[0]].machine)];
+            history.instance(mainInstance(history, history.instance(machine.instances[0]).machine));
         Index top = instance.top;
         if (top == kNone && !instance.transitions.empty())
-            top = history.transitions[instance.transitions.back()].before;
+            top = history.transition(instance.transitions.back()).before;
         if (top != kNone)
             ++nodeOf(stateOf(history, top)).endedHere;
     }
@@ -240,7 +240,7 @@ std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories) 
     for (const HistoryPtr& history : histories) {
         // A machine's index depends on when its declarations were read, and so on when a client attached.
         std::multimap<Index, std::string> byOpening;
-        for (const Machine& machine : history->machines)
+        for (const Machine& machine : history->machines())
             byOpening.emplace(machine.instances.empty() ? kNone : machine.instances[0], machine.name);
         for (const auto& [instance, name] : byOpening) {
             if (std::find(names.begin(), names.end(), name) == names.end())
@@ -255,7 +255,7 @@ Graph buildGraph(const std::vector<HistoryPtr>& histories, std::string_view mach
     GraphSum sum(machine, filter);
     for (const HistoryPtr& history : histories) {
         if (const Index found = findMachine(*history, machine); found != kNone)
-            sum.add(*history, history->machines[found]);
+            sum.add(*history, history->machine(found));
     }
     return sum.finish();
 }

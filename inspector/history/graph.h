@@ -11,7 +11,7 @@ namespace inspector {
 enum class Severity : uint8_t { Off, Warning, Error };
 
 /// How a node or edge stands against a flow file, or against another run.
-enum class Standing : uint8_t {
+enum class GraphStatus : uint8_t {
     Plain,
     /// The flow file has it, but no run took it. Its count is 0.
     Expected,
@@ -36,7 +36,7 @@ struct GraphNode {
     /// How many of the runs that have ended did so with this state on top: where players quit.
     uint64_t endedHere = 0;
     std::shared_ptr<const Picture> picture;
-    Standing standing = Standing::Plain;
+    GraphStatus status = GraphStatus::Plain;
     /// The worst finding that names it.
     Severity finding = Severity::Off;
 };
@@ -52,7 +52,7 @@ struct GraphEdge {
     /// Its first and last transition, in the first history that has it; kNone if none has.
     Index first = kNone;
     Index last = kNone;
-    Standing standing = Standing::Plain;
+    GraphStatus status = GraphStatus::Plain;
     Severity finding = Severity::Off;
 };
 

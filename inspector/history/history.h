@@ -1,4 +1,4 @@
-// Everything known about one run of a game, as plain tables that refer to each other by index.
+// Everything known about one run of a game, as tables that refer to each other by index.
 //
 // A HistoryBuilder makes it. Views get immutable snapshots, which any thread may read; a later snapshot of
 // the same run keeps every index. All text is valid UTF-8. queries.h answers the usual questions.
@@ -59,7 +59,7 @@ struct Transition {
     /// The top Layer of the stack before and after; kNone if it is empty.
     Index before;
     Index after;
-    /// Into History::contexts, or kNone.
+    /// For History::context(), or kNone.
     Index context;
 };
 
@@ -70,7 +70,7 @@ struct Layer {
 };
 
 struct Visit {
-    /// Set in `entered` or `left` if the rest indexes History::boundaries rather than the transitions: the
+    /// Set in `entered` or `left` if the rest is for History::boundary() rather than a transition: the
     /// visit was under way when lost history ended, or its instance was closed or lost.
     static constexpr Index kBoundary = Index{1} << 31;
     Index state;
@@ -251,7 +251,7 @@ struct Dispatch {
     Index top = kNone;
     /// A transition split the frame, and this is the part that this stack saw.
     bool partial = false;
-    /// Bottom first: `count` of History::dispatchLayers from `first` on.
+    /// Bottom first: `count` of History::dispatchLayer() from `first` on.
     Index first = 0;
     Index count = 0;
 };
@@ -309,7 +309,8 @@ struct GameInfo {
     int64_t startedUnixNs = 0;
 };
 
-struct History {
+class History {
+public:
     GameInfo game;
     Clock clock = Clock::Order;
     /// The time from which history is held, and how far the game is known to have come.
@@ -325,31 +326,81 @@ struct History {
     /// What the user should be told about this history: it was cut, lines were skipped, a limit was passed.
     SharedVector<std::string> notes;
 
-    SharedVector<Machine> machines;
-    SharedVector<State> states;
-    SharedVector<Instance> instances;
-    SharedVector<Transition> transitions;
-    SharedVector<Visit> visits;
-    SharedVector<Layer> layers;
-    SharedVector<When> boundaries;
-    SharedVector<Context> contexts;
-    SharedVector<Request> requests;
-    SharedVector<Callback> callbacks;
-    SharedVector<Dispatch> dispatches;
-    SharedVector<format::DispatchLayer> dispatchLayers;
-    SharedVector<Misuse> misuses;
-    SharedVector<FrameEnd> frameEnds;
-    SharedVector<Forcing> forcings;
-    SharedVector<Gap> gaps;
-    SharedVector<Event> events;
-
-    /// Sparse facts about transitions, sorted by `transition`.
+    /// A fact that few transitions have. Its table is sorted by `transition`.
     struct Sparse {
         Index transition;
         int64_t value;
     };
-    SharedVector<Sparse> appliedRequests;
-    SharedVector<Sparse> reportedTimes;
+
+    const Machine& machine(Index index) const { return m_tables.machines[index]; }
+    const State& state(Index index) const { return m_tables.states[index]; }
+    const Instance& instance(Index index) const { return m_tables.instances[index]; }
+    const Transition& transition(Index index) const { return m_tables.transitions[index]; }
+    const Visit& visit(Index index) const { return m_tables.visits[index]; }
+    const Layer& layer(Index index) const { return m_tables.layers[index]; }
+    const When& boundary(Index index) const { return m_tables.boundaries[index]; }
+    const Request& request(Index index) const { return m_tables.requests[index]; }
+    const Callback& callback(Index index) const { return m_tables.callbacks[index]; }
+    const Dispatch& dispatch(Index index) const { return m_tables.dispatches[index]; }
+    const format::DispatchLayer& dispatchLayer(Index index) const { return m_tables.dispatchLayers[index]; }
+    const Misuse& misuse(Index index) const { return m_tables.misuses[index]; }
+    const FrameEnd& frameEnd(Index index) const { return m_tables.frameEnds[index]; }
+    const Forcing& forcing(Index index) const { return m_tables.forcings[index]; }
+    const Gap& gap(Index index) const { return m_tables.gaps[index]; }
+    const Event& event(Index index) const { return m_tables.events[index]; }
+    /// An empty one for kNone.
+    const Context& context(Index index) const {
+        return index == kNone ? kNoContext : m_tables.contexts[index];
+    }
+
+    const State& stateOfVisit(Index index) const { return state(visit(index).state); }
+    const Machine& machineOfInstance(Index index) const { return machine(instance(index).machine); }
+
+    const SharedVector<Machine>& machines() const { return m_tables.machines; }
+    const SharedVector<State>& states() const { return m_tables.states; }
+    const SharedVector<Instance>& instances() const { return m_tables.instances; }
+    const SharedVector<Transition>& transitions() const { return m_tables.transitions; }
+    const SharedVector<Visit>& visits() const { return m_tables.visits; }
+    const SharedVector<Layer>& layers() const { return m_tables.layers; }
+    const SharedVector<Context>& contexts() const { return m_tables.contexts; }
+    const SharedVector<Request>& requests() const { return m_tables.requests; }
+    const SharedVector<Callback>& callbacks() const { return m_tables.callbacks; }
+    const SharedVector<Dispatch>& dispatches() const { return m_tables.dispatches; }
+    const SharedVector<Misuse>& misuses() const { return m_tables.misuses; }
+    const SharedVector<FrameEnd>& frameEnds() const { return m_tables.frameEnds; }
+    const SharedVector<Forcing>& forcings() const { return m_tables.forcings; }
+    const SharedVector<Gap>& gaps() const { return m_tables.gaps; }
+    const SharedVector<Event>& events() const { return m_tables.events; }
+    const SharedVector<Sparse>& appliedRequests() const { return m_tables.appliedRequests; }
+    const SharedVector<Sparse>& reportedTimes() const { return m_tables.reportedTimes; }
+
+    struct Tables {
+        SharedVector<Machine> machines;
+        SharedVector<State> states;
+        SharedVector<Instance> instances;
+        SharedVector<Transition> transitions;
+        SharedVector<Visit> visits;
+        SharedVector<Layer> layers;
+        SharedVector<When> boundaries;
+        SharedVector<Context> contexts;
+        SharedVector<Request> requests;
+        SharedVector<Callback> callbacks;
+        SharedVector<Dispatch> dispatches;
+        SharedVector<format::DispatchLayer> dispatchLayers;
+        SharedVector<Misuse> misuses;
+        SharedVector<FrameEnd> frameEnds;
+        SharedVector<Forcing> forcings;
+        SharedVector<Gap> gaps;
+        SharedVector<Event> events;
+        SharedVector<Sparse> appliedRequests;
+        SharedVector<Sparse> reportedTimes;
+    };
+    /// For the builder alone: everyone else holds a const History.
+    Tables& tables() { return m_tables; }
+
+private:
+    static inline const Context kNoContext{};
+    Tables m_tables;
 };
 
 using HistoryPtr = std::shared_ptr<const History>;

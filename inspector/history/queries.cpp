@@ -40,7 +40,7 @@ Shown shownAfter(const History& history, const Instance& instance, Progress done
         const Instance::Reset& reset = instance.resets[done.resets - 1];
         return {reset.open ? reset.top : kNone, reset.at.timeNs};
     }
-    const Transition& transition = history.transitions[instance.transitions[done.transitions - 1]];
+    const Transition& transition = history.transition(instance.transitions[done.transitions - 1]);
     return {transition.after, transition.timeNs};
 }
 
@@ -58,19 +58,19 @@ bool advance(const Instance& instance, Progress& done) {
 
 Progress progressAtTime(const History& history, const Instance& instance, int64_t timeNs) {
     return {
-        instance.transitions.countWhile([&](Index t) { return history.transitions[t].timeNs <= timeNs; }),
+        instance.transitions.countWhile([&](Index t) { return history.transition(t).timeNs <= timeNs; }),
         instance.resets.countWhile([&](const Instance::Reset& reset) { return reset.at.timeNs <= timeNs; })};
 }
 
 When boundaryOrTransition(const History& history, Index index) {
-    return index & Visit::kBoundary ? history.boundaries[index & ~Visit::kBoundary] : whenOf(history, index);
+    return index & Visit::kBoundary ? history.boundary(index & ~Visit::kBoundary) : whenOf(history, index);
 }
 
 } // namespace
 
 Index findMachine(const History& history, std::string_view name) {
-    for (Index machine = 0; machine < history.machines.size(); ++machine) {
-        if (history.machines[machine].name == name)
+    for (Index machine = 0; machine < history.machines().size(); ++machine) {
+        if (history.machine(machine).name == name)
             return machine;
     }
     return kNone;
@@ -79,8 +79,8 @@ Index findMachine(const History& history, std::string_view name) {
 Index findState(const History& history, Index machine, std::string_view name) {
     if (machine == kNone)
         return kNone;
-    for (const Index state : history.machines[machine].states) {
-        if (history.states[state].name == name)
+    for (const Index state : history.machine(machine).states) {
+        if (history.state(state).name == name)
             return state;
     }
     return kNone;
@@ -88,13 +88,13 @@ Index findState(const History& history, Index machine, std::string_view name) {
 
 Index mainMachine(const History& history) {
     const auto rank = [&](Index index) {
-        const Machine& machine = history.machines[index];
+        const Machine& machine = history.machine(index);
         const bool unused = machine.transitions == 0;
         return std::tuple(unused, machine.instancesOpened > 1,
                           machine.instances.empty() ? kNone : machine.instances[0]);
     };
-    Index best = history.machines.empty() ? kNone : 0;
-    for (Index machine = 1; machine < history.machines.size(); ++machine) {
+    Index best = history.machines().empty() ? kNone : 0;
+    for (Index machine = 1; machine < history.machines().size(); ++machine) {
         if (rank(machine) < rank(best))
             best = machine;
     }
@@ -105,12 +105,12 @@ Index mainInstance(const History& history, Index machine) {
     if (machine == kNone)
         return kNone;
     const auto rank = [&](Index index) {
-        const Instance& instance = history.instances[index];
+        const Instance& instance = history.instance(index);
         return std::pair(instance.open,
                          instance.open ? -int64_t{instance.ordinal} : instance.resets.back().at.timeNs);
     };
     Index best = kNone;
-    for (const Index instance : history.machines[machine].instances) {
+    for (const Index instance : history.machine(machine).instances) {
         if (best == kNone || rank(instance) >= rank(best))
             best = instance;
     }
@@ -118,28 +118,28 @@ Index mainInstance(const History& history, Index machine) {
 }
 
 When whenOf(const History& history, Index transition) {
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     return {{transition + 1, made.timeNs}, made.frame};
 }
 
 When momentAt(const History& history, int64_t timeNs) {
     if (timeNs >= history.now.timeNs)
         return history.now;
-    const Index position = history.transitions.countWhile(
+    const Index position = history.transitions().countWhile(
         [&](const Transition& transition) { return transition.timeNs <= timeNs; });
-    int64_t frame = position > 0 ? history.transitions[position - 1].frame : kUnknown;
+    int64_t frame = position > 0 ? history.transition(position - 1).frame : kUnknown;
     if (history.clock == Clock::Frames)
         frame = std::max(frame, timeNs / kFrameNs);
     if (const Index count =
-            history.dispatches.countWhile([&](const Dispatch& d) { return d.at.timeNs <= timeNs; }))
-        frame = std::max(frame, history.dispatches[count - 1].at.frame);
+            history.dispatches().countWhile([&](const Dispatch& d) { return d.at.timeNs <= timeNs; }))
+        frame = std::max(frame, history.dispatch(count - 1).at.frame);
     return {{position, timeNs}, frame};
 }
 
 std::optional<int64_t> reportedTime(const History& history, Index transition) {
-    if (!history.transitions[transition].timeAdjusted)
-        return history.transitions[transition].timeNs;
-    const auto& times = history.reportedTimes;
+    if (!history.transition(transition).timeAdjusted)
+        return history.transition(transition).timeNs;
+    const auto& times = history.reportedTimes();
     const Index at =
         times.countWhile([&](const History::Sparse& time) { return time.transition < transition; });
     if (at < times.size() && times[at].transition == transition)
@@ -150,7 +150,7 @@ std::optional<int64_t> reportedTime(const History& history, Index transition) {
 Index topAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return kNone;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     const Progress done = progressAt(machine, moment);
     if (done.resets > 0 && resetIsLast(machine, done))
         return machine.resets[done.resets - 1].top;
@@ -160,7 +160,7 @@ Index topAt(const History& history, Index instance, Moment moment) {
 bool isOpenAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return false;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     const Progress done = progressAt(machine, moment);
     if (!resetIsLast(machine, done))
         return true;
@@ -169,8 +169,8 @@ bool isOpenAt(const History& history, Index instance, Moment moment) {
 
 std::vector<Index> visitsOf(const History& history, Index top) {
     std::vector<Index> visits;
-    for (Index layer = top; layer != kNone; layer = history.layers[layer].below)
-        visits.push_back(history.layers[layer].visit);
+    for (Index layer = top; layer != kNone; layer = history.layer(layer).below)
+        visits.push_back(history.layer(layer).visit);
     std::reverse(visits.begin(), visits.end());
     return visits;
 }
@@ -178,16 +178,16 @@ std::vector<Index> visitsOf(const History& history, Index top) {
 std::vector<std::string> namesOf(const History& history, Index top) {
     std::vector<std::string> names;
     for (const Index visit : visitsOf(history, top))
-        names.push_back(history.states[history.visits[visit].state].name);
+        names.push_back(history.stateOfVisit(visit).name);
     return names;
 }
 
 When beginOf(const History& history, Index visit) {
-    return boundaryOrTransition(history, history.visits[visit].entered);
+    return boundaryOrTransition(history, history.visit(visit).entered);
 }
 
 std::optional<When> endOf(const History& history, Index visit) {
-    const Index left = history.visits[visit].left;
+    const Index left = history.visit(visit).left;
     if (left == kNone)
         return std::nullopt;
     return boundaryOrTransition(history, left);
@@ -196,16 +196,16 @@ std::optional<When> endOf(const History& history, Index visit) {
 std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment moment) {
     if (machine == kNone)
         return {};
-    const Machine& counted = history.machines[machine];
+    const Machine& counted = history.machine(machine);
     std::vector<Occupancy> occupancy(counted.states.size());
     std::vector<Index> countedFor(counted.states.size(), kNone);
     const bool isNow = hasCome(history.now, moment);
     for (const Index index : counted.instances) {
-        const Instance& instance = history.instances[index];
+        const Instance& instance = history.instance(index);
         const Index top = isNow ? (instance.open ? instance.top : kNone)
                                 : shownAfter(history, instance, progressAt(instance, moment)).top;
-        for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
-            const Index colour = history.states[stateOf(history, layer)].colour;
+        for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
+            const Index colour = history.state(stateOf(history, layer)).colour;
             occupancy[colour].topmost += layer == top;
             occupancy[colour].present += countedFor[colour] != index;
             countedFor[colour] = index;
@@ -219,7 +219,7 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
     std::vector<Bar> bars;
     if (instance == kNone)
         return bars;
-    const Instance& machine = history.instances[instance];
+    const Instance& machine = history.instance(instance);
     std::vector<size_t> showing; // Into `bars`, by depth.
     // `shown` is the outcome of changes from `earliestNs` on, which are more than one where they are sampled.
     const auto show = [&](Shown shown, int64_t earliestNs) {
@@ -233,7 +233,7 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
             if (depth >= visits.size())
                 continue;
             const Index visit = visits[depth];
-            const bool restored = history.visits[visit].entered & Visit::kBoundary && !had;
+            const bool restored = history.visit(visit).entered & Visit::kBoundary && !had;
             showing.resize(std::max(showing.size(), depth + 1));
             showing[depth] = bars.size();
             bars.push_back({visit, static_cast<Index>(depth),
@@ -262,43 +262,43 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
 
 StackChange changeOf(const History& history, Index transition) {
     StackChange change;
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     // A layer is newer than those under it, so stepping down from the newer side finds the shared part.
     const auto age = [](Index layer) { return layer == kNone ? -1 : int64_t{layer}; };
     for (Index before = made.before, after = made.after; before != after;) {
         Index& newer = age(before) > age(after) ? before : after;
-        const Index visit = history.layers[newer].visit;
-        if (&newer == &before && history.visits[visit].left == transition)
+        const Index visit = history.layer(newer).visit;
+        if (&newer == &before && history.visit(visit).left == transition)
             change.left.push_back(visit);
-        else if (&newer == &after && history.visits[visit].entered == transition)
+        else if (&newer == &after && history.visit(visit).entered == transition)
             change.entered.push_back(visit);
-        newer = history.layers[newer].below;
+        newer = history.layer(newer).below;
     }
     std::reverse(change.entered.begin(), change.entered.end());
     return change;
 }
 
 EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill) {
-    const bool fromDepthOne = history.layers[emptying.before].below == kNone;
+    const bool fromDepthOne = history.layer(emptying.before).below == kNone;
     return {stateOf(history, emptying.before), stateOf(history, refill.after),
             fromDepthOne ? TransitionKind::Replace : TransitionKind::SwitchBase,
             emptying.forced || refill.forced};
 }
 
 EdgeKey edgeOf(const History& history, Index transition) {
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     if (made.refills)
-        return refillEdge(history, history.transitions[previousOf(history, transition)], made);
+        return refillEdge(history, history.transition(previousOf(history, transition)), made);
     if (made.emptiesBriefly) {
-        const SharedVector<Index>& own = history.instances[made.instance].transitions;
+        const SharedVector<Index>& own = history.instance(made.instance).transitions;
         const Index refill = own[own.countWhile([&](Index t) { return t <= transition; })];
-        return refillEdge(history, made, history.transitions[refill]);
+        return refillEdge(history, made, history.transition(refill));
     }
     return {stateOf(history, made.before), stateOf(history, made.after), made.kind, made.forced};
 }
 
 Index previousOf(const History& history, Index transition) {
-    const SharedVector<Index>& own = history.instances[history.transitions[transition].instance].transitions;
+    const SharedVector<Index>& own = history.instance(history.transition(transition).instance).transitions;
     const Index before = own.countWhile([&](Index t) { return t < transition; });
     return before == 0 ? kNone : own[before - 1];
 }

@@ -19,7 +19,7 @@ Index mainMachine(const History& history);
 /// The oldest open instance, else the last closed; kNone if the machine has none. Linear in its instances.
 Index mainInstance(const History& history, Index machine);
 inline Index machineOf(const History& history, Index transition) {
-    return history.instances[history.transitions[transition].instance].machine;
+    return history.instance(history.transition(transition).instance).machine;
 }
 
 // ---- Moments ----
@@ -38,7 +38,7 @@ Index topAt(const History& history, Index instance, Moment moment);
 bool isOpenAt(const History& history, Index instance, Moment moment);
 /// The state of a Layer's visit; kNone for kNone.
 inline Index stateOf(const History& history, Index layer) {
-    return layer == kNone ? kNone : history.visits[history.layers[layer].visit].state;
+    return layer == kNone ? kNone : history.visit(history.layer(layer).visit).state;
 }
 /// The stack under and including a Layer, bottom first.
 std::vector<Index> visitsOf(const History& history, Index top);

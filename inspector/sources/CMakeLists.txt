@@ -2,6 +2,7 @@ add_library(statescope_sources STATIC
     feed.cpp
     file_feed.cpp
     source.cpp
+    game/breakpoint.cpp
     game/discovery.cpp
     game/game_feed.cpp
     game/game_search.cpp
@@ -15,4 +16,4 @@ add_library(statescope_sources STATIC
 set_target_properties(statescope_sources PROPERTIES AUTOMOC ON)
 target_link_libraries(statescope_sources
     PUBLIC statescope_core
-    PRIVATE statescope_journal statescope_debugger Qt6::Network)
+    PRIVATE statescope_journal Qt6::Network)

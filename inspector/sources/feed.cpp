@@ -66,7 +66,7 @@ bool Feed::commit(std::string_view records) {
         return !isOver();
     const std::optional<Error> error = m_builder.add(records);
     m_historyChanged = true;
-    if (error && history().machines.empty()) {
+    if (error && history().machines().empty()) {
         fail("cannot read " + subject() + ": " + QString::fromStdString(error->message));
         return false;
     }
@@ -144,7 +144,7 @@ void Feed::fail(const QString& error) {
 }
 
 void Feed::journalFailed(const std::string& error) {
-    if (history().machines.empty())
+    if (history().machines().empty())
         return fail("cannot read " + subject() + ": " + QString::fromStdString(error));
     m_state.damaged = true;
     addNote("Not all of the history could be read: " + error + '.');

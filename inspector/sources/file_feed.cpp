@@ -34,7 +34,7 @@ public:
     }
 
     void stop() override {
-        if (!isOver() && !history().machines.empty()) {
+        if (!isOver() && !history().machines().empty()) {
             addNote("Reading was stopped before the end.");
             addEnd(format::EndKind::Unknown);
         }

@@ -3,7 +3,7 @@
 #include "sources/feed.h"
 #include "sources/saving/saving.h"
 #include "sources/saving/spool.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFileInfo>
 #include <QPointer>

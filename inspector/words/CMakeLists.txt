@@ -1,4 +1,4 @@
 target_sources(statescope_core PRIVATE
     diagram_labels.cpp
-    text.cpp
+    labels.cpp
 )

@@ -1,6 +1,6 @@
 #include "words/diagram_labels.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -57,9 +57,9 @@ std::string shownName(std::string_view name) {
     return escapedLine(shortened(name));
 }
 
-std::string_view wordsFor(Standing standing) {
+std::string_view wordsFor(GraphStatus status) {
     constexpr std::string_view kWords[] = {"", "expected", "not allowed", "+ gained", "− lost"};
-    return kWords[static_cast<int>(standing)];
+    return kWords[static_cast<int>(status)];
 }
 
 std::string endedHereWords(const Graph& graph, const GraphNode& node) {

@@ -13,7 +13,7 @@ std::vector<std::string> shownLines(std::string_view name);
 std::string shownName(std::string_view name);
 
 /// "not allowed", "+ gained"; empty for Plain.
-std::string_view wordsFor(Standing standing);
+std::string_view wordsFor(GraphStatus status);
 /// "4 of 12 runs ended here"; empty if none did, or if the graph is of a single run.
 std::string endedHereWords(const Graph& graph, const GraphNode& node);
 

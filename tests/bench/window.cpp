@@ -122,14 +122,14 @@ public:
     void live(const std::string& game) {
         const StallMeter stalls;
         Session& session = launch(game, {"play", "1500000", "100000", "1667", "10000"});
-        runUntil([&] { return m_model.history()->transitions.size() >= 500'000; }, "the game");
+        runUntil([&] { return m_model.history()->transitions().size() >= 500'000; }, "the game");
         moveCursor();
         m_model.followNewest();
         useEveryPanel();
         waitForEnd(session);
         runFor(500);
         stalls.print();
-        report("lost", 1'500'000.0 - m_model.history()->transitions.size());
+        report("lost", 1'500'000.0 - m_model.history()->transitions().size());
     }
 
     void latency(const std::string& game, const std::string& stampsPath) {

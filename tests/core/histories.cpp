@@ -3,7 +3,7 @@
 #include "formats/stream_decoder.h"
 #include "history/queries.h"
 #include "support/sandbox.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace testing {
 
@@ -67,16 +67,16 @@ QString edgesText(const Graph& graph) {
 
 QStringList transitionsText(const History& history) {
     QStringList lines;
-    for (Index index = 0; index < history.transitions.size(); ++index) {
-        const Transition& made = history.transitions[index];
-        const bool hasId = made.context != kNone && history.contexts[made.context].hasReturnedId;
+    for (Index index = 0; index < history.transitions().size(); ++index) {
+        const Transition& made = history.transition(index);
+        const bool hasId = history.context(made.context).hasReturnedId;
         lines += QString::fromStdString(
-            joined({history.machines[machineOf(history, index)].name,
-                    std::to_string(history.instances[made.instance].ordinal), std::to_string(made.frame),
+            joined({history.machine(machineOf(history, index)).name,
+                    std::to_string(history.instance(made.instance).ordinal), std::to_string(made.frame),
                     std::to_string(reportedTime(history, index).value_or(kUnknown)),
                     std::string(nameOf(made.kind)), joined(namesOf(history, made.before), "/"),
                     joined(namesOf(history, made.after), "/"), made.forced ? "forced" : "",
-                    hasId ? std::to_string(history.contexts[made.context].returnedId) : ""},
+                    hasId ? std::to_string(history.context(made.context).returnedId) : ""},
                    "|"));
     }
     return lines;

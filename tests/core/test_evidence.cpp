@@ -2,7 +2,7 @@
 #include "histories.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QTest>
 
@@ -38,8 +38,8 @@ private slots:
         QFETCH(QString, script);
         const HistoryPtr history = historyOf(recordScript(script));
         QStringList outcomes;
-        for (Index index = 0; index < history->requests.size(); ++index) {
-            const Request& request = history->requests[index];
+        for (Index index = 0; index < history->requests().size(); ++index) {
+            const Request& request = history->request(index);
             outcomes += request.outcome == Request::Outcome::Pending   ? "pending"
                         : request.outcome == Request::Outcome::Refused ? "refused"
                                                                        : QString::number(request.transition);
@@ -55,7 +55,7 @@ private slots:
         const HistoryPtr history = historyOf(recordScript("push:A ask:push:B tick tick push:B"));
         QCOMPARE(shortLocation(*askerOf(*history, 0)), "script.cpp:1");
         QCOMPARE(shortLocation(*askerOf(*history, 1)), "script.cpp:2");
-        QCOMPARE(pendingRequestsAt(*history, 0, history->requests[0].at), std::vector<Index>{0});
+        QCOMPARE(pendingRequestsAt(*history, 0, history->request(0).at), std::vector<Index>{0});
         QVERIFY(pendingRequestsAt(*history, 0, whenOf(*history, 1)).empty());
     }
 
@@ -80,10 +80,10 @@ private slots:
         QFETCH(QString, script);
         const HistoryPtr history = historyOf(recordScript(script));
         std::vector<std::string> transitions;
-        for (Index t = 0; t < history->transitions.size(); ++t) {
+        for (Index t = 0; t < history->transitions().size(); ++t) {
             std::vector<std::string> words;
             for (const CallbackView& callback : callbacksOf(*history, t)) {
-                words.push_back(history->states[callback.state].name + '.' +
+                words.push_back(history->state(callback.state).name + '.' +
                                 std::string(nameOf(callback.kind)) + (callback.derived ? "*" : ""));
             }
             transitions.push_back(joined(words, " "));
@@ -117,7 +117,7 @@ private slots:
     void aRequestSeesTheInputOfItsOwnFrame() {
         const HistoryPtr history =
             historyOf(recordScript("push:Game 3*( tick input:0:0 ) tick input:0:2 ask:pop pop tick"));
-        QCOMPARE(layersOf(*history, dispatchAt(*history, 0, history->requests[0].at)).at(0).phases[0].amount,
+        QCOMPARE(layersOf(*history, dispatchAt(*history, 0, history->request(0).at)).at(0).phases[0].amount,
                  2);
     }
 

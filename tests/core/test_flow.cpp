@@ -4,7 +4,7 @@
 #include "analysis/findings.h"
 #include "histories.h"
 #include "support/sandbox.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QStringEncoder>
 #include <QTest>
@@ -22,8 +22,8 @@ const char* const kFlow =
     "6}}}},\n"
     "  \"rules\": {\"duplicate\": \"off\", \"hitch\": {\"severity\": \"error\", \"threshold\": 33.5}}}}}\n";
 
-Graph only(Standing standing, Graph graph) {
-    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.standing != standing; });
+Graph only(GraphStatus status, Graph graph) {
+    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.status != status; });
     return graph;
 }
 
@@ -107,8 +107,8 @@ private slots:
         const Flow flow = *parseFlow(kFlow);
         Graph graph = buildGraph(runs, "screens");
         applyFlow(graph, flow, runs);
-        QCOMPARE(edgesText(only(Standing::Unexpected, graph)), "Game>Cheat:push*1 Game>Over:replace*1");
-        QCOMPARE(edgesText(only(Standing::Expected, graph)), "Game>Pause:push*0 Menu>a//x:push*0");
+        QCOMPARE(edgesText(only(GraphStatus::Unexpected, graph)), "Game>Cheat:push*1 Game>Over:replace*1");
+        QCOMPARE(edgesText(only(GraphStatus::Expected, graph)), "Game>Pause:push*0 Menu>a//x:push*0");
         markFindings(graph, *runs[0], findingsOf(*runs[0], std::make_shared<const Flow>(flow)));
         QCOMPARE(graph.edges[1].finding, Severity::Off);
         QCOMPARE(graph.edges[2].finding, Severity::Error);
@@ -121,7 +121,7 @@ private slots:
 
         Graph filtered = buildGraph(runs, "screens", {.around = "Over"});
         applyFlow(filtered, flow, runs);
-        QCOMPARE(edgesText(only(Standing::Expected, filtered)), "Game>Pause:push*0");
+        QCOMPARE(edgesText(only(GraphStatus::Expected, filtered)), "Game>Pause:push*0");
     }
 
     void misspeltNamesArePointedOut() {
@@ -143,17 +143,17 @@ private slots:
 
         const HistoryPtr second = historyOf(linesOf("1:A 2:B 3:B/D 4:B"));
         const MachineComparison machine = compareRuns(first, second).at(0);
-        QCOMPARE(edgesText(only(Standing::Gained, machine.graph)), "B>D:push*1 D>B:pop*1");
-        QCOMPARE(edgesText(only(Standing::Lost, machine.graph)), "B>C:push*1 C>B:pop*1");
-        QCOMPARE(machine.graph.nodes[machine.graph.findNode("C")].standing, Standing::Lost);
-        QCOMPARE(describe(machine.parting.value_or(Parting{}), *first, *second),
+        QCOMPARE(edgesText(only(GraphStatus::Gained, machine.graph)), "B>D:push*1 D>B:pop*1");
+        QCOMPARE(edgesText(only(GraphStatus::Lost, machine.graph)), "B>C:push*1 C>B:pop*1");
+        QCOMPARE(machine.graph.nodes[machine.graph.findNode("C")].status, GraphStatus::Lost);
+        QCOMPARE(describe(machine.divergence.value_or(Divergence{}), *first, *second),
                  "After 2 shared transitions, the first run has push B → C and the second has push B → D.");
 
         const MachineComparison longer =
             compareRuns(first, historyOf(linesOf("1:A 2:B 3:B/C 4:B 5:B/C"))).at(0);
         QVERIFY(longer.differs());
-        QCOMPARE(longer.parting.value_or(Parting{}).second, 4);
-        QCOMPARE(edgesText(only(Standing::Gained, longer.graph)), "");
+        QCOMPARE(longer.divergence.value_or(Divergence{}).second, 4);
+        QCOMPARE(edgesText(only(GraphStatus::Gained, longer.graph)), "");
     }
 };
 

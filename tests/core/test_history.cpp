@@ -1,9 +1,10 @@
 // The history's stacks, visits and graph, against plain models of them.
+#include "base/spelling.h"
 #include "histories.h"
 #include "history/build/history_builder.h"
 #include "history/queries.h"
 #include "support/sandbox.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QRandomGenerator>
 #include <QTest>
@@ -91,7 +92,7 @@ private slots:
         QVERIFY(!builder.add(first));
         const HistoryPtr early = builder.snapshot();
         QVERIFY(!builder.add(std::string_view(all).substr(first.size())));
-        QCOMPARE(stackText(*early, early->instances[0].top), "A/B");
+        QCOMPARE(stackText(*early, early->instance(0).top), "A/B");
         QVERIFY(!endOf(*early, 1));
         QCOMPARE(edgesText(buildGraph({early}, "screens")), ">A:push*1 A>B:push*1");
         QCOMPARE(endOf(builder.history(), 1).value_or(When{}).frame, 5);
@@ -108,7 +109,7 @@ private slots:
                 std::map<Index, QString> drawn;
                 for (const Bar& bar : bars) {
                     if (bar.beginNs <= timeNs && timeNs < bar.endNs)
-                        drawn[bar.depth] += history->states[history->visits[bar.visit].state].name.c_str();
+                        drawn[bar.depth] += history->stateOfVisit(bar.visit).name.c_str();
                 }
                 QStringList names;
                 for (const auto& [depth, name] : drawn)
@@ -127,7 +128,7 @@ private slots:
         QVERIFY(bars.size() <= 24);
         QCOMPARE(bars.front().beginNs, kFrameNs);
         QCOMPARE(bars.front().endNs, 2001 * kFrameNs);
-        QCOMPARE(history->states[history->visits[bars.back().visit].state].name, "Over");
+        QCOMPARE(history->stateOfVisit(bars.back().visit).name, "Over");
         QCOMPARE(bars.back().endNs, 4000 * kFrameNs);
     }
 

@@ -85,7 +85,7 @@ private slots:
                                              R"({"level": "error", "msg": "boom", "stack": "Error: boom"})" +
                                              '\n' + R"({"machine": "build-7", "cpu": 3})" + '\n' +
                                              R"({"type": "log", "stack": ["main"]})" + '\n' + kClean);
-        QCOMPARE(history->transitions.size(), 3);
+        QCOMPARE(history->transitions().size(), 3);
         QCOMPARE(notesText(*history), "Skipped 7 lines of other output.\n");
     }
 
@@ -114,7 +114,7 @@ private slots:
         const QByteArray bytes = linesOf("A") + "\r\n" + line + '\n' + linesOf("B");
         const HistoryPtr history = historyOf(bytes);
         QCOMPARE(notesText(*history), "Could not read line 3: " + problem + '\n');
-        QCOMPARE(history->transitions.size(), 2);
+        QCOMPARE(history->transitions().size(), 2);
     }
 
     void aCutLastLineIsNoDamage() {
@@ -156,7 +156,7 @@ private slots:
         QFETCH(QByteArray, bytes);
         const HistoryPtr history = historyOf(bytes);
         const HistoryPtr again = historyOf(written(*history));
-        QVERIFY(history->transitions.size() >= 4);
+        QVERIFY(history->transitions().size() >= 4);
         QCOMPARE(transitionsText(*again), transitionsText(*history));
         QCOMPARE(again->lost, history->lost);
         QCOMPARE(notesText(*again), "");

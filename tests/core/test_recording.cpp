@@ -131,7 +131,7 @@ private slots:
         QCOMPARE(notesText(*history), "");
         QCOMPARE(history->ending, Ending::Exited);
         QCOMPARE(history->now.frame, 420);
-        QCOMPARE(history->transitions.size(), 15);
+        QCOMPARE(history->transitions().size(), 15);
         const Graph graph = buildGraph({history}, "screens");
         QCOMPARE(edgesText(graph),
                  ">MainMenu:forced-switch_base*1 MainMenu>Options:push*1 Options>MainMenu:pop*1 "
@@ -140,7 +140,7 @@ private slots:
         QCOMPARE(graph.nodes[graph.findNode("Credits")].visits, 0);
 
         const Index screens = mainInstance(*history, findMachine(*history, "screens"));
-        const Index last = history->instances[screens].transitions.back();
+        const Index last = history->instance(screens).transitions.back();
         QCOMPARE(askerOf(*history, last)->line, 104);
         QVERIFY(!callbacksOf(*history, last).at(0).derived);
         QVERIFY(!watchesAt(*history, screens, history->now).empty());

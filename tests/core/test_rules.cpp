@@ -4,7 +4,7 @@
 #include "format/codec.h"
 #include "histories.h"
 #include "history/build/history_builder.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QSet>
 #include <QTest>
@@ -181,7 +181,7 @@ private slots:
         const std::vector<Finding> found = findingsOf(*history, flowOf(""));
         QCOMPARE(found.size(), 2);
         QCOMPARE(found[0].message, "Pause was pushed while it was already on the stack.");
-        QCOMPARE(shortLocation(history->contexts[found[0].context]), "script.cpp:4");
+        QCOMPARE(shortLocation(history->context(found[0].context)), "script.cpp:4");
         QCOMPARE(stackText(*history, topAt(*history, 0, found[0].at)), "Game/Pause/Pause");
         QCOMPARE(found[1].message, "The game died of SIGSEGV. Its last transition was push Pause → Pause, in "
                                    "frame 1. Still pending: pop.");
@@ -240,7 +240,7 @@ private slots:
                     {format::bytesOf(layers.data(), layers.size())});
                 HistoryBuilder builder;
                 QVERIFY(!builder.add(stream + joined({parts.begin() + end, parts.end()}, "")));
-                QCOMPARE(builder.history().lost + builder.history().transitions.size(), 7);
+                QCOMPARE(builder.history().lost + builder.history().transitions().size(), 7);
                 QCOMPARE(summaryOf(findingsOf(builder.history(), flowOf(kOneEdge))), "");
             }
         }

@@ -20,7 +20,7 @@ using namespace testing;
 namespace {
 
 Graph graphOf(const HistoryPtr& history) {
-    return buildGraph({history}, history->machines[0].name);
+    return buildGraph({history}, history->machine(0).name);
 }
 
 Scene sceneOf(const QByteArray& lines) {

@@ -4,7 +4,7 @@
 #include "diagram/fixtures.h"
 #include "diagram/theme.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QBuffer>
 #include <QJsonArray>
@@ -305,7 +305,7 @@ private slots:
             QVERIFY2(QJsonDocument::fromJson(line).isObject(), line.constData());
         const HistoryPtr joined = historyOf(lines);
         QCOMPARE(playedEdges({joined}), playedEdges(runs));
-        QCOMPARE(joined->instances.size(), 5u);
+        QCOMPARE(joined->instances().size(), 5u);
         QCOMPARE(joined->notes.size(), 0u);
     }
 

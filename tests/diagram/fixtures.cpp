@@ -1,7 +1,7 @@
 #include "diagram/fixtures.h"
 
 #include "formats/stream_decoder.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -77,9 +77,9 @@ HistoryPtr withPictures(const HistoryPtr& history) {
     for (int i = 0; i < 64 * 36; ++i)
         picture->rgb.append("\xFF\x00\xFF", 3);
     const auto copy = std::make_shared<History>(*history);
-    for (Index i = 0; i < copy->states.size(); ++i) {
-        if (copy->states[i].visits > 0)
-            copy->states.edit(i).picture = picture;
+    for (Index i = 0; i < copy->states().size(); ++i) {
+        if (copy->state(i).visits > 0)
+            copy->tables().states.edit(i).picture = picture;
     }
     return copy;
 }

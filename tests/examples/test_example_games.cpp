@@ -16,11 +16,11 @@ QStringList selfPlay(int seed, int frames) {
 /// A history in the words of --trace.
 QStringList traceOf(const History& history) {
     QStringList lines;
-    for (const Transition& made : history.transitions) {
-        const Instance& instance = history.instances[made.instance];
+    for (const Transition& made : history.transitions()) {
+        const Instance& instance = history.instance(made.instance);
         lines << QString("%1 %2 %3 %4")
                      .arg(made.frame)
-                     .arg(history.machines[instance.machine].name.c_str())
+                     .arg(history.machine(instance.machine).name.c_str())
                      .arg(instance.ordinal)
                      .arg(stackText(history, made.after));
     }
@@ -54,7 +54,7 @@ std::unique_ptr<GameSource> launchPaused(const QString& game, const QStringList&
 }
 
 QString screensOf(const History& history) {
-    return stackText(history, history.instances[mainInstance(history, findMachine(history, "screens"))].top);
+    return stackText(history, history.instance(mainInstance(history, findMachine(history, "screens"))).top);
 }
 
 void addGames() {
@@ -138,8 +138,8 @@ private slots:
         const auto history = recordRun(program("demo-game"), selfPlay(1, 1800));
         QStringList pictured;
         QStringList unvisited;
-        for (const Index index : history->machines[findMachine(*history, "screens")].states) {
-            const State& state = history->states[index];
+        for (const Index index : history->machine(findMachine(*history, "screens")).states) {
+            const State& state = history->state(index);
             if (state.visits == 0)
                 unvisited << state.name.c_str();
             else if (state.picture)
@@ -177,15 +177,15 @@ private slots:
         QString forced;
         int playedOn = 0;
         for (const Index index : transitionsOf(*history, "screens")) {
-            if (history->transitions[index].forced)
-                forced = stackText(*history, history->transitions[index].after);
+            if (history->transition(index).forced)
+                forced = stackText(*history, history->transition(index).after);
             else
                 ++playedOn;
         }
         QTEST(forced, "stack");
         QVERIFY(playedOn > 0);
         QCOMPARE(history->ending, Ending::Exited);
-        for (const Machine& machine : history->machines)
+        for (const Machine& machine : history->machines())
             QCOMPARE(rulesFiring(*history, machine.name), QStringList());
     }
 
@@ -204,7 +204,7 @@ private slots:
         const auto history = source->history();
         QString level;
         for (const WatchSeries& series :
-             history->instances[mainInstance(*history, findMachine(*history, "screens"))].watches) {
+             history->instance(mainInstance(*history, findMachine(*history, "screens"))).watches) {
             if (series.name == "level")
                 level = series.samples.back().value.c_str();
         }

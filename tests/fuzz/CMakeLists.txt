@@ -23,5 +23,6 @@ foreach(name records json_lines flow)
 endforeach()
 # The grammar alone, so that fuzzing need not build the rest of its layer.
 statescope_add_fuzzer(conditions LIBRARIES statescope_core nlohmann_json::nlohmann_json
-    SOURCES ${PROJECT_SOURCE_DIR}/inspector/debugger/breakpoint.cpp ${PROJECT_SOURCE_DIR}/inspector/debugger/tokens.cpp)
+    SOURCES ${PROJECT_SOURCE_DIR}/inspector/debugger/conditions.cpp ${PROJECT_SOURCE_DIR}/inspector/debugger/tokens.cpp
+    ${PROJECT_SOURCE_DIR}/inspector/sources/game/breakpoint.cpp)
 statescope_add_fuzzer(commands LIBRARIES StateScope::hook statescope_format)

@@ -14,10 +14,10 @@ namespace testing {
 using namespace inspector;
 
 void exercise(const HistoryPtr& history) {
-    for (Index transition = 0; transition < history->transitions.size(); ++transition) {
-        const Transition& made = history->transitions[transition];
+    for (Index transition = 0; transition < history->transitions().size(); ++transition) {
+        const Transition& made = history->transition(transition);
         const When at = whenOf(*history, transition);
-        if (topAt(*history, made.instance, at) != made.after && history->gaps.empty())
+        if (topAt(*history, made.instance, at) != made.after && history->gaps().empty())
             std::abort();
         layersOf(*history, dispatchAt(*history, made.instance, at));
         watchesAt(*history, made.instance, at);
@@ -25,7 +25,7 @@ void exercise(const HistoryPtr& history) {
         returnedIdAt(*history, made.instance, at);
         occupancyAt(*history, machineOf(*history, transition), at);
     }
-    for (Index instance = 0; instance < history->instances.size(); ++instance)
+    for (Index instance = 0; instance < history->instances().size(); ++instance)
         barsBetween(*history, instance, 0, kMaxNs, kFrameNs);
     for (const std::string& machine : machineNames({history}))
         buildGraph({history}, machine, {.fromNs = history->now.timeNs / 2});

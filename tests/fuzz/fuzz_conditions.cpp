@@ -1,5 +1,5 @@
 // Breakpoint conditions. One that is accepted must print as one that means the same.
-#include "debugger/breakpoint.h"
+#include "debugger/conditions.h"
 #include "exercise.h"
 
 #include <cstdlib>

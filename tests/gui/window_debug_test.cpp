@@ -64,20 +64,20 @@ private slots:
         const Game game("demo-game", {"--autoplay", "1", "--fast"}, {"STATESCOPE_WAIT=60"});
         Inspector app;
         AWAIT_EQUAL(app.status(), pausedAt("enter Gameplay"));
-        const Index before = app.model.history()->transitions.size();
+        const Index before = app.model.history()->transitions().size();
         const auto stops = [&] { return app.workspace.current()->game()->status().stops; };
 
         app.click("nextButton");
         AWAIT_EQUAL(stops(), 2U);
         QCOMPARE(app.status(), "Game paused after a transition");
-        QCOMPARE(app.frame(), int64_t{app.model.history()->transitions[before].frame});
+        QCOMPARE(app.frame(), int64_t{app.model.history()->transition(before).frame});
         QVERIFY(app.model.machineName() != "screens");
 
         app.model.selectMachine("screens");
         app.press(Qt::Key_F11, Qt::ShiftModifier);
         AWAIT_EQUAL(stops(), 3U);
         AWAIT_EQUAL(app.stack(), "Gameplay/Inventory");
-        QCOMPARE(app.frame(), app.model.history()->transitions[app.model.cursorTransition()].frame);
+        QCOMPARE(app.frame(), app.model.history()->transition(app.model.cursorTransition()).frame);
     }
 
     void theStackAtTheCursorIsWhatTheGamePrinted() {
@@ -111,7 +111,7 @@ private slots:
             Inspector app;
             app.launch(program("demo-game"), "--frames '1000000'", "Gameplay/Pause");
             AWAIT_EQUAL(app.stack(), "Gameplay/Pause");
-            QVERIFY(app.model.history()->transitions[app.model.cursorTransition()].forced);
+            QVERIFY(app.model.history()->transition(app.model.cursorTransition()).forced);
             QCOMPARE(app.model.history()->game.arguments, (std::vector<std::string>{"--frames", "1000000"}));
             QCOMPARE(app.workspace.sessions().size(), 1U);
         }
@@ -272,7 +272,7 @@ private slots:
         Inspector app;
         AWAIT_EQUAL(app.status(), pausedAt("enter MainMenu"));
         const auto hasCalls = [&] {
-            for (const Context& context : app.model.history()->contexts) {
+            for (const Context& context : app.model.history()->contexts()) {
                 if (!context.calls.empty())
                     return true;
             }
@@ -280,7 +280,7 @@ private slots:
         };
         const auto hasTimes = [&] {
             const History& history = *app.model.history();
-            return history.states[findState(history, app.model.machine(), "MainMenu")].phases[1].count > 0;
+            return history.state(findState(history, app.model.machine(), "MainMenu")).phases[1].count > 0;
         };
         QVERIFY(!hasCalls() && !hasTimes());
         app.trigger("callStacks");

@@ -41,9 +41,9 @@ void chooseFormat(Inspector& app, const char* name) {
     format->setCurrentIndex(format->findData(name));
 }
 
-int countEdges(const Graph& graph, Standing standing) {
+int countEdges(const Graph& graph, GraphStatus status) {
     return static_cast<int>(std::count_if(graph.edges.begin(), graph.edges.end(),
-                                          [&](const GraphEdge& edge) { return edge.standing == standing; }));
+                                          [&](const GraphEdge& edge) { return edge.status == status; }));
 }
 
 } // namespace
@@ -63,7 +63,7 @@ private slots:
             AWAIT_EQUAL(app.stack(), "Gameplay/Pause");
             app.press(Qt::Key_F6);
             AWAIT_EQUAL(app.status(), "Game paused");
-            transitions = app.model.history()->transitions.size();
+            transitions = app.model.history()->transitions().size();
             frame = app.frame();
             app.press(Qt::Key_S, Qt::ControlModifier);
             app.answerFileDialog(sandbox.path("run 1"));
@@ -75,7 +75,7 @@ private slots:
         app.clickRow("recent", 0);
         AWAIT_EQUAL(app.status(), "Showing a recording");
         AWAIT_EQUAL(app.stack(), "Gameplay/Pause");
-        QCOMPARE(app.model.history()->transitions.size(), transitions);
+        QCOMPARE(app.model.history()->transitions().size(), transitions);
         QCOMPARE(app.frame(), frame);
 
         app.click("restartHereButton");
@@ -104,7 +104,7 @@ private slots:
         app.click("openSampleButton");
         AWAIT_EQUAL(app.status(), "Showing a recording");
         QCOMPARE(app.banners(), "");
-        QCOMPARE(app.model.history()->machines.size(), 3U);
+        QCOMPARE(app.model.history()->machines().size(), 3U);
         QVERIFY(app.model.graph().nodes[app.model.graph().findNode("Gameplay")].picture);
     }
 
@@ -131,7 +131,7 @@ private slots:
         app.find<QAbstractButton>("cancelButton")->click();
         AWAIT(app.workspace.current()->source().isOver());
         QVERIFY(app.banners().contains("cancelled"));
-        QVERIFY(app.model.history()->transitions.size() < 400'000);
+        QVERIFY(app.model.history()->transitions().size() < 400'000);
     }
 
     void severalFilesMergeEvenIfTheFirstIsBad() {
@@ -251,7 +251,7 @@ private slots:
             app.trigger("loadFlow");
             app.answerFileDialog(sandbox.write("flow.json", flowWith({})));
             AWAIT_EQUAL(app.rows("findings").filter("unexpected-transition").size(), 1);
-            QCOMPARE(countEdges(app.model.graph(), Standing::Unexpected), 1);
+            QCOMPARE(countEdges(app.model.graph(), GraphStatus::Unexpected), 1);
 
             QVERIFY(replace(flowWith(R"(, {"from": "Game", "to": "Pause"})")));
             AWAIT(app.rows("findings").isEmpty());
@@ -262,16 +262,16 @@ private slots:
             AWAIT(app.banners().contains("Cannot read"));
             QVERIFY(
                 replace(flowWith(R"(, {"from": "Game", "to": "Pause"}, {"from": "Menu", "to": "Credits"})")));
-            AWAIT_EQUAL(countEdges(app.model.graph(), Standing::Expected), 1);
+            AWAIT_EQUAL(countEdges(app.model.graph(), GraphStatus::Expected), 1);
             QCOMPARE(app.banners(), "");
         }
         Inspector app;
         openAndWait(app, {run});
-        AWAIT_EQUAL(countEdges(app.model.graph(), Standing::Expected), 1);
+        AWAIT_EQUAL(countEdges(app.model.graph(), GraphStatus::Expected), 1);
         app.trigger("learnFlow");
         app.answerFileDialog(sandbox.path("learnt"));
         AWAIT_EQUAL(app.find<QLabel>("flowName")->text(), "Flow: learnt.json");
-        QCOMPARE(countEdges(app.model.graph(), Standing::Expected), 0);
+        QCOMPARE(countEdges(app.model.graph(), GraphStatus::Expected), 0);
         app.trigger("unloadFlow");
         QVERIFY(!app.model.flow());
     }
@@ -297,12 +297,12 @@ private slots:
         app.answerFileDialog(sandbox.write("old.jsonl", linesOf({"Menu", "Game", "Game/Pause"})));
         AWAIT(app.banners().contains("2 edges gained, 1 lost"));
         QVERIFY(app.banners().contains("After 2 shared"));
-        QCOMPARE(countEdges(app.model.graph(), Standing::Gained), 2);
-        QCOMPARE(countEdges(app.model.graph(), Standing::Lost), 1);
+        QCOMPARE(countEdges(app.model.graph(), GraphStatus::Gained), 2);
+        QCOMPARE(countEdges(app.model.graph(), GraphStatus::Lost), 1);
         app.clickOffer("Go there");
         AWAIT_EQUAL(app.stack(), "Game/Map");
         app.clickOffer("Stop comparing");
-        QCOMPARE(countEdges(app.model.graph(), Standing::Lost), 0);
+        QCOMPARE(countEdges(app.model.graph(), GraphStatus::Lost), 0);
         QCOMPARE(app.banners(), "");
 
         openAndWait(app, {sandbox.path("new.jsonl")});

@@ -264,8 +264,8 @@ QString joined(const History& history, inspector::Index top) {
 } // namespace
 
 QString stackOf(const History& history, inspector::Index instance) {
-    return instance < history.instances.size() ? joined(history, history.instances[instance].top)
-                                               : "no instance";
+    return instance < history.instances().size() ? joined(history, history.instance(instance).top)
+                                                 : "no instance";
 }
 
 QString stackOfMachine(const History& history, std::string_view machine) {
@@ -277,7 +277,7 @@ QString stackOfMachine(const History& history, std::string_view machine) {
 QStringList transitionsOf(const History& history) {
     static const char* const kinds[] = {"push", "pop", "replace", "switch_base", "returned", "rearrange"};
     QStringList lines;
-    for (const inspector::Transition& transition : history.transitions) {
+    for (const inspector::Transition& transition : history.transitions()) {
         lines << (QString(transition.forced ? "!" : "") + kinds[static_cast<int>(transition.kind)] + ' ' +
                   joined(history, transition.after))
                      .trimmed();

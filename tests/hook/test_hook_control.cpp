@@ -75,7 +75,7 @@ private slots:
         QCOMPARE(stage.client.run(RunAction::Next).status.at.frame, 1);
         const Answer answer = stage.client.run(RunAction::Next, 0, "music");
         QCOMPARE(answer.status.at.frame, 5);
-        QCOMPARE(answer.status.instance, stage.client.history().instances[1].id);
+        QCOMPARE(answer.status.instance, stage.client.history().instance(1).id);
         QCOMPARE(stackOf(stage.client.history(), 1), "Options");
     }
 
@@ -134,9 +134,9 @@ private slots:
         QCOMPARE(stage.client.status().state, RunState::Held);
         QVERIFY(stage.client.force("R").message.contains("held"));
         QCOMPARE(stackOf(stage.client.history()), "First");
-        QCOMPARE(stage.client.history().callbacks.size(), 0U);
+        QCOMPARE(stage.client.history().callbacks().size(), 0U);
         QCOMPARE(stage.client.run(RunAction::Step, 2).status.at.frame, 2);
-        QCOMPARE(stage.client.history().callbacks.size(), 1U);
+        QCOMPARE(stage.client.history().callbacks().size(), 1U);
     }
 
     void theGameResumesWhenItsLastControllerGoes() {
@@ -230,13 +230,13 @@ private slots:
         stage.goPaused();
         const Answer answer = stage.client.force(request.toStdString());
         const History& history = stage.client.history();
-        QCOMPARE(history.forcings.size(), 1U);
-        QCOMPARE(history.machines[0].recipes.size(), 5U);
+        QCOMPARE(history.forcings().size(), 1U);
+        QCOMPARE(history.machine(0).recipes.size(), 5U);
         if (answer.ok) {
             QCOMPARE(stackOf(history), outcome);
         } else {
             QVERIFY2(answer.message.contains(outcome.toUtf8()), answer.message);
-            QCOMPARE(history.transitions.size(), 0U);
+            QCOMPARE(history.transitions().size(), 0U);
             QCOMPARE(answer.status.at.frame, 0);
         }
     }
@@ -245,7 +245,7 @@ private slots:
         Stage stage("open e | open e | recipe 0 R 1;push,0,Zero | recipe 1 R 1;push,1,One;close,1 | worker");
         stage.goPaused();
         QVERIFY(stage.client.force("Work").ok);
-        const uint32_t second = stage.client.history().instances[1].id;
+        const uint32_t second = stage.client.history().instance(1).id;
         QVERIFY(stage.client.force("R", second).ok);
         QVERIFY(stage.client.force("R", second).message.contains("closed"));
         QVERIFY(stage.client.force("R").ok);
@@ -274,7 +274,7 @@ private slots:
         Stage stage("open m | recipe 0 Endless 2;replace,0,Busy | recipe 0 Done 1;replace,0,Done");
         stage.goPaused();
         const uint32_t endless = stage.client.send(format::Force{0, 0, 7, 0}, "Endless");
-        QVERIFY(stage.client.readUntil([&] { return stage.client.history().transitions.size() > 3; }));
+        QVERIFY(stage.client.readUntil([&] { return stage.client.history().transitions().size() > 3; }));
         stage.client.run(RunAction::Pause);
         QVERIFY(stage.client.await(endless).message.contains("goes on when the game does"));
         QVERIFY(stage.client.force("Done").ok);
@@ -349,7 +349,7 @@ private slots:
         Puppet game;
         game.ask("open m | push 0 A");
         Client client(game.journal());
-        QCOMPARE(client.catchUp().transitions.size(), 1U);
+        QCOMPARE(client.catchUp().transitions().size(), 1U);
         Follower follower(game.journal());
         follower.history();
         QVERIFY(client.await(client.send(format::Seek{0, 0, follower.cursor()})).ok);

@@ -20,18 +20,17 @@ namespace {
 constexpr int kNobody = 65534;
 
 uint64_t transitionsMade(const History& history) {
-    return history.transitions.size() + history.lost;
+    return history.transitions().size() + history.lost;
 }
 
 /// Whether each transition held is the one that a flood makes at that place, after `before` others.
 bool followsTheFlood(const History& history, uint64_t before) {
     inspector::Index gap = 0;
     uint64_t lost = 0;
-    for (inspector::Index i = 0; i < history.transitions.size(); ++i) {
-        for (; gap < history.gaps.size() && history.gaps[gap].at.position <= i; ++gap)
-            lost += history.gaps[gap].lost;
-        const std::string& top =
-            history.states[inspector::stateOf(history, history.transitions[i].after)].name;
+    for (inspector::Index i = 0; i < history.transitions().size(); ++i) {
+        for (; gap < history.gaps().size() && history.gap(gap).at.position <= i; ++gap)
+            lost += history.gap(gap).lost;
+        const std::string& top = history.state(inspector::stateOf(history, history.transition(i).after)).name;
         if (i + lost >= before && top != "S" + std::to_string((i + lost - before) % 7))
             return false;
     }
@@ -72,10 +71,10 @@ private slots:
         QCOMPARE(stackOfMachine(history, "idle"), "A/B/C/D/E");
         QCOMPARE(stackOfMachine(history, "closed"), "Last");
         QCOMPARE(stackOfMachine(history, "busy"), "Base/S6");
-        QCOMPARE(history.machines[inspector::findMachine(history, "closed")].instancesOpened, 2U);
-        QCOMPARE(history.machines[inspector::findMachine(history, "idle")].recipes.size(), 1U);
-        QCOMPARE(history.instances[history.transitions[0].instance].watches.size(), 1U);
-        QVERIFY(history.lost > 10 * history.transitions.size());
+        QCOMPARE(history.machine(inspector::findMachine(history, "closed")).instancesOpened, 2U);
+        QCOMPARE(history.machine(inspector::findMachine(history, "idle")).recipes.size(), 1U);
+        QCOMPARE(history.instance(history.transition(0).instance).watches.size(), 1U);
+        QVERIFY(history.lost > 10 * history.transitions().size());
         QCOMPARE(transitionsMade(history), 210'005U);
         QVERIFY(followsTheFlood(history, 5));
     }
@@ -132,7 +131,7 @@ private slots:
             QCOMPARE(history.ending, Ending::Crashed);
             QCOMPARE(history.now.frame, 7);
             QCOMPARE(stackOf(history), "Game");
-            QCOMPARE(history.requests[0].outcome, inspector::Request::Outcome::Pending);
+            QCOMPARE(history.request(0).outcome, inspector::Request::Outcome::Pending);
         }
     }
 
@@ -194,7 +193,7 @@ private slots:
         stalled.run(RunAction::Pause);
         game.ask("flood 0 100000");
         QCOMPARE(game.quit(), 0);
-        QCOMPARE(follower.history().transitions.size(), 100'000U);
+        QCOMPARE(follower.history().transitions().size(), 100'000U);
     }
 
     void exitFromASignalHandler() {
@@ -276,10 +275,10 @@ private slots:
         client.breakOn(1, {{format::Test::Enter, "Inner"}}, 0, 1'000'000);
         game.ask("threads 8 2000");
         const History& history = client.catchUp();
-        QCOMPARE(history.transitions.size(), 8U * 4001);
+        QCOMPARE(history.transitions().size(), 8U * 4001);
         QCOMPARE(client.hits(1), 16'000U);
         QStringList stacks;
-        for (inspector::Index instance = 1; instance < history.instances.size(); ++instance)
+        for (inspector::Index instance = 1; instance < history.instances().size(); ++instance)
             stacks << stackOf(history, instance);
         stacks.sort();
         QCOMPARE(stacks.join(' '), "T0 T1 T2 T3 T4 T5 T6 T7");
@@ -296,7 +295,7 @@ private slots:
         QVERIFY2(after - before < 128 || isSanitized(), QByteArray::number(after - before));
         Follower follower(game.journal());
         const History& history = follower.history();
-        QCOMPARE(history.machines[0].instancesOpened, 100'000U);
+        QCOMPARE(history.machine(0).instancesOpened, 100'000U);
         QCOMPARE(transitionsMade(history), 100'000U);
         QCOMPARE(notesOf(history), "");
     }
@@ -306,7 +305,7 @@ private slots:
         Puppet game({"STATESCOPE_MEMORY=2"});
         game.ask("churn 2000 keep");
         Follower follower(game.journal());
-        QCOMPARE(follower.history().transitions.size(), 2000U);
+        QCOMPARE(follower.history().transitions().size(), 2000U);
         QVERIFY(notesOf(follower.history()).contains("Too many instances"));
     }
 

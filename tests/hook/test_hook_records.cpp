@@ -75,10 +75,10 @@ struct Model {
 /// "FRAME [partial]: layer; layer", each layer as its input and simulation amounts and its draw order.
 QStringList dispatchesOf(const History& history) {
     QStringList lines;
-    for (const inspector::Dispatch& dispatch : history.dispatches) {
+    for (const inspector::Dispatch& dispatch : history.dispatches()) {
         QStringList layers;
         for (Index i = 0; i < dispatch.count; ++i) {
-            const format::DispatchLayer& layer = history.dispatchLayers[dispatch.first + i];
+            const format::DispatchLayer& layer = history.dispatchLayer(dispatch.first + i);
             const auto amount = [&](int phase) {
                 return layer.reached & (1 << phase) ? QString::number(layer.amount[phase]) : "-";
             };
@@ -93,7 +93,7 @@ QStringList dispatchesOf(const History& history) {
 
 QStringList samplesOf(const History& history) {
     QStringList lines;
-    for (const inspector::WatchSeries& series : history.instances[0].watches) {
+    for (const inspector::WatchSeries& series : history.instance(0).watches) {
         for (const auto& sample : series.samples)
             lines << QString::fromStdString(series.name + '=' + sample.value);
     }
@@ -142,7 +142,7 @@ private slots:
         QCOMPARE(transitionsOf(history),
                  QStringList({"push A/B", "replace A/B", "rearrange B/A", "rearrange A", "replace C",
                               "switch_base D/E", "rearrange D/F/G", "pop D", "pop"}));
-        QCOMPARE(history.states[inspector::findState(history, 0, "A")].visits, 1U);
+        QCOMPARE(history.state(inspector::findState(history, 0, "A")).visits, 1U);
     }
 
     void returnedIdsAndMisuse() {
@@ -156,11 +156,11 @@ private slots:
         const History& history = follower.history();
         QCOMPARE(transitionsOf(history),
                  QStringList({"returned Logo", "returned Menu", "replace Logo", "returned Menu"}));
-        QCOMPARE(history.misuses.size(), 2U);
-        QCOMPARE(history.misuses[0].what, format::MisuseKind::PopEmpty);
-        QCOMPARE(history.misuses[1].returnedId, 9);
-        QCOMPARE(history.instances[0].returned[0].id, 0);
-        QVERIFY(history.states[inspector::findState(history, 0, "Never")].declared);
+        QCOMPARE(history.misuses().size(), 2U);
+        QCOMPARE(history.misuse(0).what, format::MisuseKind::PopEmpty);
+        QCOMPARE(history.misuse(1).returnedId, 9);
+        QCOMPARE(history.instance(0).returned[0].id, 0);
+        QVERIFY(history.state(inspector::findState(history, 0, "Never")).declared);
     }
 
     void requestsCallbacksAndOrigins() {
@@ -171,19 +171,19 @@ private slots:
         game.ask("change 0 0 Pause 0 stack.c 40 ~ | callback 0 Pause 0 | tick 1");
         Follower follower(game.journal());
         const History& history = follower.history();
-        QCOMPARE(history.requests.size(), 2U);
-        const inspector::Request& applied = history.requests[0];
+        QCOMPARE(history.requests().size(), 2U);
+        const inspector::Request& applied = history.request(0);
         QCOMPARE(applied.outcome, inspector::Request::Outcome::Applied);
         QCOMPARE(applied.settled.frame - applied.at.frame, 3);
-        QCOMPARE(history.contexts[applied.context].reason, "escape");
-        QCOMPARE(history.contexts[applied.context].line, 12U);
-        QVERIFY(!applied.afterInput && history.requests[1].afterInput);
-        QCOMPARE(history.requests[1].refusal, "twice");
-        QCOMPARE(history.contexts[history.transitions[1].context].file, "stack.c");
-        QCOMPARE(history.callbacks[0].transition, 1U);
-        QVERIFY(history.callbacks[0].durationNs >= 0);
-        QCOMPARE(history.frameEnds.size(), 1U);
-        QCOMPARE(history.frameEnds[0].at.frame, 4);
+        QCOMPARE(history.context(applied.context).reason, "escape");
+        QCOMPARE(history.context(applied.context).line, 12U);
+        QVERIFY(!applied.afterInput && history.request(1).afterInput);
+        QCOMPARE(history.request(1).refusal, "twice");
+        QCOMPARE(history.context(history.transition(1).context).file, "stack.c");
+        QCOMPARE(history.callback(0).transition, 1U);
+        QVERIFY(history.callback(0).durationNs >= 0);
+        QCOMPARE(history.frameEnds().size(), 1U);
+        QCOMPARE(history.frameEnd(0).at.frame, 4);
     }
 
     void onlyNewDispatchPatternsAreWritten() {
@@ -234,10 +234,10 @@ private slots:
             "open m | push 0 Game | every dispatch,0,0,1,1 sleep,2 dispatch-end,0 dispatch,0,0,3,0 | run");
         Client client(game.journal());
         client.run(format::RunAction::Step, 2);
-        QCOMPARE(client.history().states[0].phases[1].count, 0);
+        QCOMPARE(client.history().state(0).phases[1].count, 0);
         client.await(client.send(format::Capture{0, format::Capture::kPhaseTimes}));
         client.run(format::RunAction::Step, 5);
-        const auto& phases = client.history().states[0].phases;
+        const auto& phases = client.history().state(0).phases;
         QCOMPARE(phases[1].count, 5);
         QCOMPARE(phases[3].count, 5);
         QCOMPARE(phases[0].count, 0);
@@ -252,8 +252,8 @@ private slots:
         client.await(client.send(format::Capture{0, format::Capture::kCallStacks}));
         game.ask("sync 0 Traced 0");
         const History& history = client.catchUp();
-        QCOMPARE(history.transitions[0].context, inspector::kNone);
-        const auto& calls = history.contexts[history.transitions[1].context].calls;
+        QCOMPARE(history.transition(0).context, inspector::kNone);
+        const auto& calls = history.context(history.transition(1).context).calls;
         QVERIFY(calls.size() > 3);
         const Finished named = run("addr2line", {"-fiCe", QString::fromStdString(calls[0].module),
                                                  QString::number(calls[0].address - 1, 16)});
@@ -279,7 +279,7 @@ private slots:
         QCOMPARE(game.ask("tick 45 | wants 0"), "1");
         QCOMPARE(game.ask("picture 0 " + source + " | wants 0"), "0");
         QCOMPARE(game.ask("replace 0 Game | tick 45 | wants 0"), "0");
-        const auto picture = Follower(game.journal()).history().states[0].picture;
+        const auto picture = Follower(game.journal()).history().state(0).picture;
         QVERIFY(picture);
         QCOMPARE(QSize(picture->width, picture->height), size);
         QCOMPARE(QByteArray::fromStdString(picture->rgb).first(3).toHex(), "ff0000");
@@ -297,8 +297,8 @@ private slots:
         QCOMPARE(transitionsOf(history), QStringList({"push First", "replace Game"}));
         QCOMPARE(history.lost, 0U);
         QCOMPARE(history.now.frame, 100'000);
-        QVERIFY(history.dispatches.size() > 500 && history.dispatches.size() < 10'000);
-        QVERIFY(!history.states[0].picture && history.states[1].picture);
+        QVERIFY(history.dispatches().size() > 500 && history.dispatches().size() < 10'000);
+        QVERIFY(!history.state(0).picture && history.state(1).picture);
         QCOMPARE(game.ask("replace 0 First | tick 45 | wants 0"), "1");
     }
 
@@ -332,7 +332,7 @@ private slots:
         game.ask("sync 0 A 0  0 %FF%FE 0 " + huge + " 0");
         Follower follower(game.journal());
         const History& history = follower.history();
-        QCOMPARE(history.transitions.size(), 4U);
+        QCOMPARE(history.transitions().size(), 4U);
         QCOMPARE(stackOf(history), "A//\uFFFD\uFFFD/x" + QString("é").repeated(511));
         QVERIFY(notesOf(history).contains("longer than 1024 bytes"));
     }
@@ -343,9 +343,9 @@ private slots:
         game.ask("open m | push 0 Known | push 0 Top | unique 0 40000 | push 0 Known");
         Follower follower(game.journal());
         const History& history = follower.history();
-        QCOMPARE(history.transitions.size(), 40'003U);
+        QCOMPARE(history.transitions().size(), 40'003U);
         QCOMPARE(stackOf(history), "Known/(too many names)/Known");
-        QVERIFY(history.states.size() > 16'000);
+        QVERIFY(history.states().size() > 16'000);
         QCOMPARE(notesOf(history).count("too many different names"), 1);
         QCOMPARE(game.quit(), 0);
         QCOMPARE(game.errors().count('\n'), 1);

@@ -72,7 +72,7 @@ private slots:
         Client client(journalsIn(sandbox.path("run")).value(0));
         client.breakOn(1, {{format::Test::Enter, "Game"}}, format::SetBreakpoint::kTrap);
         QCOMPARE(game.ask("push 0 Game | frames"), "0");
-        QCOMPARE(client.catchUp().transitions.size(), 1U);
+        QCOMPARE(client.catchUp().transitions().size(), 1U);
         client.disconnect();
         QVERIFY(waitUntil([&] { return game.ask("tick 1 | frames") != "0"; }));
         game.ask("fidget 0 10");

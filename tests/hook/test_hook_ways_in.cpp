@@ -151,13 +151,13 @@ private slots:
         Client& client = *host.client;
         QCOMPARE(stackOfMachine(client.history(), "Old"), "Loaded");
         QVERIFY(client.force("Old").message.contains("unloaded"));
-        QCOMPARE(client.history().machines[0].recipes, std::vector<std::string>{"New"});
+        QCOMPARE(client.history().machine(0).recipes, std::vector<std::string>{"New"});
 
         client.await(client.send(format::Capture{0, format::Capture::kCallStacks}));
         QVERIFY(client.force("New=Forced").ok);
         QCOMPARE(host.stack(), "Old/New/Forced");
         const inspector::CallFrame& call =
-            client.history().contexts[client.history().transitions[4].context].calls[0];
+            client.history().context(client.history().transition(4).context).calls[0];
         const Finished named = run(
             "addr2line", {"-fe", QString::fromStdString(call.module), QString::number(call.address - 1, 16)});
         QVERIFY2(named.out.startsWith("force\n"), named.out + named.err);

@@ -1,5 +1,5 @@
 // Breakpoint conditions and recipes, as text.
-#include "debugger/breakpoint.h"
+#include "debugger/conditions.h"
 #include "debugger/recipes.h"
 #include "formats/stream_decoder.h"
 #include "live/processes.h"
@@ -36,9 +36,9 @@ History played() {
 
 History declared() {
     History history = played();
-    for (Index state = 0; state < history.states.size(); ++state)
-        history.states.edit(state).declared = true;
-    history.machines.edit(0).forcesStacks = true;
+    for (Index state = 0; state < history.states().size(); ++state)
+        history.tables().states.edit(state).declared = true;
+    history.tables().machines.edit(0).forcesStacks = true;
     return history;
 }
 
@@ -47,7 +47,7 @@ QString checked(const char* condition, const History& history) {
 }
 
 QString recipeAfter(const History& history, Index transitions) {
-    return shown(recipeAt(history, 0, {transitions, history.transitions[transitions - 1].timeNs}));
+    return shown(recipeAt(history, 0, {transitions, history.transition(transitions - 1).timeNs}));
 }
 
 } // namespace
@@ -171,7 +171,7 @@ private slots:
         Machine other;
         other.name = "music";
         other.recipes = {"battle"};
-        history.machines.append(other);
+        history.tables().machines.append(other);
         QCOMPARE(recipeAfter(history, 3), "screens:Gameplay/Pause");
         QCOMPARE(text(recipeChoices(history).back().text), "music:battle");
         VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message),
@@ -181,7 +181,7 @@ private slots:
     void otherwiseARecipeMustMatch() {
         History history = played();
         VERIFY_CONTAINS(recipeAfter(history, 1), "error: the game has no recipes");
-        history.machines.edit(0).recipes = {"gameplay", "Pause"};
+        history.tables().machines.edit(0).recipes = {"gameplay", "Pause"};
         QCOMPARE(recipeAfter(history, 2), "gameplay");
         QCOMPARE(recipeAfter(history, 3), "Pause");
         VERIFY_CONTAINS(recipeAfter(history, 1), "register one named \"Menu\"");
@@ -189,7 +189,7 @@ private slots:
 
     void aRestartNeedsTheProgram() {
         History history = declared();
-        const Moment moment{3, history.transitions[2].timeNs};
+        const Moment moment{3, history.transition(2).timeNs};
         VERIFY_CONTAINS(text(restartAt(history, 0, moment).error()), "does not say which program");
         history.game.program = "/no/such/game";
         VERIFY_CONTAINS(text(restartAt(history, 0, moment).error()), "is no longer there");

@@ -65,7 +65,7 @@ private slots:
         QSignalSpy progress(source.get(), &Source::progressChanged);
         QVERIFY(ends(*source));
         QCOMPARE(source->stage(), Stage::Finished);
-        QCOMPARE(source->history()->transitions.size(), 20'000U);
+        QCOMPARE(source->history()->transitions().size(), 20'000U);
         QVERIFY(!progress.isEmpty());
         QCOMPARE(source->progress(), 1.0);
         QCOMPARE(source->title(), "long.jsonl");
@@ -137,7 +137,7 @@ private slots:
         game.perform("replace Play; push Pause; churn 1000; push Options");
         const auto source = attachTo(game);
         QCOMPARE(stackOf(*source), "Play/Pause/Options");
-        QCOMPARE(source->history()->transitions.size(), 2004U);
+        QCOMPARE(source->history()->transitions().size(), 2004U);
         QCOMPARE(source->title(), "puppet-game · pid " + game.pidText());
         game.write("pop; exit 0");
         QVERIFY(ends(*source));
@@ -152,7 +152,7 @@ private slots:
         const auto source = attachTo(game);
         QCOMPARE(stackOf(*source), "Menu/Deep/Last");
         QVERIFY(source->history()->lost > 0);
-        QCOMPARE(source->history()->lost + source->history()->transitions.size(), uint64_t{100'003});
+        QCOMPARE(source->history()->lost + source->history()->transitions().size(), uint64_t{100'003});
     }
 
     void aPausedGameCausesNoSignals() {
@@ -185,7 +185,7 @@ private slots:
             game.signal(SIGCONT);
             QCOMPARE(pending.wait(), "ok");
             QVERIFY(reaches(*source, stack += "/Thawed"));
-            QCOMPARE(source->history()->transitions.size(), 1 + round * 10'002);
+            QCOMPARE(source->history()->transitions().size(), 1 + round * 10'002);
         }
         QVERIFY(eventually([&] { return !source->status().frozen; }));
         QVERIFY(source->history()->notes.empty());
@@ -200,7 +200,7 @@ private slots:
         QCOMPARE(stackOf(*source), "Menu/Frozen");
         game.signal(SIGCONT);
         QVERIFY(reaches(*source, "Menu/Frozen/Thawed"));
-        QCOMPARE(source->history()->transitions.size(), 3U);
+        QCOMPARE(source->history()->transitions().size(), 3U);
     }
 
     void aCrashWhileAttachedLosesNothing() {
@@ -209,7 +209,7 @@ private slots:
         game.write("churn 5000; push Last; raise 9");
         QVERIFY(ends(*source));
         QCOMPARE(source->history()->ending, Ending::Crashed);
-        QCOMPARE(source->history()->transitions.size(), 10'002U);
+        QCOMPARE(source->history()->transitions().size(), 10'002U);
         QVERIFY(!source->status().connected);
         Pending pending;
         source->pause(pending);
@@ -291,9 +291,9 @@ private slots:
         source.reset();
         QCOMPARE(outcomeOf(*saving), "saved");
         const auto again = loaded(saving->path());
-        QCOMPARE(again->history()->transitions.size(), live->transitions.size());
-        QCOMPARE(again->history()->requests.size(), 1U);
-        QCOMPARE(again->history()->machines[0].recipes, live->machines[0].recipes);
+        QCOMPARE(again->history()->transitions().size(), live->transitions().size());
+        QCOMPARE(again->history()->requests().size(), 1U);
+        QCOMPARE(again->history()->machine(0).recipes, live->machine(0).recipes);
         QCOMPARE(again->history()->game.arguments, live->game.arguments);
         QVERIFY(again->history()->notes.empty());
     }
@@ -323,7 +323,7 @@ private slots:
         }();
         const QString path = m_sandbox->path("saved.statescope");
         QCOMPARE(outcomeOf(*source->save(path)), "saved");
-        QCOMPARE(loaded(path)->history()->transitions.size(), 20'000U);
+        QCOMPARE(loaded(path)->history()->transitions().size(), 20'000U);
     }
 
 private:

@@ -1,4 +1,5 @@
 // Run control, breakpoints, forcing, launching and call stacks, against real processes.
+#include "debugger/conditions.h"
 #include "debugger/recipes.h"
 #include "debugger/symbolizer.h"
 #include "history/evidence.h"
@@ -154,7 +155,7 @@ private slots:
         source->force("level=3", 0, pending);
         QCOMPARE(pending.wait(), "ok");
         QCOMPARE(stackOf(*source), "Level 3");
-        QVERIFY(source->history()->transitions.back().forced);
+        QVERIFY(source->history()->transitions().back().forced);
         source->force("slow", 0, pending);
         QCOMPARE(pending.wait(), "ok");
         QCOMPARE(stackOf(*source), "Level 3/Step/Step/Step");

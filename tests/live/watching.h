@@ -4,7 +4,7 @@
 #include "history/queries.h"
 #include "live/processes.h"
 #include "sources/game/game_source.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace testing {
 
@@ -16,7 +16,7 @@ inline QString stackOf(const inspector::Source& source, std::string_view name = 
     const Index instance = machine == kNone ? kNone : mainInstance(history, machine);
     return instance == kNone
                ? "?"
-               : QString::fromStdString(joined(namesOf(history, history.instances[instance].top), "/"));
+               : QString::fromStdString(joined(namesOf(history, history.instance(instance).top), "/"));
 }
 
 [[nodiscard]] inline bool reaches(const inspector::Source& source, const QString& stack) {

@@ -3,7 +3,7 @@
 
 #include "analysis/findings.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QCoreApplication>
 #include <QTest>
@@ -69,8 +69,8 @@ QString stackText(const History& history, Index top) {
 
 std::vector<Index> transitionsOf(const History& history, const std::string& machine) {
     std::vector<Index> found;
-    for (Index index = 0; index < history.transitions.size(); ++index) {
-        if (history.machines[machineOf(history, index)].name == machine)
+    for (Index index = 0; index < history.transitions().size(); ++index) {
+        if (history.machine(machineOf(history, index)).name == machine)
             found.push_back(index);
     }
     return found;
@@ -79,7 +79,7 @@ std::vector<Index> transitionsOf(const History& history, const std::string& mach
 QString storyOf(const History& history, const std::string& machine) {
     QStringList steps;
     for (const Index index : transitionsOf(history, machine)) {
-        const Transition& made = history.transitions[index];
+        const Transition& made = history.transition(index);
         const std::string kind = (made.forced ? "forced " : "") + std::string(nameOf(made.kind));
         steps << (QString::fromStdString(kind) + ' ' + stackText(history, made.after)).trimmed();
     }

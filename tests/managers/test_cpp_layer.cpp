@@ -42,7 +42,7 @@ namespace {
 struct Pause : game::Screen {};
 
 const inspector::Instance& instanceOf(const History& history, const char* machine) {
-    return history.instances[inspector::mainInstance(history, inspector::findMachine(history, machine))];
+    return history.instance(inspector::mainInstance(history, inspector::findMachine(history, machine)));
 }
 
 } // namespace
@@ -209,7 +209,7 @@ private slots:
         QStringList values;
         for (const inspector::WatchSeries& series : instanceOf(*history, "watches").watches) {
             const std::string owner =
-                series.state == inspector::kNone ? "" : history->states[series.state].name;
+                series.state == inspector::kNone ? "" : history->state(series.state).name;
             values << QString::fromStdString(owner + '.' + series.name + '=' + series.samples.back().value);
         }
         values.sort();
@@ -226,7 +226,7 @@ private slots:
 
         const auto history = m_inspector.history();
         const auto& picture =
-            history->states[inspector::stateOf(*history, instanceOf(*history, "pictures").top)].picture;
+            history->state(inspector::stateOf(*history, instanceOf(*history, "pictures").top)).picture;
         QVERIFY(picture);
         QCOMPARE(picture->rgb.substr(0, 3), std::string("\0\0\xFF", 3));
     }

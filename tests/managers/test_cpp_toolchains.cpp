@@ -48,7 +48,7 @@ private slots:
             QVERIFY(asker);
             QVERIFY(asker->file.ends_with("toolchain_probe.cpp"));
             QCOMPARE(std::to_string(asker->line),
-                     inspector::namesOf(*history, history->transitions[index].after).back());
+                     inspector::namesOf(*history, history->transition(index).after).back());
         }
     }
 

@@ -4,7 +4,7 @@
 #include "managers/observing.h"
 #include "managers/scripted_machine.h"
 #include "managers/scripted_stack.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QTest>
 
@@ -24,8 +24,8 @@ Index instanceOf(const History& history, const char* machine) {
 /// "applied", "pending", or the reason for a refusal.
 QStringList outcomesOf(const History& history, const char* machine) {
     QStringList outcomes;
-    for (const Index index : history.instances[instanceOf(history, machine)].requests) {
-        const Request& request = history.requests[index];
+    for (const Index index : history.instance(instanceOf(history, machine)).requests) {
+        const Request& request = history.request(index);
         outcomes << (request.outcome == Request::Outcome::Applied   ? "applied"
                      : request.outcome == Request::Outcome::Refused ? request.refusal.c_str()
                                                                     : "pending");
@@ -38,7 +38,7 @@ QString timedCallbacksOf(const History& history, Index transition) {
     QStringList callbacks;
     for (const inspector::CallbackView& callback : inspector::callbacksOf(history, transition)) {
         if (!callback.derived && callback.durationNs >= 0)
-            callbacks << QString::fromStdString(history.states[callback.state].name + ' ' +
+            callbacks << QString::fromStdString(history.state(callback.state).name + ' ' +
                                                 std::string(inspector::nameOf(callback.kind)));
     }
     return callbacks.join(", ");
@@ -96,8 +96,8 @@ private slots:
 
         const Index machine = inspector::findMachine(*history, "whole");
         const Index unvisited = inspector::findState(*history, machine, "C");
-        QVERIFY(unvisited != inspector::kNone && history->states[unvisited].declared);
-        QVERIFY(history->machines[machine].forcesStacks);
+        QVERIFY(unvisited != inspector::kNone && history->state(unvisited).declared);
+        QVERIFY(history->machine(machine).forcesStacks);
     }
 
     void stackReportsWhatReachedEachLayer() {
@@ -189,7 +189,7 @@ private slots:
         QStringList reported;
         for (const Index index : transitionsOf(*history, "random")) {
             QCOMPARE(inspector::requestsOf(*history, index).size(), 1U);
-            reported << stackText(*history, history->transitions[index].after);
+            reported << stackText(*history, history->transition(index).after);
         }
         reported.removeAll("");
         QVERIFY(stacks.size() > 200);

@@ -1,7 +1,7 @@
 #include "analysis/flow/edited_json.h"
 
 #include "base/text_encoding.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 

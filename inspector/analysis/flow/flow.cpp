@@ -16,10 +16,10 @@ std::map<std::string, uint64_t> firstStates(const std::vector<HistoryPtr>& histo
         const Index found = findMachine(*history, machine);
         if (found == kNone)
             continue;
-        for (const Index instance : history->machines[found].instances) {
-            const SharedVector<Index>& own = history->instances[instance].transitions;
-            if (!own.empty() && isFirstState(*history, own[0]) && !history->transitions[own[0]].forced)
-                ++counts[history->states[stateOf(*history, history->transitions[own[0]].after)].name];
+        for (const Index instance : history->machine(found).instances) {
+            const SharedVector<Index>& own = history->instance(instance).transitions;
+            if (!own.empty() && isFirstState(*history, own[0]) && !history->transition(own[0]).forced)
+                ++counts[history->state(stateOf(*history, history->transition(own[0]).after)).name];
         }
     }
     return counts;
@@ -48,17 +48,17 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
                    Flow& flow) {
     std::set<FlowState*> leaky;
     for (const HistoryPtr& history : histories) {
-        for (Index dispatch = 0; dispatch < history->dispatches.size(); ++dispatch) {
-            const std::vector<Index> visits = visitsOf(*history, history->dispatches[dispatch].top);
+        for (Index dispatch = 0; dispatch < history->dispatches().size(); ++dispatch) {
+            const std::vector<Index> visits = visitsOf(*history, history->dispatch(dispatch).top);
             const std::vector<LayerView> layers = layersOf(*history, dispatch);
             bool reachedBelow = false;
             for (size_t depth = 0; depth < visits.size(); ++depth) {
-                const State& state = history->states[history->visits[visits[depth]].state];
-                FlowState& learned = flow.machines[history->machines[state.machine].name].states[state.name];
+                const State& state = history->stateOfVisit(visits[depth]);
+                FlowState& learned = flow.machines[history->machine(state.machine).name].states[state.name];
                 const PhaseView& view = layers[depth].phases[static_cast<int>(phase)];
                 if (reachedBelow)
                     leaky.insert(&learned);
-                else if (view.stops && !history->dispatches[dispatch].partial)
+                else if (view.stops && !history->dispatch(dispatch).partial)
                     learned.*stops = true;
                 reachedBelow |= view.amount != 0;
             }
@@ -75,14 +75,14 @@ bool FlowMachine::allows(const FlowEdge& edge) const {
 }
 
 bool isFirstState(const History& history, Index transition) {
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     return made.before == kNone && made.after != kNone &&
-           history.instances[made.instance].transitions[0] == transition;
+           history.instance(made.instance).transitions[0] == transition;
 }
 
 FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge) {
     const auto name = [&](Index state) {
-        return state == kNone ? std::nullopt : std::optional(history.states[state].name);
+        return state == kNone ? std::nullopt : std::optional(history.state(state).name);
     };
     return {name(edge.from), name(edge.to)};
 }
@@ -120,7 +120,7 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     const FlowMachine& machine = found->second;
     for (const Index index : listableEdges(graph, histories)) {
         if (GraphEdge& edge = graph.edges[index]; !machine.allows(flowEdgeOf(graph, edge)))
-            edge.standing = Standing::Unexpected;
+            edge.status = GraphStatus::Unexpected;
     }
 
     // What a filter has left out of the graph was still reached, and must not come back as expected.
@@ -145,12 +145,12 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
         if (isNew)
             graph.nodes.push_back({*name, colour++});
         if (node->second != kNone && graph.nodes[node->second].visits == 0)
-            graph.nodes[node->second].standing = Standing::Expected;
+            graph.nodes[node->second].status = GraphStatus::Expected;
         return node->second;
     };
     for (const FlowEdge& listed : machine.transitions.value_or(std::vector<FlowEdge>())) {
         GraphEdge edge{expect(listed.from), expect(listed.to)};
-        edge.standing = Standing::Expected;
+        edge.status = GraphStatus::Expected;
         if (!taken.contains(listed) && flowEdgeOf(graph, edge) == listed)
             graph.edges.push_back(edge);
     }

@@ -2,7 +2,8 @@
 #include "analysis/flow/edited_json.h"
 #include "analysis/flow/flow.h"
 #include "analysis/rules/rule.h"
-#include "words/text.h"
+#include "base/spelling.h"
+#include "words/labels.h"
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 // `crash`: the game did not exit normally.
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -26,12 +26,12 @@ public:
                             ? "The game ended without a normal exit; it crashed or was killed."
                         : found.doubtful ? "The game was stopped by " + signalName(history.signal) + '.'
                                          : "The game died of " + signalName(history.signal) + '.';
-        if (history.transitions.empty()) {
+        if (history.transitions().empty()) {
             found.instance = mainInstance(history, mainMachine(history));
             found.message += " It had made no transition.";
         } else {
-            found.transition = history.transitions.size() - 1;
-            const Transition& last = history.transitions.back();
+            found.transition = history.transitions().size() - 1;
+            const Transition& last = history.transitions().back();
             found.instance = last.instance;
             found.states = {stateOf(history, last.after)};
             found.context = askingContext(history, found.transition);
@@ -49,10 +49,10 @@ private:
         const History& history = m_review.history();
         std::vector<std::string> named;
         size_t count = 0;
-        for (Index instance = 0; instance < history.instances.size(); ++instance) {
+        for (Index instance = 0; instance < history.instances().size(); ++instance) {
             for (const Index request : m_review.queue(instance)) {
                 if (++count <= kNamed)
-                    named.push_back(describe(history.requests[request]));
+                    named.push_back(describe(history.request(request)));
             }
         }
         if (count > kNamed)

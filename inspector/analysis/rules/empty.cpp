@@ -1,6 +1,6 @@
 // `empty`: the stack stays empty, on a machine where that means a blank screen.
 #include "analysis/rules/rule.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <unordered_map>
 
@@ -23,7 +23,7 @@ public:
             m_emptyWait.erase(event.item);
         if (event.type == Event::Type::Open && m_review.top(event.item) == kNone && event.frame != kUnknown)
             watch(event.item, kNone, kNone,
-                  {m_review.history().instances[event.item].resets[0].at, event.frame});
+                  {m_review.history().instance(event.item).resets[0].at, event.frame});
     }
 
 private:

@@ -1,6 +1,6 @@
 // `flicker`: two states take turns on top, frame after frame.
 #include "analysis/rules/rule.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 // `hitch`: a frame with a transition in it took too long.
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -14,12 +14,12 @@ public:
         if (event.type != Event::Type::FrameEnd)
             return;
         const History& history = m_review.history();
-        const int64_t durationNs = history.frameEnds[event.item].durationNs;
+        const int64_t durationNs = history.frameEnd(event.item).durationNs;
         const Index culprit = culpritBefore(event.position);
         m_judged = event.position;
         if (culprit == kNone)
             return;
-        const Transition& made = history.transitions[culprit];
+        const Transition& made = history.transition(culprit);
         const bool enters = !changeOf(history, culprit).entered.empty();
         const Index state = stateOf(history, enters ? made.after : made.before);
         if (static_cast<double>(durationNs) / 1e6 <= m_review.threshold(made.instance, state))
@@ -38,12 +38,12 @@ private:
         Index culprit = kNone;
         std::pair<int64_t, bool> worst{-1, false};
         for (Index t = end;
-             t > m_judged && history.transitions[t - 1].frame == history.transitions[end - 1].frame;) {
-            const Transition& made = history.transitions[--t];
+             t > m_judged && history.transition(t - 1).frame == history.transition(end - 1).frame;) {
+            const Transition& made = history.transition(--t);
             if (made.forced || made.frame <= 0)
                 return kNone;
             std::pair<int64_t, bool> blame{0, made.after != kNone};
-            if (!history.instances[made.instance].callbacks.empty()) {
+            if (!history.instance(made.instance).callbacks.empty()) {
                 for (const CallbackView& callback : callbacksOf(history, t))
                     addNs(blame.first, callback.durationNs);
             }

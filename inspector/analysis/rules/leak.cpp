@@ -23,7 +23,7 @@ public:
         if (event.type != Event::Type::Dispatch)
             return;
         const History& history = m_review.history();
-        const Dispatch& dispatch = history.dispatches[event.item];
+        const Dispatch& dispatch = history.dispatch(event.item);
         const FlowMachine* flow = m_review.flow(dispatch.instance);
         if (!flow)
             return;
@@ -31,8 +31,8 @@ public:
         const std::vector<LayerView> layers = layersOf(history, event.item);
         Index reached = kNone;
         for (size_t depth = 0; depth < visits.size(); ++depth) {
-            const Visit& visit = history.visits[visits[depth]];
-            const auto expected = flow->states.find(history.states[visit.state].name);
+            const Visit& visit = history.visit(visits[depth]);
+            const auto expected = flow->states.find(history.state(visit.state).name);
             const bool stops = expected != flow->states.end() && expected->second.*m_barrier.stops;
             if (stops && reached != kNone && m_reported.insert(visits[depth]).second) {
                 const Index opening = visit.entered & Visit::kBoundary ? kNone : visit.entered;

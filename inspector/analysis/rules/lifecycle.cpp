@@ -17,9 +17,9 @@ public:
         Ledger& ledger = touch(made.instance);
         ledger.excused |= made.forced;
         for (const Index visit : change.entered)
-            ++ledger.frame[m_review.history().visits[visit].state].entered;
+            ++ledger.frame[m_review.history().visit(visit).state].entered;
         for (const Index visit : change.left) {
-            Tally& tally = ledger.frame[m_review.history().visits[visit].state];
+            Tally& tally = ledger.frame[m_review.history().visit(visit).state];
             ++tally.left;
             tally.leaving = transition;
         }
@@ -28,7 +28,7 @@ public:
     void onEvent(const Event& event) override {
         const History& history = m_review.history();
         if (event.type == Event::Type::Callback) {
-            onCallback(history.callbacks[event.item]);
+            onCallback(history.callback(event.item));
         } else if (event.type == Event::Type::Gap) {
             // Half of a change may be on the other side, both of the frame before the gap and the one after.
             m_gapFrame = event.frame;
@@ -36,7 +36,7 @@ public:
                 m_ledgers[instance].excused = true;
         } else if (event.type == Event::Type::Open) {
             for (const Index visit : visitsOf(history, m_review.top(event.item)))
-                ++m_ledgers[event.item].accounts[history.visits[visit].state].onStack;
+                ++m_ledgers[event.item].accounts[history.visit(visit).state].onStack;
         } else if (event.type == Event::Type::Close) {
             if (m_review.frame() != kUnknown)
                 settle(event.item, m_ledgers[event.item], true);

@@ -1,6 +1,6 @@
 // `loop`: the same stack comes back again and again within one frame.
 #include "analysis/rules/rule.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <map>
 #include <unordered_map>
@@ -50,7 +50,7 @@ private:
     uint64_t hashOf(Index top) const {
         const History& history = m_review.history();
         uint64_t hash = 0;
-        for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
+        for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
             hash = (hash + stateOf(history, layer) + 1) * 0x9E3779B97F4A7C15U;
             hash ^= hash >> 29;
         }

@@ -20,11 +20,11 @@ public:
         if (event.type == Event::Type::Request) {
             judge(event.item);
         } else if (event.type == Event::Type::Refusal) {
-            std::erase(m_working[history.requests[event.item].instance].reported, event.item);
+            std::erase(m_working[history.request(event.item).instance].reported, event.item);
         } else if (event.type == Event::Type::Close) {
             m_working.erase(event.item);
         } else if (event.type == Event::Type::Misuse) {
-            const Misuse& misuse = history.misuses[event.item];
+            const Misuse& misuse = history.misuse(event.item);
             if (misuse.what != format::MisuseKind::PopEmpty)
                 return;
             std::vector<Index>& reported = m_working[misuse.instance].reported;
@@ -44,12 +44,12 @@ private:
 
     void judge(Index index) {
         const History& history = m_review.history();
-        const Request& request = history.requests[index];
+        const Request& request = history.request(index);
         if (request.op != Op::Pop || request.forced)
             return;
         NameStack stack = nameStackOf(history, m_review.top(request.instance));
         for (const Index queued : m_review.queue(request.instance))
-            rehearse(history.requests[queued], stack);
+            rehearse(history.request(queued), stack);
         if (!stack.empty())
             return;
         if (std::vector<Index>& reported = m_working[request.instance].reported;
@@ -81,7 +81,7 @@ public:
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Misuse)
             return;
-        const Misuse& misuse = m_review.history().misuses[event.item];
+        const Misuse& misuse = m_review.history().misuse(event.item);
         if (misuse.what != format::MisuseKind::UnknownId)
             return;
         const Index top = stateOf(m_review.history(), m_review.top(misuse.instance));

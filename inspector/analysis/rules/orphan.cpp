@@ -13,17 +13,17 @@ public:
         if (made.forced)
             return;
         size_t remaining = change.left.size();
-        for (Index layer = made.before, above = kNone; remaining > 0; layer = history.layers[layer].below) {
-            const Index visit = history.layers[layer].visit;
-            if (history.visits[visit].left != transition) {
+        for (Index layer = made.before, above = kNone; remaining > 0; layer = history.layer(layer).below) {
+            const Index visit = history.layer(layer).visit;
+            if (history.visit(visit).left != transition) {
                 above = visit;
                 continue;
             }
             --remaining;
             // A visit that is older than the one under it was not opened by it.
             if (above != kNone && above > visit && !isRenewed(visit, above, change)) {
-                const Index parent = history.visits[visit].state;
-                const Index child = history.visits[above].state;
+                const Index parent = history.visit(visit).state;
+                const Index child = history.visit(above).state;
                 const std::string message = m_review.name(parent) + " was removed from under " +
                                             m_review.name(child) + ", which it had opened.";
                 m_review.reportAt(transition, {.states = {parent, child}, .message = message});
@@ -36,7 +36,7 @@ private:
     /// A level may give way to a new visit of itself, in place or pushed over it.
     bool isRenewed(Index visit, Index above, const StackChange& change) const {
         const auto isSameState = [&](Index other) {
-            return m_review.history().visits[other].state == m_review.history().visits[visit].state;
+            return m_review.history().visit(other).state == m_review.history().visit(visit).state;
         };
         const History& history = m_review.history();
         return std::any_of(change.entered.begin(), change.entered.end(), isSameState) ||

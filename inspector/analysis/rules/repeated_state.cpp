@@ -1,6 +1,6 @@
 // `duplicate` and `growth`: one state is on the stack more than once.
 #include "analysis/rules/rule.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -14,12 +14,12 @@ public:
         if (made.forced)
             return;
         for (const Index visit : change.entered) {
-            const Index state = history.visits[visit].state;
+            const Index state = history.visit(visit).state;
             // Visits that began in the same transition count once each, up to this one.
             Index copies = 0;
-            for (Index layer = made.after; layer != kNone; layer = history.layers[layer].below)
-                copies += stateOf(history, layer) == state && history.layers[layer].visit <= visit;
-            if (copies > 1 && !history.states[state].name.empty())
+            for (Index layer = made.after; layer != kNone; layer = history.layer(layer).below)
+                copies += stateOf(history, layer) == state && history.layer(layer).visit <= visit;
+            if (copies > 1 && !history.state(state).name.empty())
                 judge(transition, made.instance, state, copies);
         }
     }

@@ -1,7 +1,7 @@
 // `request-race` and `lost-request`: a game's queue of requests is not minded.
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <map>
 
@@ -37,14 +37,14 @@ public:
         if (event.type != Event::Type::Request)
             return;
         const History& history = m_review.history();
-        const Request& second = history.requests[event.item];
+        const Request& second = history.request(event.item);
         const std::vector<Index>& queue = m_review.queue(second.instance);
-        if (!second.afterInput || second.forced || queue.empty() || history.requests[queue.back()].forced ||
+        if (!second.afterInput || second.forced || queue.empty() || history.request(queue.back()).forced ||
             m_review.cancelsOut(second.instance, queue.back()))
             return;
         m_suspects[event.item] =
             reportOf(m_review, second,
-                     "Input arrived while the request to " + describe(history.requests[queue.back()]) +
+                     "Input arrived while the request to " + describe(history.request(queue.back())) +
                          " was still queued, and a second request followed: " + describe(second) + '.');
         m_review.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
@@ -70,7 +70,7 @@ public:
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Request || event.frame == kUnknown)
             return;
-        const Request& request = m_review.history().requests[event.item];
+        const Request& request = m_review.history().request(event.item);
         const Index asker = stateOf(m_review.history(), m_review.top(request.instance));
         const auto patience = static_cast<int64_t>(m_review.threshold(request.instance, asker));
         if (!request.forced)
@@ -80,7 +80,7 @@ public:
 
 private:
     void judge(Index index, Index asker, int64_t patience) {
-        const Request& request = m_review.history().requests[index];
+        const Request& request = m_review.history().request(index);
         const bool settledInTime = request.outcome != Request::Outcome::Pending &&
                                    request.settled.frame <= request.at.frame + patience;
         if (settledInTime || m_review.cancelsOut(request.instance, index))

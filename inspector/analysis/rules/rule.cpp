@@ -7,13 +7,13 @@ namespace inspector {
 std::string Review::name(Index state) const {
     if (state == kNone)
         return "the empty stack";
-    const std::string& name = history().states[state].name;
+    const std::string& name = history().state(state).name;
     return name.empty() ? "the unnamed state" : name;
 }
 
 void Review::reportAt(Index transition, Report found) {
     found.at = whenOf(history(), transition);
-    found.instance = history().transitions[transition].instance;
+    found.instance = history().transition(transition).instance;
     found.transition = transition;
     found.context = askingContext(history(), transition);
     report(std::move(found));
@@ -23,7 +23,7 @@ bool Review::cancelsOut(Index instance, Index request) const {
     const NameStack current = nameStackOf(history(), top(instance));
     NameStack stack = current;
     for (const Index queued : queue(instance)) {
-        rehearse(history().requests[queued], stack);
+        rehearse(history().request(queued), stack);
         if (queued >= request && stack == current)
             return true;
     }

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/summary.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFileInfo>
 
@@ -62,17 +62,17 @@ std::string edgeText(const FlowEdge& edge) {
 std::string placeText(const History& history, const Finding& finding) {
     std::vector<std::string> parts;
     if (finding.instance != kNone) {
-        const Instance& instance = history.instances[finding.instance];
-        const bool isOneOfMany = history.machines[instance.machine].instancesOpened > 1;
+        const Instance& instance = history.instance(finding.instance);
+        const bool isOneOfMany = history.machine(instance.machine).instancesOpened > 1;
         parts.push_back(finding.machine + (isOneOfMany ? ' ' + std::to_string(instance.ordinal) : ""));
     }
     if (finding.at.frame != kUnknown)
         parts.push_back("frame " + formatCount(finding.at.frame));
     else if (finding.transition != kNone)
         parts.push_back("transition " + formatCount(finding.transition + 1));
-    if (finding.context != kNone && !history.contexts[finding.context].file.empty())
-        parts.push_back(history.contexts[finding.context].file + ':' +
-                        std::to_string(history.contexts[finding.context].line));
+    if (!history.context(finding.context).file.empty())
+        parts.push_back(history.context(finding.context).file + ':' +
+                        std::to_string(history.context(finding.context).line));
     if (finding.occurrences.size() > 1)
         parts.push_back(countOf(finding.occurrences.size(), "time"));
     return joined(parts, ", ");
@@ -124,14 +124,14 @@ Json findingJson(const History& history, const Finding& finding, const std::stri
               {"source", source},
               {"states", Json::array()}};
     for (const Index state : finding.states)
-        json["states"].push_back(history.states[state].name);
+        json["states"].push_back(history.state(state).name);
     if (finding.instance != kNone)
-        json["instance"] = history.instances[finding.instance].ordinal;
+        json["instance"] = history.instance(finding.instance).ordinal;
     if (finding.transition != kNone)
         json["transition"] = finding.transition + 1;
-    if (finding.context != kNone && !history.contexts[finding.context].file.empty()) {
-        json["file"] = history.contexts[finding.context].file;
-        json["line"] = history.contexts[finding.context].line;
+    if (!history.context(finding.context).file.empty()) {
+        json["file"] = history.context(finding.context).file;
+        json["line"] = history.context(finding.context).line;
     }
     return json;
 }

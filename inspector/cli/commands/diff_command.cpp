@@ -4,22 +4,22 @@
 #include "cli/sources.h"
 #include "cli/summary.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 
 namespace inspector::cli {
 namespace {
 
-Graph withOnly(Standing standing, Graph graph) {
-    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.standing != standing; });
+Graph withOnly(GraphStatus status, Graph graph) {
+    std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.status != status; });
     return graph;
 }
 
 Json sideJson(const History& history, Index transition) {
     if (transition == kNone)
         return {};
-    const Transition& made = history.transitions[transition];
+    const Transition& made = history.transition(transition);
     const EdgeKey edge = edgeOf(history, transition);
     return {{"transition", transition + 1},
             {"frame", made.frame == kUnknown ? Json() : Json(int64_t{made.frame})},
@@ -32,17 +32,18 @@ std::string asJson(const std::vector<MachineComparison>& differing, const Histor
     Json json{{"same", differing.empty()}, {"machines", Json::array()}};
     const std::string order = statisticsOrders().front();
     for (const MachineComparison& machine : differing) {
-        Json parting;
-        if (machine.parting) {
-            parting = {{"instance", machine.parting->instanceOrdinal},
-                       {"shared", machine.parting->shared},
-                       {"a", sideJson(a, machine.parting->first)},
-                       {"b", sideJson(b, machine.parting->second)}};
+        Json divergence;
+        if (machine.divergence) {
+            divergence = {{"instance", machine.divergence->instanceOrdinal},
+                          {"shared", machine.divergence->shared},
+                          {"a", sideJson(a, machine.divergence->first)},
+                          {"b", sideJson(b, machine.divergence->second)}};
         }
-        json["machines"].push_back({{"name", machine.graph.machine},
-                                    {"gained", edgesJson(withOnly(Standing::Gained, machine.graph), order)},
-                                    {"lost", edgesJson(withOnly(Standing::Lost, machine.graph), order)},
-                                    {"parting", std::move(parting)}});
+        json["machines"].push_back(
+            {{"name", machine.graph.machine},
+             {"gained", edgesJson(withOnly(GraphStatus::Gained, machine.graph), order)},
+             {"lost", edgesJson(withOnly(GraphStatus::Lost, machine.graph), order)},
+             {"parting", std::move(divergence)}});
     }
     return lineOf(json) + '\n';
 }
@@ -50,13 +51,14 @@ std::string asJson(const std::vector<MachineComparison>& differing, const Histor
 std::string machineText(const MachineComparison& machine, const Loaded& loaded) {
     const Graph& graph = machine.graph;
     std::string text = printable(graph.machine) + '\n';
-    if (machine.parting) {
-        text +=
-            "  " + printable(describe(*machine.parting, *loaded.histories[0], *loaded.histories[1])) + '\n';
+    if (machine.divergence) {
+        text += "  " + printable(describe(*machine.divergence, *loaded.histories[0], *loaded.histories[1])) +
+                '\n';
         Table places;
         for (const int side : {0, 1}) {
             const History& history = *loaded.histories[side];
-            if (const Index t = side == 0 ? machine.parting->first : machine.parting->second; t != kNone)
+            if (const Index t = side == 0 ? machine.divergence->first : machine.divergence->second;
+                t != kNone)
                 places.push_back({loaded.names[side], "transition " + formatCount(t + 1),
                                   whenText(history, whenOf(history, t))});
         }
@@ -65,8 +67,8 @@ std::string machineText(const MachineComparison& machine, const Loaded& loaded) 
     const auto name = [&](Index node) { return node == kNone ? "(empty)" : graph.nodes[node].name; };
     Table edges;
     for (const GraphEdge& edge : graph.edges) {
-        if (edge.standing != Standing::Plain) {
-            edges.push_back({edge.standing == Standing::Gained ? "+ gained" : "- lost",
+        if (edge.status != GraphStatus::Plain) {
+            edges.push_back({edge.status == GraphStatus::Gained ? "+ gained" : "- lost",
                              name(edge.from) + " → " + name(edge.to),
                              (edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)),
                              "×" + formatCount(edge.count)});

@@ -1,9 +1,10 @@
 // `statescope export`: diagrams, tables and traces of one run or of several.
+#include "base/spelling.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "export/export.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "cli/commands/junit.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QXmlStreamWriter>
 

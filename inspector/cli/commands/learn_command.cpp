@@ -3,7 +3,7 @@
 #include "analysis/flow/flow.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "sources/game/discovery.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QDateTime>
 

@@ -5,7 +5,7 @@
 #include "cli/waiting.h"
 #include "sources/game/game_source.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -48,7 +48,7 @@ bool report(const GameSource& game, const QString& path) {
         tell(game.recordingError());
     if (game.stage() == Source::Stage::Failed || !game.recordingError().isEmpty())
         return false;
-    std::string message = "recorded " + countOf(history.transitions.size(), "transition") + " to " +
+    std::string message = "recorded " + countOf(history.transitions().size(), "transition") + " to " +
                           quotedPath(path).toStdString();
     if (history.lost > 0)
         message += "; " + formatCount(history.lost) + " more had been overwritten";

@@ -1,10 +1,11 @@
 // `statescope show`
+#include "base/spelling.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/summary.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,9 +28,9 @@ LastWord lastWordOn(const std::vector<HistoryPtr>& histories, const std::string&
             continue;
         LastWord last{&history};
         if (const Index main = mainInstance(history, machine); main != kNone)
-            last.top = history.instances[main].top;
-        for (const Index index : history.machines[machine].instances) {
-            const Instance& instance = history.instances[index];
+            last.top = history.instance(main).top;
+        for (const Index index : history.machine(machine).instances) {
+            const Instance& instance = history.instance(index);
             if (!instance.transitions.empty() &&
                 (last.transition == kNone || instance.transitions.back() > last.transition))
                 last.transition = instance.transitions.back();
@@ -85,7 +86,7 @@ std::string headline(const History& history, const std::string& source) {
         line += ", " + countOf(history.now.frame, "frame");
     if (history.clock == Clock::Time)
         line += ", " + formatDuration(history.now.timeNs);
-    line += ", " + countOf(history.transitions.size(), "transition");
+    line += ", " + countOf(history.transitions().size(), "transition");
     if (history.lost > 0)
         line += " and " + formatCount(history.lost) + " lost";
     return printable(line) + '\n';

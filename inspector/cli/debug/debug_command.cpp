@@ -1,10 +1,11 @@
 // `statescope debug`: reads commands from stdin, and answers each in turn.
+#include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/waiting.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QSocketNotifier>
 

@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "cli/waiting.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QCoreApplication>
 
@@ -118,7 +118,7 @@ Index DebugSession::instanceOf(Index machine) const {
     if (selectedInstance != kNone && machine == selectedMachine)
         return selectedInstance;
     if (cursor) {
-        for (const Index instance : held.machines[machine].instances) {
+        for (const Index instance : held.machine(machine).instances) {
             if (isOpenAt(held, instance, *cursor))
                 return instance;
         }
@@ -152,17 +152,17 @@ std::string DebugSession::stateText() const {
         text += ", by breakpoint " + std::to_string(hit->first) + ": " + hit->second.text();
     if (cursor) {
         text = "history at " + whenText(held, *cursor) + ", after transition " +
-               std::to_string(cursor->position) + " of " + std::to_string(held.transitions.size()) +
+               std::to_string(cursor->position) + " of " + std::to_string(held.transitions().size()) +
                " (the game is " + runStateText() + ')';
     }
     Table stacks;
-    for (Index machine = 0; machine < held.machines.size(); ++machine) {
+    for (Index machine = 0; machine < held.machines().size(); ++machine) {
         const Index instance = instanceOf(machine);
         if (instance == kNone)
             continue;
-        std::string name = held.machines[machine].name;
-        if (held.machines[machine].instances.size() > 1)
-            name += " #" + std::to_string(held.instances[instance].ordinal);
+        std::string name = held.machine(machine).name;
+        if (held.machine(machine).instances.size() > 1)
+            name += " #" + std::to_string(held.instance(instance).ordinal);
         stacks.push_back({name, stackText(held, topAt(held, instance, when()))});
     }
     return text + '\n' + formatTable(stacks, "ll", "  ");
@@ -175,9 +175,9 @@ Json DebugSession::stateJson() const {
               {"paused", status.stopped()},
               {"frame", std::max<int64_t>(when().frame, 0)},
               {"stacks", Json::object()}};
-    for (Index machine = 0; machine < held.machines.size(); ++machine) {
+    for (Index machine = 0; machine < held.machines().size(); ++machine) {
         const Index instance = instanceOf(machine);
-        json["stacks"][held.machines[machine].name] =
+        json["stacks"][held.machine(machine).name] =
             namesOf(held, instance == kNone ? kNone : topAt(held, instance, when()));
     }
     if (cursor)

@@ -3,6 +3,7 @@
 
 #include "analysis/findings.h"
 #include "cli/summary.h"
+#include "debugger/conditions.h"
 #include "debugger/symbolizer.h"
 #include "debugger/tokens.h"
 #include "sources/game/game_source.h"

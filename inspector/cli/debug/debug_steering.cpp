@@ -1,5 +1,6 @@
 // The commands of `statescope debug` that act on the game.
 #include "analysis/rules/rule.h"
+#include "base/spelling.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/waiting.h"
@@ -8,7 +9,7 @@
 #include "history/queries.h"
 #include "sources/saving/safe_file.h"
 #include "sources/saving/saving.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector::cli {
 namespace {
@@ -216,7 +217,7 @@ Result<Report> force(DebugSession& session, const Operands& operands) {
     if (recipe->empty())
         return Error{"usage: force RECIPE[=ARG]; `recipes` lists them"};
     const uint32_t instanceId =
-        session.selectedInstance == kNone ? 0 : history->instances[session.selectedInstance].id;
+        session.selectedInstance == kNone ? 0 : history->instance(session.selectedInstance).id;
     return runUntilStopped(
         session, [&](const Done& done) { session.game().force(*recipe, instanceId, done); },
         "the recipe to end", Patience::Brief);
@@ -262,12 +263,12 @@ std::optional<Error> finishForcedStart(DebugSession& session) {
     session.catchUp();
     for (int frame = 0; frame < kMostFrames && game.status().reason != StopReason::Breakpoint; ++frame) {
         const HistoryPtr history = game.history();
-        if (!history->forcings.empty()) {
-            const Forcing& forcing = history->forcings[0];
+        if (!history->forcings().empty()) {
+            const Forcing& forcing = history->forcing(0);
             if (forcing.outcome != format::ForceOutcome::Done)
                 return Error{"the game was restarted, but started as usual: " + forcing.message};
             if (history->now.frame > forcing.at.frame || forcing.instance == kNone ||
-                (history->instances[forcing.instance].top != kNone &&
+                (history->instance(forcing.instance).top != kNone &&
                  pendingRequestsAt(*history, forcing.instance, history->now).empty()))
                 break;
         }

@@ -1,10 +1,11 @@
 // The commands of `statescope debug` that look at the history. None of them changes the game.
+#include "base/spelling.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/waiting.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector::cli {
 namespace {
@@ -12,15 +13,15 @@ namespace {
 const Error kNoMachine{"the game has not opened a machine yet"};
 
 std::string instanceName(const History& history, Index index) {
-    const Instance& instance = history.instances[index];
-    const Machine& machine = history.machines[instance.machine];
+    const Instance& instance = history.instance(index);
+    const Machine& machine = history.machine(instance.machine);
     return machine.instances.size() > 1 ? machine.name + " #" + std::to_string(instance.ordinal)
                                         : machine.name;
 }
 
 bool isSelected(const DebugSession& session, const History& history, Index transition) {
     if (session.selectedInstance != kNone)
-        return history.transitions[transition].instance == session.selectedInstance;
+        return history.transition(transition).instance == session.selectedInstance;
     return session.selectedMachine == kNone || machineOf(history, transition) == session.selectedMachine;
 }
 
@@ -40,17 +41,17 @@ std::string kindText(const Transition& transition) {
 }
 
 Json transitionJson(const History& history, Index index) {
-    const Transition& transition = history.transitions[index];
+    const Transition& transition = history.transition(index);
     Json json{{"number", index + 1},
-              {"machine", history.machines[machineOf(history, index)].name},
-              {"instance", history.instances[transition.instance].ordinal},
+              {"machine", history.machine(machineOf(history, index)).name},
+              {"instance", history.instance(transition.instance).ordinal},
               {"frame", int64_t{transition.frame}},
               {"time_ns", transition.timeNs},
               {"kind", nameOf(transition.kind)},
               {"forced", bool{transition.forced}},
               {"stack", namesOf(history, transition.after)}};
-    if (transition.context != kNone && history.contexts[transition.context].hasReturnedId)
-        json["id"] = history.contexts[transition.context].returnedId;
+    if (history.context(transition.context).hasReturnedId)
+        json["id"] = history.context(transition.context).returnedId;
     return json;
 }
 
@@ -81,7 +82,7 @@ Result<Report> listHistory(DebugSession& session, const Operands& operands) {
     Table table{{"#", "Frame", "Time", "Machine", "Kind", "Transition", "Asked by"}};
     Json list = Json::array();
     for (auto index = found.rbegin(); index != found.rend(); ++index) {
-        const Transition& transition = history->transitions[*index];
+        const Transition& transition = history->transition(*index);
         const Context* asker = askerOf(*history, *index);
         table.push_back({std::to_string(*index + 1), formatCount(transition.frame),
                          formatTime(transition.timeNs), instanceName(*history, transition.instance),
@@ -101,17 +102,18 @@ Report moveTo(DebugSession& session, Index transition) {
 /// The end of a frame: after its transitions, and after what it says about its phases.
 When endOfFrame(const History& history, int64_t frame) {
     When when;
-    when.position = history.transitions.countWhile([frame](const Transition& t) { return t.frame <= frame; });
-    when.timeNs = when.position > 0 ? history.transitions[when.position - 1].timeNs : history.startNs;
+    when.position =
+        history.transitions().countWhile([frame](const Transition& t) { return t.frame <= frame; });
+    when.timeNs = when.position > 0 ? history.transition(when.position - 1).timeNs : history.startNs;
     when.frame = frame;
     const Index dispatches =
-        history.dispatches.countWhile([frame](const Dispatch& d) { return d.at.frame <= frame; });
+        history.dispatches().countWhile([frame](const Dispatch& d) { return d.at.frame <= frame; });
     if (dispatches > 0)
-        when.timeNs = std::max(when.timeNs, history.dispatches[dispatches - 1].at.timeNs);
+        when.timeNs = std::max(when.timeNs, history.dispatch(dispatches - 1).at.timeNs);
     const Index requests =
-        history.requests.countWhile([frame](const Request& r) { return r.at.frame <= frame; });
+        history.requests().countWhile([frame](const Request& r) { return r.at.frame <= frame; });
     if (requests > 0)
-        when.timeNs = std::max(when.timeNs, history.requests[requests - 1].at.timeNs);
+        when.timeNs = std::max(when.timeNs, history.request(requests - 1).at.timeNs);
     return when;
 }
 
@@ -120,12 +122,12 @@ Result<Report> goTo(DebugSession& session, const Operands& operands) {
     const bool byFrame = !operands.words.empty() && operands.words[0].is("frame");
     if (operands.words.size() != (byFrame ? 2U : 1U))
         return Error{"usage: goto NUMBER, or goto frame NUMBER"};
-    if (history->transitions.empty())
+    if (history->transitions().empty())
         return Error{"there are no transitions yet"};
     const Result<int64_t> number =
-        byFrame ? operands.number(1, "a frame", history->gaps.empty() ? 0 : history->gaps[0].at.frame,
+        byFrame ? operands.number(1, "a frame", history->gaps().empty() ? 0 : history->gap(0).at.frame,
                                   history->now.frame, 0)
-                : operands.number(0, "a transition's number", 1, history->transitions.size(), 0);
+                : operands.number(0, "a transition's number", 1, history->transitions().size(), 0);
     if (!number)
         return Error{number.error()};
     if (!byFrame)
@@ -150,7 +152,8 @@ Result<Report> forward(DebugSession& session, const Operands& operands) {
         return Error{count.error()};
     const HistoryPtr history = session.history();
     Index reached = kNone;
-    for (Index index = session.when().position; index < history->transitions.size() && *count > 0; ++index) {
+    for (Index index = session.when().position; index < history->transitions().size() && *count > 0;
+         ++index) {
         if (isSelected(session, *history, index)) {
             reached = index;
             --*count;
@@ -195,21 +198,21 @@ void addCallStack(DebugSession& session, const Context& context, Table& facts, J
 Result<Report> who(DebugSession& session, const Operands& operands) {
     const HistoryPtr history = session.history();
     const std::vector<Index> last = transitionsBefore(session, session.when().position, 1);
-    if (history->transitions.empty() || (last.empty() && operands.words.empty()))
+    if (history->transitions().empty() || (last.empty() && operands.words.empty()))
         return Error{"there is no transition before this moment"};
-    const Result<int64_t> number = operands.number(0, "a transition's number", 1, history->transitions.size(),
-                                                   last.empty() ? 0 : last[0] + 1);
+    const Result<int64_t> number = operands.number(
+        0, "a transition's number", 1, history->transitions().size(), last.empty() ? 0 : last[0] + 1);
     if (!number)
         return Error{number.error()};
     const Index index = *number - 1;
-    const Transition& transition = history->transitions[index];
+    const Transition& transition = history->transition(index);
     Json json = transitionJson(*history, index);
     Table facts{{"Machine", instanceName(*history, transition.instance)},
                 {"Kind", kindText(transition)},
                 {"When", whenText(*history, whenOf(*history, index))}};
     json["requests"] = Json::array();
     for (const Index request : requestsOf(*history, index)) {
-        const int64_t waited = transition.frame - history->requests[request].at.frame;
+        const int64_t waited = transition.frame - history->request(request).at.frame;
         facts.push_back({"Request", requestText(*history, request) + "; waited " + countOf(waited, "frame")});
         json["requests"].push_back(requestJson(*history, request));
         json["requests"].back()["waited_frames"] = waited;
@@ -227,7 +230,7 @@ Result<Report> who(DebugSession& session, const Operands& operands) {
     addCallStack(session, asker ? *asker : Context{}, facts, json);
     json["callbacks"] = Json::array();
     for (const CallbackView& callback : callbacksOf(*history, index)) {
-        const std::string state = callback.state == kNone ? "" : history->states[callback.state].name;
+        const std::string state = callback.state == kNone ? "" : history->state(callback.state).name;
         const bool timed = callback.durationNs != kUnknown;
         facts.push_back({json["callbacks"].empty() ? "Callbacks" : "",
                          state + ' ' + std::string(nameOf(callback.kind)) +
@@ -263,7 +266,7 @@ Result<Report> phases(DebugSession& session, const Operands&) {
         return Error{"no phase has been reported for this stack: `step` a frame, or have the game call "
                      "statescope_dispatch()"};
     const std::vector<LayerView> layers = layersOf(*history, dispatch);
-    const std::vector<std::string> names = namesOf(*history, history->dispatches[dispatch].top);
+    const std::vector<std::string> names = namesOf(*history, history->dispatch(dispatch).top);
     Table table;
     Json list = Json::array();
     for (size_t i = 0; i < std::min(layers.size(), names.size()); ++i) {
@@ -279,7 +282,7 @@ Result<Report> phases(DebugSession& session, const Operands&) {
         table.insert(table.begin(), std::move(row));
         list.push_back(std::move(layer));
     }
-    const int64_t frame = history->dispatches[dispatch].at.frame;
+    const int64_t frame = history->dispatch(dispatch).at.frame;
     table.insert(table.begin(), {"Top first", "Input", "Simulate", "Animate", "Render"});
     return Report{"as sampled in frame " + formatCount(frame) + '\n' + formatTable(table, "lllll", "  "),
                   {{"sampled_frame", frame}, {"layers", list}}};
@@ -291,8 +294,8 @@ Result<Report> times(DebugSession& session, const Operands&) {
         return kNoMachine;
     Table table{{"Mean per frame", "Input", "Simulate", "Animate", "Render"}};
     Json list = Json::array();
-    for (const Index index : history->machines[session.machine()].states) {
-        const State& state = history->states[index];
+    for (const Index index : history->machine(session.machine()).states) {
+        const State& state = history->state(index);
         if (std::all_of(state.phases.begin(), state.phases.end(),
                         [](const State::Cost& cost) { return cost.count == 0; }))
             continue;
@@ -317,7 +320,7 @@ Result<Report> values(DebugSession& session, const Operands&) {
     Table table;
     Json list = Json::array();
     for (const WatchView& watch : watchesAt(*history, session.instance(), session.when())) {
-        const std::string owner = watch.state == kNone ? "" : history->states[watch.state].name;
+        const std::string owner = watch.state == kNone ? "" : history->state(watch.state).name;
         table.push_back({owner, watch.name, watch.value, watch.was ? "(was " + *watch.was + ')' : ""});
         list.push_back({{"state", watch.state == kNone ? Json() : Json(owner)},
                         {"name", watch.name},
@@ -335,7 +338,7 @@ Result<Report> statistics(DebugSession& session, const Operands& operands) {
         return Error{unknownName("order", order, orders)};
     if (session.machine() == kNone)
         return kNoMachine;
-    const Graph graph = buildGraph({history}, history->machines[session.machine()].name);
+    const Graph graph = buildGraph({history}, history->machine(session.machine()).name);
     return Report{printable(graph.machine) + '\n' + statisticsText(graph, order),
                   {{"machine", graph.machine},
                    {"states", statesJson(graph, order)},
@@ -346,13 +349,13 @@ Result<Report> machines(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
     Table table{{"", "Machine", "Instances", "Transitions", "On top"}};
     Json list = Json::array();
-    for (Index index = 0; index < history->machines.size(); ++index) {
-        const Machine& machine = history->machines[index];
+    for (Index index = 0; index < history->machines().size(); ++index) {
+        const Machine& machine = history->machine(index);
         const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.when());
         std::vector<std::string> parts;
         Json topmost = Json::object();
         for (const Index stateIndex : machine.states) {
-            const State& state = history->states[stateIndex];
+            const State& state = history->state(stateIndex);
             if (const Index count = occupancy[state.colour].topmost; count > 0) {
                 parts.push_back(count > 1 ? state.name + " ×" + formatCount(count) : state.name);
                 topmost[state.name] = count;
@@ -384,13 +387,13 @@ Result<Report> instances(DebugSession& session, const Operands& operands) {
         return machine ? kNoMachine : Error{machine.error()};
     Table table;
     Json list = Json::array();
-    for (const Index instance : history->machines[*machine].instances) {
+    for (const Index instance : history->machine(*machine).instances) {
         if (!isOpenAt(*history, instance, session.when()))
             continue;
         const Index top = topAt(*history, instance, session.when());
         table.push_back({instanceName(*history, instance), stackText(*history, top)});
         list.push_back(
-            {{"instance", history->instances[instance].ordinal}, {"stack", namesOf(*history, top)}});
+            {{"instance", history->instance(instance).ordinal}, {"stack", namesOf(*history, top)}});
     }
     return Report{table.empty() ? "no open instances\n" : formatTable(table, "ll"), {{"instances", list}}};
 }
@@ -404,8 +407,8 @@ Result<Report> select(DebugSession& session, const Operands& operands) {
     Index chosen = kNone;
     if (operands.words.size() > 1) {
         const std::optional<int64_t> ordinal = operands.words[1].number(1, UINT32_MAX);
-        for (const Index instance : history->machines[*machine].instances) {
-            if (history->instances[instance].ordinal == ordinal)
+        for (const Index instance : history->machine(*machine).instances) {
+            if (history->instance(instance).ordinal == ordinal)
                 chosen = instance;
         }
         if (chosen == kNone)

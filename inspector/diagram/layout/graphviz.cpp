@@ -53,7 +53,7 @@ QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
                 " [id=" + number(i);
         if (!scene.big) {
             // Edges that play first went along are kept short and straight.
-            if (!flipped[i] && !edge.forced && edge.standing != Standing::Expected)
+            if (!flipped[i] && !edge.forced && edge.status != GraphStatus::Expected)
                 text += " weight=4";
             text += R"( label=<<table border="0" fixedsize="true" width=")" +
                     number(edge.labelSize.width() + 6) + R"(" height=")" + number(edge.labelSize.height()) +

@@ -25,19 +25,19 @@ QString wordsFor(LegendItem item) {
     return QLatin1String(kWords[static_cast<int>(item)]);
 }
 
-constexpr std::pair<Standing, LegendItem> kStandings[] = {{Standing::Expected, LegendItem::Expected},
-                                                          {Standing::Unexpected, LegendItem::Unexpected},
-                                                          {Standing::Gained, LegendItem::Gained},
-                                                          {Standing::Lost, LegendItem::Lost}};
+constexpr std::pair<GraphStatus, LegendItem> kStatuses[] = {{GraphStatus::Expected, LegendItem::Expected},
+                                                            {GraphStatus::Unexpected, LegendItem::Unexpected},
+                                                            {GraphStatus::Gained, LegendItem::Gained},
+                                                            {GraphStatus::Lost, LegendItem::Lost}};
 
 SceneEdge sampleEdge(LegendItem item) {
     SceneEdge edge;
     edge.pop = item == LegendItem::PushAndPop ? 0 : kNone;
     edge.isPop = item == LegendItem::Pop;
     edge.forced = item == LegendItem::Forced;
-    for (const auto& [standing, its] : kStandings) {
+    for (const auto& [status, its] : kStatuses) {
         if (its == item)
-            edge.standing = standing;
+            edge.status = status;
     }
     return edge;
 }
@@ -52,8 +52,8 @@ std::set<LegendItem> legendOf(const Scene& scene) {
     };
     for (const SceneEdge& edge : scene.edges) {
         addFinding(edge.finding);
-        for (const auto& [standing, item] : kStandings) {
-            if (standing == edge.standing)
+        for (const auto& [status, item] : kStatuses) {
+            if (status == edge.status)
                 items.insert(item);
         }
         if (edge.forced)
@@ -62,7 +62,7 @@ std::set<LegendItem> legendOf(const Scene& scene) {
             items.insert(LegendItem::PushAndPop);
         else if (edge.isPop)
             items.insert(LegendItem::Pop);
-        else if (!edge.forced && edge.standing == Standing::Plain)
+        else if (!edge.forced && edge.status == GraphStatus::Plain)
             items.insert(LegendItem::Plain);
     }
     for (const SceneNode& node : scene.nodes) {

@@ -1,7 +1,7 @@
 #include "diagram/layout/route.h"
 #include "diagram/paint/drawing.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QPainter>
 
@@ -38,10 +38,10 @@ QPainterPath closedPath(const QList<QPointF>& corners) {
     return path;
 }
 
-QColor colourOf(Standing standing, const Theme& theme, const QColor& otherwise) {
-    if (standing == Standing::Unexpected || standing == Standing::Lost)
+QColor colourOf(GraphStatus status, const Theme& theme, const QColor& otherwise) {
+    if (status == GraphStatus::Unexpected || status == GraphStatus::Lost)
         return theme.error;
-    return standing == Standing::Gained ? theme.good : otherwise;
+    return status == GraphStatus::Gained ? theme.good : otherwise;
 }
 
 class DiagramDrawer {
@@ -101,14 +101,14 @@ private:
                touches(m_highlights.hovered, edge);
     }
 
-    /// Invalid for an edge that is not lit. One that has a standing keeps the colour that goes with it.
+    /// Invalid for an edge that is not lit. One that has a status keeps the colour that goes with it.
     QColor litColour(Index edge) const {
         if (!isLit(edge))
             return {};
         QColor colour = touches(m_highlights.selected, edge) ? m_theme.link : m_theme.text;
         if (edge == m_highlights.currentEdge)
             colour = m_theme.emphasis;
-        return colourOf(m_scene.edges[edge].standing, m_theme, colour);
+        return colourOf(m_scene.edges[edge].status, m_theme, colour);
     }
 
     Group groupOf(const char* role, Index edge) const {
@@ -175,7 +175,7 @@ private:
         m_surface.box(boxAround(centre, {width + 2, room.height() - 2}), 3,
                       translucent(m_theme.canvas, 0.85));
         const QColor colour =
-            isLit(index) ? litColour(index) : colourOf(edge.standing, m_theme, m_theme.mutedText);
+            isLit(index) ? litColour(index) : colourOf(edge.status, m_theme, m_theme.mutedText);
         for (int i = 0; i < edge.label.size(); ++i)
             m_surface.text({x, room.top() + (i + 0.5) * lineHeight}, anchor, Type::Label, colour,
                            edge.label[i]);
@@ -209,7 +209,7 @@ private:
         const SceneNode& node = m_scene.nodes[index];
         const QColor colour = m_theme.stateColour(node.colour);
         const bool topmost = m_stacked[index] && index == m_highlights.stack.back();
-        const bool absent = !node.visited || node.standing == Standing::Lost;
+        const bool absent = !node.visited || node.status == GraphStatus::Lost;
         QColor fill = absent ? m_theme.canvas : mixed(m_theme.card, colour, m_theme.isDark ? 0.03 : 0.05);
         Stroke border{colour, 1.4, absent ? Dash::Dashed : Dash::Solid};
         if (m_stacked[index]) {
@@ -261,8 +261,8 @@ private:
             line(Type::Name, absent ? m_theme.faintText : m_theme.text, text);
         line(Type::Caption, m_theme.mutedText, node.caption);
         if (!node.note.isEmpty()) {
-            const QColor plain = node.standing == Standing::Plain ? m_theme.warning : m_theme.faintText;
-            line(Type::Badge, colourOf(node.standing, m_theme, plain), node.note);
+            const QColor plain = node.status == GraphStatus::Plain ? m_theme.warning : m_theme.faintText;
+            line(Type::Badge, colourOf(node.status, m_theme, plain), node.note);
         }
     }
 
@@ -279,15 +279,15 @@ private:
 } // namespace
 
 Arrow arrowOf(const SceneEdge& edge, const Theme& theme) {
-    Stroke stroke{colourOf(edge.standing, theme, theme.edge)};
+    Stroke stroke{colourOf(edge.status, theme, theme.edge)};
     stroke.width = std::min(1.2 + 0.27 * std::log2(std::max<double>(edge.count, 1)), 3.2);
-    if (edge.standing == Standing::Expected)
+    if (edge.status == GraphStatus::Expected)
         stroke.colour = mixed(theme.edge, theme.canvas, 0.3);
-    else if (edge.standing != Standing::Plain || edge.forced)
+    else if (edge.status != GraphStatus::Plain || edge.forced)
         stroke.width = std::max(stroke.width, 2.0);
     if (edge.forced)
         stroke.dash = Dash::Dotted;
-    else if (edge.standing == Standing::Expected || edge.standing == Standing::Lost)
+    else if (edge.status == GraphStatus::Expected || edge.status == GraphStatus::Lost)
         stroke.dash = Dash::Dashed;
     return {stroke, edge.isPop, edge.pop != kNone};
 }

@@ -4,7 +4,7 @@
 #include "history/queries.h"
 #include "page_files.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -205,10 +205,10 @@ private:
         std::string rows;
         for (const GraphEdge& edge : graph.edges) {
             std::vector<std::string> words;
-            if (edge.standing != Standing::Expected)
+            if (edge.status != GraphStatus::Expected)
                 words.push_back((edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)));
-            if (edge.standing != Standing::Plain)
-                words.emplace_back(wordsFor(edge.standing));
+            if (edge.status != GraphStatus::Plain)
+                words.emplace_back(wordsFor(edge.status));
             rows += element("tr", "",
                             nameCell(graph, edge.from) + nameCell(graph, edge.to) +
                                 element("td", "", joined(words, ", ")) + countCell(edge.count)) +
@@ -257,7 +257,7 @@ private:
                                                      "\" data-ns=\"" + std::to_string(at.timeNs) + '"',
                                                  when);
                 const std::string source =
-                    finding.context == kNone ? "" : shortLocation(history.contexts[finding.context]);
+                    finding.context == kNone ? "" : shortLocation(history.context(finding.context));
                 rows += element("tr", "",
                                 element("td", "class=\"" + severity + '"', severity) +
                                     element("td", "", finding.rule) +
@@ -278,8 +278,8 @@ private:
 
     /// The index in the page's table of states, which the runs share.
     size_t entryOf(const History& history, Index index) {
-        const State& state = history.states[index];
-        const std::string& machine = history.machines[state.machine].name;
+        const State& state = history.state(index);
+        const std::string& machine = history.machine(state.machine).name;
         const auto [found, isNew] = m_entries.try_emplace({machine, state.name}, m_states.size());
         if (!isNew)
             return found->second;
@@ -298,11 +298,11 @@ private:
 
     /// Its bars are a flat list: state, depth, visit number, begin and end for each.
     std::string laneOf(const History& history, Index index, int64_t resolutionNs) {
-        const Instance& instance = history.instances[index];
-        const Machine& machine = history.machines[instance.machine];
+        const Instance& instance = history.instance(index);
+        const Machine& machine = history.machine(instance.machine);
         std::vector<std::string> numbers;
         for (const Bar& bar : barsBetween(history, index, fromNs(history), toNs(history), resolutionNs)) {
-            const Visit& visit = history.visits[bar.visit];
+            const Visit& visit = history.visit(bar.visit);
             for (const int64_t number : {static_cast<int64_t>(entryOf(history, visit.state)),
                                          int64_t{bar.depth}, int64_t{visit.number}, bar.beginNs, bar.endNs})
                 numbers.push_back(std::to_string(number));
@@ -315,14 +315,14 @@ private:
     std::string runOf(size_t run) {
         const History& history = *m_job.histories[run];
         std::vector<Index> instances;
-        for (Index i = 0; i < history.instances.size(); ++i) {
-            const std::string& machine = history.machines[history.instances[i].machine].name;
+        for (Index i = 0; i < history.instances().size(); ++i) {
+            const std::string& machine = history.machineOfInstance(i).name;
             if (!m_job.options.machine || machine == *m_job.options.machine)
                 instances.push_back(i);
         }
         // Every machine's first instance comes before any machine's second.
         std::stable_sort(instances.begin(), instances.end(), [&](Index a, Index b) {
-            return history.instances[a].ordinal < history.instances[b].ordinal;
+            return history.instance(a).ordinal < history.instance(b).ordinal;
         });
         const size_t all = instances.size();
         instances.resize(std::min(all, kMostLanes));

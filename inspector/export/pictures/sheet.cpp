@@ -1,7 +1,7 @@
 #include "export/pictures/sheet.h"
 
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <cmath>
 

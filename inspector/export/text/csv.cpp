@@ -3,7 +3,7 @@
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -26,9 +26,9 @@ std::string cellOf(std::string_view value) {
 class Rows {
 public:
     Rows(const History& history, size_t run) : m_history(history), m_run(std::to_string(run + 1)) {
-        for (const Machine& machine : history.machines)
+        for (const Machine& machine : history.machines())
             m_machines.push_back(cellOf(machine.name));
-        for (const State& state : history.states) {
+        for (const State& state : history.states()) {
             m_states.push_back(cellOf(state.name));
             std::string& inStack = m_inStack.emplace_back();
             for (const char c : jsonString(state.name))
@@ -41,8 +41,8 @@ public:
         const auto top = [&](Index layer) {
             return layer == kNone ? std::string_view() : m_states[stateOf(m_history, layer)];
         };
-        const Transition& transition = m_history.transitions[index];
-        const Instance& instance = m_history.instances[transition.instance];
+        const Transition& transition = m_history.transition(index);
+        const Instance& instance = m_history.instance(transition.instance);
         const std::optional<int64_t> timeNs = reportedTime(m_history, index);
         const std::vector<Index> visits = visitsOf(m_history, transition.after);
         add(m_run);
@@ -58,7 +58,7 @@ public:
         add(std::to_string(visits.size()));
         text += "\"[";
         for (const Index& visit : visits)
-            text.append(&visit == visits.data() ? "" : ", ") += m_inStack[m_history.visits[visit].state];
+            text.append(&visit == visits.data() ? "" : ", ") += m_inStack[m_history.visit(visit).state];
         add("]\"");
         const Context* asker = askerOf(m_history, index);
         add(asker ? cellOf(asker->file) : "");
@@ -85,7 +85,7 @@ void writeCsv(const DataExport& data) {
         const Rows rows(history, run);
         const Index first = data.filter.fromNs ? momentAt(history, *data.filter.fromNs - 1).position : 0;
         const Index end =
-            data.filter.toNs ? momentAt(history, *data.filter.toNs).position : history.transitions.size();
+            data.filter.toNs ? momentAt(history, *data.filter.toNs).position : history.transitions().size();
         for (Index index = first; index < end; ++index) {
             if (data.wants(history, machineOf(history, index)))
                 rows.append(index, text);

@@ -2,7 +2,7 @@
 #include "export/text/text_formats.h"
 #include "formats/json_lines_writer.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <map>
 
@@ -37,12 +37,12 @@ std::string renumbered(std::string_view lines, const Offsets& offsets) {
 std::string closingLines(const DataExport& data, const History& history) {
     const Moment end = data.filter.toNs ? momentAt(history, *data.filter.toNs) : history.now;
     std::string text;
-    for (Index index = 0; index < history.instances.size(); ++index) {
-        const Instance& instance = history.instances[index];
+    for (Index index = 0; index < history.instances().size(); ++index) {
+        const Instance& instance = history.instance(index);
         if (!data.wants(history, instance.machine) || !isOpenAt(history, index, end))
             continue;
         text.append(R"({"type": "close")").append(kMachineKey) +=
-            jsonString(history.machines[instance.machine].name);
+            jsonString(history.machine(instance.machine).name);
         text.append(kInstanceKey).append(std::to_string(instance.ordinal)) += "}\n";
     }
     return text;
@@ -61,7 +61,7 @@ size_t transitionsIn(std::string_view lines) {
 void writeJoinedJsonLines(const DataExport& data) {
     double total = 1;
     for (const HistoryPtr& history : data.histories)
-        total += history->transitions.size();
+        total += history->transitions().size();
     size_t written = 0;
     Offsets offsets;
     bool goOn = true;
@@ -75,10 +75,10 @@ void writeJoinedJsonLines(const DataExport& data) {
         writeJsonLines(*history, data.machine, data.filter, write);
         if (!goOn || &history == &data.histories.back() || !write(closingLines(data, *history)))
             return;
-        for (const Machine& machine : history->machines) {
+        for (const Machine& machine : history->machines()) {
             uint32_t highest = 0;
             for (const Index instance : machine.instances)
-                highest = std::max(highest, history->instances[instance].ordinal);
+                highest = std::max(highest, history->instance(instance).ordinal);
             offsets[jsonString(machine.name)] += highest;
         }
     }

@@ -2,7 +2,7 @@
 #include "export/text/outline.h"
 #include "export/text/text_formats.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <map>
 #include <tuple>

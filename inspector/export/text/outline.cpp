@@ -2,7 +2,7 @@
 
 #include "diagram/palette.h"
 #include "words/diagram_labels.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <cstdio>
 #include <unordered_map>
@@ -38,12 +38,12 @@ std::string hexOf(uint32_t rgb, uint32_t percent) {
 
 Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
     Outline::Node node{ids.make('s', state.name), shownLines(state.name)};
-    node.absent = state.visits == 0 || state.standing == Standing::Lost;
+    node.absent = state.visits == 0 || state.status == GraphStatus::Lost;
     if (state.visits == 0)
         node.note = "never visited";
     else
         node.note =
-            state.standing == Standing::Plain ? endedHereWords(graph, state) : wordsFor(state.standing);
+            state.status == GraphStatus::Plain ? endedHereWords(graph, state) : wordsFor(state.status);
     node.colour = hexOf(stateRgb(state.colour, false), 100);
     node.fill = hexOf(stateRgb(state.colour, false), node.absent ? 0 : 14);
     return node;
@@ -51,8 +51,8 @@ Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
 
 Outline::Edge edgeOf(const GraphEdge& source) {
     Outline::Edge edge{source.from, source.to};
-    if (source.standing == Standing::Expected) {
-        edge.label = wordsFor(source.standing);
+    if (source.status == GraphStatus::Expected) {
+        edge.label = wordsFor(source.status);
         edge.style = "dashed";
         return edge;
     }
@@ -60,10 +60,10 @@ Outline::Edge edgeOf(const GraphEdge& source) {
     edge.label = (source.forced ? "forced " : "") + std::string(nameOf(source.kind));
     if (source.count > 1)
         edge.label += " ×" + std::to_string(source.count);
-    if (source.standing != Standing::Plain) {
-        edge.label += " (" + std::string(wordsFor(source.standing)) + ')';
-        edge.colour = source.standing == Standing::Gained ? "#17794a" : "#c4352b";
-        edge.style = source.standing == Standing::Lost ? "dashed" : "bold";
+    if (source.status != GraphStatus::Plain) {
+        edge.label += " (" + std::string(wordsFor(source.status)) + ')';
+        edge.colour = source.status == GraphStatus::Gained ? "#17794a" : "#c4352b";
+        edge.style = source.status == GraphStatus::Lost ? "dashed" : "bold";
     }
     if (source.forced)
         edge.style = "dotted";

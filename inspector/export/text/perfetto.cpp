@@ -1,7 +1,7 @@
 // The visits as a trace for Perfetto and chrome://tracing.
 #include "export/text/text_formats.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -33,7 +33,7 @@ std::vector<Bar> nestedSlices(const History& history, const Instance& instance) 
     };
     for (const Index index : instance.transitions) {
         resetUpTo(index);
-        change(history.transitions[index].after, history.transitions[index].timeNs);
+        change(history.transition(index).after, history.transition(index).timeNs);
     }
     resetUpTo(kNone);
     change(kNone, history.now.timeNs);
@@ -50,14 +50,14 @@ std::string nameEvent(std::string_view what, const std::string& place, std::stri
 }
 
 std::string sliceEvent(const History& history, const Bar& slice, const std::string& place) {
-    const Visit& visit = history.visits[slice.visit];
+    const Visit& visit = history.visit(slice.visit);
     std::string text = R"({"ph": "X", "cat": "visit", "name": )" +
-                       jsonString(history.states[visit.state].name) + ", " + place +
+                       jsonString(history.state(visit.state).name) + ", " + place +
                        ", \"ts\": " + microseconds(slice.beginNs) +
                        ", \"dur\": " + microseconds(slice.endNs - slice.beginNs) + R"(, "args": {"visit": )" +
                        std::to_string(visit.number) + ", \"layer\": " + std::to_string(slice.depth);
     if ((visit.entered & Visit::kBoundary) == 0) {
-        const Transition& entering = history.transitions[visit.entered];
+        const Transition& entering = history.transition(visit.entered);
         text += ", \"kind\": " + jsonString(nameOf(entering.kind));
         if (entering.frame != kUnknown)
             text += ", \"frame\": " + std::to_string(entering.frame);
@@ -81,11 +81,11 @@ void writePerfetto(const DataExport& data) {
         const std::string process = "\"pid\": " + std::to_string(run + 1);
         text.append(run == 0 ? "\n" : ",\n") +=
             nameEvent("process_name", process, history.game.name.empty() ? "game" : history.game.name);
-        for (Index index = 0; index < history.instances.size(); ++index) {
-            const Instance& instance = history.instances[index];
+        for (Index index = 0; index < history.instances().size(); ++index) {
+            const Instance& instance = history.instance(index);
             if (!data.wants(history, instance.machine))
                 continue;
-            const Machine& machine = history.machines[instance.machine];
+            const Machine& machine = history.machine(instance.machine);
             const std::string place = process + ", \"tid\": " + std::to_string(++lastThread);
             const std::string number =
                 machine.instancesOpened > 1 ? " #" + std::to_string(instance.ordinal) : "";
@@ -97,7 +97,7 @@ void writePerfetto(const DataExport& data) {
                 if (cut.beginNs <= cut.endNs)
                     text.append(",\n") += sliceEvent(history, cut, place);
                 const double part = static_cast<double>(i) / static_cast<double>(slices.size());
-                if (!data.flush(text, run, (index + part) / history.instances.size()))
+                if (!data.flush(text, run, (index + part) / history.instances().size()))
                     return;
             }
         }

@@ -24,7 +24,7 @@ struct DataExport {
     std::function<bool(std::string_view, double)> write;
 
     bool wants(const History& history, Index machineIndex) const {
-        return !machine || history.machines[machineIndex].name == *machine;
+        return !machine || history.machine(machineIndex).name == *machine;
     }
     /// Hands `text` on and empties it, once it is a piece's worth. `part` of run `run` is done.
     bool flush(std::string& text, size_t run, double part) const {

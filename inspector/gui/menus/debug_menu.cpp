@@ -169,7 +169,7 @@ void DebugMenu::askForFrames() {
 }
 
 std::string DebugMenu::machineForBreakpoint() const {
-    return m_model.history()->machines.size() > 1 ? m_model.machineName() : std::string();
+    return m_model.history()->machines().size() > 1 ? m_model.machineName() : std::string();
 }
 
 std::optional<Breakpoint> DebugMenu::breakpointOfSelection() const {

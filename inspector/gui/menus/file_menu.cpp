@@ -198,7 +198,7 @@ void FileMenu::enableActions() {
     for (QAction* action : m_needSession)
         action->setEnabled(session != nullptr);
     for (QAction* action : m_needHistory)
-        action->setEnabled(session && !session->history()->machines.empty());
+        action->setEnabled(session && !session->history()->machines().empty());
     m_unloadFlow->setEnabled(session && !session->profile().flowFile().path().isEmpty());
 }
 

@@ -106,8 +106,8 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
         action->setEnabled(restart || session->isLive());
     };
     addWay("forceState", "&Force " + name + " now", recipe, false);
-    if (m_model.instance() != kNone && history.machines[m_model.machine()].forcesStacks) {
-        std::vector<std::string> stack = namesOf(history, history.instances[m_model.instance()].top);
+    if (m_model.instance() != kNone && history.machine(m_model.machine()).forcesStacks) {
+        std::vector<std::string> stack = namesOf(history, history.instance(m_model.instance()).top);
         if (!stack.empty() && std::find(stack.begin(), stack.end(), state) == stack.end()) {
             const QString top = menuText(stack.back(), 32);
             stack.push_back(state);
@@ -172,7 +172,7 @@ void GameMenu::force(const std::string& recipe, bool selectedInstance) {
     if (!session)
         return;
     const Index instance = selectedInstance ? m_model.instance() : kNone;
-    session->force(recipe, instance == kNone ? 0 : m_model.history()->instances[instance].id);
+    session->force(recipe, instance == kNone ? 0 : m_model.history()->instance(instance).id);
     m_model.followNewest();
 }
 

@@ -4,7 +4,7 @@
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QLineEdit>
 #include <QListWidget>

@@ -7,7 +7,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
 #include "gui/widgets/text_runs.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QClipboard>
 #include <QFileInfo>
@@ -31,9 +31,9 @@ QString detailOf(const Finding& finding, const History& history, Index shown) {
     const When& at = shown < count ? finding.occurrences[shown] : finding.at;
     parts.push_back(at.frame == kUnknown ? formatTime(at.timeNs, history.clock)
                                          : "frame " + formatCount(at.frame));
-    if (finding.context != kNone && !history.contexts[finding.context].file.empty())
-        parts.push_back(shortLocation(history.contexts[finding.context]));
-    if (history.machines.size() > 1 && !finding.machine.empty())
+    if (!history.context(finding.context).file.empty())
+        parts.push_back(shortLocation(history.context(finding.context)));
+    if (history.machines().size() > 1 && !finding.machine.empty())
         parts.push_back(finding.machine);
     return lineOf(joined(parts, " · "));
 }
@@ -128,8 +128,8 @@ void FindingsPanel::showMenu(int row, const QPoint& globalPosition) {
     if (count > 1)
         addCommand(menu, "lastTime", "Go to the &last time", {},
                    [this, row, count] { goToOccurrence(row, count - 1); });
-    if (finding.context != kNone && !history.contexts[finding.context].file.empty()) {
-        const Context& context = history.contexts[finding.context];
+    if (!history.context(finding.context).file.empty()) {
+        const Context& context = history.context(finding.context);
         addCommand(menu, "openSource", "&Open " + menuText(shortLocation(context)), {},
                    [this, file = QString::fromStdString(context.file),
                     line = static_cast<int>(context.line)] { onSource(file, line); });

@@ -4,7 +4,7 @@
 #include "gui/panels/view_model.h"
 #include "gui/widgets/text_runs.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QListWidget>
 #include <QTimer>
@@ -20,11 +20,11 @@ QString situationOf(const ViewModel& model, const std::string& name) {
     const Index machine = findMachine(history, name);
     if (machine == kNone)
         return "in another run";
-    if (const Index opened = history.machines[machine].instancesOpened; opened > 1)
+    if (const Index opened = history.machine(machine).instancesOpened; opened > 1)
         return QString::fromStdString(countOf(opened, "instance"));
     const Index instance = model.instanceOf(machine);
     const Index top = instance == kNone ? kNone : topAt(history, instance, model.cursor());
-    return top == kNone ? "empty" : lineOf(history.states[stateOf(history, top)].name);
+    return top == kNone ? "empty" : lineOf(history.state(stateOf(history, top)).name);
 }
 
 } // namespace

@@ -5,7 +5,7 @@
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/text_runs.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QAbstractTableModel>
 #include <QBoxLayout>
@@ -142,8 +142,8 @@ phaseCosts(const std::vector<HistoryPtr>& histories, const std::string& name) {
         const Index machine = findMachine(*history, name);
         if (machine == kNone)
             continue;
-        for (const Index index : history->machines[machine].states) {
-            const State& state = history->states[index];
+        for (const Index index : history->machine(machine).states) {
+            const State& state = history->state(index);
             auto& sums = costs[state.name];
             for (int phase = 0; phase < kPhaseCount; ++phase) {
                 sums[phase].totalNs += state.phases[phase].totalNs;
@@ -182,13 +182,13 @@ std::vector<Row> edgeRows(const Graph& graph) {
     for (const GraphEdge& edge : graph.edges) {
         const double share =
             edge.count ? 100.0 * static_cast<double>(edge.count) / static_cast<double>(exits[edge.from]) : 0;
-        const Run kind{edge.standing == Standing::Expected ? QString() : kindText(edge.kind)};
+        const Run kind{edge.status == GraphStatus::Expected ? QString() : kindText(edge.kind)};
         rows.push_back({nodeCell(graph, edge.from),
                         nodeCell(graph, edge.to),
                         {{kind, {edge.forced ? " · forced" : "", Tone::Warning}}},
                         countCell(edge.count),
                         {{{QString::number(share, 'f', share > 0 && share < 1 ? 1 : 0) + " %"}}, share},
-                        {{standingRun(edge.standing)}, static_cast<int>(edge.standing) - 1.0}});
+                        {{standingRun(edge.status)}, static_cast<int>(edge.status) - 1.0}});
     }
     return rows;
 }
@@ -217,7 +217,7 @@ struct StatisticsView::Private {
                                           {tr("Kind"), {}},
                                           {tr("Count"), {}},
                                           {tr("Share"), tr("Of all the transitions from the same state")},
-                                          {tr("Standing"), tr("Against the flow file, or the other run")}},
+                                          {tr("GraphStatus"), tr("Against the flow file, or the other run")}},
                                          &q);
     RowView* stateView = new RowView(model, states);
     RowView* edgeView = new RowView(model, edges);

@@ -16,15 +16,15 @@ constexpr int kDurationsRefreshMs = 1000;
 
 /// Everything that a steady game leaves alone. Dispatches are sampled all the time, so they do not count.
 auto extentOf(const History& history) {
-    return std::tuple(history.transitions.size(), history.states.size(), history.machines.size(),
-                      history.instances.size(), history.events.size() - history.dispatches.size(),
+    return std::tuple(history.transitions().size(), history.states().size(), history.machines().size(),
+                      history.instances().size(), history.events().size() - history.dispatches().size(),
                       history.notes.size(), history.ending, history.clock);
 }
 
 auto shapeOf(const History& history, Index machine) {
     const Machine none;
-    const Machine& found = machine == kNone ? none : history.machines[machine];
-    return std::tuple(found.transitions, found.states.size(), history.ending, history.gaps.size());
+    const Machine& found = machine == kNone ? none : history.machine(machine);
+    return std::tuple(found.transitions, found.states.size(), history.ending, history.gaps().size());
 }
 
 /// How many of an instance's transitions have happened by a position.
@@ -82,8 +82,8 @@ struct ViewModel::Private {
     QTimer durationsTimer;
 
     void choose(Index instance, bool inPassing) {
-        const Index machine = history->instances[instance].machine;
-        chosenMachine = history->machines[machine].name;
+        const Index machine = history->instance(instance).machine;
+        chosenMachine = history->machine(machine).name;
         ChosenInstance& chosen = chosenInstances[machine];
         if (chosen.instance != instance || !inPassing)
             chosen = {instance, inPassing};
@@ -129,13 +129,13 @@ private:
         if (d.chosenMachine && std::find(names.begin(), names.end(), *d.chosenMachine) != names.end())
             d.shown.machineName = *d.chosenMachine;
         else if (const Index main = mainMachine(*d.history); main != kNone)
-            d.shown.machineName = d.history->machines[main].name;
+            d.shown.machineName = d.history->machine(main).name;
         else
             d.shown.machineName = names.empty() ? std::string() : names.front();
         d.shown.machine = findMachine(*d.history, d.shown.machineName);
         if (d.shown.following) {
             std::erase_if(d.chosenInstances, [&](const auto& entry) {
-                return entry.second.inPassing && !d.history->instances[entry.second.instance].open;
+                return entry.second.inPassing && !d.history->instance(entry.second.instance).open;
             });
         }
         d.shown.instance = m_model.instanceOf(d.shown.machine);
@@ -152,7 +152,7 @@ private:
         d.shown.transition = kNone;
         if (d.shown.instance == kNone)
             return;
-        const Instance& instance = d.history->instances[d.shown.instance];
+        const Instance& instance = d.history->instance(d.shown.instance);
         if (const Index count = countBefore(instance, d.shown.cursor.position))
             d.shown.transition = instance.transitions[count - 1];
     }
@@ -218,7 +218,7 @@ void ViewModel::extendHistory(HistoryPtr snapshot) {
     if (advanced)
         change.causes.push_back(&ViewModel::timeAdvanced);
     change.graphIsStale = shapeOf(history, d->shown.machine) != shapeOf(*old, d->shown.machine) ||
-                          history.machines.size() != old->machines.size();
+                          history.machines().size() != old->machines().size();
     if (!d->durationsTimer.isActive())
         d->durationsTimer.start();
     change.finish();
@@ -312,7 +312,7 @@ void ViewModel::followNewest() {
 
 void ViewModel::goTo(When when) {
     Change change(*this);
-    when.position = std::min(when.position, d->history->transitions.size());
+    when.position = std::min(when.position, d->history->transitions().size());
     d->shown.cursor = when;
     d->shown.following = false;
     change.finish();
@@ -324,14 +324,14 @@ void ViewModel::goToTime(int64_t timeNs) {
 }
 
 void ViewModel::goToTransition(Index transition) {
-    if (transition >= d->history->transitions.size())
+    if (transition >= d->history->transitions().size())
         return;
-    d->choose(d->history->transitions[transition].instance, true);
+    d->choose(d->history->transition(transition).instance, true);
     goTo(whenOf(*d->history, transition));
 }
 
 void ViewModel::goToFinding(const Finding& finding) {
-    if (finding.instance < d->history->instances.size())
+    if (finding.instance < d->history->instances().size())
         d->choose(finding.instance, true);
     else if (findMachine(*d->history, finding.machine) != kNone)
         d->chosenMachine = finding.machine;
@@ -339,8 +339,8 @@ void ViewModel::goToFinding(const Finding& finding) {
 }
 
 void ViewModel::goToFirst() {
-    if (instance() != kNone && !d->history->instances[instance()].transitions.empty())
-        goToTransition(d->history->instances[instance()].transitions[0]);
+    if (instance() != kNone && !d->history->instance(instance()).transitions.empty())
+        goToTransition(d->history->instance(instance()).transitions[0]);
 }
 
 void ViewModel::stepBack() {
@@ -352,7 +352,7 @@ void ViewModel::stepBack() {
 
 void ViewModel::stepForward() {
     if (instance() != kNone) {
-        const Instance& selected = d->history->instances[instance()];
+        const Instance& selected = d->history->instance(instance());
         const Index next = countBefore(selected, cursor().position);
         if (next < selected.transitions.size()) {
             goToTransition(selected.transitions[next]);
@@ -400,7 +400,7 @@ void ViewModel::selectMachine(const std::string& name) {
 }
 
 void ViewModel::selectInstance(Index instance) {
-    if (instance >= d->history->instances.size())
+    if (instance >= d->history->instances().size())
         return;
     Change change(*this);
     d->choose(instance, false);

@@ -1,7 +1,7 @@
 // What belongs to a game rather than to one run of it: breakpoints, flow file, captures, the graph's layout.
 #pragma once
 
-#include "debugger/breakpoint.h"
+#include "debugger/conditions.h"
 #include "gui/session/flow_file.h"
 #include "gui/session/settings.h"
 

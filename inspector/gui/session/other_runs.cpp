@@ -16,8 +16,8 @@ OtherRuns::OtherRuns(Notices& notices) : m_notices(notices), m_own(std::make_sha
 OtherRuns::~OtherRuns() = default;
 
 void OtherRuns::setOwnHistory(HistoryPtr history) {
-    const bool grew = history->transitions.size() != m_own->transitions.size() ||
-                      history->states.size() != m_own->states.size() || history->ending != m_own->ending;
+    const bool grew = history->transitions().size() != m_own->transitions().size() ||
+                      history->states().size() != m_own->states().size() || history->ending != m_own->ending;
     m_own = std::move(history);
     if (grew && m_baseline)
         compare();

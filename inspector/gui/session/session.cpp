@@ -3,7 +3,7 @@
 
 #include "debugger/recipes.h"
 #include "gui/session/game_profile.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QDateTime>
 
@@ -193,7 +193,7 @@ void Session::takeFlow() {
     }
     if (!m_checker || file.flow() != m_flow) {
         m_flow = file.flow();
-        m_findingsAreNews = m_launch && history()->transitions.empty();
+        m_findingsAreNews = m_launch && history()->transitions().empty();
         m_checking.discard();
         m_checker = std::make_shared<Checker>(m_flow);
         check();
@@ -248,8 +248,8 @@ void Session::tellNews() {
                             ". The stacks shown are still exact."});
     }
     m_toldLost = snapshot->lost;
-    if (m_game && std::exchange(m_toldForcings, snapshot->forcings.size()) < snapshot->forcings.size()) {
-        const Forcing& forcing = snapshot->forcings.back();
+    if (m_game && std::exchange(m_toldForcings, snapshot->forcings().size()) < snapshot->forcings().size()) {
+        const Forcing& forcing = snapshot->forcings().back();
         if (forcing.outcome != format::ForceOutcome::Done)
             m_notices.post({kForceKey, Notice::Level::Error, refusalText(forcing)});
     }

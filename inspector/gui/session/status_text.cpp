@@ -3,7 +3,7 @@
 
 #include "gui/session/game_profile.h"
 #include "gui/session/session.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -50,7 +50,7 @@ StatusText newestStatus(const Session& session) {
     const Source& source = session.source();
     const HistoryPtr history = session.history();
     const bool pipe = source.type() == Source::Type::Pipe;
-    if (!source.isOver() && pipe && history->machines.empty())
+    if (!source.isOver() && pipe && history->machines().empty())
         return {Mood::Quiet, "Waiting for input…", "waiting"};
     if (source.stage() == Source::Stage::Following)
         return {Mood::Live, pipe ? "Live from a pipe" : "Live", "running"};
@@ -84,7 +84,7 @@ StatusText statusOf(const Session& session, bool following) {
 QString summaryOf(const History& history, const Graph& graph) {
     const auto visited = std::count_if(graph.nodes.begin(), graph.nodes.end(),
                                        [](const GraphNode& node) { return node.visits > 0; });
-    std::vector<std::string> parts{countOf(history.transitions.size(), "transition"),
+    std::vector<std::string> parts{countOf(history.transitions().size(), "transition"),
                                    history.lost == 0 ? "nothing lost" : formatCount(history.lost) + " lost",
                                    formatCount(visited) + " of " + countOf(graph.nodes.size(), "state") +
                                        " visited"};

@@ -311,7 +311,7 @@ void Workspace::offer(Session& session, const QString& text) {
 void Workspace::takeEnd(Session& session) {
     const Source& source = session.source();
     m_notices.withdraw(offerKey(&session));
-    if (source.stage() == Source::Stage::Failed && session.history()->machines.empty()) {
+    if (source.stage() == Source::Stage::Failed && session.history()->machines().empty()) {
         const Notice failure{kOpenKey, Notice::Level::Error, sentence(source.error())};
         const bool expected = session.wasAskedToEnd();
         const QStringList others = session.otherRuns().mergedPaths();

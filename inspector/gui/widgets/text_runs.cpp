@@ -3,7 +3,7 @@
 
 #include "diagram/theme.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QBuffer>
 #include <QImage>
@@ -61,27 +61,27 @@ QString nameText(std::string_view name) {
 Run stateRun(const History& history, Index state) {
     if (state == kNone)
         return {"(empty)", Tone::Dim};
-    return {nameText(history.states[state].name), Tone::Plain, history.states[state].colour};
+    return {nameText(history.state(state).name), Tone::Plain, history.state(state).colour};
 }
 
 Runs transitionRuns(const History& history, Index transition) {
-    const Transition& change = history.transitions[transition];
+    const Transition& change = history.transition(transition);
     return {stateRun(history, stateOf(history, change.before)),
             {" → "},
             stateRun(history, stateOf(history, change.after))};
 }
 
-Run standingRun(Standing standing) {
-    switch (standing) {
-    case Standing::Expected:
+Run standingRun(GraphStatus status) {
+    switch (status) {
+    case GraphStatus::Expected:
         return {"expected, not seen", Tone::Dim};
-    case Standing::Unexpected:
+    case GraphStatus::Unexpected:
         return {"not allowed", Tone::Error};
-    case Standing::Gained:
+    case GraphStatus::Gained:
         return {"gained", Tone::Link};
-    case Standing::Lost:
+    case GraphStatus::Lost:
         return {"lost", Tone::Warning};
-    case Standing::Plain:
+    case GraphStatus::Plain:
         break;
     }
     return {};
@@ -96,10 +96,10 @@ QString kindText(TransitionKind kind) {
 }
 
 QString kindText(const History& history, Index transition) {
-    const Transition& change = history.transitions[transition];
-    if (change.context == kNone || !history.contexts[change.context].hasReturnedId)
+    const Transition& change = history.transition(transition);
+    if (!history.context(change.context).hasReturnedId)
         return kindText(change.kind);
-    return kindText(change.kind) + ' ' + QString::number(history.contexts[change.context].returnedId);
+    return kindText(change.kind) + ' ' + QString::number(history.context(change.context).returnedId);
 }
 
 QString whenText(const When& when, Clock clock) {

@@ -36,8 +36,8 @@ QString nameText(std::string_view name);
 Run stateRun(const History& history, Index state);
 /// From top state to top state.
 Runs transitionRuns(const History& history, Index transition);
-/// "not allowed"; no text for Standing::Plain.
-Run standingRun(Standing standing);
+/// "not allowed"; no text for GraphStatus::Plain.
+Run standingRun(GraphStatus status);
 /// A triangle for a warning, a cross for an error, and a space.
 Run severityRun(Severity severity);
 /// "switch base", "returned 3"

@@ -18,27 +18,27 @@ Index CallbackMatcher::begin(Callback callback) {
     Working& working = m_working[callback.instance];
     catchUp(callback.instance, working, callback.at.frame);
     callback.transition = take(working, callback, 0);
-    const Index index = m_history.callbacks.size();
+    const Index index = m_history.callbacks().size();
     if (callback.transition == kNone) {
-        const SharedVector<Index>& transitions = m_history.instances[callback.instance].transitions;
-        if (!transitions.empty() && m_history.transitions[transitions.back()].frame == callback.at.frame)
+        const SharedVector<Index>& transitions = m_history.instance(callback.instance).transitions;
+        if (!transitions.empty() && m_history.transition(transitions.back()).frame == callback.at.frame)
             callback.transition = transitions.back();
         remember(working.waiting, index);
     }
     remember(working.running, index);
-    m_history.instances.edit(callback.instance).callbacks.append(index);
-    return m_history.callbacks.append(callback);
+    m_history.tables().instances.edit(callback.instance).callbacks.append(index);
+    return m_history.tables().callbacks.append(callback);
 }
 
 void CallbackMatcher::end(Index instance, int64_t timeNs) {
     std::vector<Index>& running = m_working[instance].running;
     if (running.empty())
         return;
-    Callback& callback = m_history.callbacks.edit(running.back());
+    Callback& callback = m_history.tables().callbacks.edit(running.back());
     running.pop_back();
     callback.durationNs = timeNs - callback.at.timeNs;
     if (callback.kind == CallbackKind::Active) {
-        State::Cost& cost = m_history.states.edit(callback.state).activation;
+        State::Cost& cost = m_history.tables().states.edit(callback.state).activation;
         addNs(cost.totalNs, callback.durationNs);
         ++cost.count;
     }
@@ -47,30 +47,30 @@ void CallbackMatcher::end(Index instance, int64_t timeNs) {
 void CallbackMatcher::claimWaiting(Index transition) {
     if (m_working.empty())
         return;
-    const Transition& made = m_history.transitions[transition];
+    const Transition& made = m_history.transition(transition);
     const auto found = m_working.find(made.instance);
     if (found == m_working.end() || found->second.waiting.empty())
         return;
     Working& working = found->second;
     catchUp(made.instance, working, made.frame);
     for (const Index index : working.waiting) {
-        const Callback& callback = m_history.callbacks[index];
+        const Callback& callback = m_history.callback(index);
         if (callback.at.frame == made.frame &&
             (take(working, callback, transition) != kNone || callback.transition == kNone))
-            m_history.callbacks.edit(index).transition = transition;
+            m_history.tables().callbacks.edit(index).transition = transition;
     }
     working.waiting.clear();
 }
 
 void CallbackMatcher::catchUp(Index instance, Working& working, int64_t frame) {
-    const SharedVector<Index>& transitions = m_history.instances[instance].transitions;
+    const SharedVector<Index>& transitions = m_history.instance(instance).transitions;
     const Index oldest = transitions.size() - std::min(transitions.size(), kReach);
     std::erase_if(working.expected, [&](const Expected& expected) {
         return expected.transition < transitions[oldest] ||
-               m_history.transitions[expected.transition].frame != frame;
+               m_history.transition(expected.transition).frame != frame;
     });
     for (Index i = std::max(working.seen, oldest); i < transitions.size(); ++i) {
-        if (m_history.transitions[transitions[i]].frame != frame)
+        if (m_history.transition(transitions[i]).frame != frame)
             continue;
         for (const CallbackView& derived : derivedCallbacks(m_history, transitions[i]))
             working.expected.push_back({derived.state, derived.kind, transitions[i]});

@@ -1,7 +1,7 @@
 #include "history/build/catalogue.h"
 
+#include "base/text.h"
 #include "format/codec.h"
-#include "words/text.h"
 
 namespace inspector {
 
@@ -17,9 +17,9 @@ const std::string& Catalogue::text(format::NameId id) const {
 }
 
 Index Catalogue::machine(format::NameId name) {
-    const auto [found, isNew] = m_machines.try_emplace(text(name), m_history.machines.size());
+    const auto [found, isNew] = m_machines.try_emplace(text(name), m_history.machines().size());
     if (isNew)
-        m_history.machines.append({text(name)});
+        m_history.tables().machines.append({text(name)});
     return found->second;
 }
 
@@ -27,10 +27,10 @@ Index Catalogue::state(Index machine, format::NameId name) {
     if (const Index found = m_statesById.find(keyOf(machine, name)); found != kNone)
         return found;
     const auto [byText, isNew] =
-        m_statesByText.try_emplace(std::to_string(machine) + ' ' + text(name), m_history.states.size());
+        m_statesByText.try_emplace(std::to_string(machine) + ' ' + text(name), m_history.states().size());
     if (isNew)
-        m_history.states.append(
-            {text(name), machine, m_history.machines.edit(machine).states.append(byText->second)});
+        m_history.tables().states.append(
+            {text(name), machine, m_history.tables().machines.edit(machine).states.append(byText->second)});
     if (knows(name))
         m_statesById.add(keyOf(machine, name), byText->second);
     return byText->second;
@@ -47,9 +47,9 @@ Index Catalogue::context(Context context) {
         context.hasReturnedId ? uint64_t{1} << 32 | static_cast<uint32_t>(context.returnedId) : 0);
     for (const CallFrame& call : context.calls)
         add(call.module, call.address);
-    const auto [found, isNew] = m_contexts.try_emplace(std::move(key), m_history.contexts.size());
+    const auto [found, isNew] = m_contexts.try_emplace(std::move(key), m_history.contexts().size());
     if (isNew)
-        m_history.contexts.append(std::move(context));
+        m_history.tables().contexts.append(std::move(context));
     return found->second;
 }
 

@@ -1,5 +1,6 @@
 #include "history/build/history_builder.h"
 
+#include "base/text.h"
 #include "format/codec.h"
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
@@ -7,7 +8,6 @@
 #include "history/build/request_matcher.h"
 #include "history/build/stack_keeper.h"
 #include "history/queries.h"
-#include "words/text.h"
 
 #include <charconv>
 #include <unordered_set>
@@ -113,16 +113,16 @@ private:
         const Index state =
             declare.state == format::kNoName ? kNone : m_catalogue.state(machine, declare.state);
         if (state != kNone)
-            history.states.edit(state).declared = true;
+            history.tables().states.edit(state).declared = true;
         const std::string key =
             std::to_string(machine) + ' ' + std::to_string(state) + ' ' + std::to_string(declare.id);
         if (declare.flags & format::Declare::kHasId && m_declaredIds.insert(key).second)
-            history.machines.edit(machine).ids.append({declare.id, state});
+            history.tables().machines.edit(machine).ids.append({declare.id, state});
         return true;
     }
 
     bool read(const format::Recipe& recipe, Fields&) {
-        Machine& machine = history.machines.edit(m_catalogue.machine(recipe.machine));
+        Machine& machine = history.tables().machines.edit(m_catalogue.machine(recipe.machine));
         const bool offered = (recipe.flags & format::Recipe::kRemoved) == 0;
         const std::string& name = m_catalogue.text(recipe.name);
         if (recipe.flags & format::Recipe::kAnyStack)
@@ -158,17 +158,16 @@ private:
     bool read(const format::Stack& stack, Fields& fields) {
         const Index known = m_instances.find(stack.instance);
         const bool isNew = known == kNone;
-        const Index instance = isNew ? history.instances.size() : known;
-        if (!isNew && !history.instances[instance].resets.back().lost)
+        const Index instance = isNew ? history.instances().size() : known;
+        if (!isNew && !history.instance(instance).resets.back().lost)
             return true;
-        const Index machine =
-            isNew ? m_catalogue.machine(stack.machine) : history.instances[instance].machine;
+        const Index machine = isNew ? m_catalogue.machine(stack.machine) : history.instance(instance).machine;
         m_clock.advance({stack.openedNs, kUnknown});
         When at = history.now;
         int64_t earliestNs = 0;
-        if (!history.gaps.empty() && (!isNew || stack.openedNs <= history.gaps.back().at.timeNs)) {
-            at = history.gaps.back().at;
-            earliestNs = history.gaps.back().fromNs;
+        if (!history.gaps().empty() && (!isNew || stack.openedNs <= history.gaps().back().at.timeNs)) {
+            at = history.gaps().back().at;
+            earliestNs = history.gaps().back().fromNs;
         }
         std::vector<StackKeeper::Restored> layers;
         for (Index depth = 0; depth < std::min<Index>(stack.depth, format::kMaxDepth); ++depth) {
@@ -178,9 +177,10 @@ private:
             layers.push_back({m_catalogue.state(machine, layer.state),
                               std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
         }
-        Machine& owner = history.machines.edit(machine);
+        Machine& owner = history.tables().machines.edit(machine);
         if (isNew) {
-            owner.instances.append(history.instances.append({machine, stack.ordinal, stack.instance}));
+            owner.instances.append(
+                history.tables().instances.append({machine, stack.ordinal, stack.instance}));
             m_instances.add(stack.instance, instance);
         }
         owner.instancesOpened = std::max({owner.instancesOpened, stack.opened, owner.instances.size()});
@@ -188,7 +188,7 @@ private:
         m_open.insert(instance);
         log(Event::Type::Open, instance, at);
         if (stack.flags & format::Stack::kHasReturned)
-            history.instances.edit(instance).returned.append({at, stack.returnedId});
+            history.tables().instances.edit(instance).returned.append({at, stack.returnedId});
         if (stack.flags & format::Stack::kClosed)
             close(instance, at);
         return true;
@@ -211,12 +211,12 @@ private:
     bool read(const format::Gap& gap, Fields&) {
         const When before = history.now;
         const When at = m_clock.advance(gap.at);
-        const uint64_t known = history.lost + history.transitions.size();
+        const uint64_t known = history.lost + history.transitions().size();
         const uint64_t lost = gap.transitionsBefore - std::min(gap.transitionsBefore, known);
         history.lost += lost;
-        if (history.transitions.empty())
+        if (history.transitions().empty())
             history.startNs = at.timeNs;
-        log(Event::Type::Gap, history.gaps.append({before.timeNs, at, lost}), at);
+        log(Event::Type::Gap, history.tables().gaps.append({before.timeNs, at, lost}), at);
         std::vector<Index> open(m_open.begin(), m_open.end());
         std::sort(open.begin(), open.end());
         for (const Index instance : open)
@@ -258,9 +258,9 @@ private:
         if (!m_stacks.apply(transition, change.kept, m_entries))
             return false;
         if (transition.timeAdjusted && change.at.timeNs >= 0)
-            history.reportedTimes.append({at.position, change.at.timeNs});
+            history.tables().reportedTimes.append({at.position, change.at.timeNs});
         if (m_requests.match(at.position))
-            history.transitions.edit(at.position).forced = transition.forced = true;
+            history.tables().transitions.edit(at.position).forced = transition.forced = true;
         m_stacks.tally(transition);
         m_callbacks.claimWaiting(at.position);
         m_clock.countTransition();
@@ -285,7 +285,7 @@ private:
         if (instance != kNone && misuse.what <= format::MisuseKind::UnknownId) {
             const When at = m_clock.advance(misuse.at);
             log(Event::Type::Misuse,
-                history.misuses.append({at, instance, misuse.what, misuse.returnedId, context}), at);
+                history.tables().misuses.append({at, instance, misuse.what, misuse.returnedId, context}), at);
         }
         return true;
     }
@@ -322,7 +322,7 @@ private:
         const Index instance = openInstance(callback.instance);
         if (instance != kNone && callback.callback <= CallbackKind::Inactive) {
             const When at = m_clock.advance(callback.at);
-            const Index state = m_catalogue.state(history.instances[instance].machine, callback.state);
+            const Index state = m_catalogue.state(history.instance(instance).machine, callback.state);
             log(Event::Type::Callback,
                 m_callbacks.begin({at, instance, state, callback.token, callback.callback}), at);
         }
@@ -340,12 +340,12 @@ private:
         if (instance == kNone)
             return true;
         const When at = m_clock.advance(watch.at);
-        const Index machine = history.instances[instance].machine;
+        const Index machine = history.instance(instance).machine;
         const Index state = watch.state == format::kNoName ? kNone : m_catalogue.state(machine, watch.state);
         const std::string& name = m_catalogue.text(watch.name);
         std::string value = watch.flags & format::Watch::kIsText ? validUtf8(fields.text(watch.textSize))
                                                                  : numberText(watch.number);
-        SharedVector<WatchSeries>& watches = history.instances.edit(instance).watches;
+        SharedVector<WatchSeries>& watches = history.tables().instances.edit(instance).watches;
         Index series = 0;
         while (series < watches.size() && (watches[series].state != state || watches[series].name != name))
             ++series;
@@ -359,15 +359,15 @@ private:
     bool read(const format::FrameEnd& end, Fields&) {
         const FrameEnd frame{m_clock.advance(end.at), std::clamp<int64_t>(end.durationNs, 0, kMaxNs)};
         m_stacks.endFrame(frame.durationNs);
-        log(Event::Type::FrameEnd, history.frameEnds.append(frame), frame.at);
+        log(Event::Type::FrameEnd, history.tables().frameEnds.append(frame), frame.at);
         return true;
     }
 
     bool read(const format::Forced& forced, Fields& fields) {
-        history.forcings.append({m_clock.advance(forced.at), openInstance(forced.instance),
-                                 std::min(forced.outcome, format::ForceOutcome::Unknown),
-                                 validUtf8(fields.text(forced.recipeSize)),
-                                 validUtf8(fields.text(forced.messageSize))});
+        history.tables().forcings.append({m_clock.advance(forced.at), openInstance(forced.instance),
+                                          std::min(forced.outcome, format::ForceOutcome::Unknown),
+                                          validUtf8(fields.text(forced.recipeSize)),
+                                          validUtf8(fields.text(forced.messageSize))});
         return true;
     }
 
@@ -377,26 +377,30 @@ private:
             return true;
         if (fields.remaining() < frame.count * sizeof(format::DispatchLayer))
             return false;
-        const Dispatch dispatch{
-            m_clock.advance(frame.at),       instance,
-            history.instances[instance].top, (frame.flags & format::Dispatch::kPartial) != 0,
-            history.dispatchLayers.size(),   frame.count};
+        const Dispatch dispatch{m_clock.advance(frame.at),
+                                instance,
+                                history.instance(instance).top,
+                                (frame.flags & format::Dispatch::kPartial) != 0,
+                                history.tables().dispatchLayers.size(),
+                                frame.count};
         for (Index i = 0; i < frame.count; ++i)
-            history.dispatchLayers.append(fields.take<format::DispatchLayer>());
-        const Index index = history.dispatches.append(dispatch);
-        history.instances.edit(instance).dispatches.append(index);
+            history.tables().dispatchLayers.append(fields.take<format::DispatchLayer>());
+        const Index index = history.tables().dispatches.append(dispatch);
+        history.tables().instances.edit(instance).dispatches.append(index);
         log(Event::Type::Dispatch, index, dispatch.at);
         return true;
     }
 
     bool read(const format::Returned& returned, Fields&) {
         if (const Index instance = openInstance(returned.instance); instance != kNone)
-            history.instances.edit(instance).returned.append({m_clock.advance(returned.at), returned.id});
+            history.tables().instances.edit(instance).returned.append(
+                {m_clock.advance(returned.at), returned.id});
         return true;
     }
 
     bool read(const format::Cost& cost, Fields&) {
-        State& state = history.states.edit(m_catalogue.state(m_catalogue.machine(cost.machine), cost.state));
+        State& state =
+            history.tables().states.edit(m_catalogue.state(m_catalogue.machine(cost.machine), cost.state));
         for (int phase = 0; phase < kPhaseCount; ++phase) {
             addNs(state.phases[phase].totalNs, cost.totalNs[phase]);
             state.phases[phase].count += cost.frames[phase];
@@ -407,7 +411,8 @@ private:
     bool read(const format::Picture& picture, Fields& fields) {
         const std::string_view rgb = fields.text(size_t{3} * picture.width * picture.height);
         if (!rgb.empty()) {
-            history.states.edit(m_catalogue.state(m_catalogue.machine(picture.machine), picture.state))
+            history.tables()
+                .states.edit(m_catalogue.state(m_catalogue.machine(picture.machine), picture.state))
                 .picture =
                 std::make_shared<const Picture>(Picture{picture.width, picture.height, std::string(rgb)});
         }
@@ -424,7 +429,7 @@ private:
     }
 
     void log(Event::Type type, Index item, When at) {
-        history.events.append({type, history.transitions.size(), item, at.frame});
+        history.tables().events.append({type, history.transitions().size(), item, at.frame});
     }
 
     HistoryClock m_clock{history};

@@ -27,7 +27,7 @@ public:
             m_history.clock = Clock::Frames;
             now.timeNs = std::max(now.timeNs, std::min(frame, kMaxNs / kFrameNs) * kFrameNs);
         }
-        if (m_fromText && m_history.transitions.empty())
+        if (m_fromText && m_history.transitions().empty())
             m_history.startNs = now.timeNs;
         now.frame = std::max(now.frame, frame);
         return {{now.position, now.timeNs}, frame};
@@ -35,7 +35,7 @@ public:
 
     /// A transition has just been appended.
     void countTransition() {
-        m_history.now.position = m_history.transitions.size();
+        m_history.now.position = m_history.transitions().size();
         if (m_history.clock == Clock::Order)
             addNs(m_history.now.timeNs, kStepNs);
     }

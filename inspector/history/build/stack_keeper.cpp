@@ -10,11 +10,11 @@ bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<En
     std::vector<Held>& layers = m_working[transition.instance].layers;
     if (kept > layers.size() || kept + entries.size() > format::kMaxDepth)
         return false;
-    const Index index = m_history.transitions.size();
+    const Index index = m_history.transitions().size();
     Index top = kept == 0 ? kNone : layers[kept - 1].layer;
     transition.before = layers.empty() ? kNone : layers.back().layer;
     transition.after =
-        entries.empty() ? top : m_history.layers.size() + static_cast<Index>(entries.size()) - 1;
+        entries.empty() ? top : m_history.layers().size() + static_cast<Index>(entries.size()) - 1;
     m_topBefore = layers.empty() ? kNone : layers.back().state;
 
     const bool moves =
@@ -33,13 +33,13 @@ bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<En
             held = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
         else
             held = m_moved[entry.from];
-        held.layer = top = m_history.layers.append({held.visit, top});
+        held.layer = top = m_history.tables().layers.append({held.visit, top});
     }
 
-    Instance& instance = m_history.instances.edit(transition.instance);
+    Instance& instance = m_history.tables().instances.edit(transition.instance);
     instance.transitions.append(index);
     instance.top = top;
-    m_history.transitions.append(transition);
+    m_history.tables().transitions.append(transition);
     return true;
 }
 
@@ -57,25 +57,25 @@ bool StackKeeper::takeMovedVisits(const std::vector<Held>& layers, Index kept,
 }
 
 void StackKeeper::tally(const Transition& transition) {
-    const Index index = m_history.transitions.size() - 1;
+    const Index index = m_history.transitions().size() - 1;
     Working& working = m_working[transition.instance];
-    Machine& machine = m_history.machines.edit(working.machine);
+    Machine& machine = m_history.tables().machines.edit(working.machine);
     ++machine.transitions;
 
     EdgeKey key{m_topBefore, working.layers.empty() ? kNone : working.layers.back().state, transition.kind,
                 transition.forced};
     const Index emptiedBy = std::exchange(working.emptiedBy, kNone);
     if (emptiedBy != kNone && transition.after != kNone && transition.frame != kUnknown &&
-        m_history.transitions[emptiedBy].frame == transition.frame) {
-        m_history.transitions.edit(emptiedBy).emptiesBriefly = true;
-        m_history.transitions.edit(index).refills = true;
+        m_history.transition(emptiedBy).frame == transition.frame) {
+        m_history.tables().transitions.edit(emptiedBy).emptiesBriefly = true;
+        m_history.tables().transitions.edit(index).refills = true;
         EdgeTally& toEmpty = machine.edges.edit(working.emptyEdge);
         --toEmpty.count;
         if (toEmpty.last == emptiedBy)
             toEmpty.last = working.emptyEdgeWasLast;
         if (toEmpty.first == emptiedBy)
             toEmpty.first = toEmpty.last;
-        key = refillEdge(m_history, m_history.transitions[emptiedBy], transition);
+        key = refillEdge(m_history, m_history.transition(emptiedBy), transition);
     }
 
     Index found = m_edges.find({working.machine, key});
@@ -95,39 +95,40 @@ void StackKeeper::tally(const Transition& transition) {
 }
 
 void StackKeeper::open(Index instance, When at, const std::vector<Restored>& stack) {
-    m_working.resize(m_history.instances.size());
-    Working& working = m_working[instance] = {m_history.instances[instance].machine};
+    m_working.resize(m_history.instances().size());
+    Working& working = m_working[instance] = {m_history.instance(instance).machine};
     Index top = kNone;
     for (const Restored& layer : stack) {
-        const Index boundary = m_history.boundaries.append({{at.position, layer.enteredNs}, kUnknown});
+        const Index boundary =
+            m_history.tables().boundaries.append({{at.position, layer.enteredNs}, kUnknown});
         const Index visit = beginVisit(layer.state, Visit::kBoundary | boundary);
-        top = m_history.layers.append({visit, top});
+        top = m_history.tables().layers.append({visit, top});
         working.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
-    Instance& opened = m_history.instances.edit(instance);
+    Instance& opened = m_history.tables().instances.edit(instance);
     opened.open = true;
     opened.top = top;
     opened.resets.append({at, top, true});
 }
 
 void StackKeeper::close(Index instance, When at, bool lost) {
-    const Index boundary = m_history.boundaries.append(at);
+    const Index boundary = m_history.tables().boundaries.append(at);
     for (const Held& held : m_working[instance].layers)
         endVisit(held, Visit::kBoundary | boundary, at.timeNs);
     m_working[instance] = {};
-    Instance& closed = m_history.instances.edit(instance);
+    Instance& closed = m_history.tables().instances.edit(instance);
     closed.open = false;
     closed.resets.append({at, closed.top, false, lost});
 }
 
 Index StackKeeper::beginVisit(Index state, Index entered) {
-    State& visited = m_history.states.edit(state);
-    const Index visit = m_history.visits.append({state, ++visited.visits, entered, kNone});
+    State& visited = m_history.tables().states.edit(state);
+    const Index visit = m_history.tables().visits.append({state, ++visited.visits, entered, kNone});
     if (visited.firstVisit == kNone)
         visited.firstVisit = visit;
     if ((entered & Visit::kBoundary) == 0) {
         if (state >= m_enteredInFrame.size())
-            m_enteredInFrame.resize(m_history.states.size());
+            m_enteredInFrame.resize(m_history.states().size());
         if (!m_enteredInFrame[state])
             m_statesInFrame.push_back(state);
         m_enteredInFrame[state] = true;
@@ -137,8 +138,8 @@ Index StackKeeper::beginVisit(Index state, Index entered) {
 
 void StackKeeper::endVisit(const Held& held, Index left, int64_t timeNs) {
     const int64_t stayNs = timeNs - held.enteredNs;
-    m_history.visits.edit(held.visit).left = left;
-    State& state = m_history.states.edit(held.state);
+    m_history.tables().visits.edit(held.visit).left = left;
+    State& state = m_history.tables().states.edit(held.state);
     addNs(state.totalNs, stayNs);
     state.longestNs = std::max(state.longestNs, stayNs);
 }
@@ -147,7 +148,7 @@ void StackKeeper::endFrame(int64_t durationNs) {
     for (const Index state : m_statesInFrame) {
         m_enteredInFrame[state] = false;
         if (durationNs != kUnknown) {
-            State::Cost& cost = m_history.states.edit(state).enteringFrames;
+            State::Cost& cost = m_history.tables().states.edit(state).enteringFrames;
             addNs(cost.totalNs, durationNs);
             ++cost.count;
         }

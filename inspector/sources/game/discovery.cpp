@@ -3,7 +3,7 @@
 #include "journal/folder.h"
 #include "journal/journal_reader.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFileInfo>
 #include <QFileSystemWatcher>

@@ -3,7 +3,7 @@
 #include "sources/game/game_feed.h"
 #include "sources/os/child_process.h"
 #include "sources/saving/safe_file.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFile>
 #include <QFileInfo>

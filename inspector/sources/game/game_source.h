@@ -1,8 +1,8 @@
 // A running game as a source, and the commands that steer it.
 #pragma once
 
-#include "debugger/breakpoint.h"
 #include "format/protocol.h"
+#include "sources/game/breakpoint.h"
 #include "sources/game/launch.h"
 #include "sources/source.h"
 

@@ -1,6 +1,6 @@
 #include "sources/os/child_process.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <algorithm>
 #include <cerrno>

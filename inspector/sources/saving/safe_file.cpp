@@ -1,6 +1,6 @@
 #include "sources/saving/safe_file.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QFileInfo>
 #include <QSaveFile>

@@ -318,7 +318,8 @@ private slots:
         bench.model.setFlow(flow);
         bench.model.setFindings(findingsOf(*bench.model.history(), flow));
         bench.settle();
-        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Credits")).standing, Standing::Expected);
+        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Credits")).status,
+                 GraphStatus::Expected);
         QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Pause", "Options")).finding, Severity::Error);
         QVERIFY(readAs(toolTipAt(bench.canvas, bench.at("Pause", "Options"))).contains("not allowed"));
 
@@ -326,8 +327,8 @@ private slots:
         other.push("Menu").wait(1).push("Help");
         bench.model.setComparison(compareRuns(other.snapshot(), bench.model.history()));
         bench.settle();
-        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Help")).standing, Standing::Lost);
-        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Game")).standing, Standing::Gained);
+        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Help")).status, GraphStatus::Lost);
+        QCOMPARE(bench.arranger.scene().edges.at(bench.edge("Menu", "Game")).status, GraphStatus::Gained);
     }
 
     void awkwardNamesStayText() {

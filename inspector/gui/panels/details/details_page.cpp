@@ -7,7 +7,7 @@
 #include "gui/widgets/text_runs.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -101,7 +101,7 @@ private:
     void origin(const QString& label, Index context, const Context& told) {
         if (context == kNone)
             return;
-        const Context& where = m_history.contexts[context];
+        const Context& where = m_history.context(context);
         if (!where.file.empty() && (where.file != told.file || where.line != told.line))
             line({{label, Tone::Dim}}, link(where.file, where.line));
         if (!where.reason.empty() && where.reason != told.reason)
@@ -109,7 +109,7 @@ private:
     }
 
     void summary() {
-        const Transition& change = m_history.transitions[m_transition];
+        const Transition& change = m_history.transition(m_transition);
         const When when = whenOf(m_history, m_transition);
         heading("TRANSITION " + lineOf(formatCount(uint64_t{m_transition} + 1)));
         line({}, "<big>" + html(transitionRuns(m_history, m_transition)) + "</big>");
@@ -126,12 +126,12 @@ private:
 
         Context asked;
         for (const Index index : requestsOf(m_history, m_transition)) {
-            const Request& request = m_history.requests[index];
+            const Request& request = m_history.request(index);
             line(
                 {{"Request ", Tone::Dim}, {lineOf(describe(request))}, {delay(request.at, when), Tone::Dim}});
             origin("Asked by ", request.context, {});
             if (request.context != kNone)
-                asked = m_history.contexts[request.context];
+                asked = m_history.context(request.context);
         }
         origin(asked.file.empty() ? "Asked by " : "Made by ", change.context, asked);
     }
@@ -147,7 +147,7 @@ private:
     void visits(const QString& label, const std::vector<Index>& list) {
         Runs runs{{label, Tone::Dim}};
         for (size_t i = 0; i < list.size() && i < kMostLines; ++i)
-            runs << Run{i ? ", " : ""} << stateRun(m_history, m_history.visits[list[i]].state);
+            runs << Run{i ? ", " : ""} << stateRun(m_history, m_history.visit(list[i]).state);
         if (!list.empty())
             line(runs << Run{list.size() > kMostLines ? ", …" : ""});
     }
@@ -185,7 +185,7 @@ private:
 
     /// Those that occurred while this transition was the instance's latest.
     void findings() {
-        const SharedVector<Index>& all = m_history.instances[m_model.instance()].transitions;
+        const SharedVector<Index>& all = m_history.instance(m_model.instance()).transitions;
         const Index next = all.countWhile([&](Index other) { return other < m_model.cursor().position; });
         const Index first = m_transition == kNone ? 0 : m_transition + 1;
         const Index last = next < all.size() ? all[next] : kNone;
@@ -219,27 +219,27 @@ private:
     /// The dispatch at a moment, or its stack's nearest whole frame where a transition split that one.
     Index wholeDispatch(const When& moment) const {
         const Index found = dispatchAt(m_history, m_model.instance(), moment);
-        if (found == kNone || !m_history.dispatches[found].partial)
+        if (found == kNone || !m_history.dispatch(found).partial)
             return found;
-        const SharedVector<Index>& all = m_history.instances[m_model.instance()].dispatches;
+        const SharedVector<Index>& all = m_history.instance(m_model.instance()).dispatches;
         const Index place = all.countWhile([&](Index other) { return other < found; });
         for (const Index beside : {place - 1, place + 1}) {
             if (beside >= all.size())
                 continue;
-            const Dispatch& other = m_history.dispatches[all[beside]];
-            if (!other.partial && other.top == m_history.dispatches[found].top)
+            const Dispatch& other = m_history.dispatch(all[beside]);
+            if (!other.partial && other.top == m_history.dispatch(found).top)
                 return all[beside];
         }
         return kNone;
     }
 
     void dispatchChanges() {
-        const Index before = wholeDispatch({{m_transition, m_history.transitions[m_transition].timeNs}});
+        const Index before = wholeDispatch({{m_transition, m_history.transition(m_transition).timeNs}});
         const Index after = wholeDispatch(m_model.cursor());
         if (before == kNone || after == kNone)
             return;
-        const std::vector<Index> oldVisits = visitsOf(m_history, m_history.dispatches[before].top);
-        const std::vector<Index> newVisits = visitsOf(m_history, m_history.dispatches[after].top);
+        const std::vector<Index> oldVisits = visitsOf(m_history, m_history.dispatch(before).top);
+        const std::vector<Index> newVisits = visitsOf(m_history, m_history.dispatch(after).top);
         const std::vector<LayerView> oldLayers = layersOf(m_history, before);
         const std::vector<LayerView> newLayers = layersOf(m_history, after);
         bool headed = false;
@@ -248,7 +248,7 @@ private:
                 std::find(oldVisits.begin(), oldVisits.end(), newVisits[i]) - oldVisits.begin();
             if (was >= oldVisits.size() || was >= oldLayers.size())
                 continue;
-            Runs runs{stateRun(m_history, m_history.visits[newVisits[i]].state)};
+            Runs runs{stateRun(m_history, m_history.visit(newVisits[i]).state)};
             for (int phase = 0; phase < kPhaseCount; ++phase) {
                 if (differs(oldLayers[was], newLayers[i], phase))
                     runs << Run{" · " + phaseName(static_cast<Phase>(phase)) + "\u00a0", Tone::Dim}
@@ -301,8 +301,8 @@ const Context* contextWithCalls(const ViewModel& model) {
     const History& history = *model.history();
     if (const Context* asker = askerOf(history, transition); asker && !asker->calls.empty())
         return asker;
-    const Index own = history.transitions[transition].context;
-    return own != kNone && !history.contexts[own].calls.empty() ? &history.contexts[own] : nullptr;
+    const Index own = history.transition(transition).context;
+    return !history.context(own).calls.empty() ? &history.context(own) : nullptr;
 }
 
 DetailsPage detailsPage(const ViewModel& model, const CallStack* calls) {

@@ -15,11 +15,11 @@ constexpr double kRememberedOpacity = 0.35;
 /// For two graphs of one shape.
 bool differInTimesAlone(const Graph& a, const Graph& b) {
     const auto sameNode = [](const GraphNode& x, const GraphNode& y) {
-        return std::tie(x.visits, x.colour, x.picture, x.standing, x.finding) ==
-               std::tie(y.visits, y.colour, y.picture, y.standing, y.finding);
+        return std::tie(x.visits, x.colour, x.picture, x.status, x.finding) ==
+               std::tie(y.visits, y.colour, y.picture, y.status, y.finding);
     };
     const auto sameEdge = [](const GraphEdge& x, const GraphEdge& y) {
-        return std::tie(x.count, x.standing, x.finding) == std::tie(y.count, y.standing, y.finding);
+        return std::tie(x.count, x.status, x.finding) == std::tie(y.count, y.status, y.finding);
     };
     return std::equal(a.nodes.begin(), a.nodes.end(), b.nodes.begin(), b.nodes.end(), sameNode) &&
            std::equal(a.edges.begin(), a.edges.end(), b.edges.begin(), b.edges.end(), sameEdge);

@@ -48,7 +48,7 @@ GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
     connect(&model, &ViewModel::historyExtended, this, [this] {
         // Instances open and close with no transition.
         if (m_model.isFollowing() && m_model.machine() != kNone &&
-            m_model.history()->machines[m_model.machine()].instancesOpened > 1)
+            m_model.history()->machine(m_model.machine()).instancesOpened > 1)
             markStale();
     });
     connect(&model, &ViewModel::cursorMoved, this, [this] {

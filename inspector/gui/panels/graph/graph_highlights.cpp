@@ -4,7 +4,7 @@
 #include "gui/panels/graph/graph_memory.h"
 #include "gui/widgets/text_runs.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -26,13 +26,13 @@ Index sceneEdgeOf(const NamedEdge& named, const Graph& graph, const Scene& scene
 
 NamedEdge namesOf(const History& history, const EdgeKey& key) {
     const auto name = [&](Index state) {
-        return state == kNone ? std::nullopt : std::optional(history.states[state].name);
+        return state == kNone ? std::nullopt : std::optional(history.state(state).name);
     };
     return {name(key.from), name(key.to), key.kind, key.forced};
 }
 
 bool hasSeveralInstances(const ViewModel& model) {
-    return model.machine() != kNone && model.history()->machines[model.machine()].instancesOpened > 1;
+    return model.machine() != kNone && model.history()->machine(model.machine()).instancesOpened > 1;
 }
 
 template <class Test>
@@ -48,7 +48,7 @@ QStringList findingLines(const ViewModel& model, Test isMeant) {
 QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewModel& model) {
     const History& history = *model.history();
     const auto duration = [&](int64_t ns) { return lineOf(formatDuration(ns, model.graph().clock)); };
-    QStringList lines{"<b>" + htmlOf(nameText(node.name)) + "</b>", htmlOf(standingRun(node.standing).text)};
+    QStringList lines{"<b>" + htmlOf(nameText(node.name)) + "</b>", htmlOf(standingRun(node.status).text)};
     if (node.visits == 0) {
         lines << htmlOf(drawn.caption);
     } else {
@@ -62,7 +62,7 @@ QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewMod
     const Index state = model.machine() == kNone ? kNone : findState(history, model.machine(), node.name);
     if (state != kNone && hasSeveralInstances(model)) {
         const Occupancy here =
-            occupancyAt(history, model.machine(), model.cursor())[history.states[state].colour];
+            occupancyAt(history, model.machine(), model.cursor())[history.state(state).colour];
         lines << htmlOf("on top in " + lineOf(countOf(here.topmost, "instance")) +
                         (here.present > here.topmost
                              ? ", obscured in " + lineOf(formatCount(here.present - here.topmost))
@@ -73,7 +73,7 @@ QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewMod
     });
     if (node.picture && drawn.picture.isNull())
         lines << htmlOf(*node.picture, 220);
-    if (state != kNone && history.states[state].visits > 0)
+    if (state != kNone && history.state(state).visits > 0)
         lines << "<i>Click to go through its visits</i>";
     return toolTipOf(lines);
 }
@@ -84,10 +84,10 @@ QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel&
     };
     const GraphEdge& edge = graph.edges[drawn.edge];
     QStringList lines{"<b>" + htmlOf(name(edge.from) + " → " + name(edge.to)) + "</b>",
-                      htmlOf(standingRun(edge.standing).text)};
+                      htmlOf(standingRun(edge.status).text)};
     bool taken = false;
     for (const Index index : {drawn.edge, drawn.pop}) {
-        if (index == kNone || edge.standing == Standing::Expected)
+        if (index == kNone || edge.status == GraphStatus::Expected)
             continue;
         const GraphEdge& part = graph.edges[index];
         lines << htmlOf(
@@ -95,7 +95,7 @@ QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel&
             (isOnlyRemembered(part) ? "only in an earlier run" : lineOf(countOf(part.count, "time"))));
         const std::optional<EdgeKey> key = keyOf(*model.history(), model.machine(), namedEdge(graph, part));
         lines << findingLines(model, [&](const Finding& finding) { return key && finding.edge == key; });
-        taken = taken || (key && part.count > 0 && part.standing != Standing::Lost);
+        taken = taken || (key && part.count > 0 && part.status != GraphStatus::Lost);
     }
     if (taken)
         lines << "<i>Click to go through its transitions</i>";
@@ -117,7 +117,7 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
     const History& history = *model.history();
     highlights.selected = selectionIn(model, graph, scene);
     for (const Index visit : visitsOf(history, model.cursorTop()))
-        highlights.stack.push_back(scene.findState(history.states[history.visits[visit].state].name));
+        highlights.stack.push_back(scene.findState(history.stateOfVisit(visit).name));
     if (model.cursorTransition() != kNone)
         highlights.currentEdge =
             sceneEdgeOf(namesOf(history, edgeOf(history, model.cursorTransition())), graph, scene);
@@ -130,8 +130,8 @@ std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene) {
     const History& history = *model.history();
     const std::vector<Occupancy> occupancy = occupancyAt(history, model.machine(), model.cursor());
     std::vector<Index> instances(scene.nodes.size());
-    for (const Index index : history.machines[model.machine()].states) {
-        const State& state = history.states[index];
+    for (const Index index : history.machine(model.machine()).states) {
+        const State& state = history.state(index);
         const Index count = occupancy[state.colour].topmost;
         if (const Index node = count ? scene.findState(state.name) : kNone; node != kNone)
             instances[node] = count;

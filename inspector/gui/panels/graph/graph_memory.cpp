@@ -1,7 +1,7 @@
 // What is kept of a game's graphs between runs.
 #include "gui/panels/graph/graph_memory.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -107,7 +107,7 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
     for (GraphEdge& edge : current) {
         for (Index* end : {&edge.from, &edge.to})
             *end = *end == kNone ? kNone : nodeOf[graph.nodes[*end].name];
-        if (edge.standing == Standing::Expected)
+        if (edge.status == GraphStatus::Expected)
             expected.emplace(edge.from, edge.to);
     }
     std::map<std::tuple<Index, Index, TransitionKind>, Index> edgeOf;
@@ -132,7 +132,7 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
 }
 
 bool isOnlyRemembered(const GraphEdge& edge) {
-    return edge.count == 0 && edge.standing == Standing::Plain;
+    return edge.count == 0 && edge.status == GraphStatus::Plain;
 }
 
 QByteArray writeMemory(const GraphMemory& memory) {

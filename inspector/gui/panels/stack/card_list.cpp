@@ -161,7 +161,7 @@ const Card* CardList::cardAt(const QPoint& point) const {
 const Card* CardList::selectedCard() const {
     const Card* found = nullptr;
     for (const Card& card : m_cards) {
-        if (card.state != kNone && m_model.selectedState() == m_model.history()->states[card.state].name &&
+        if (card.state != kNone && m_model.selectedState() == m_model.history()->state(card.state).name &&
             (!found || card.item == m_selectedVisit))
             found = &card;
     }
@@ -177,14 +177,14 @@ void CardList::select(const Card& card) {
         std::min(box.top() - kMargin, std::max(0, box.bottom() + kMargin - viewport()->height()));
     verticalScrollBar()->setValue(verticalScrollBar()->value() + shift);
     viewport()->update();
-    m_model.selectState(m_model.history()->states[card.state].name);
+    m_model.selectState(m_model.history()->state(card.state).name);
 }
 
 void CardList::goToStartOf(const Card& card) {
     if (card.type == Card::Type::Layer)
         m_model.goTo(beginOf(*m_model.history(), card.item));
     else if (card.type == Card::Type::Request)
-        m_model.goTo(m_model.history()->requests[card.item].at);
+        m_model.goTo(m_model.history()->request(card.item).at);
 }
 
 bool CardList::viewportEvent(QEvent* event) {
@@ -225,7 +225,7 @@ void CardList::contextMenuEvent(QContextMenuEvent* event) {
     const Card* card = event->reason() == QContextMenuEvent::Mouse ? cardAt(event->pos()) : selectedCard();
     if (!card || card->state == kNone)
         return;
-    const std::string state = m_model.history()->states[card->state].name;
+    const std::string state = m_model.history()->state(card->state).name;
     select(*card);
     emit stateMenuRequested(state, event->globalPos());
 }

@@ -5,7 +5,7 @@
 #include "gui/panels/view_model.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -52,7 +52,7 @@ QString stayText(const History& history, Index visit, const When& cursor) {
 
 Runs returnsRuns(const History& history, Index machine, int32_t id, Index activeState) {
     Runs runs{{"returns ", Tone::Dim}, {QString::number(id)}};
-    for (const DeclaredId& declared : history.machines[machine].ids) {
+    for (const DeclaredId& declared : history.machine(machine).ids) {
         if (declared.id != id)
             continue;
         if (declared.state == kNone)
@@ -61,19 +61,19 @@ Runs returnsRuns(const History& history, Index machine, int32_t id, Index active
                                                          : " · " + stateRun(history, declared.state).text,
                            Tone::Dim};
     }
-    return history.machines[machine].ids.empty() ? runs : runs << Run{" · never declared", Tone::Error};
+    return history.machine(machine).ids.empty() ? runs : runs << Run{" · never declared", Tone::Error};
 }
 
 Card requestCard(const History& history, Index index, const When& cursor) {
-    const Request& request = history.requests[index];
+    const Request& request = history.request(index);
     Card card{
         .type = Card::Type::Request, .item = index, .title = lineOf(describe(request)), .role = "pending"};
     const int64_t frames = cursor.frame - request.at.frame;
     QString detail = request.at.frame == kUnknown ? "asked at " + whenText(request.at, history.clock)
                      : frames <= 0                ? "asked this frame"
                                                   : "asked " + lineOf(countOf(frames, "frame")) + " ago";
-    if (request.context != kNone && !history.contexts[request.context].file.empty())
-        detail += " · " + lineOf(shortLocation(history.contexts[request.context]));
+    if (!history.context(request.context).file.empty())
+        detail += " · " + lineOf(shortLocation(history.context(request.context)));
     card.detail = {{detail, Tone::Dim}};
     return card;
 }
@@ -139,7 +139,7 @@ std::vector<Card> cardsAt(const ViewModel& model) {
     const History& history = *model.history();
     const Index instance = model.instance();
     if (instance == kNone)
-        return {noteCard(history.machines.empty() ? "No machine yet" : "This run has no instance of it")};
+        return {noteCard(history.machines().empty() ? "No machine yet" : "This run has no instance of it")};
     const When cursor = model.cursor();
     const std::vector<Index> visits = visitsOf(history, model.cursorTop());
     const std::vector<LayerView> layers = layersOf(history, dispatchAt(history, instance, cursor));
@@ -148,10 +148,10 @@ std::vector<Card> cardsAt(const ViewModel& model) {
 
     std::vector<Card> cards;
     for (size_t depth = visits.size(); depth-- > 0;) {
-        const Visit& visit = history.visits[visits[depth]];
-        Card card{.item = visits[depth], .state = visit.state, .colour = history.states[visit.state].colour};
+        const Visit& visit = history.visit(visits[depth]);
+        Card card{.item = visits[depth], .state = visit.state, .colour = history.state(visit.state).colour};
         card.topmost = depth + 1 == visits.size();
-        card.title = nameText(history.states[visit.state].name);
+        card.title = nameText(history.state(visit.state).name);
         card.role = card.topmost ? (returned ? "active" : "topmost")
                     : depth == 0 ? "obscured · base"
                                  : "obscured";
@@ -164,7 +164,7 @@ std::vector<Card> cardsAt(const ViewModel& model) {
             card.detail.front().text += whatItStops(layers[depth]);
             for (int phase = 0; phase < kPhaseCount; ++phase)
                 card.chips.push_back(chipOf(layers[depth], static_cast<Phase>(phase)));
-        } else if (!history.instances[instance].dispatches.empty()) {
+        } else if (!history.instance(instance).dispatches.empty()) {
             // Keeps the card's height between a transition and the frame after it.
             card.chips = {{"no phases on record", Chip::Look::Absent}};
         }
@@ -185,9 +185,9 @@ QString toolTipOf(const Card& card, const ViewModel& model) {
     const History& history = *model.history();
     QStringList lines{"<b>" + htmlOf(card.title) + "</b>", htmlOf(plainText(card.detail))};
     if (card.type == Card::Type::Request) {
-        const Index context = history.requests[card.item].context;
+        const Index context = history.request(card.item).context;
         return toolTipOf(
-            lines << htmlOf(context == kNone ? QString() : lineOf(history.contexts[context].reason)));
+            lines << htmlOf(context == kNone ? QString() : lineOf(history.context(context).reason)));
     }
     lines << htmlOf("Entered at " + whenText(beginOf(history, card.item), history.clock));
     const std::vector<Index> visits = visitsOf(history, model.cursorTop());

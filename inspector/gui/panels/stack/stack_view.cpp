@@ -4,7 +4,7 @@
 #include "diagram/theme.h"
 #include "gui/panels/stack/card_list.h"
 #include "gui/panels/view_model.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -23,8 +23,8 @@ QString menuText(const QFontMetrics& metrics, const std::string& name, int width
 Index instanceNumbered(const History& history, Index machine, int64_t ordinal, bool upwards) {
     Index best = kNone;
     std::pair<bool, int64_t> bestMiss{true, INT64_MAX};
-    for (const Index instance : history.machines[machine].instances) {
-        const int64_t off = int64_t{history.instances[instance].ordinal} - ordinal;
+    for (const Index instance : history.machine(machine).instances) {
+        const int64_t off = int64_t{history.instance(instance).ordinal} - ordinal;
         const std::pair miss{upwards ? off < 0 : off > 0, std::abs(off)};
         if (miss < bestMiss) {
             bestMiss = miss;
@@ -69,7 +69,7 @@ void StackView::Private::prepareStep(QToolButton* button, const QString& sign, c
 void StackView::Private::showHeading() {
     const History& history = *model.history();
     const size_t machines = model.machineNames().size();
-    const Index opened = model.instance() == kNone ? 0 : history.machines[model.machine()].instancesOpened;
+    const Index opened = model.instance() == kNone ? 0 : history.machine(model.machine()).instancesOpened;
     const QString name = menuText(machine->fontMetrics(), model.machineName(), opened > 1 ? 80 : 160);
     machine->setText(tr("STACK") + (machines > 0 ? " · " + name : QString()) + (machines > 1 ? " ▾" : ""));
     machine->setEnabled(machines > 1);
@@ -83,7 +83,7 @@ void StackView::Private::showHeading() {
         instance->setMaximum(static_cast<int>(opened));
         instance->setSuffix(tr(" of %1").arg(lineOf(formatCount(opened))));
     }
-    const auto ordinal = static_cast<int>(history.instances[model.instance()].ordinal);
+    const auto ordinal = static_cast<int>(history.instance(model.instance()).ordinal);
     if (instance->value() != ordinal) {
         instance->setMaximum(std::max(ordinal, instance->maximum()));
         instance->setValue(ordinal);
@@ -119,7 +119,7 @@ void StackView::Private::chooseInstance(int ordinal) {
     if (model.instance() == kNone)
         return;
     const History& history = *model.history();
-    const bool upwards = ordinal > static_cast<int>(history.instances[model.instance()].ordinal);
+    const bool upwards = ordinal > static_cast<int>(history.instance(model.instance()).ordinal);
     model.selectInstance(instanceNumbered(history, model.machine(), ordinal, upwards));
     showHeading();
 }

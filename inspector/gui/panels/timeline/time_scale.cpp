@@ -1,7 +1,7 @@
 // The timeline's arithmetic.
 #include "gui/panels/timeline/time_scale.h"
 
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <cmath>
 #include <cstdio>

@@ -4,7 +4,7 @@
 #include "diagram/paint/painter.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/text_runs.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QPainter>
 
@@ -41,7 +41,7 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, cons
             const Finding& finding = model.findings()[index];
             const bool everywhere = finding.machine.empty() && lane.machine == 0;
             if (finding.severity != severity ||
-                (finding.machine != history.machines[lane.machine].name && !everywhere))
+                (finding.machine != history.machine(lane.machine).name && !everywhere))
                 continue;
             for (int64_t from = room.scale.fromNs; from <= room.scale.toNs();) {
                 const Index next =
@@ -55,8 +55,8 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, cons
     }
     for (const Bar& bar : bars) {
         // Visit::kBoundary and kNone both lie beyond the transitions.
-        for (const Index transition : {history.visits[bar.visit].entered, history.visits[bar.visit].left}) {
-            if (transition < history.transitions.size() && history.transitions[transition].forced)
+        for (const Index transition : {history.visit(bar.visit).entered, history.visit(bar.visit).left}) {
+            if (transition < history.transitions().size() && history.transition(transition).forced)
                 add(kNone, {whenOf(history, transition)});
         }
     }
@@ -122,7 +122,7 @@ void paintRuler(QPainter& painter, const ViewModel& model, const LaneRoom& room)
 void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneRoom& room) {
     const History& history = *model.history();
     const Theme& theme = model.theme();
-    const State& state = history.states[history.visits[placed.bar.visit].state];
+    const State& state = history.stateOfVisit(placed.bar.visit);
     const QColor colour = theme.stateColour(state.colour);
     if (placed.box.width() < 7 || placed.box.height() < 7) {
         painter.fillRect(placed.box.toRect(), colour);
@@ -163,11 +163,11 @@ QRectF gapBox(const Gap& gap, const LaneRoom& room) {
 std::vector<const Gap*> gapsIn(const History& history, const LaneRoom& room) {
     std::vector<const Gap*> gaps;
     for (int64_t from = room.scale.fromNs;;) {
-        const Index next = history.gaps.countWhile([&](const Gap& gap) { return gap.at.timeNs < from; });
-        if (next == history.gaps.size() || history.gaps[next].fromNs > room.scale.toNs())
+        const Index next = history.gaps().countWhile([&](const Gap& gap) { return gap.at.timeNs < from; });
+        if (next == history.gaps().size() || history.gap(next).fromNs > room.scale.toNs())
             return gaps;
-        gaps.push_back(&history.gaps[next]);
-        from = history.gaps[next].at.timeNs + 2 * nsPerPixel(room.scale);
+        gaps.push_back(&history.gap(next));
+        from = history.gap(next).at.timeNs + 2 * nsPerPixel(room.scale);
     }
 }
 
@@ -189,11 +189,11 @@ void paintGaps(QPainter& painter, const ViewModel& model, const LaneRoom& room) 
 
 void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, const LaneRoom& room) {
     const History& history = *model.history();
-    const Machine& machine = history.machines[lane.machine];
+    const Machine& machine = history.machine(lane.machine);
     const bool selected = lane.machine == model.machine();
     Runs runs{{nameText(machine.name), selected ? Tone::Plain : Tone::Dim}};
     if (machine.instancesOpened > 1 && lane.instance != kNone)
-        runs.append({QStringLiteral(" #%1").arg(history.instances[lane.instance].ordinal), Tone::Dim});
+        runs.append({QStringLiteral(" #%1").arg(history.instance(lane.instance).ordinal), Tone::Dim});
     if (selected)
         painter.fillRect(3, lane.box.top(), 3, lane.box.height() - 1, model.theme().link);
     paintRuns(painter,
@@ -203,8 +203,8 @@ void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, cons
 }
 
 QString barToolTip(const Bar& bar, const History& history) {
-    const Visit& visit = history.visits[bar.visit];
-    const State& state = history.states[visit.state];
+    const Visit& visit = history.visit(bar.visit);
+    const State& state = history.state(visit.state);
     const When begin = beginOf(history, bar.visit);
     const std::optional<When> end = endOf(history, bar.visit);
     const QString stay =
@@ -256,13 +256,13 @@ const LaneMark* Lanes::markAt(QPoint point) const {
 
 Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Index>& depths) {
     const History& history = *model.history();
-    depths.resize(history.machines.size(), 1);
+    depths.resize(history.machines().size(), 1);
     const int textHeight = QFontMetrics(room.font).height();
     std::vector<bool> marked;
     int spare = room.area.height() + kLaneGap;
     int allRows = 0;
     for (Index machine = 0; machine < depths.size(); ++machine) {
-        marked.push_back(hasFindings(model, history.machines[machine].name));
+        marked.push_back(hasFindings(model, history.machine(machine).name));
         spare -= kLaneGap + (marked.back() ? kMarkStrip : 0);
         allRows += static_cast<int>(depths[machine]);
     }
@@ -319,12 +319,12 @@ std::vector<RulerLabel> rulerLabels(Clock clock, const LaneRoom& room) {
 }
 
 int namesWidth(const History& history, const QFont& font) {
-    if (history.instances.size() <= 1 && history.machines.size() <= 1)
+    if (history.instances().size() <= 1 && history.machines().size() <= 1)
         return 0;
     const QFontMetrics metrics(font);
     int widest = 0;
-    for (Index index = 0; index < std::min<Index>(history.machines.size(), 50); ++index) {
-        const Machine& machine = history.machines[index];
+    for (Index index = 0; index < std::min<Index>(history.machines().size(), 50); ++index) {
+        const Machine& machine = history.machine(index);
         widest = std::max(widest, metrics.horizontalAdvance(nameText(machine.name) +
                                                             (machine.instancesOpened > 1 ? " #0000" : "")));
     }
@@ -335,7 +335,7 @@ void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, c
                 const QRect& dirty) {
     painter.setClipRect(dirty);
     painter.fillRect(dirty, model.theme().window);
-    if (model.history()->machines.empty())
+    if (model.history()->machines().empty())
         return;
     paintRuler(painter, model, room);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -376,7 +376,7 @@ QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneRoom& ro
     }
     if (point.x() < room.area.left()) {
         const Lane* lane = lanes.laneAt(point.y());
-        return lane ? toolTipOf({htmlOf(nameText(history.machines[lane->machine].name))}) : QString();
+        return lane ? toolTipOf({htmlOf(nameText(history.machine(lane->machine).name))}) : QString();
     }
     for (const Gap* gap : gapsIn(history, room)) {
         if (gapBox(*gap, room).contains(point))

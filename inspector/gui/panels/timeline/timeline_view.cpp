@@ -186,7 +186,7 @@ void TimelineView::Private::paintCursor(QPainter& painter) {
     const Theme& theme = model.theme();
     const QRect box = area();
     const int cursorX = xOf(model.cursor().timeNs);
-    if (model.history()->machines.empty() || cursorX < box.left() || cursorX > box.right() + 1)
+    if (model.history()->machines().empty() || cursorX < box.left() || cursorX > box.right() + 1)
         return;
     painter.fillRect(cursorX - 1, 0, 2, box.bottom(), theme.emphasis);
     if (model.isFollowing())
@@ -220,7 +220,7 @@ void TimelineView::Private::press(QPoint point) {
         return;
     }
     if (const Lane* lane = onLanes ? currentLanes().laneAt(point.y()) : nullptr)
-        model.selectMachine(model.history()->machines[lane->machine].name);
+        model.selectMachine(model.history()->machine(lane->machine).name);
     if (point.x() < area().left() - kMargin / 2)
         return;
     drag = Drag::Cursor;
@@ -232,18 +232,18 @@ void TimelineView::Private::scrub(int x) {
     const int64_t time = timeOf(q.scale(), x - area().left());
     if (model.instance() != kNone) {
         // The last transition before the pointer, or the first after it, if it is near enough.
-        const SharedVector<Index>& own = history.instances[model.instance()].transitions;
+        const SharedVector<Index>& own = history.instance(model.instance()).transitions;
         const auto countBy = [&](int64_t ns) {
             return own.countWhile(
-                [&](Index transition) { return history.transitions[transition].timeNs <= ns; });
+                [&](Index transition) { return history.transition(transition).timeNs <= ns; });
         };
         const Index before = countBy(time);
         int64_t reach = kSnapPixels * nsPerPixel(q.scale());
         std::optional<int64_t> snapped;
         for (const Index i : {before, before - 1}) {
-            if (i >= own.size() || std::abs(history.transitions[own[i]].timeNs - time) > reach)
+            if (i >= own.size() || std::abs(history.transition(own[i]).timeNs - time) > reach)
                 continue;
-            snapped = history.transitions[own[i]].timeNs;
+            snapped = history.transition(own[i]).timeNs;
             reach = std::abs(*snapped - time);
         }
         if (snapped) {
@@ -259,8 +259,8 @@ void TimelineView::Private::scrub(int x) {
 
 void TimelineView::Private::selectLane(int step) {
     const Index machine = model.machine() + step;
-    if (machine < model.history()->machines.size())
-        model.selectMachine(model.history()->machines[machine].name);
+    if (machine < model.history()->machines().size())
+        model.selectMachine(model.history()->machine(machine).name);
 }
 
 TimelineView::TimelineView(ViewModel& model, QWidget* parent)

@@ -3,7 +3,7 @@
 
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QElapsedTimer>
 
@@ -14,9 +14,9 @@ constexpr int kMaxWords = 31;
 
 /// Whether a stack holds a visit of the state whose `end`, its entering or its leaving, is the transition.
 bool hasVisit(const History& history, Index top, Index state, Index Visit::*end, Index transition) {
-    const bool anywhere = history.transitions[transition].kind == TransitionKind::Rearrange;
-    for (Index layer = top; layer != kNone; layer = history.layers[layer].below) {
-        const Visit& visit = history.visits[history.layers[layer].visit];
+    const bool anywhere = history.transition(transition).kind == TransitionKind::Rearrange;
+    for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
+        const Visit& visit = history.visit(history.layer(layer).visit);
         if (visit.*end == transition && visit.state == state)
             return true;
         if (visit.*end != transition && !anywhere)
@@ -26,7 +26,7 @@ bool hasVisit(const History& history, Index top, Index state, Index Visit::*end,
 }
 
 bool involves(const History& history, Index transition, Index state) {
-    const Transition& change = history.transitions[transition];
+    const Transition& change = history.transition(transition);
     return stateOf(history, change.before) == state || stateOf(history, change.after) == state ||
            hasVisit(history, change.after, state, &Visit::entered, transition) ||
            hasVisit(history, change.before, state, &Visit::left, transition);
@@ -60,21 +60,21 @@ void TransitionMatcher::prepare(const History& history) {
         m_edge = keyOf(history, m_filter.machine, *m_filter.edge);
     if (m_filter.words.empty())
         return;
-    while (m_stateWords.size() < history.states.size())
-        m_stateWords.push_back(wordsIn(history.states[m_stateWords.size()].name));
-    while (m_machineWords.size() < history.machines.size())
-        m_machineWords.push_back(wordsIn(history.machines[m_machineWords.size()].name));
-    m_contextWords.resize(history.contexts.size());
+    while (m_stateWords.size() < history.states().size())
+        m_stateWords.push_back(wordsIn(history.state(m_stateWords.size()).name));
+    while (m_machineWords.size() < history.machines().size())
+        m_machineWords.push_back(wordsIn(history.machine(m_machineWords.size()).name));
+    m_contextWords.resize(history.contexts().size());
 }
 
 bool TransitionMatcher::matchesAll(const History& history) const {
     const bool everyMachine = m_filter.machine == kNone ||
-                              history.machines[m_filter.machine].transitions == history.transitions.size();
+                              history.machine(m_filter.machine).transitions == history.transitions().size();
     return everyMachine && m_filter == TransitionFilter{.machine = m_filter.machine};
 }
 
 bool TransitionMatcher::matches(const History& history, Index transition) {
-    const Transition& change = history.transitions[transition];
+    const Transition& change = history.transition(transition);
     if ((m_filter.instance != kNone && change.instance != m_filter.instance) ||
         (m_filter.machine != kNone && machineOf(history, transition) != m_filter.machine) ||
         (m_filter.kind && change.kind != *m_filter.kind) || (m_filter.forcedOnly && !change.forced))
@@ -87,7 +87,7 @@ bool TransitionMatcher::matches(const History& history, Index transition) {
 }
 
 bool TransitionMatcher::hasWords(const History& history, Index transition) {
-    const Transition& change = history.transitions[transition];
+    const Transition& change = history.transition(transition);
     Words found = m_kindWords[static_cast<size_t>(change.kind)] | (change.forced ? m_forcedWords : 0) |
                   m_machineWords[machineOf(history, transition)];
     for (const Index top : {change.before, change.after}) {
@@ -99,13 +99,13 @@ bool TransitionMatcher::hasWords(const History& history, Index transition) {
             return Words{0};
         std::optional<Words>& words = m_contextWords[index];
         if (!words)
-            words = wordsIn(shortLocation(history.contexts[index])) | wordsIn(history.contexts[index].reason);
+            words = wordsIn(shortLocation(history.context(index))) | wordsIn(history.context(index).reason);
         return *words;
     };
     found |= wordsOfContext(change.context);
-    if (!history.appliedRequests.empty()) {
+    if (!history.appliedRequests().empty()) {
         for (const Index request : requestsOf(history, transition))
-            found |= wordsOfContext(history.requests[request].context);
+            found |= wordsOfContext(history.request(request).context);
     }
     return found == (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
 }
@@ -127,7 +127,7 @@ void CursorSearch::findVisit(const std::string& name, bool backwards) {
         return;
     start(
         [state](const History& history, Index transition) {
-            return hasVisit(history, history.transitions[transition].after, state, &Visit::entered,
+            return hasVisit(history, history.transition(transition).after, state, &Visit::entered,
                             transition);
         },
         backwards);
@@ -140,14 +140,14 @@ void CursorSearch::findEdge(const NamedEdge& edge, bool backwards) {
         return;
     start(
         [key = *key](const History& history, Index transition) {
-            return !history.transitions[transition].emptiesBriefly &&
+            return !history.transition(transition).emptiesBriefly &&
                    isDrawnAs(edgeOf(history, transition), key);
         },
         backwards);
 }
 
 void CursorSearch::start(std::function<bool(const History&, Index)> test, bool backwards) {
-    m_count = m_left = m_model.history()->transitions.size();
+    m_count = m_left = m_model.history()->transitions().size();
     if (m_count == 0)
         return;
     m_test = std::move(test);

@@ -6,7 +6,7 @@
 #include "gui/widgets/text_runs.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -127,9 +127,9 @@ void TransitionList::Private::refilter(bool always) {
 void TransitionList::Private::showColumns() {
     const History& history = *model.history();
     const TransitionFilter& filter = table->filter();
-    const bool several = filter.machine == kNone ? history.instances.size() > 1
+    const bool several = filter.machine == kNone ? history.instances().size() > 1
                                                  : filter.instance == kNone &&
-                                                       history.machines[filter.machine].instancesOpened > 1;
+                                                       history.machine(filter.machine).instancesOpened > 1;
     rows->header()->setSectionHidden(TransitionTable::MachineName, !several);
     rows->header()->setSectionHidden(TransitionTable::Time, history.clock != Clock::Time);
     rows->header()->setSectionHidden(TransitionTable::Frame, history.now.frame == kUnknown);
@@ -141,7 +141,7 @@ void TransitionList::Private::showSelection() {
 }
 
 void TransitionList::Private::showCount() {
-    const Index total = model.history()->transitions.size();
+    const Index total = model.history()->transitions().size();
     const auto shown = static_cast<Index>(table->rowCount());
     count->setText(shown == total
                        ? QString()

@@ -6,7 +6,7 @@
 #include "gui/widgets/text_runs.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 #include <QElapsedTimer>
 
@@ -16,8 +16,8 @@ namespace {
 constexpr int64_t kMillisecondNs = 1'000'000;
 
 Runs machineRuns(const History& history, Index transition) {
-    const Instance& instance = history.instances[history.transitions[transition].instance];
-    const Machine& machine = history.machines[instance.machine];
+    const Instance& instance = history.instance(history.transition(transition).instance);
+    const Machine& machine = history.machine(instance.machine);
     Runs runs{{nameText(machine.name)}};
     if (machine.instancesOpened > 1)
         runs.append({QStringLiteral(" #%1").arg(instance.ordinal), Tone::Dim});
@@ -35,7 +35,7 @@ Runs sourceRuns(const History& history, Index transition) {
 }
 
 Runs cellRuns(const History& history, Index transition, int column) {
-    const Transition& change = history.transitions[transition];
+    const Transition& change = history.transition(transition);
     switch (column) {
     case TransitionTable::Number:
         return {{lineOf(formatCount(uint64_t{transition} + 1))}};
@@ -79,7 +79,7 @@ void TransitionTable::extend(HistoryPtr snapshot) {
 
 void TransitionTable::scan() {
     const History& history = *m_history;
-    const Index total = history.transitions.size();
+    const Index total = history.transitions().size();
     Index leading = m_leading;
     std::vector<Index> others;
     m_matcher.prepare(history);
@@ -136,7 +136,7 @@ QVariant TransitionTable::data(const QModelIndex& index, int role) const {
         return plainText(runs);
     if (index.column() == Change) {
         QStringList names;
-        for (const std::string& name : namesOf(*m_history, m_history->transitions[transition].after))
+        for (const std::string& name : namesOf(*m_history, m_history->transition(transition).after))
             names.append(nameText(name));
         return toolTipOf(
             {htmlOf(plainText(runs)),

@@ -19,7 +19,7 @@ public:
     /// Takes a later snapshot of the same run.
     void extend(HistoryPtr snapshot);
     const TransitionFilter& filter() const { return m_matcher.filter(); }
-    bool isScanning() const { return m_scanned < m_history->transitions.size(); }
+    bool isScanning() const { return m_scanned < m_history->transitions().size(); }
 
     Index transitionAt(int row) const;
     /// How many rows come before a position in the history.

@@ -1,9 +1,9 @@
-#include "debugger/breakpoint.h"
+#include "debugger/conditions.h"
 
+#include "base/spelling.h"
 #include "debugger/tokens.h"
-#include "format/codec.h"
 #include "history/queries.h"
-#include "words/text.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -227,13 +227,13 @@ struct KnownNames {
 KnownNames knownNames(const History& history, const std::string& only) {
     KnownNames known;
     bool anyUndeclared = false;
-    for (const Machine& machine : history.machines) {
+    for (const Machine& machine : history.machines()) {
         if (!only.empty() && machine.name != only)
             continue;
         bool declares = !machine.states.empty();
         for (const Index state : machine.states) {
-            known.states.push_back(history.states[state].name);
-            declares = declares && history.states[state].declared;
+            known.states.push_back(history.state(state).name);
+            declares = declares && history.state(state).declared;
         }
         anyUndeclared = anyUndeclared || !declares;
         known.recipes.insert(known.recipes.end(), machine.recipes.begin(), machine.recipes.end());
@@ -297,7 +297,7 @@ std::string textOf(const Breakpoint& breakpoint) {
 Result<std::string> checkNames(const Breakpoint& breakpoint, const History& history) {
     if (!breakpoint.machine.empty() && findMachine(history, breakpoint.machine) == kNone) {
         std::vector<std::string> machines;
-        for (const Machine& machine : history.machines)
+        for (const Machine& machine : history.machines())
             machines.push_back(machine.name);
         if (auto error = nearMiss("machine", breakpoint.machine, machines);
             error && !breakpoint.machineQuoted)
@@ -328,26 +328,6 @@ Breakpoint breakOnState(std::string machine, Test test, std::string state) {
 
 Breakpoint breakOnEdge(std::string machine, std::string from, std::string to) {
     return {{{Test::From, std::move(from)}, {Test::To, std::move(to)}}, std::move(machine)};
-}
-
-std::string encodeBreakpoint(uint32_t command, uint32_t number, const Breakpoint& breakpoint) {
-    using format::SetBreakpoint;
-    std::string clauses;
-    for (const Clause& clause : breakpoint.clauses) {
-        const format::Clause body{clause.test, clause.number, static_cast<uint32_t>(clause.state.size())};
-        clauses += format::bytesOf(&body);
-        clauses += clause.state;
-    }
-    SetBreakpoint body{};
-    body.command = command;
-    body.breakpoint = number;
-    body.hit = breakpoint.hit;
-    body.flags = (breakpoint.hold ? SetBreakpoint::kHold : 0) | (breakpoint.trap ? SetBreakpoint::kTrap : 0);
-    body.clauseCount = static_cast<uint16_t>(breakpoint.clauses.size());
-    body.machineSize = static_cast<uint32_t>(breakpoint.machine.size());
-    std::string record;
-    format::append(record, body, {breakpoint.machine, clauses});
-    return record;
 }
 
 } // namespace inspector
