@@ -1,4 +1,4 @@
-// What one line of JSON Lines says. docs/json-lines.md is the reference.
+// What one line of JSON Lines says. docs/reference/json-lines.md is the reference.
 #pragma once
 
 #include "history/history.h"

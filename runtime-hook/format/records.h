@@ -1,4 +1,4 @@
-// The records that make up a history. Journal, socket and recording all carry them; docs/format.md is the
+// The records that make up a history. Journal, socket and recording all carry them; docs/internals/format.md is the
 // reference. A released struct never changes: new information gets a new kind, which older readers skip.
 #pragma once
 

@@ -1,4 +1,4 @@
--- StateScope's hook for LuaJIT, over the shared library. The methods follow statescope.h; docs/lua.md lists them.
+-- StateScope's hook for LuaJIT, over the shared library. The methods follow statescope.h; docs/reference/lua.md lists them.
 --
 --     local statescope = require "statescope"
 --     local screens = statescope.open("screens")

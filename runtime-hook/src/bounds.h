@@ -1,4 +1,4 @@
-// The hook's limits. docs/hook.md says what happens past each.
+// The hook's limits. docs/reference/hook.md says what happens past each.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The listings of docs/integration.md are real programs, and report what the guide says.
+// The listings of docs/reference/integration.md are real programs, and report what the guide says.
 #include "formats/stream_decoder.h"
 #include "managers/observing.h"
 
@@ -14,7 +14,7 @@ class TestIntegrationGuide : public QObject {
 
 private slots:
     void printsEachExampleWhole() {
-        const QByteArray guide = readFile(sourceFile("docs/integration.md"));
+        const QByteArray guide = readFile(sourceFile("docs/reference/integration.md"));
         const QFileInfoList sources = QDir(sourceFile("examples/integration")).entryInfoList(QDir::Files);
         QVERIFY(!sources.empty());
         for (const QFileInfo& source : sources)

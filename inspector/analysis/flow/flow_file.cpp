@@ -1,4 +1,4 @@
-// Reads and writes flow files. docs/flow.md is the reference.
+// Reads and writes flow files. docs/reference/flow.md is the reference.
 #include "analysis/flow/edited_json.h"
 #include "analysis/flow/flow.h"
 #include "analysis/rules/rule.h"

@@ -1,4 +1,4 @@
-// What the window remembers between runs. docs/window.md lists the keys.
+// What the window remembers between runs. docs/reference/window.md lists the keys.
 //
 // A key keeps its name and meaning for good, and keys that this release does not know are left alone, so
 // that any release can share the file with any other.

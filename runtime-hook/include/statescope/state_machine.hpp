@@ -1,6 +1,6 @@
 // StateMachine: a ready-made manager of one state at a time, whose update returns the next state's ID. It
 // reports everything to the inspector by itself and works the same with the hook compiled out.
-// docs/managers.md is its manual.
+// docs/reference/managers.md is its manual.
 //
 //     statescope::StateMachine<Id> screens{"screens"};
 //     screens.add<Logo>(Id::Logo, "Logo");

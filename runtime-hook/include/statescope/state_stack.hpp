@@ -1,5 +1,5 @@
 // StateStack: a ready-made manager of layered screens, which reports everything to the inspector by itself
-// and works the same with the hook compiled out. docs/managers.md is its manual.
+// and works the same with the hook compiled out. docs/reference/managers.md is its manual.
 //
 //     statescope::StateStack<Input> screens{"screens"};
 //     screens.add<Menu>("Menu");

@@ -1,4 +1,4 @@
-// The hook for C++17 games that have their own state manager. docs/integration.md has an example of each
+// The hook for C++17 games that have their own state manager. docs/reference/integration.md has an example of each
 // shape of manager.
 //
 //     statescope::Machine machine{"screens"};
