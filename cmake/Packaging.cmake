@@ -2,7 +2,7 @@
 
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/statescope)
 install(DIRECTORY runtime-hook/lua/ DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)
-install(DIRECTORY examples/love-game DESTINATION ${CMAKE_INSTALL_DATADIR}/statescope)
+install(DIRECTORY examples/love-game examples/integration DESTINATION ${CMAKE_INSTALL_DATADIR}/statescope)
 install(DIRECTORY docs/ DESTINATION ${documents})
 install(FILES LICENSE DESTINATION ${documents} RENAME copyright)
 

@@ -22,7 +22,7 @@ endfunction()
 add_example(plain-c-game plain-c-game/main.c plain-c-game/screens.c plain-c-game/terminal.c)
 set_target_properties(plain-c-game plain-c-game-unhooked PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
-# The listings of docs/reference/integration.md, which the tests build and run.
+# The programs that docs/guide/hooking.md points to, which the tests build and run.
 add_custom_target(integration-examples)
 foreach(source enum_and_switch.c print_only.c queued_requests.cpp returned_ids.c several_stacks.cpp
         vector_of_pointers.cpp)

@@ -1,5 +1,6 @@
-// The records that make up a history. Journal, socket and recording all carry them; docs/internals/format.md is the
-// reference. A released struct never changes: new information gets a new kind, which older readers skip.
+// The records that make up a history. Journal, socket and recording all carry them, and
+// docs/internals/format.md gives their framing. A released struct never changes: new information gets a new
+// kind, which older readers skip.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The layout of a journal file, shared by its writer and its reader. docs/internals/protocol.md explains it.
+// The layout of a journal file, for its writer and its reader. docs/internals/protocol.md explains it.
 #pragma once
 
 #include "format/protocol.h"

@@ -1,4 +1,5 @@
--- StateScope's hook for LuaJIT, over the shared library. The methods follow statescope.h; docs/reference/lua.md lists them.
+-- StateScope's hook for LuaJIT, over the shared library. The methods follow statescope.h;
+-- docs/reference/lua.md says where they differ.
 --
 --     local statescope = require "statescope"
 --     local screens = statescope.open("screens")

@@ -1,4 +1,4 @@
-// The listings of docs/reference/integration.md are real programs, and report what the guide says.
+// The examples of docs/guide/hooking.md are real programs, and report what the guide says.
 #include "formats/stream_decoder.h"
 #include "managers/observing.h"
 
@@ -13,12 +13,15 @@ class TestIntegrationGuide : public QObject {
     Sandbox m_sandbox;
 
 private slots:
-    void printsEachExampleWhole() {
-        const QByteArray guide = readFile(sourceFile("docs/reference/integration.md"));
+    void printsOrLinksEachExample() {
+        const QByteArray guide = readFile(sourceFile("docs/guide/hooking.md"));
         const QFileInfoList sources = QDir(sourceFile("examples/integration")).entryInfoList(QDir::Files);
         QVERIFY(!sources.empty());
-        for (const QFileInfo& source : sources)
-            QVERIFY2(guide.contains(readFile(source.filePath())), qPrintable(source.fileName()));
+        for (const QFileInfo& source : sources) {
+            const QByteArray link = "/examples/integration/" + source.fileName().toUtf8() + ')';
+            QVERIFY2(guide.contains(readFile(source.filePath())) || guide.contains(link),
+                     qPrintable(source.fileName()));
+        }
     }
 
     void reportsItsTransitions_data() {

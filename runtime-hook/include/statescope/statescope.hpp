@@ -1,5 +1,5 @@
-// The hook for C++17 games that have their own state manager. docs/reference/integration.md has an example of each
-// shape of manager.
+// The hook for C++17 games that have their own state manager. docs/guide/hooking.md leads to an example of
+// each shape of manager.
 //
 //     statescope::Machine machine{"screens"};
 //     ...
