@@ -26,6 +26,6 @@ function(statescope_add_test name)
     endif()
 endfunction()
 
-foreach(folder hook managers examples core live diagram cli gui fuzz lua bench windows packaging)
+foreach(folder hook managers examples core live diagram cli gui fuzz lua bench windows packaging docs)
     add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,1 @@
+statescope_add_test(test_docs SOURCES test_docs.cpp)
