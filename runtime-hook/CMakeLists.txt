@@ -30,26 +30,26 @@ statescope_add_objects(statescope_hook_objects
     platform/code_posix.cpp
     platform/process_posix.cpp
     src/api.cpp
-    src/breakpoints.cpp
-    src/clock.cpp
-    src/commands.cpp
-    src/connection.cpp
-    src/dispatch.cpp
-    src/evidence.cpp
-    src/forced_marks.cpp
-    src/hook.cpp
-    src/journal_writer.cpp
+    src/control/breakpoints.cpp
+    src/control/forced_marks.cpp
+    src/control/recipe_choice.cpp
+    src/control/recipes.cpp
+    src/control/run_control.cpp
     src/lifetime.cpp
-    src/machines.cpp
-    src/names.cpp
-    src/origin.cpp
-    src/pictures.cpp
-    src/recipe_choice.cpp
-    src/recipes.cpp
-    src/run_control.cpp
-    src/streamer.cpp
-    src/transitions.cpp
-    src/watches.cpp)
+    src/record/clock.cpp
+    src/record/dispatch.cpp
+    src/record/evidence.cpp
+    src/record/journal_writer.cpp
+    src/record/machines.cpp
+    src/record/names.cpp
+    src/record/origin.cpp
+    src/record/pictures.cpp
+    src/record/recorder.cpp
+    src/record/transitions.cpp
+    src/record/watches.cpp
+    src/server/commands.cpp
+    src/server/connection.cpp
+    src/server/streamer.cpp)
 
 set(objects $<TARGET_OBJECTS:statescope_journal_objects> $<TARGET_OBJECTS:statescope_hook_objects>)
 add_library(statescope_hook STATIC ${objects})

@@ -33,7 +33,7 @@ endfunction()
 
 file(GLOB headers RELATIVE "${root}" "${root}/base/*.h" "${root}/platform/*.h")
 list(FILTER headers EXCLUDE REGEX "_(posix|windows)\\.h$")
-file(GLOB sources RELATIVE "${root}" "${root}/journal/*.cpp" "${root}/src/*.cpp")
+file(GLOB_RECURSE sources RELATIVE "${root}" "${root}/journal/*.cpp" "${root}/src/*.cpp")
 file(GLOB back_ends RELATIVE "${root}" "${root}/platform/*.cpp")
 list(FILTER back_ends EXCLUDE REGEX "/dll_")
 

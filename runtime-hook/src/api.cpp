@@ -1,14 +1,14 @@
 // The C API. It is all in this one file, so that a game that is linked with several copies of the hook gets
 // every function from the same copy.
-#include "src/dispatch.h"
-#include "src/evidence.h"
+#include "src/control/recipes.h"
+#include "src/control/run_control.h"
 #include "src/lifetime.h"
-#include "src/machines.h"
-#include "src/pictures.h"
-#include "src/recipes.h"
-#include "src/run_control.h"
-#include "src/transitions.h"
-#include "src/watches.h"
+#include "src/record/dispatch.h"
+#include "src/record/evidence.h"
+#include "src/record/machines.h"
+#include "src/record/pictures.h"
+#include "src/record/transitions.h"
+#include "src/record/watches.h"
 
 #ifdef __GNUC__
 #define STATESCOPE_RETURN_ADDRESS __builtin_return_address(0)

@@ -3,9 +3,9 @@
 
 #include "base/key_map.h"
 #include "format/recipe_text.h"
-#include "src/clock.h"
 #include "src/machine.h"
-#include "src/names.h"
+#include "src/record/clock.h"
+#include "src/record/names.h"
 #include "src/spin_lock.h"
 
 namespace statescope::hook {

@@ -3,10 +3,10 @@
 
 #include "journal/folder.h"
 #include "platform/sockets.h"
-#include "src/dispatch.h"
-#include "src/recipes.h"
-#include "src/run_control.h"
-#include "src/streamer.h"
+#include "src/control/recipes.h"
+#include "src/control/run_control.h"
+#include "src/record/dispatch.h"
+#include "src/server/streamer.h"
 
 #include <cerrno>
 #include <new>

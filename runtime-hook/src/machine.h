@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "platform/process.h"
-#include "src/journal_writer.h"
+#include "src/record/journal_writer.h"
 
 #include <statescope/statescope.h>
 

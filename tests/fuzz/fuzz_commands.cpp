@@ -1,12 +1,12 @@
 // Feeds bytes to the hook as a client's commands, while a small game runs on whatever they set up.
 #include "base/heap.h"
 #include "platform/sockets.h"
-#include "src/commands.h"
-#include "src/connection.h"
-#include "src/machines.h"
-#include "src/recipes.h"
-#include "src/run_control.h"
-#include "src/transitions.h"
+#include "src/control/recipes.h"
+#include "src/control/run_control.h"
+#include "src/record/machines.h"
+#include "src/record/transitions.h"
+#include "src/server/commands.h"
+#include "src/server/connection.h"
 
 #include <cstdlib>
 

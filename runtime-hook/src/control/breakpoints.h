@@ -1,7 +1,7 @@
 // Breakpoints, judged inside the game.
 #pragma once
 
-#include "src/run_control.h"
+#include "src/control/run_control.h"
 
 namespace statescope::hook {
 

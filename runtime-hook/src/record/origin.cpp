@@ -1,5 +1,5 @@
 // Writing Origin records.
-#include "src/origin.h"
+#include "src/record/origin.h"
 
 #include "platform/files.h"
 

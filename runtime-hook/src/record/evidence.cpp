@@ -1,7 +1,7 @@
 // Requests, refusals and life-cycle callbacks.
-#include "src/evidence.h"
+#include "src/record/evidence.h"
 
-#include "src/forced_marks.h"
+#include "src/control/forced_marks.h"
 
 namespace statescope::hook {
 

@@ -1,11 +1,11 @@
 // The life of a job: queued by a command or the forced start, called once a frame, and answered.
-#include "src/recipes.h"
+#include "src/control/recipes.h"
 
 #include "base/heap.h"
-#include "src/dispatch.h"
-#include "src/recipe_choice.h"
-#include "src/run_control.h"
-#include "src/watches.h"
+#include "src/control/recipe_choice.h"
+#include "src/control/run_control.h"
+#include "src/record/dispatch.h"
+#include "src/record/watches.h"
 
 namespace statescope::hook {
 namespace {

@@ -1,11 +1,11 @@
 // The streamer's loop. It polls the journal, because waking it would cost the game a system call.
-#include "src/streamer.h"
+#include "src/server/streamer.h"
 
 #include "base/heap.h"
 #include "platform/sockets.h"
-#include "src/commands.h"
-#include "src/connection.h"
-#include "src/recipes.h"
+#include "src/control/recipes.h"
+#include "src/server/commands.h"
+#include "src/server/connection.h"
 
 namespace statescope::hook {
 namespace {

@@ -1,5 +1,5 @@
 // The slow side of the session's clock.
-#include "src/clock.h"
+#include "src/record/clock.h"
 
 namespace statescope::hook {
 

@@ -1,5 +1,5 @@
 // Keeping breakpoints, and matching them against a transition.
-#include "src/breakpoints.h"
+#include "src/control/breakpoints.h"
 
 namespace statescope::hook {
 namespace {

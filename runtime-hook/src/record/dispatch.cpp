@@ -1,5 +1,5 @@
 // Ending a frame's dispatches, and timing them.
-#include "src/dispatch.h"
+#include "src/record/dispatch.h"
 
 #include <cfloat>
 

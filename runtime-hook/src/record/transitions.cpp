@@ -1,12 +1,12 @@
 // Finding the change that a call means, and recording it.
-#include "src/transitions.h"
+#include "src/record/transitions.h"
 
-#include "src/breakpoints.h"
-#include "src/dispatch.h"
-#include "src/forced_marks.h"
-#include "src/machines.h"
-#include "src/run_control.h"
-#include "src/watches.h"
+#include "src/control/breakpoints.h"
+#include "src/control/forced_marks.h"
+#include "src/control/run_control.h"
+#include "src/record/dispatch.h"
+#include "src/record/machines.h"
+#include "src/record/watches.h"
 
 namespace statescope::hook {
 namespace {

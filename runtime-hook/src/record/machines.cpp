@@ -1,10 +1,10 @@
 // Opening and closing instances, and declaring their states.
-#include "src/machines.h"
+#include "src/record/machines.h"
 
 #include "base/heap.h"
-#include "src/dispatch.h"
-#include "src/recipes.h"
-#include "src/watches.h"
+#include "src/control/recipes.h"
+#include "src/record/dispatch.h"
+#include "src/record/watches.h"
 
 namespace statescope::hook {
 namespace {

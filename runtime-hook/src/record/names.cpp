@@ -1,5 +1,5 @@
 // The table of names.
-#include "src/names.h"
+#include "src/record/names.h"
 
 #include <cstdlib>
 

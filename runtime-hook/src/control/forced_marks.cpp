@@ -1,7 +1,7 @@
 // Tells the transitions that a recipe caused from the game's own.
-#include "src/forced_marks.h"
+#include "src/control/forced_marks.h"
 
-#include "src/job.h"
+#include "src/control/job.h"
 
 namespace statescope::hook {
 namespace {

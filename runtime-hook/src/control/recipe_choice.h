@@ -1,7 +1,7 @@
 // Finds the instance and the recipe that a text asks for. format/recipe_text.h has the syntax.
 #pragma once
 
-#include "src/job.h"
+#include "src/control/job.h"
 
 namespace statescope::hook {
 

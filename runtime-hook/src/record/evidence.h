@@ -1,7 +1,7 @@
 // Requests, refusals and life-cycle callbacks.
 #pragma once
 
-#include "src/origin.h"
+#include "src/record/origin.h"
 
 namespace statescope::hook {
 

@@ -1,8 +1,8 @@
 // Reading and carrying out commands. Nothing in them is trusted.
-#include "src/commands.h"
+#include "src/server/commands.h"
 
-#include "src/breakpoints.h"
-#include "src/recipes.h"
+#include "src/control/breakpoints.h"
+#include "src/control/recipes.h"
 
 namespace statescope::hook {
 namespace {

@@ -1,9 +1,9 @@
 // Speaking the socket protocol with one client.
-#include "src/connection.h"
+#include "src/server/connection.h"
 
 #include "platform/sockets.h"
-#include "src/commands.h"
-#include "src/run_control.h"
+#include "src/control/run_control.h"
+#include "src/server/commands.h"
 
 namespace statescope::hook {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/bounds.h"
-#include "src/journal_writer.h"
+#include "src/record/journal_writer.h"
 
 namespace statescope::hook {
 

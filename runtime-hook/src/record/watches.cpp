@@ -1,5 +1,5 @@
 // Watched values.
-#include "src/watches.h"
+#include "src/record/watches.h"
 
 namespace statescope::hook {
 namespace {

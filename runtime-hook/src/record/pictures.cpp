@@ -1,5 +1,5 @@
 // When to ask for a picture, and scaling it down.
-#include "src/pictures.h"
+#include "src/record/pictures.h"
 
 namespace statescope::hook {
 namespace {

@@ -1,5 +1,5 @@
 // Reads a recipe's text against what the open instances offer.
-#include "src/recipe_choice.h"
+#include "src/control/recipe_choice.h"
 
 namespace statescope::hook {
 namespace {

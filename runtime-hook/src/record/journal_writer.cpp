@@ -1,5 +1,5 @@
 // Laying out a journal, turning its rings and handing out the table's slots.
-#include "src/journal_writer.h"
+#include "src/record/journal_writer.h"
 
 #include "src/bounds.h"
 

@@ -1,7 +1,7 @@
 // Turns what a game reports into transitions. A breakpoint may make any of these release the lock and block.
 #pragma once
 
-#include "src/origin.h"
+#include "src/record/origin.h"
 
 namespace statescope::hook {
 

@@ -1,9 +1,9 @@
 // Ticks, and stopping and resuming the game.
-#include "src/run_control.h"
+#include "src/control/run_control.h"
 
-#include "src/dispatch.h"
-#include "src/recipes.h"
-#include "src/watches.h"
+#include "src/control/recipes.h"
+#include "src/record/dispatch.h"
+#include "src/record/watches.h"
 
 namespace statescope::hook {
 namespace {
