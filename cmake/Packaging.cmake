@@ -1,7 +1,7 @@
 # What is installed beside the programs and libraries, and the packages that `cpack` makes of it all.
 
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/statescope)
-install(DIRECTORY runtime-hook/lua/ DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)
+install(DIRECTORY runtime-hook/bindings/lua/ DESTINATION ${CMAKE_INSTALL_DATADIR}/lua/5.1)
 install(DIRECTORY examples/love-game examples/integration DESTINATION ${CMAKE_INSTALL_DATADIR}/statescope)
 install(DIRECTORY docs/ DESTINATION ${documents})
 install(FILES LICENSE DESTINATION ${documents} RENAME copyright)

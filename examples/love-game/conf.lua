@@ -2,7 +2,7 @@
 
 local here = love.filesystem.getSource()
 local share = here:match("^(.*)/statescope/love%-game/?$")
-package.path = (share and share .. "/lua/5.1" or here .. "/../../runtime-hook/lua") .. "/?.lua;" .. package.path
+package.path = (share and share .. "/lua/5.1" or here .. "/../../runtime-hook/bindings/lua") .. "/?.lua;" .. package.path
 
 function love.conf(settings)
     settings.window.title = "Starfall"

@@ -9,7 +9,8 @@ namespace testing {
 void offerLuaModules() {
     qputenv("STATESCOPE_LIBRARY", HOOK_LIBRARY);
     qputenv("LUA_PATH",
-            (sourceFile("runtime-hook/lua/?.lua") + ';' + sourceFile("examples/love-game/?.lua")).toUtf8());
+            (sourceFile("runtime-hook/bindings/lua/?.lua") + ';' + sourceFile("examples/love-game/?.lua"))
+                .toUtf8());
 }
 
 LuaGame::LuaGame(const QStringList& command, const QString& recording, const QString& start) {

@@ -34,7 +34,7 @@ private slots:
     }
 
     void bindsEveryFunctionOfTheHeader() {
-        const QString module = readFile(sourceFile("runtime-hook/lua/statescope.lua"));
+        const QString module = readFile(sourceFile("runtime-hook/bindings/lua/statescope.lua"));
         const QString header = readFile(sourceFile("runtime-hook/include/statescope/statescope.h"));
         int count = 0;
         for (const auto& match :
