@@ -1,5 +1,5 @@
 target_sources(statescope_core PRIVATE
     spelling.cpp
-    text.cpp
+    strings.cpp
     text_encoding.cpp
 )

@@ -1,6 +1,6 @@
 #include "base/spelling.h"
 
-#include "base/text.h"
+#include "base/strings.h"
 
 #include <algorithm>
 #include <cctype>

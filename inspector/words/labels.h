@@ -1,7 +1,7 @@
 // How kinds, times and transitions are put into words, the same in the window, the command line and exports.
 #pragma once
 
-#include "base/text.h"
+#include "base/strings.h"
 #include "history/history.h"
 
 #include <string_view>

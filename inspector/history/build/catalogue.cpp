@@ -1,6 +1,6 @@
 #include "history/build/catalogue.h"
 
-#include "base/text.h"
+#include "base/strings.h"
 #include "format/codec.h"
 
 namespace inspector {

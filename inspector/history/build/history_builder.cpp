@@ -1,6 +1,6 @@
 #include "history/build/history_builder.h"
 
-#include "base/text.h"
+#include "base/strings.h"
 #include "format/codec.h"
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
