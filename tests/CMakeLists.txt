@@ -26,6 +26,25 @@ function(statescope_add_test name)
     endif()
 endfunction()
 
-foreach(folder hook managers examples core live diagram cli gui fuzz lua bench windows packaging docs)
+foreach(folder hook history formats analysis sources debugger diagram export cli gui
+        examples fuzz bench packaging docs)
     add_subdirectory(${folder})
+endforeach()
+
+# The core's tests over a core with ASan and UBSan. `scripts/test --full` builds them.
+get_target_property(core_sources statescope_core SOURCES)
+add_library(statescope_core_sanitized STATIC EXCLUDE_FROM_ALL ${core_sources})
+target_include_directories(statescope_core_sanitized PUBLIC ${PROJECT_SOURCE_DIR}/inspector)
+target_link_libraries(statescope_core_sanitized PUBLIC statescope_format Qt6::Core PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(statescope_core_sanitized PRIVATE
+    -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+target_link_options(statescope_core_sanitized INTERFACE -fsanitize=address,undefined)
+add_custom_target(sanitized_tests)
+foreach(path history/test_history history/test_evidence formats/test_json_lines formats/test_recording
+        analysis/test_flow analysis/test_rules)
+    cmake_path(GET path FILENAME name)
+    statescope_add_test(${name}_sanitized FULL SOURCES ${path}.cpp support/histories.cpp
+        LIBRARIES statescope_core_sanitized NEEDS script-game statescope_cli)
+    set_target_properties(${name}_sanitized PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(sanitized_tests ${name}_sanitized)
 endforeach()

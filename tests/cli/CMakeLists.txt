@@ -1,4 +1,3 @@
-
 statescope_add_test(test_checking SOURCES test_checking.cpp LIBRARIES statescope_test_histories
     NEEDS script-game statescope_cli)
 statescope_add_test(test_commands SOURCES test_commands.cpp LIBRARIES statescope_test_processes
@@ -7,3 +6,5 @@ statescope_add_test(test_debug SOURCES test_debug.cpp LIBRARIES statescope_test_
     NEEDS statescope_cli puppet-game demo-game chat-game plain-c-game)
 statescope_add_test(test_gdb FULL SOURCES test_gdb.cpp LIBRARIES statescope_test_processes
     NEEDS statescope_cli puppet-game)
+statescope_add_test(test_export_command SOURCES test_export_command.cpp LIBRARIES statescope_test_diagrams
+    NEEDS statescope_cli demo-game)

@@ -1,7 +1,7 @@
 // Runs `statescope`, and reads the JSON that it prints.
 #pragma once
 
-#include "live/processes.h"
+#include "support/processes.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,5 +1,5 @@
 // `check`, `learn` and `diff`, as a CI job would run them.
-#include "core/histories.h"
+#include "support/histories.h"
 #include "support/sandbox.h"
 
 #include <QJsonArray>

@@ -27,7 +27,7 @@ const QString kBook = "tests/fixtures/histories/sfml-book.jsonl";
 
 } // namespace
 
-class CommandsTest : public QObject {
+class TestCommands : public QObject {
     Q_OBJECT
 
     QString recording() const { return m_sandbox->path("run.statescope"); }
@@ -347,5 +347,5 @@ private:
     std::unique_ptr<Sandbox> m_sandbox;
 };
 
-QTEST_GUILESS_MAIN(CommandsTest)
+QTEST_GUILESS_MAIN(TestCommands)
 #include "test_commands.moc"

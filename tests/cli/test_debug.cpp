@@ -36,7 +36,7 @@ public:
 
 } // namespace
 
-class DebugTest : public QObject {
+class TestDebug : public QObject {
     Q_OBJECT
 
 private slots:
@@ -330,5 +330,5 @@ private:
     std::unique_ptr<Sandbox> m_sandbox;
 };
 
-QTEST_GUILESS_MAIN(DebugTest)
+QTEST_GUILESS_MAIN(TestDebug)
 #include "test_debug.moc"

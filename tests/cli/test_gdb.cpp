@@ -6,7 +6,7 @@
 
 using namespace testing;
 
-class GdbTest : public QObject {
+class TestGdb : public QObject {
     Q_OBJECT
 
 private slots:
@@ -39,5 +39,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(GdbTest)
+QTEST_GUILESS_MAIN(TestGdb)
 #include "test_gdb.moc"

@@ -1,6 +1,6 @@
 // The example games, played by themselves and compared with their own --trace.
 #include "history/queries.h"
-#include "managers/observing.h"
+#include "support/observing.h"
 
 #include <QTest>
 

@@ -1,15 +1,15 @@
-add_subdirectory(views)
+add_subdirectory(panels)
 
 add_library(statescope_inspector_driver STATIC inspector_driver.cpp)
 target_link_libraries(statescope_inspector_driver PUBLIC statescope_gui statescope_test_support)
 
-statescope_add_test(window_attach_test SOURCES window_attach_test.cpp
+statescope_add_test(test_window_attach SOURCES test_window_attach.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game chat-game statescope-inspector)
-statescope_add_test(window_debug_test SOURCES window_debug_test.cpp
+statescope_add_test(test_window_debug SOURCES test_window_debug.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game)
-statescope_add_test(window_files_test SOURCES window_files_test.cpp
+statescope_add_test(test_window_files SOURCES test_window_files.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game)
-statescope_add_test(window_look_test SOURCES window_look_test.cpp
+statescope_add_test(test_window_look SOURCES test_window_look.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game)
-statescope_add_test(window_settings_test SOURCES window_settings_test.cpp
+statescope_add_test(test_window_settings SOURCES test_window_settings.cpp
     LIBRARIES statescope_gui NEEDS statescope-inspector)

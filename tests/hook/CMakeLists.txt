@@ -1,8 +1,3 @@
-add_subdirectory(puppet)
-
-add_library(statescope_hook_rig STATIC rig.cpp)
-target_link_libraries(statescope_hook_rig PUBLIC statescope_test_support statescope_core statescope_journal)
-
 foreach(name records control faults)
     statescope_add_test(test_hook_${name} SOURCES test_hook_${name}.cpp LIBRARIES statescope_hook_rig NEEDS hook-puppet)
 endforeach()
@@ -11,3 +6,7 @@ statescope_add_test(test_hook_ways_in FULL SOURCES test_hook_ways_in.cpp LIBRARI
 statescope_add_test(test_hook_tools FULL SOURCES test_hook_tools.cpp LIBRARIES statescope_hook_rig
     NEEDS test_hook_records test_hook_control test_hook_faults)
 set_tests_properties(test_hook_ways_in test_hook_tools PROPERTIES TIMEOUT 1500)
+
+foreach(folder managers lua windows)
+    add_subdirectory(${folder})
+endforeach()

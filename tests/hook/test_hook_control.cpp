@@ -1,5 +1,5 @@
 // Run control, breakpoints and recipes, through the socket.
-#include "rig.h"
+#include "support/rig.h"
 
 #include <QTest>
 

@@ -1,7 +1,7 @@
 // The game runs on unharmed, and the history is exact or says what it lacks, whatever goes wrong.
 #include "history/queries.h"
 #include "journal/folder.h"
-#include "rig.h"
+#include "support/rig.h"
 
 #include <QDir>
 #include <QRandomGenerator>

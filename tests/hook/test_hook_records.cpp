@@ -1,6 +1,6 @@
 // What the C API's calls become in the decoded history.
 #include "history/queries.h"
-#include "rig.h"
+#include "support/rig.h"
 
 #include <QRandomGenerator>
 #include <QTest>

@@ -1,5 +1,5 @@
 // The hook under native tools: the sanitizers, gdb and strace.
-#include "rig.h"
+#include "support/rig.h"
 
 #include <QDir>
 #include <QTest>
@@ -23,7 +23,7 @@ private slots:
         const Sandbox sandbox;
         const QString build = program(QString("../sanitized-hook/") + QTest::currentDataTag());
         QCOMPARE(runTool("cmake",
-                         {"-G", "Ninja", "-S", sourceFile("tests/hook/puppet"), "-B", build,
+                         {"-G", "Ninja", "-S", sourceFile("tests/support/puppet"), "-B", build,
                           "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++",
                           "-DCMAKE_CXX_FLAGS=-gdwarf-4 -fno-sanitize-recover=all -fsanitize=" + sanitizers}),
                  "");

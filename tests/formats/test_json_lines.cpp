@@ -1,0 +1,184 @@
+// JSON Lines as engines print them and people save them, and as we write them.
+#include "formats/json_lines_writer.h"
+#include "formats/stream_decoder.h"
+#include "history/queries.h"
+#include "support/histories.h"
+#include "support/sandbox.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QStringEncoder>
+#include <QTest>
+
+using namespace inspector;
+using namespace testing;
+
+namespace {
+
+const char* const kClean = R"({"machine": "screens", "frame": 1, "time_ns": 1000, "stack": ["Menu"]}
+{"machine": "screens", "frame": 20, "time_ns": 2000, "stack": ["Menu", "🎮 Élan"]}
+{"machine": "screens", "frame": 30, "time_ns": 3000, "stack": []}
+)";
+
+QByteArray encoded(QStringConverter::Encoding encoding, const QString& text) {
+    return QStringEncoder(encoding).encode(text);
+}
+
+QByteArray written(const History& history, const GraphFilter& filter = {}) {
+    QByteArray text;
+    writeJsonLines(history, std::nullopt, filter, [&](std::string_view piece) {
+        text.append(piece.data(), static_cast<qsizetype>(piece.size()));
+        return true;
+    });
+    return text;
+}
+
+} // namespace
+
+class TestJsonLines : public QObject {
+    Q_OBJECT
+
+private slots:
+    void savedForms_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        const QByteArray clean = kClean;
+        const auto with = [&](const char* before, const char* after) {
+            return QByteArray(clean).replace(before, after);
+        };
+        const QString windows = QString::fromUtf8(with("\n", "\r\n"));
+        QTest::newRow("BOM") << "\xEF\xBB\xBF" + clean;
+        QTest::newRow("joined files, each with a BOM") << with("{", "\xEF\xBB\xBF{");
+        QTest::newRow("PowerShell") << "\xFF\xFE" + encoded(QStringConverter::Utf16LE, windows);
+        QTest::newRow("UTF-16 big-endian") << "\xFE\xFF" + encoded(QStringConverter::Utf16BE, windows);
+        QTest::newRow("UTF-16 without a mark") << encoded(QStringConverter::Utf16LE, windows);
+        QTest::newRow("CRLF") << with("\n", "\r\n");
+        QTest::newRow("CR") << with("\n", "\r");
+        QTest::newRow("blank lines") << with("\n", "\n \t\n\n");
+        QTest::newRow("no final newline") << clean.trimmed();
+        QTest::newRow("numbers as strings") << with("20,", "\"20\",").replace("3000", "\" 3000\"");
+        QTest::newRow("numbers as floats") << with("20,", "20.0,").replace("3000", "3e3");
+        QTest::newRow("Lua's empty table") << with("[]", "{}");
+        QTest::newRow("nulls and other keys") << with("\"stack\"", R"("kind": null, "fps": 60, "stack")");
+        QTest::newRow("the same stack again")
+            << clean + R"({"machine": "screens", "frame": 31, "stack": []})";
+    }
+    void savedForms() {
+        QFETCH(QByteArray, bytes);
+        const HistoryPtr history = historyOf(bytes);
+        QCOMPARE(transitionsText(*history),
+                 QStringList({"screens|1|1|1000|push||Menu||", "screens|1|20|2000|push|Menu|Menu/🎮 Élan||",
+                              "screens|1|30|3000|pop|Menu/🎮 Élan|||"}));
+        QCOMPARE(notesText(*history), "");
+        QCOMPARE(history->ending, Ending::Unknown);
+
+        StreamDecoder decoder("");
+        std::string records;
+        for (const char byte : bytes)
+            decoder.feed({&byte, 1}, records);
+        decoder.finish(records);
+        QVERIFY(records == recordsOf(bytes));
+    }
+
+    void otherOutputIsSkippedAndCounted() {
+        const HistoryPtr history = historyOf(QByteArray("Godot Engine v4\n{not json}\n[1, 2]\n\xFF\xFE\n") +
+                                             R"({"level": "error", "msg": "boom", "stack": "Error: boom"})" +
+                                             '\n' + R"({"machine": "build-7", "cpu": 3})" + '\n' +
+                                             R"({"type": "log", "stack": ["main"]})" + '\n' + kClean);
+        QCOMPARE(history->transitions().size(), 3);
+        QCOMPARE(notesText(*history), "Skipped 7 lines of other output.\n");
+    }
+
+    void brokenLines_data() {
+        QTest::addColumn<QByteArray>("line");
+        QTest::addColumn<QString>("problem");
+        const auto row = [](const char* name, const QByteArray& line, const char* problem) {
+            QTest::newRow(name) << line << QString(problem);
+        };
+        row("unfinished", "{\"machine\": \"screens\", \"sta", "it ends in the middle of its JSON.");
+        row("Python's quotes", "{'stack': ['A']}", "it is not valid JSON at column 2.");
+        row("not a list", R"({"stack": "A"})",
+            "\"stack\" must be a list of names, each of at most 65,535 bytes.");
+        row("misspelt", R"({"machine": "m", "stak": ["A"]})", "\"stack\" is missing.");
+        row("frame", R"({"frame": "soon", "stack": ["A"]})",
+            "\"frame\" must be a number from 0 to 140,737,488,355,327.");
+        row("kind", R"({"kind": "psuh", "stack": ["A"]})", R"(unknown kind "psuh"; did you mean "push"?)");
+        row("nesting", "{\"stack\": " + QByteArray(100'000, '['), "it nests deeper than 64 levels.");
+        row("depth", "{\"stack\": [" + QByteArray("1,").repeated(1024) + "1]}",
+            "\"stack\" is deeper than 1,024.");
+        row("length", "{\"stack\": [" + QByteArray(4 << 20, ' ') + "]}", "it is longer than 4 MiB.");
+    }
+    void brokenLines() {
+        QFETCH(QByteArray, line);
+        QFETCH(QString, problem);
+        const QByteArray bytes = linesOf("A") + "\r\n" + line + '\n' + linesOf("B");
+        const HistoryPtr history = historyOf(bytes);
+        QCOMPARE(notesText(*history), "Could not read line 3: " + problem + '\n');
+        QCOMPARE(history->transitions().size(), 2);
+    }
+
+    void aCutLastLineIsNoDamage() {
+        StreamDecoder decoder("");
+        std::string records;
+        const QByteArray bytes = linesOf("A B").chopped(4);
+        decoder.feed(bytes.toStdString(), records);
+        QVERIFY(!decoder.finish(records));
+        QVERIFY(!decoder.damaged());
+        QVERIFY(notesText(*historyOf(bytes)).startsWith("The text was cut short in line 2"));
+    }
+
+    void textWithNoLineOfOursSaysWhy() {
+        QVERIFY(readHistory("hello\n").error().starts_with("it is not a recording"));
+        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack, but") !=
+                std::string::npos);
+    }
+
+    void whatIsWrittenReadsBack_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::newRow("a real game") << readFile(sourceFile("tests/fixtures/histories/pingus.jsonl"));
+        QTest::newRow("no frames") << linesOf("A A/B B/A  C");
+        QByteArray awkward;
+        for (const auto name :
+             QJsonDocument::fromJson(readFile(sourceFile("tests/fixtures/awkward-names.json"))).array()) {
+            const QJsonObject line{{"machine", name}, {"stack", QJsonArray{"Base", name}}};
+            awkward += QJsonDocument(line).toJson(QJsonDocument::Compact) + '\n';
+        }
+        QTest::newRow("awkward names") << awkward;
+        QTest::newRow("everything") << QByteArray(
+            R"({"time_ns": 1798000000000000000, "stack": ["A"], "forced": true}
+            {"time_ns": 1798000000000000009, "kind": "replace", "stack": ["A"]}
+            {"time_ns": 1798000000000000005, "instance": 7, "kind": "returned", "id": -3, "stack": ["B"]}
+            {"type": "gap", "lost": 12}
+            {"type": "open", "machine": "main", "stack": ["X", "Y"]}
+            {"kind": "pop", "stack": ["X"]})");
+    }
+    void whatIsWrittenReadsBack() {
+        QFETCH(QByteArray, bytes);
+        const HistoryPtr history = historyOf(bytes);
+        const HistoryPtr again = historyOf(written(*history));
+        QVERIFY(history->transitions().size() >= 4);
+        QCOMPARE(transitionsText(*again), transitionsText(*history));
+        QCOMPARE(again->lost, history->lost);
+        QCOMPARE(notesText(*again), "");
+        QCOMPARE(written(*again), written(*history));
+    }
+
+    void callbacksFollowTheirTransition() {
+        const QList<QByteArray> lines = written(*historyOf(linesOf("1:Game 599:Game/Pause"))).split('\n');
+        QCOMPARE(
+            lines[3],
+            R"({"type": "transition", "machine": "screens", "instance": 1, "frame": 599, "kind": "push", "stack": ["Game", "Pause"]})");
+        QCOMPARE(
+            lines[4],
+            R"({"type": "lifecycle", "machine": "screens", "instance": 1, "frame": 599, "state": "Game", "callback": "obscured", "derived": true})");
+    }
+
+    void aRangeStartsFromTheStackThatWasThere() {
+        const HistoryPtr history = historyOf(linesOf("1:A 2:A/B 3:A/B/C 4:A/B 5:A"));
+        const HistoryPtr part = historyOf(written(*history, {.fromNs = 3 * kFrameNs, .toNs = 4 * kFrameNs}));
+        QCOMPARE(transitionsText(*part), transitionsText(*history).mid(2, 2));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestJsonLines)
+#include "test_json_lines.moc"

@@ -1,0 +1,172 @@
+// Recordings: cut, damaged, from the future, and from each released version.
+#include "format/codec.h"
+#include "formats/recording.h"
+#include "formats/stream_decoder.h"
+#include "history/evidence.h"
+#include "history/queries.h"
+#include "support/histories.h"
+#include "support/sandbox.h"
+
+#include <QTest>
+
+using namespace inspector;
+using namespace testing;
+
+namespace {
+
+QByteArray recordingOf(std::string_view records) {
+    std::string recording(recordingMagic());
+    appendToRecording(records, recording);
+    return QByteArray::fromStdString(recording + recordingSeal());
+}
+
+} // namespace
+
+class TestRecording : public QObject {
+    Q_OBJECT
+
+    QByteArray m_bytes;
+    QStringList m_transitions;
+    /// For each record: where it ends, and how many transitions there are by then.
+    std::vector<std::pair<qsizetype, qsizetype>> m_records;
+
+    /// The last of those that ends at or before `offset`.
+    std::pair<qsizetype, qsizetype> wholeBefore(qsizetype offset) const {
+        auto whole = m_records.front();
+        for (const auto& record : m_records)
+            whole = record.first <= offset ? record : whole;
+        return whole;
+    }
+
+private slots:
+    void initTestCase() {
+        m_bytes = recordScript("push:Menu tick ask:push:Game watch:level:1 push:Game tell:Game:active told "
+                               "tick input:1:1 tick pop open:music replace:Theme close");
+        m_transitions = transitionsText(*historyOf(m_bytes));
+        QCOMPARE(m_transitions.size(), 4);
+        m_records.emplace_back(recordingMagic().size(), 0);
+        const std::string bytes = m_bytes.toStdString();
+        for (format::Record record;
+             format::frontRecord(bytes.substr(m_records.back().first), record) == format::Framing::Whole;) {
+            m_records.emplace_back(m_records.back().first + record.bytes.size(),
+                                   m_records.back().second + (record.kind == format::Kind::Transition));
+        }
+        QCOMPARE(m_records.back().first, m_bytes.size());
+    }
+
+    void aWholeOneHasNothingToSay() {
+        const HistoryPtr history = historyOf(m_bytes);
+        QCOMPARE(notesText(*history), "");
+        QCOMPARE(history->ending, Ending::Exited);
+        QCOMPARE(history->game.name, "script-game");
+    }
+
+    void cutAtEveryByte() {
+        for (qsizetype size = 1; size < m_bytes.size(); ++size) {
+            const HistoryPtr history = historyOf(m_bytes.left(size));
+            QCOMPARE(transitionsText(*history), m_transitions.mid(0, wholeBefore(size).second));
+            QVERIFY2(notesText(*history).contains("cut short"), qPrintable(QString::number(size)));
+            QCOMPARE(history->ending, Ending::Unknown);
+        }
+        QCOMPARE(readHistory("").error(), "it is empty");
+    }
+
+    void damageAtEveryByte() {
+        for (qsizetype at = 0; at < m_bytes.size(); ++at) {
+            for (const int flip : {0x01, 0x80, 0xFF}) {
+                QByteArray bytes = m_bytes;
+                bytes[at] = static_cast<char>(bytes[at] ^ flip);
+                const Result<HistoryPtr> history = readHistory(bytes.toStdString());
+                if (at < m_records.front().first) {
+                    QVERIFY(!history);
+                    QVERIFY2(history.error().find("damaged at byte offset " + std::to_string(at)) !=
+                                 std::string::npos,
+                             history.error().c_str());
+                    continue;
+                }
+                const auto [offset, transitions] = wholeBefore(at);
+                QVERIFY(history);
+                QVERIFY2(notesText(**history).contains(QString("damaged at byte offset %1.").arg(offset)),
+                         qPrintable(QString::number(at) + ": " + notesText(**history)));
+                QCOMPARE(transitionsText(**history), m_transitions.mid(0, transitions));
+            }
+        }
+    }
+
+    void bytesAfterTheSealAreReported() {
+        const HistoryPtr history = historyOf(m_bytes + m_bytes);
+        QCOMPARE(transitionsText(*history), m_transitions);
+        QVERIFY(notesText(*history).contains(QString("offset %1.").arg(m_bytes.size())));
+    }
+
+    void itMayArriveAByteAtATime() {
+        StreamDecoder decoder("");
+        std::string records;
+        for (const char byte : m_bytes)
+            decoder.feed({&byte, 1}, records);
+        QVERIFY(!decoder.finish(records));
+        QVERIFY(records == recordsOf(m_bytes));
+    }
+
+    void unknownKindsAndNewerMinorVersionsAreRead() {
+        std::string records = recordsOf(m_bytes);
+        records[sizeof(format::Header) + offsetof(format::Session, minor)] = 9;
+        const format::Header unknown[] = {format::makeHeader(format::Kind{90}, 16), {}};
+        records.insert(m_records[1].first - m_records[0].first, format::bytesOf(unknown, 2));
+        QCOMPARE(transitionsText(*historyOf(recordingOf(records))), m_transitions);
+    }
+
+    void aNewerMajorVersionNamesBoth() {
+        std::string records = recordsOf(m_bytes);
+        records[sizeof(format::Header)] = 7;
+        QCOMPARE(
+            readHistory(recordingOf(records).toStdString()).error(),
+            "it has format version 7.0, and this StateScope reads up to version 1; use a newer StateScope");
+    }
+
+    /// demo-game, self-play 1, forced to start in MainMenu.
+    void aRecordingOfVersion1Opens() {
+        const HistoryPtr history =
+            historyOf(readFile(sourceFile("tests/fixtures/recordings/version-1.0.statescope")));
+        QCOMPARE(notesText(*history), "");
+        QCOMPARE(history->ending, Ending::Exited);
+        QCOMPARE(history->now.frame, 420);
+        QCOMPARE(history->transitions().size(), 15);
+        const Graph graph = buildGraph({history}, "screens");
+        QCOMPARE(edgesText(graph),
+                 ">MainMenu:forced-switch_base*1 MainMenu>Options:push*1 Options>MainMenu:pop*1 "
+                 "MainMenu>Loading:switch_base*1 Loading>Gameplay:switch_base*1 Gameplay>Inventory:push*1");
+        QVERIFY(graph.nodes[0].picture && graph.nodes[0].picture->width == 240);
+        QCOMPARE(graph.nodes[graph.findNode("Credits")].visits, 0);
+
+        const Index screens = mainInstance(*history, findMachine(*history, "screens"));
+        const Index last = history->instance(screens).transitions.back();
+        QCOMPARE(askerOf(*history, last)->line, 104);
+        QVERIFY(!callbacksOf(*history, last).at(0).derived);
+        QVERIFY(!watchesAt(*history, screens, history->now).empty());
+        QVERIFY(layersOf(*history, dispatchAt(*history, screens, history->now)).at(1).phases[1].stops);
+    }
+
+    /// demo-game, self-play 1, with `--bug crash`. The file is what qCompress() makes of the journal.
+    void aJournalOfVersion1Opens() {
+        const Sandbox sandbox;
+        const QString journal = sandbox.write(
+            "old.journal",
+            qUncompress(readFile(sourceFile("tests/fixtures/recordings/version-1.0.journal.qz"))));
+        const Finished shown = run(program("statescope"), {"show", journal});
+        QCOMPARE(shown.exitCode, 0);
+        for (const char* text : {"demo-game, crashed, 549 frames", "16 transitions", "Gameplay / Inventory",
+                                 "pop, asked in frame 549 by play_screens.cpp:195 (bag closed)"})
+            QVERIFY2(shown.out.contains(text), shown.out);
+    }
+
+    void aTransitionThatDoesNotFitIsRefused() {
+        std::string records = recordsOf(linesOf("A"));
+        format::append(records, format::Transition{{}, 1, 0, TransitionKind::Pop, 0, 5, 0, 0});
+        QVERIFY(readHistory(recordingOf(records).toStdString()).error().find("makes no sense") !=
+                std::string::npos);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestRecording)
+#include "test_recording.moc"

@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+
+# The managers must behave the same with the hook in and compiled out, so one source makes two tests.
+foreach(name state_stack state_machine)
+    statescope_add_test(test_${name} SOURCES test_${name}.cpp LIBRARIES StateScope::hook Threads::Threads)
+    statescope_add_test(test_${name}_unhooked SOURCES test_${name}.cpp LIBRARIES Threads::Threads)
+    target_compile_definitions(test_${name}_unhooked PRIVATE STATESCOPE_DISABLE)
+    target_include_directories(test_${name}_unhooked PRIVATE ${PROJECT_SOURCE_DIR}/runtime-hook/include)
+    set_target_properties(test_${name}_unhooked PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endforeach()
+
+statescope_add_test(test_cpp_layer SOURCES test_cpp_layer.cpp LIBRARIES statescope_observing)
+statescope_add_test(test_manager_reports SOURCES test_manager_reports.cpp LIBRARIES statescope_observing)
+
+statescope_add_test(test_cpp_toolchains FULL SOURCES test_cpp_toolchains.cpp LIBRARIES statescope_observing)
+target_compile_definitions(test_cpp_toolchains PRIVATE HOOK_LIBRARY="$<TARGET_FILE:StateScope::hook>")
+# The test compiles this itself, in several ways; the target is for the linter.
+add_executable(toolchain_probe EXCLUDE_FROM_ALL toolchain_probe.cpp)
+target_link_libraries(toolchain_probe PRIVATE StateScope::hook Threads::Threads)

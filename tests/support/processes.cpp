@@ -1,0 +1,88 @@
+#include "support/processes.h"
+
+#include <QTest>
+
+#include <csignal>
+#include <sys/wait.h>
+
+namespace testing {
+
+bool eventually(const std::function<bool()>& condition) {
+    return QTest::qWaitFor(condition, kPatienceMs);
+}
+
+Process::Process(const QString& path, const QStringList& arguments, const QStringList& environment) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    variables.insert("SDL_VIDEODRIVER", "dummy");
+    for (const QString& entry : environment)
+        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
+    m_process.setProcessEnvironment(variables);
+    m_process.start(path, arguments);
+    if (!m_process.waitForStarted(kPatienceMs))
+        qFatal("cannot start %s: %s", qPrintable(path), qPrintable(m_process.errorString()));
+    m_pid = static_cast<uint32_t>(m_process.processId());
+}
+
+Process::~Process() {
+    m_process.kill();
+    m_process.waitForFinished(kPatienceMs);
+}
+
+void Process::write(const QByteArray& line) {
+    m_process.write(line + '\n');
+    m_process.waitForBytesWritten(kPatienceMs);
+}
+
+void Process::closeInput() {
+    m_process.closeWriteChannel();
+}
+
+void Process::signal(int number) const {
+    if (m_process.state() == QProcess::Running)
+        ::kill(static_cast<pid_t>(m_pid), number);
+}
+
+QByteArray Process::out() {
+    return m_out += m_process.readAllStandardOutput();
+}
+
+QByteArray Process::err() {
+    return m_err += m_process.readAllStandardError();
+}
+
+QByteArray Process::nextLine(const QByteArray& beginning) {
+    QByteArray found;
+    const auto look = [&] {
+        out();
+        for (qsizetype end = 0; found.isNull() && (end = m_out.indexOf('\n', m_read)) >= 0;
+             m_read = end + 1) {
+            if (const QByteArray line = m_out.mid(m_read, end - m_read); line.startsWith(beginning))
+                found = QByteArray("") + line.mid(beginning.size());
+        }
+        return !found.isNull() || m_process.state() == QProcess::NotRunning;
+    };
+    return eventually(look) ? found : QByteArray();
+}
+
+int Process::finish() {
+    if (!eventually([this] { return m_process.state() == QProcess::NotRunning; }))
+        return -1;
+    return m_process.exitCode() + (m_process.exitStatus() == QProcess::CrashExit ? 128 : 0);
+}
+
+Puppet::Puppet(const QString& firstLine) : Process(program("puppet-game"), {firstLine}) {
+    nextLine("done ");
+}
+
+int Puppet::perform(const QByteArray& line) {
+    write(line);
+    const QByteArray frame = nextLine("done ");
+    return frame.isEmpty() ? -1 : frame.toInt();
+}
+
+bool isStopped(uint32_t pid) {
+    siginfo_t info{};
+    return ::waitid(P_PID, pid, &info, WSTOPPED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
+} // namespace testing

@@ -1,0 +1,295 @@
+// Driving the puppet, and reading what it leaves.
+#include "support/rig.h"
+
+#include "history/queries.h"
+#include "journal/folder.h"
+#include "platform/sockets.h"
+
+#include <QDeadlineTimer>
+#include <QDir>
+#include <QTest>
+#include <QThread>
+
+#include <fcntl.h>
+#include <netinet/in.h>
+
+namespace testing {
+
+namespace platform = statescope::platform;
+
+bool waitUntil(const std::function<bool()>& condition) {
+    for (const QDeadlineTimer deadline(kPatienceMs); !condition(); QThread::msleep(1)) {
+        if (deadline.hasExpired())
+            return false;
+    }
+    return true;
+}
+
+QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment) {
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("env", environment + QStringList{tool} + arguments);
+    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit &&
+        process.exitCode() == 0)
+        return {};
+    QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
+    // A failed comparison shows only the start of it.
+    qWarning("%s", said.right(4000).constData());
+    return said;
+}
+
+QString puppetProgram() {
+    return qEnvironmentVariable("HOOK_PUPPET", program("hook-puppet"));
+}
+
+QByteArray word(const QByteArray& text) {
+    return text.toPercentEncoding();
+}
+
+QStringList journalsIn(const QString& folder) {
+    QStringList paths;
+    statescope::journal::forEachJournal(QFile::encodeName(folder).constData(),
+                                        [&paths](const char* path) { paths << QFile::decodeName(path); });
+    paths.sort();
+    return paths;
+}
+
+Puppet::Puppet(const QStringList& environment, const QStringList& wrapper) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& entry : environment)
+        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
+    m_folder = variables.value("STATESCOPE_DIR");
+    m_process.setProcessEnvironment(variables);
+    const QStringList command = wrapper + QStringList{puppetProgram()};
+    m_process.start(command.first(), command.mid(1));
+    m_process.waitForStarted(kPatienceMs);
+    m_pid = m_process.processId();
+}
+
+Puppet::~Puppet() {
+    kill();
+}
+
+void Puppet::tell(const QByteArray& commands) {
+    const QByteArray lines = QByteArray(commands).replace(" | ", "\n") + '\n';
+    m_unanswered += lines.count('\n');
+    m_process.write(lines);
+    while (m_process.bytesToWrite() > 0 && m_process.waitForBytesWritten(kPatienceMs)) {
+    }
+}
+
+QByteArray Puppet::ask(const QByteArray& commands) {
+    tell(commands);
+    QByteArray answer;
+    for (; m_unanswered > 0; --m_unanswered) {
+        while (!m_process.canReadLine()) {
+            if (!m_process.waitForReadyRead(kPatienceMs))
+                return "no answer";
+        }
+        answer = m_process.readLine().chopped(1);
+    }
+    return answer;
+}
+
+QString Puppet::journal() const {
+    QStringList own;
+    waitUntil([&] { return !(own = journalsIn(m_folder).filter(QString("/%1-").arg(m_pid))).isEmpty(); });
+    return own.value(own.size() - 1);
+}
+
+bool Puppet::waitForEnd() {
+    return m_process.state() == QProcess::NotRunning || m_process.waitForFinished(kPatienceMs);
+}
+
+int Puppet::quit() {
+    m_process.closeWriteChannel();
+    return waitForEnd() && m_process.exitStatus() == QProcess::NormalExit ? m_process.exitCode() : -1;
+}
+
+void Puppet::kill() {
+    m_process.kill();
+    waitForEnd();
+}
+
+Follower::Follower(const QString& journal, size_t budget) : m_budget(budget) {
+    QVERIFY2(m_reader.open(QFile::encodeName(journal).constData()), m_reader.error());
+}
+
+const History& Follower::history() {
+    [this] {
+        for (bool more = true; more;) {
+            const statescope::journal::Batch batch = m_reader.read(m_cursor, m_budget);
+            QVERIFY2(!batch.failed, m_reader.error());
+            if (const auto error = m_builder.add(batch.records))
+                QFAIL(error->message.c_str());
+            more = batch.more;
+        }
+    }();
+    return m_builder.history();
+}
+
+Client::Client(const QString& journal, uint16_t major)
+    : m_socket(statescope::journal::connectToGame(QFile::encodeName(journal).constData())) {
+    std::string hello;
+    format::append(hello, format::Hello{major, format::kMinorVersion, 0});
+    sendBytes(hello);
+}
+
+Client::Client(uint16_t port, std::optional<std::string_view> token)
+    : m_socket(socket(AF_INET, SOCK_STREAM, 0)) {
+    const sockaddr_in address{
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    QCOMPARE(connect(static_cast<int>(m_socket), reinterpret_cast<const sockaddr*>(&address), sizeof address),
+             0);
+    fcntl(static_cast<int>(m_socket), F_SETFL, O_NONBLOCK);
+    if (!token)
+        return;
+    std::string hello;
+    format::append(
+        hello,
+        format::Hello{format::kMajorVersion, format::kMinorVersion, static_cast<uint32_t>(token->size())},
+        {*token});
+    sendBytes(hello);
+}
+
+void Client::disconnect() {
+    platform::closeHandle(std::exchange(m_socket, platform::kNoHandle));
+}
+
+void Client::sendBytes(std::string_view bytes) {
+    waitUntil([&] {
+        const ptrdiff_t sent = platform::sendSome(m_socket, bytes);
+        bytes.remove_prefix(sent < 0 ? bytes.size() : static_cast<size_t>(sent));
+        return bytes.empty();
+    });
+}
+
+bool Client::readUntil(const std::function<bool()>& condition) {
+    const QDeadlineTimer deadline(kPatienceMs);
+    while (!condition()) {
+        if (!isConnected() || deadline.hasExpired())
+            return false;
+        platform::SocketWait wait{m_socket, false, false};
+        platform::waitForSockets(&wait, 1, 100);
+        char chunk[65536];
+        const ptrdiff_t size = platform::receiveSome(m_socket, chunk, sizeof chunk);
+        if (size < 0)
+            disconnect();
+        else
+            m_input.append(chunk, static_cast<size_t>(size));
+        std::string_view rest = m_input;
+        for (format::Record record; format::frontRecord(rest, record) == format::Framing::Whole;
+             rest.remove_prefix(record.bytes.size()))
+            take(record);
+        m_input.erase(0, m_input.size() - rest.size());
+    }
+    return true;
+}
+
+void Client::take(const format::Record& record) {
+    if (!format::isSocketOnly(record.kind)) {
+        m_batch += record.bytes;
+        return;
+    }
+    format::Fields fields(record);
+    if (record.kind == format::Mark::kKind) {
+        if (const auto error = m_builder.add(std::exchange(m_batch, {})))
+            QFAIL(error->message.c_str());
+        return;
+    }
+    QVERIFY2(m_batch.empty(), "news came in the middle of a batch");
+    if (record.kind == format::Status::kKind) {
+        m_status = fields.take<format::Status>();
+    } else if (record.kind == format::Hits::kKind) {
+        const auto hits = fields.take<format::Hits>();
+        m_hits[hits.breakpoint] = hits.count;
+    } else {
+        QCOMPARE(record.kind, format::Reply::kKind);
+        const auto reply = fields.take<format::Reply>();
+        QVERIFY2(!m_answers.contains(reply.command), "a command was answered twice");
+        m_answers[reply.command] = {
+            reply.ok != 0, QByteArray::fromStdString(std::string(fields.text(reply.messageSize))), m_status};
+    }
+}
+
+bool Client::readUntilStopped() {
+    return readUntil([this] {
+        return m_status.state == format::RunState::Paused || m_status.state == format::RunState::Held;
+    });
+}
+
+Answer Client::await(uint32_t command) {
+    return readUntil([&] { return m_answers.contains(command); }) ? m_answers[command] : Answer();
+}
+
+uint32_t Client::sendRun(format::RunAction action, uint32_t frames, std::string_view machine) {
+    return send(format::Run{0, action, frames, static_cast<uint32_t>(machine.size())}, machine);
+}
+
+Answer Client::run(format::RunAction action, uint32_t frames, std::string_view machine) {
+    return await(sendRun(action, frames, machine));
+}
+
+Answer Client::force(std::string_view recipe, uint32_t instance) {
+    return await(send(format::Force{0, instance, static_cast<uint32_t>(recipe.size()), 0}, recipe));
+}
+
+Answer Client::breakOn(uint32_t number, const std::vector<Clause>& clauses, uint16_t flags, uint32_t hit,
+                       std::string_view machine) {
+    std::string tail(machine);
+    for (const Clause& clause : clauses) {
+        const format::Clause head{clause.test, clause.number, static_cast<uint32_t>(clause.state.size())};
+        tail.append(format::bytesOf(&head)).append(clause.state);
+    }
+    return await(send(format::SetBreakpoint{0, number, hit, flags, static_cast<uint16_t>(clauses.size()),
+                                            static_cast<uint32_t>(machine.size()), 0},
+                      tail));
+}
+
+const History& Client::catchUp() {
+    // No breakpoint has this number, so the command does nothing but get an answer.
+    await(send(format::ClearBreakpoint{0, 0}));
+    return history();
+}
+
+namespace {
+
+QString joined(const History& history, inspector::Index top) {
+    QStringList names;
+    for (const std::string& name : inspector::namesOf(history, top))
+        names << QString::fromStdString(name);
+    return names.join('/');
+}
+
+} // namespace
+
+QString stackOf(const History& history, inspector::Index instance) {
+    return instance < history.instances().size() ? joined(history, history.instance(instance).top)
+                                                 : "no instance";
+}
+
+QString stackOfMachine(const History& history, std::string_view machine) {
+    const inspector::Index found = inspector::findMachine(history, machine);
+    return found == inspector::kNone ? "no machine"
+                                     : stackOf(history, inspector::mainInstance(history, found));
+}
+
+QStringList transitionsOf(const History& history) {
+    static const char* const kinds[] = {"push", "pop", "replace", "switch_base", "returned", "rearrange"};
+    QStringList lines;
+    for (const inspector::Transition& transition : history.transitions()) {
+        lines << (QString(transition.forced ? "!" : "") + kinds[static_cast<int>(transition.kind)] + ' ' +
+                  joined(history, transition.after))
+                     .trimmed();
+    }
+    return lines;
+}
+
+QString notesOf(const History& history) {
+    QString text;
+    for (const std::string& note : history.notes)
+        text += QString::fromStdString(note) + '\n';
+    return text;
+}
+
+} // namespace testing
