@@ -215,7 +215,7 @@ private slots:
             HistoryBuilder whole;
             whole.add(joined({parts.begin(), parts.begin() + end}, ""));
             const History& upTo = whole.history();
-            for (size_t begin = 0; begin < end && upTo.states.size() == 2; ++begin, ++gaps) {
+            for (size_t begin = 0; begin < end && upTo.states().size() == 2; ++begin, ++gaps) {
                 std::string stream;
                 for (size_t i = 0; i < end; ++i) {
                     const auto kind = static_cast<format::Kind>(parts[i][0]);
@@ -224,9 +224,9 @@ private slots:
                                   : "";
                 }
                 format::append(stream,
-                               format::Gap{{upTo.now.timeNs, upTo.now.frame}, upTo.transitions.size()});
+                               format::Gap{{upTo.now.timeNs, upTo.now.frame}, upTo.transitions().size()});
                 std::vector<format::StackLayer> layers;
-                for (const std::string& name : namesOf(upTo, upTo.instances[0].top)) {
+                for (const std::string& name : namesOf(upTo, upTo.instance(0).top)) {
                     format::append(
                         stream,
                         format::Name{layers.emplace_back(format::StackLayer{1000U + name[0]}).state, 1},
@@ -236,7 +236,7 @@ private slots:
                 format::append(
                     stream,
                     format::Stack{
-                        {}, 0, upTo.instances[0].id, 999, 1, 1, 0, static_cast<uint16_t>(layers.size()), 0},
+                        {}, 0, upTo.instance(0).id, 999, 1, 1, 0, static_cast<uint16_t>(layers.size()), 0},
                     {format::bytesOf(layers.data(), layers.size())});
                 HistoryBuilder builder;
                 QVERIFY(!builder.add(stream + joined({parts.begin() + end, parts.end()}, "")));
