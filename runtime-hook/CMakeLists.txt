@@ -31,6 +31,7 @@ statescope_add_objects(statescope_hook_objects
     platform/process_posix.cpp
     src/api.cpp
     src/control/breakpoints.cpp
+    src/control/clients.cpp
     src/control/forced_marks.cpp
     src/control/recipe_choice.cpp
     src/control/recipes.cpp

@@ -46,7 +46,7 @@ void withOrigin(Machine* machine, const statescope_origin* given, const void* ca
     Hook* hook = hookFor(machine);
     if (!hook)
         return;
-    const Origin origin(*hook, given, caller);
+    const Origin origin(hook->recorder, given, caller);
     if (const Locked locked(hook->lock); locked)
         action(*hook, *machine, origin);
 }
@@ -71,7 +71,7 @@ void change(Machine* m, unsigned op, const char* state, const void* token, const
 void syncStack(Machine* m, const statescope_entry* entries, size_t count, const statescope_origin* given,
                const void* caller) {
     const Hook* running = hookFor(m);
-    if (!running || (!entries && count > 0) || isUnchanged(*running, *m, entries, count))
+    if (!running || (!entries && count > 0) || isUnchanged(running->recorder.names, *m, entries, count))
         return;
     withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
         applySync(hook, machine, entries, count, origin);
@@ -105,7 +105,7 @@ void offer(Machine* m, const char* name, void (*run)(), void* user) {
     const uint64_t module =
         run && hookFor(m) ? platform::moduleIdentity(reinterpret_cast<const void*>(run)) : 0;
     withLock(m, [&](Hook& hook, Machine& machine) {
-        offerRecipe(hook, machine, {name ? hook.intern(name) : format::kNoName, run, user, module});
+        offerRecipe(hook, machine, {name ? hook.recorder.intern(name) : format::kNoName, run, user, module});
     });
 }
 
@@ -218,7 +218,7 @@ void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase p
     const unsigned number = numberOf(phase);
     if (!hook || number > STATESCOPE_RENDER)
         return;
-    if (isDispatchOpen(*hook, *m))
+    if (isDispatchOpen(hook->recorder, *m))
         addDispatch(*m, layer, static_cast<statescope::format::Phase>(number), amount);
     else
         dispatchWithLock(m, layer, static_cast<statescope::format::Phase>(number), amount);
@@ -234,11 +234,12 @@ void statescope_dispatch_end(statescope_machine* m) {
 }
 
 void statescope_watch_number(statescope_machine* m, const char* state, const char* name, double value) {
-    withLock(m, [&](Hook& hook, Machine& machine) { watchNumber(hook, machine, state, name, value); });
+    withLock(m,
+             [&](Hook& hook, Machine& machine) { watchNumber(hook.recorder, machine, state, name, value); });
 }
 
 void statescope_watch_text(statescope_machine* m, const char* state, const char* name, const char* value) {
-    withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook, machine, state, name, value); });
+    withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook.recorder, machine, state, name, value); });
 }
 
 int statescope_wants_picture(statescope_machine* m) {

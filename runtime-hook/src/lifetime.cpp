@@ -77,21 +77,22 @@ journal::Layout planJournal() {
 }
 
 void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
-    hook.program = platform::programPath();
-    platform::workingFolder(hook.startFolder);
-    const std::string_view program = hook.program.view();
+    hook.recorder.paths.program = platform::programPath();
+    platform::workingFolder(hook.recorder.paths.startFolder);
+    const std::string_view program = hook.recorder.paths.program.view();
     std::string_view name = variable("STATESCOPE_NAME");
     if (name.empty())
         name = base::bytesFrom(program, program.find_last_of("/\\") + 1);
     base::Bytes text;
-    for (const std::string_view part : {base::clipped(name, 255), hook.startFolder.view(), program}) {
+    for (const std::string_view part :
+         {base::clipped(name, 255), hook.recorder.paths.startFolder.view(), program}) {
         base::append(text, part);
         text.push('\0');
     }
     platform::appendArguments(text, kMaxArgumentsSize);
-    hook.journal.define(format::Session{format::kMajorVersion, format::kMinorVersion, 0, startedUnixNs, pid,
-                                        static_cast<uint32_t>(text.size())},
-                        {base::view(text)});
+    hook.recorder.journal.define(format::Session{format::kMajorVersion, format::kMinorVersion, 0,
+                                                 startedUnixNs, pid, static_cast<uint32_t>(text.size())},
+                                 {base::view(text)});
 }
 
 void warnAboutFolder(const char* what, const base::Path& folder, const char* why) {
@@ -185,13 +186,13 @@ void endWithProcess() {
     if (const Locked locked(hook.lock); locked) {
         consistent = true;
         reportUnusedStart(hook);
-        hook.stamp();
+        hook.recorder.stamp();
         sampleDispatches(hook);
-        answerWaiters(hook, false, "The game has ended.");
-        for (Peer* peer : hook.peers)
-            disownJobs(hook, *peer, "The game has ended.");
+        hook.clients.answerAwaitingStop(false, "The game has ended.");
+        for (Client* client : hook.clients)
+            disownJobs(hook, *client, "The game has ended.");
     }
-    base::publish(hook.journal.counters().exited, 1);
+    base::publish(hook.recorder.journal.counters().exited, 1);
     if (consistent)
         stopStreamer();
     // Clients keep the file open, so they can still read the rest.
@@ -211,7 +212,7 @@ void detachChild() {
         return;
     g_process = nullptr;
     Hook& hook = process->hook;
-    platform::detachMapping(hook.journal.memory(), hook.journal.layout().fileSize);
+    platform::detachMapping(hook.recorder.journal.memory(), hook.recorder.journal.layout().fileSize);
     platform::closeHandle(process->journalFile);
     hook.control = {};
     hook.lock.unlock();
@@ -242,15 +243,15 @@ Hook* startProcess() {
     const bool inFile = memory != nullptr;
     if (!inFile && !(memory = platform::mapMemory(layout.fileSize)))
         return nullptr;
-    hook.journal.attach(memory, layout);
+    hook.recorder.journal.attach(memory, layout);
     writeSession(hook, process.pid, startedUnixNs);
-    if (!hook.names.attach(hook.journal)) {
+    if (!hook.recorder.names.attach(hook.recorder.journal)) {
         platform::warn("There is not enough memory, so the hook is off.");
         platform::removeFile(draft.c_str());
         return nullptr;
     }
-    readForcedStart(hook.start);
-    hook.clock.start();
+    readForcedStart(hook.recipes.start);
+    hook.recorder.clock.start();
     const double waitSeconds = numberVariable("STATESCOPE_WAIT", 0, "seconds");
     if (waitSeconds > 0)
         beginWaiting(hook);

@@ -34,10 +34,11 @@ Game* startGame() {
     const platform::Handle file = platform::createLocked(path.c_str(), layout.fileSize);
     require(game && file != platform::kNoHandle);
     platform::removeFile(path.c_str());
-    game->hook.journal.attach(platform::mapFile(file, layout.fileSize), layout);
-    game->hook.journal.define(format::Session{format::kMajorVersion, format::kMinorVersion, 0, 0, 1, 0});
-    require(game->hook.names.attach(game->hook.journal) && game->reader.openOwn(file));
-    game->hook.clock.start();
+    game->hook.recorder.journal.attach(platform::mapFile(file, layout.fileSize), layout);
+    game->hook.recorder.journal.define(
+        format::Session{format::kMajorVersion, format::kMinorVersion, 0, 0, 1, 0});
+    require(game->hook.recorder.names.attach(game->hook.recorder.journal) && game->reader.openOwn(file));
+    game->hook.recorder.clock.start();
     return game;
 }
 
@@ -59,20 +60,20 @@ void offer(hook::Hook& hook, hook::Machine& machine, format::NameId name, Functi
 
 hook::Machine& openScreens(hook::Hook& hook) {
     const hook::Locked locked(hook.lock);
-    hook.lastInstance = 0;
+    hook.machines.lastInstance = 0;
     hook::Machine& machine = *hook::openMachine(hook, "m");
     hook::declareId(hook, machine, 1, "A");
     hook::declareState(hook, machine, "B/=");
-    offer(hook, machine, hook.intern("R"), namedRecipe);
+    offer(hook, machine, hook.recorder.intern("R"), namedRecipe);
     offer(hook, machine, format::kNoName, stackRecipe);
     return machine;
 }
 
-void playFrame(hook::Hook& hook, hook::Machine& machine, hook::Peer& peer) {
-    const hook::Origin origin(hook, nullptr, nullptr);
+void playFrame(hook::Hook& hook, hook::Machine& machine, hook::Client& client) {
+    const hook::Origin origin(hook.recorder, nullptr, nullptr);
     const hook::Locked locked(hook.lock);
     // Nobody would come to end a hold.
-    for (hook::Breakpoint& breakpoint : peer.breakpoints)
+    for (hook::Breakpoint& breakpoint : client.breakpoints)
         breakpoint.settings.flags = 0;
     hook::tick(hook);
     hook::applyOp(hook, machine, format::Op::Push, "B", nullptr, origin);
@@ -92,7 +93,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
     platform::Handle sockets[2];
     hook::Connection connection;
-    require(platform::makeSocketPair(sockets) && hook.peers.push(&connection.peer));
+    require(platform::makeSocketPair(sockets) && hook.clients.add(connection.client));
     connection.socket = sockets[0];
     // The Seek spares each input the history of those before it.
     base::Bytes opening;
@@ -105,15 +106,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
          rest = base::bytesFrom(rest, 100)) {
         platform::sendSome(sockets[1], base::firstBytes(rest, 100));
         open = connection.receive(hook, game->reader) && connection.send(hook, game->reader, 0);
-        playFrame(hook, machine, connection.peer);
-        playFrame(hook, machine, connection.peer);
+        playFrame(hook, machine, connection.client);
+        playFrame(hook, machine, connection.client);
     }
 
     const hook::Locked locked(hook.lock);
     hook::closeMachine(hook, machine);
-    hook::dismissPeer(hook, connection.peer);
+    hook::removeClient(hook, connection.client);
     // Whatever the client did, the game is its own again.
-    require(hook::tick(hook) && !hook.control.busy() && hook.jobs.empty() && hook.breakpointCount == 0);
+    require(hook::tick(hook) && !hook.control.busy() && hook.recipes.jobs.empty() &&
+            hook.breakpoints.count == 0);
     platform::closeHandle(sockets[0]);
     platform::closeHandle(sockets[1]);
     return 0;

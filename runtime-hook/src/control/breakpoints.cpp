@@ -1,6 +1,8 @@
 // Keeping breakpoints, and matching them against a transition.
 #include "src/control/breakpoints.h"
 
+#include "src/hook.h"
+
 namespace statescope::hook {
 namespace {
 
@@ -63,7 +65,7 @@ struct Judge {
 
     /// The empty stack goes by the empty name.
     bool is(format::NameId state, std::string_view name) const {
-        return hook.names.text(state) == base::clipped(name, kMaxNameSize);
+        return hook.recorder.names.text(state) == base::clipped(name, kMaxNameSize);
     }
 
     template <class StateAt>
@@ -101,7 +103,7 @@ struct Judge {
 
     /// As in the graph, a stack that was emptied earlier in this frame still counts as it was.
     format::NameId topBefore() const {
-        const bool refilled = machine.layers.empty() && machine.changedAt.frame == hook.frameNow();
+        const bool refilled = machine.layers.empty() && machine.changedAt.frame == hook.recorder.frame();
         return refilled ? machine.topBeforePops : machine.top();
     }
 
@@ -145,42 +147,42 @@ struct Judge {
 
 } // namespace
 
-const char* setBreakpoint(Hook& hook, Peer& peer, const format::SetBreakpoint& settings,
+const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoint& settings,
                           std::string_view bytes) {
     Condition condition;
     if (settings.breakpoint == 0 || !condition.read(settings, bytes))
         return "The game's hook does not understand this breakpoint. It may be older than the inspector.";
     auto* copy = static_cast<char*>(std::malloc(condition.size + 1));
-    if (!copy || !peer.breakpoints.reserve(peer.breakpoints.size() + 1)) {
+    if (!copy || !client.breakpoints.reserve(client.breakpoints.size() + 1)) {
         std::free(copy);
         return "The game is out of memory.";
     }
-    if (!clearBreakpoint(hook, peer, settings.breakpoint) && peer.breakpoints.size() == kMaxBreakpoints) {
+    if (!clearBreakpoint(hook, client, settings.breakpoint) && client.breakpoints.size() == kMaxBreakpoints) {
         std::free(copy);
         return "There are 256 breakpoints already. Remove one first.";
     }
     if (condition.size > 0)
         std::memcpy(copy, bytes.data(), condition.size);
-    peer.breakpoints.push({settings, copy, condition.size, 0, 0, false});
-    ++hook.breakpointCount;
+    client.breakpoints.push({settings, copy, condition.size, 0, 0, false});
+    ++hook.breakpoints.count;
     return nullptr;
 }
 
-bool clearBreakpoint(Hook& hook, Peer& peer, uint32_t number) {
-    for (size_t i = 0; i < peer.breakpoints.size(); ++i) {
-        if (peer.breakpoints[i].settings.breakpoint == number) {
-            std::free(peer.breakpoints[i].condition);
-            peer.breakpoints.erase(i);
-            --hook.breakpointCount;
+bool clearBreakpoint(Hook& hook, Client& client, uint32_t number) {
+    for (size_t i = 0; i < client.breakpoints.size(); ++i) {
+        if (client.breakpoints[i].settings.breakpoint == number) {
+            std::free(client.breakpoints[i].condition);
+            client.breakpoints.erase(i);
+            --hook.breakpoints.count;
             return true;
         }
     }
     return false;
 }
 
-void clearBreakpoints(Hook& hook, Peer& peer) {
-    while (!peer.breakpoints.empty())
-        clearBreakpoint(hook, peer, peer.breakpoints[0].settings.breakpoint);
+void clearBreakpoints(Hook& hook, Client& client) {
+    while (!client.breakpoints.empty())
+        clearBreakpoint(hook, client, client.breakpoints[0].settings.breakpoint);
 }
 
 Interruption judgeBreakpoints(Hook& hook, const Machine& machine, const Change* change, bool newId,
@@ -189,14 +191,14 @@ Interruption judgeBreakpoints(Hook& hook, const Machine& machine, const Change* 
     Interruption interruption;
     Condition condition;
     const Judge judge{hook, machine, change ? *change : none, condition, newId, id};
-    for (Peer* peer : hook.peers) {
-        for (Breakpoint& breakpoint : peer->breakpoints) {
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints) {
             const format::SetBreakpoint& settings = breakpoint.settings;
             condition.read(settings, {breakpoint.condition, breakpoint.conditionSize});
             if ((!change && !condition.has(Test::Returned)) || !judge.matches())
                 continue;
             ++breakpoint.hits;
-            hook.announce();
+            hook.clients.notify();
             if (settings.hit != 0 && settings.hit != breakpoint.hits)
                 continue;
             breakpoint.triggered = true;

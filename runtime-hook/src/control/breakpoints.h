@@ -5,11 +5,30 @@
 
 namespace statescope::hook {
 
+struct Client;
+
+struct Breakpoint {
+    format::SetBreakpoint settings;
+    /// What followed the settings in the command, checked.
+    char* condition;
+    size_t conditionSize;
+    uint32_t hits;
+    uint32_t hitsSent;
+    /// It is a cause of the present or coming stop.
+    bool triggered;
+};
+
+/// The breakpoints themselves belong to their clients.
+struct BreakpointState {
+    /// Of all clients together.
+    size_t count = 0;
+};
+
 /// Null if it was set, else why not. `condition` is what followed the settings in the command.
-const char* setBreakpoint(Hook& hook, Peer& peer, const format::SetBreakpoint& settings,
+const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoint& settings,
                           std::string_view condition);
-bool clearBreakpoint(Hook& hook, Peer& peer, uint32_t number);
-void clearBreakpoints(Hook& hook, Peer& peer);
+bool clearBreakpoint(Hook& hook, Client& client, uint32_t number);
+void clearBreakpoints(Hook& hook, Client& client);
 
 /// Before the machine's stack is changed. `change` is null for a returned ID that changes nothing, and
 /// `newId` says that an update returned `id` and another one the time before.

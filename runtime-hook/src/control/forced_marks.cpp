@@ -26,7 +26,7 @@ bool meetsRequests(const Hook& hook, Machine& machine, const Change& change) {
 
     bool met = false;
     machine.forcedRequests.eraseIf([&](const ForcedRequest& request) {
-        if (hook.frameNow() - request.frame > kRequestLifeFrames)
+        if (hook.recorder.frame() - request.frame > kRequestLifeFrames)
             return true;
         bool whole = false;
         if (request.op == format::Op::Pop) {
@@ -51,7 +51,7 @@ bool meetsRequests(const Hook& hook, Machine& machine, const Change& change) {
 
 bool isForced(Hook& hook, Machine& machine, const Change& change) {
     bool forced = !machine.forcedRequests.empty() && meetsRequests(hook, machine, change);
-    for (Job* job : hook.jobs) {
+    for (Job* job : hook.recipes.jobs) {
         const bool inRecipe = job->caller == platform::threadId();
         job->changed |= inRecipe;
         forced |= inRecipe || (job->choice.machine == &machine && job->stage != Job::Stage::Queued);
@@ -60,7 +60,7 @@ bool isForced(Hook& hook, Machine& machine, const Change& change) {
 }
 
 bool claimRequest(Hook& hook, Machine& machine, const format::Request& request) {
-    for (const Job* job : hook.jobs) {
+    for (const Job* job : hook.recipes.jobs) {
         if (job->caller != platform::threadId())
             continue;
         if (machine.forcedRequests.size() == kMaxForcedRequests)

@@ -30,7 +30,7 @@ struct Job {
     base::Text<format::kMaxRecipeTextSize + 1> request;
     uint32_t instance = 0;
     /// Who is still to be answered, if anyone.
-    Peer* peer = nullptr;
+    Client* client = nullptr;
     uint32_t command = 0;
     bool isStart = false;
     Stage stage = Stage::Queued;

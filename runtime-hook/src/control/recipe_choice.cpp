@@ -52,19 +52,19 @@ const OfferedRecipe* findRecipe(const Machine& machine, format::NameId name) {
 
 bool chooseRecipe(const Hook& hook, std::string_view request, uint32_t instance, RecipeChoice& choice) {
     auto best = format::RecipeMatch::Form::None;
-    for (Machine* machine = hook.oldest; machine; machine = machine->newer) {
-        if (machine->recipes.empty() || (instance != 0 && machine->instance != instance))
+    for (Machine& machine : hook.machines) {
+        if (machine.recipes.empty() || (instance != 0 && machine.instance != instance))
             continue;
-        const Offer offer(hook.names, *machine);
+        const Offer offer(hook.recorder.names, machine);
         const format::RecipeMatch match = format::matchRecipe(request, offer);
         if (match.form <= best)
             continue;
         best = match.form;
-        choice.machine = machine;
+        choice.machine = &machine;
         choice.recipe = match.isStack() ? format::kNoName : offer.recipes.idAt(match.recipe);
         choice.stateCount = match.stateCount;
         for (size_t i = 0; i < match.stateCount; ++i)
-            choice.states[i] = machine->states[match.states[i]];
+            choice.states[i] = machine.states[match.states[i]];
         choice.argumentStart = match.argumentStart;
     }
     return best != format::RecipeMatch::Form::None;
@@ -75,12 +75,12 @@ base::Message explainUnknownRecipe(const Hook& hook, std::string_view request, u
     bool open = instance == 0;
     // One instance speaks for a run of instances of the same machine.
     format::NameId lastAdded = format::kNoName;
-    for (const Machine* machine = hook.oldest; machine; machine = machine->newer) {
-        if (instance != 0 ? machine->instance != instance : machine->name == lastAdded)
+    for (const Machine& machine : hook.machines) {
+        if (instance != 0 ? machine.instance != instance : machine.name == lastAdded)
             continue;
         open = true;
-        unknown.addOffer(Offer(hook.names, *machine));
-        lastAdded = machine->recipes.empty() ? lastAdded : machine->name;
+        unknown.addOffer(Offer(hook.recorder.names, machine));
+        lastAdded = machine.recipes.empty() ? lastAdded : machine.name;
     }
     return open ? unknown.message() : base::Message("That instance has been closed.");
 }

@@ -3,8 +3,7 @@
 
 #include "base/heap.h"
 #include "src/control/recipe_choice.h"
-#include "src/control/run_control.h"
-#include "src/record/dispatch.h"
+#include "src/hook.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -16,9 +15,9 @@ using Stage = Job::Stage;
 constexpr int64_t kJobPatienceNs = 30'000'000'000;
 
 void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool offered) {
-    uint32_t* offers = hook.offers.add({machine.name, name, 0});
+    uint32_t* offers = hook.recipes.offers.add({machine.name, name, 0});
     if (!offers)
-        return hook.note(Limit::Declared);
+        return hook.recorder.note(Limit::Declared);
     *offers = offered ? *offers + 1 : *offers - 1;
     if (*offers != (offered ? 1 : 0))
         return;
@@ -26,40 +25,38 @@ void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool o
         (offered ? 0 : format::Recipe::kRemoved) | (name == format::kNoName ? format::Recipe::kAnyStack : 0);
     const format::Recipe record{machine.name, name, flags, 0};
     // A game that keeps removing and adding recipes must not use up the room for names.
-    const bool churning =
-        hook.journal.counters().definitionsUsed > hook.journal.layout().definitions.size / 2;
+    const bool churning = hook.recorder.journal.counters().definitionsUsed >
+                          hook.recorder.journal.layout().definitions.size / 2;
     if (churning)
-        hook.write(record);
+        hook.recorder.write(record);
     else
-        hook.journal.define(record);
+        hook.recorder.journal.define(record);
 }
 
 void recordOutcome(Hook& hook, uint32_t instance, std::string_view request, ForceOutcome outcome,
                    std::string_view message) {
-    const format::Forced forced{hook.stamp(), instance, outcome, static_cast<uint32_t>(request.size()),
-                                static_cast<uint32_t>(message.size())};
-    for (Machine* machine = hook.oldest; machine; machine = machine->newer) {
-        if (machine->instance == instance)
-            return hook.writeFor(*machine, forced, {request, message});
-    }
-    hook.write(format::Forced{forced.at, 0, outcome, forced.recipeSize, forced.messageSize},
-               {request, message});
+    const format::Forced forced{hook.recorder.stamp(), instance, outcome,
+                                static_cast<uint32_t>(request.size()), static_cast<uint32_t>(message.size())};
+    if (Machine* machine = hook.machines.find(instance))
+        return hook.recorder.writeFor(*machine, forced, {request, message});
+    hook.recorder.write(format::Forced{forced.at, 0, outcome, forced.recipeSize, forced.messageSize},
+                        {request, message});
 }
 
 void answerJob(Hook& hook, Job& job, bool ok, std::string_view message) {
-    if (job.peer)
-        answer(hook, *job.peer, job.command, ok, message);
-    job.peer = nullptr;
+    if (job.client)
+        hook.clients.answer(*job.client, job.command, ok, message);
+    job.client = nullptr;
 }
 
 void endJob(Hook& hook, Job& job, bool ok, std::string_view message = {}) {
-    hook.jobs.eraseIf([&job](const Job* other) { return other == &job; });
-    if (job.borrowsFrames && platform::threadId() == hook.tickThread && hook.betweenFrames)
+    hook.recipes.jobs.eraseIf([&job](const Job* other) { return other == &job; });
+    if (job.borrowsFrames && platform::threadId() == hook.frame.tickThread && hook.frame.betweenFrames)
         pauseNow(hook, format::StopReason::Pause);
     else if (job.borrowsFrames)
         wantStop(hook, format::StopReason::Pause, 0);
     else if (hook.control.state == format::RunState::Paused)
-        recordAllWatches(hook);
+        recordAllWatches(hook.recorder, hook.machines);
     answerJob(hook, job, ok, message);
     if (!job.outlived)
         base::destroy(&job);
@@ -76,7 +73,7 @@ void callOff(Hook& hook, Job& job, std::string_view message) {
 /// Jobs come and go whenever one ends or the lock is released, so each search starts afresh.
 template <class Predicate>
 Job* findJob(Hook& hook, Predicate wanted) {
-    for (Job* job : hook.jobs) {
+    for (Job* job : hook.recipes.jobs) {
         if (job->choice.machine && wanted(*job))
             return job;
     }
@@ -84,8 +81,8 @@ Job* findJob(Hook& hook, Predicate wanted) {
 }
 
 Job* queueJob(Hook& hook, const RecipeChoice& choice, std::string_view request) {
-    Job* job = hook.jobs.size() < kMaxJobs ? base::create<Job>() : nullptr;
-    if (!job || !hook.jobs.push(job)) {
+    Job* job = hook.recipes.jobs.size() < kMaxJobs ? base::create<Job>() : nullptr;
+    if (!job || !hook.recipes.jobs.push(job)) {
         base::destroy(job);
         return nullptr;
     }
@@ -98,10 +95,11 @@ Job* queueJob(Hook& hook, const RecipeChoice& choice, std::string_view request) 
 
 void queueStart(Hook& hook, uint32_t instance) {
     RecipeChoice choice;
-    if (!hook.start.pending || !chooseRecipe(hook, hook.start.request.view(), instance, choice))
+    if (!hook.recipes.start.pending ||
+        !chooseRecipe(hook, hook.recipes.start.request.view(), instance, choice))
         return;
-    hook.start.pending = hook.start.awaitsTick = false;
-    if (Job* job = queueJob(hook, choice, hook.start.request.view()))
+    hook.recipes.start.pending = hook.recipes.start.awaitsTick = false;
+    if (Job* job = queueJob(hook, choice, hook.recipes.start.request.view()))
         job->isStart = true;
 }
 
@@ -116,7 +114,7 @@ int callRecipe(Hook& hook, Job& job) {
     const OfferedRecipe recipe = *offered;
     const char* states[format::kMaxForcedDepth];
     for (size_t i = 0; i < choice.stateCount; ++i)
-        states[i] = hook.names.text(choice.states[i]).data();
+        states[i] = hook.recorder.names.text(choice.states[i]).data();
     const char* argument = job.request.c_str() + choice.argumentStart;
 
     job.caller = platform::threadId();
@@ -154,7 +152,7 @@ void failJob(Hook& hook, Job& job, bool gone) {
 
 /// Calls the recipe once. Returns false if it refused, and sets `job` to null once that has ended.
 bool advanceJob(Hook& hook, Job*& job) {
-    job->calledInFrame = hook.frameNow();
+    job->calledInFrame = hook.recorder.frame();
     const int result = callRecipe(hook, *job);
     if (job->outlived) {
         base::destroy(job);
@@ -194,23 +192,23 @@ void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe) {
     } else if (recipe.run) {
         if (recipe.name == Names::kOverflow || machine.recipes.size() == kMaxDeclared ||
             !machine.recipes.push(recipe))
-            return hook.note(Limit::Declared);
+            return hook.recorder.note(Limit::Declared);
         recordOffer(hook, machine, recipe.name, true);
     }
 }
 
-void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::string_view request) {
+void requestRecipe(Hook& hook, Client& client, const format::Force& command, std::string_view request) {
     if (const char* fault = format::recipeTextFault(request))
-        return answer(hook, peer, command.command, false, fault);
+        return hook.clients.answer(client, command.command, false, fault);
     if (hook.control.state == format::RunState::Held)
-        return answer(
-            hook, peer, command.command, false,
+        return hook.clients.answer(
+            client, command.command, false,
             "The game is held inside a transition, where no recipe can run. Step or continue first.");
     RecipeChoice choice;
     if (!chooseRecipe(hook, request, command.instance, choice)) {
         const base::Message message = explainUnknownRecipe(hook, request, command.instance);
         recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
-        return answer(hook, peer, command.command, false, message.view());
+        return hook.clients.answer(client, command.command, false, message.view());
     }
     // Otherwise a recipe that never ends could not be got rid of.
     const auto unfinished = [&](const Job& job) {
@@ -220,9 +218,9 @@ void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::st
         callOff(hook, *job, "Another recipe was forced before this one had ended.");
     Job* job = queueJob(hook, choice, request);
     if (!job)
-        return answer(hook, peer, command.command, false,
-                      "Too many recipes are waiting for the game to run them.");
-    job->peer = &peer;
+        return hook.clients.answer(client, command.command, false,
+                                   "Too many recipes are waiting for the game to run them.");
+    job->client = &client;
     job->command = command.command;
 }
 
@@ -245,10 +243,10 @@ bool runForcedStart(Hook& hook, Machine& machine) {
 }
 
 void reportUnusedStart(Hook& hook) {
-    if (!hook.start.awaitsTick)
+    if (!hook.recipes.start.awaitsTick)
         return;
-    hook.start.awaitsTick = false;
-    const std::string_view request = hook.start.request.view();
+    hook.recipes.start.awaitsTick = false;
+    const std::string_view request = hook.recipes.start.request.view();
     RecipeChoice choice;
     const base::Message message =
         chooseRecipe(hook, request, 0, choice)
@@ -261,8 +259,8 @@ void reportUnusedStart(Hook& hook) {
 
 void finishSettledJobs(Hook& hook) {
     // A recipe that this thread has not come back from runs a loop of its own, or was left by an exception.
-    for (size_t i = hook.jobs.size(); i-- > 0;) {
-        Job& job = *hook.jobs[i];
+    for (size_t i = hook.recipes.jobs.size(); i-- > 0;) {
+        Job& job = *hook.recipes.jobs[i];
         if (job.caller != platform::threadId())
             continue;
         job.outlived = true;
@@ -270,14 +268,14 @@ void finishSettledJobs(Hook& hook) {
         endJob(hook, job, true);
     }
     const auto settled = [&](const Job& job) {
-        return job.stage == Stage::Settling && isTicksToRun(job) && job.calledInFrame < hook.frameNow();
+        return job.stage == Stage::Settling && isTicksToRun(job) && job.calledInFrame < hook.recorder.frame();
     };
     while (Job* job = findJob(hook, settled))
         endJob(hook, *job, true);
 }
 
 void runJobsAtTick(Hook& hook) {
-    if (hook.start.awaitsTick) {
+    if (hook.recipes.start.awaitsTick) {
         queueStart(hook, 0);
         reportUnusedStart(hook);
     }
@@ -285,15 +283,15 @@ void runJobsAtTick(Hook& hook) {
     const auto due = [&](const Job& job) {
         const bool running =
             control.state == format::RunState::Running && control.wanted == format::StopReason::None;
-        const bool again = job.stage == Stage::Again && running && job.calledInFrame < hook.frameNow();
+        const bool again = job.stage == Stage::Again && running && job.calledInFrame < hook.recorder.frame();
         return isTicksToRun(job) && (job.stage == Stage::Queued || again);
     };
     while (Job* job = findJob(hook, due)) {
         const bool firstCall = job->stage == Stage::Queued;
         const uint32_t starting = firstCall && job->isStart ? job->instance : 0;
         const bool ran = advanceJob(hook, job);
-        for (Machine* machine = hook.oldest; machine && ran && starting != 0; machine = machine->newer)
-            machine->startedByTick |= machine->instance == starting;
+        if (Machine* machine = ran && starting != 0 ? hook.machines.find(starting) : nullptr)
+            machine->startedByTick = true;
         // A recipe that needs frames gets them, even in a paused game.
         if (job && firstCall && !job->isStart && control.state == format::RunState::Paused &&
             control.wanted == format::StopReason::None) {
@@ -305,10 +303,10 @@ void runJobsAtTick(Hook& hook) {
 
 void pollMachine(Hook& hook, Machine& machine) {
     const platform::ThreadId self = platform::threadId();
-    machine.polled = self != machine.openedOn || self != hook.tickThread;
+    machine.polled = self != machine.openedOn || self != hook.frame.tickThread;
     if (!machine.polled)
         return;
-    hook.stamp();
+    hook.recorder.stamp();
     endDispatchFrame(hook, machine);
     Job* job = findJob(
         hook, [&](const Job& other) { return other.choice.machine == &machine && other.caller == 0; });
@@ -319,7 +317,7 @@ void pollMachine(Hook& hook, Machine& machine) {
 }
 
 void suspendJobs(Hook& hook, bool held) {
-    for (Job* job : hook.jobs) {
+    for (Job* job : hook.recipes.jobs) {
         job->borrowsFrames = false;
         const bool underWay = job->stage != Stage::Queued || job->caller != 0;
         if (underWay && job->choice.machine && (held || !job->choice.machine->polled))
@@ -329,7 +327,7 @@ void suspendJobs(Hook& hook, bool held) {
 }
 
 void keepRunningAfterJobs(Hook& hook) {
-    for (Job* job : hook.jobs)
+    for (Job* job : hook.recipes.jobs)
         job->borrowsFrames = false;
 }
 
@@ -356,14 +354,14 @@ void abandonJobs(Hook& hook, const Machine& machine) {
     }
 }
 
-void disownJobs(Hook& hook, Peer& peer, std::string_view message) {
-    const auto notBegun = [&peer](const Job& job) {
-        return job.peer == &peer && job.stage == Stage::Queued && job.caller == 0;
+void disownJobs(Hook& hook, Client& client, std::string_view message) {
+    const auto notBegun = [&client](const Job& job) {
+        return job.client == &client && job.stage == Stage::Queued && job.caller == 0;
     };
     while (Job* job = findJob(hook, notBegun))
         callOff(hook, *job, message);
-    for (Job* job : hook.jobs) {
-        if (job->peer == &peer)
+    for (Job* job : hook.recipes.jobs) {
+        if (job->client == &client)
             answerJob(hook, *job, job->stage == Stage::Settling,
                       job->stage == Stage::Settling ? "" : message);
     }

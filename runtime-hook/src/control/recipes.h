@@ -1,15 +1,37 @@
 // Offering recipes and running them. Whatever runs one releases the lock while the game's code does.
 #pragma once
 
-#include "src/hook.h"
+#include "base/key_map.h"
+#include "format/protocol.h"
+#include "format/recipe_text.h"
+#include "src/machine.h"
 
 namespace statescope::hook {
+
+struct Client;
+struct Hook;
+struct Job;
+
+struct ForcedStart {
+    base::Text<format::kMaxRecipeTextSize + 1> request;
+    /// No machine has taken it yet.
+    bool pending = false;
+    /// The first tick has yet to look for a machine that does.
+    bool awaitsTick = false;
+};
+
+struct RecipeState {
+    base::Array<Job*> jobs;
+    /// By machine and recipe: how many times it has been offered and not removed.
+    base::KeyMap<uint32_t> offers;
+    ForcedStart start;
+};
 
 /// A null `run` removes the recipe.
 void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe);
 
 /// A client's Force command.
-void requestRecipe(Hook& hook, Peer& peer, const format::Force& command, std::string_view request);
+void requestRecipe(Hook& hook, Client& client, const format::Force& command, std::string_view request);
 /// Whether the forced start ran on this machine.
 bool runForcedStart(Hook& hook, Machine& machine);
 /// For a game that ends without having ticked.
@@ -26,7 +48,7 @@ void keepRunningAfterJobs(Hook& hook);
 /// Fails the commands whose recipes the game has not got round to.
 void expireJobs(Hook& hook);
 void abandonJobs(Hook& hook, const Machine& machine);
-/// Answers the peer's jobs with `message`, drops those that have not begun, and lets the rest run on.
-void disownJobs(Hook& hook, Peer& peer, std::string_view message);
+/// Answers the client's jobs with `message`, drops those that have not begun, and lets the rest run on.
+void disownJobs(Hook& hook, Client& client, std::string_view message);
 
 } // namespace statescope::hook

@@ -1,8 +1,7 @@
 // Ticks, and stopping and resuming the game.
 #include "src/control/run_control.h"
 
-#include "src/control/recipes.h"
-#include "src/record/dispatch.h"
+#include "src/hook.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -20,12 +19,12 @@ void sleepUnlocked(Hook& hook, int microseconds) {
 void setRunState(Hook& hook, RunState state) {
     const bool wasRunning = hook.control.state == RunState::Running;
     if (wasRunning && state != RunState::Running)
-        hook.clock.freeze();
+        hook.recorder.clock.freeze();
     else if (!wasRunning && state == RunState::Running)
-        hook.clock.thaw();
+        hook.recorder.clock.thaw();
     hook.control.state = state;
-    base::publish(hook.journal.counters().runState, static_cast<uint64_t>(state));
-    hook.announce();
+    base::publish(hook.recorder.journal.counters().runState, static_cast<uint64_t>(state));
+    hook.clients.notify();
 }
 
 void cancelRuns(RunControl& control) {
@@ -40,11 +39,11 @@ void stop(Hook& hook, RunState state, StopReason reason) {
     ++control.stops;
     cancelRuns(control);
     setRunState(hook, control.state == RunState::Held ? RunState::Held : state);
-    hook.stamp();
-    recordAllWatches(hook);
+    hook.recorder.stamp();
+    recordAllWatches(hook.recorder, hook.machines);
     if (state == RunState::Paused)
         sampleDispatches(hook);
-    answerWaiters(hook, true);
+    hook.clients.answerAwaitingStop(true);
     suspendJobs(hook, state == RunState::Held);
 }
 
@@ -72,25 +71,23 @@ bool steer(Hook& hook) {
 } // namespace
 
 bool tick(Hook& hook) {
-    hook.tickThread = platform::threadId();
-    const format::Stamp at = hook.stamp();
-    if (hook.frameHadTransition && !hook.betweenFrames && at.frame > 0)
-        hook.write(format::FrameEnd{at, at.timeNs - hook.frameStartNs});
-    if (!hook.dispatching.empty() || !hook.costs.empty())
+    hook.frame.tickThread = platform::threadId();
+    const format::Stamp at = hook.recorder.stamp();
+    if (hook.frame.hadTransition && !hook.frame.betweenFrames && at.frame > 0)
+        hook.recorder.write(format::FrameEnd{at, at.timeNs - hook.frame.startNs});
+    if (!hook.dispatch.machines.empty() || !hook.dispatch.costs.empty())
         endDispatchFrames(hook, at.frame + 1);
 
-    if (hook.control.busy() || !hook.jobs.empty() || hook.start.awaitsTick) {
-        hook.betweenFrames = true;
+    if (hook.control.busy() || !hook.recipes.jobs.empty() || hook.recipes.start.awaitsTick) {
+        hook.frame.betweenFrames = true;
         if (!steer(hook))
             return false;
-        hook.stamp();
+        hook.recorder.stamp();
     }
-    hook.betweenFrames = false;
-    hook.frameHadTransition = false;
-    hook.frameStartNs = hook.latest.timeNs;
-    hook.latest.frame = hook.frameNow() + 1;
-    hook.frame.store(hook.latest.frame, std::memory_order_relaxed);
-    base::publish(hook.journal.counters().frame, static_cast<uint64_t>(hook.latest.frame));
+    hook.frame.betweenFrames = false;
+    hook.frame.hadTransition = false;
+    hook.frame.startNs = hook.recorder.latest().timeNs;
+    hook.recorder.beginFrame();
     return true;
 }
 
@@ -101,12 +98,12 @@ void interrupt(Hook& hook, uint32_t instance, Interruption interruption) {
         stop(hook, RunState::Held, StopReason::Breakpoint);
     }
     if (interruption.trap) {
-        hook.clock.freeze();
+        hook.recorder.clock.freeze();
         {
             const Unlocked unlocked(hook.lock);
             platform::trapIfDebugged();
         }
-        hook.clock.thaw();
+        hook.recorder.clock.thaw();
     }
     while (interruption.hold && hook.control.resumes == resumes)
         sleepUnlocked(hook, 5000);
@@ -145,7 +142,7 @@ void wantStop(Hook& hook, StopReason reason, uint32_t instance) {
 
 void noticeTransition(Hook& hook, const Machine& machine) {
     const std::string_view wanted = hook.control.transitionMachine.view();
-    if (wanted.empty() || wanted == hook.names.text(machine.name))
+    if (wanted.empty() || wanted == hook.recorder.names.text(machine.name))
         wantStop(hook, StopReason::Next, machine.instance);
 }
 
@@ -159,31 +156,16 @@ void resume(Hook& hook) {
     cancelRuns(control);
     // A breakpoint that has been met, but has not stopped the game yet, still will.
     if (control.state == RunState::Running && control.wanted == StopReason::Breakpoint &&
-        hook.breakpointCount > 0)
+        hook.breakpoints.count > 0)
         return;
     control.reason = control.wanted = StopReason::None;
     control.instance = 0;
     ++control.resumes;
-    for (Peer* peer : hook.peers) {
-        for (Breakpoint& breakpoint : peer->breakpoints)
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints)
             breakpoint.triggered = false;
     }
     setRunState(hook, RunState::Running);
-}
-
-void answer(Hook& hook, Peer& peer, uint32_t command, bool ok, std::string_view message) {
-    const format::Reply reply{command, ok, static_cast<uint16_t>(message.size())};
-    if (char* room = peer.replies.extend(format::recordSize<format::Reply>(message.size())))
-        format::encode(room, reply, {message});
-    hook.announce();
-}
-
-void answerWaiters(Hook& hook, bool ok, std::string_view message) {
-    for (Peer* peer : hook.peers) {
-        for (const uint32_t command : peer->awaitingStop)
-            answer(hook, *peer, command, ok, message);
-        peer->awaitingStop.clear();
-    }
 }
 
 } // namespace statescope::hook

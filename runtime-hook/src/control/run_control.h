@@ -1,9 +1,45 @@
 // Ticks, and stopping and resuming the game.
 #pragma once
 
-#include "src/hook.h"
+#include "base/text.h"
+#include "format/protocol.h"
+#include "src/bounds.h"
+#include "src/machine.h"
 
 namespace statescope::hook {
+
+struct Hook;
+
+/// The game's loop, as its ticks show it.
+struct FrameState {
+    /// The thread that ticked last.
+    platform::ThreadId tickThread = 0;
+    int64_t startNs = 0;
+    bool hadTransition = false;
+    /// A tick is deciding whether to run a frame, or the last one returned 0.
+    bool betweenFrames = false;
+};
+
+struct RunControl {
+    format::RunState state = format::RunState::Running;
+    format::StopReason reason = format::StopReason::None;
+    /// Why the next tick is to stop the game.
+    format::StopReason wanted = format::StopReason::None;
+    /// The instance whose transition is the cause of the stop, or 0.
+    uint32_t instance = 0;
+    uint32_t stops = 0;
+    uint32_t resumes = 0;
+    /// -1 unless stepping.
+    int64_t stepsLeft = -1;
+    bool stopAtTransition = false;
+    /// Empty for any.
+    base::Text<kMaxNameSize + 1> transitionMachine;
+
+    /// Whether a tick has anything to decide.
+    bool busy() const {
+        return state != format::RunState::Running || wanted != format::StopReason::None || stepsLeft >= 0;
+    }
+};
 
 /// What a breakpoint wants done inside the call that met it.
 struct Interruption {
@@ -30,9 +66,5 @@ void pauseNow(Hook& hook, format::StopReason reason);
 void resume(Hook& hook);
 void beginWaiting(Hook& hook);
 void endWaiting(Hook& hook);
-
-void answer(Hook& hook, Peer& peer, uint32_t command, bool ok, std::string_view message = {});
-/// Answers every command that waits for the game to stop.
-void answerWaiters(Hook& hook, bool ok, std::string_view message = {});
 
 } // namespace statescope::hook

@@ -1,6 +1,8 @@
 // Ending a frame's dispatches, and timing them.
 #include "src/record/dispatch.h"
 
+#include "src/hook.h"
+
 #include <cfloat>
 
 namespace statescope::hook {
@@ -11,7 +13,7 @@ using Layers = base::Array<format::DispatchLayer>;
 constexpr size_t kMaxCostsGathered = 256;
 
 bool wantsTimes(const Hook& hook) {
-    return (hook.capture.load(std::memory_order_relaxed) & format::Capture::kPhaseTimes) != 0;
+    return hook.recorder.captures(format::Capture::kPhaseTimes);
 }
 
 /// In which phases were absent, zero and non-zero, or in when the layer was drawn.
@@ -48,7 +50,7 @@ void resizeLayers(Hook& hook, Dispatches& dispatches, size_t depth) {
     if (!dispatches.current.resize(depth) || !dispatches.previous.resize(depth)) {
         dispatches.current.clear();
         dispatches.previous.clear();
-        hook.note(Limit::Memory);
+        hook.recorder.note(Limit::Memory);
     }
     wipe(dispatches.previous);
     beginFrame(dispatches);
@@ -63,44 +65,46 @@ void recordLayers(Hook& hook, const Machine& machine, Layers& layers, uint16_t f
                 amount = amount < 0 ? -FLT_MAX : FLT_MAX;
         }
     }
-    hook.writeAside(
-        journal::DetailRing,
-        format::Dispatch{0, hook.latest, machine.instance, static_cast<uint16_t>(layers.size()), flags},
-        {format::bytesOf(layers.data(), layers.size())});
+    hook.recorder.writeToSideRing(journal::DetailRing,
+                                  format::Dispatch{0, hook.recorder.latest(), machine.instance,
+                                                   static_cast<uint16_t>(layers.size()), flags},
+                                  {format::bytesOf(layers.data(), layers.size())});
 }
 
 void recordPrevious(Hook& hook, Machine& machine) {
     Dispatches& dispatches = machine.dispatches;
     recordLayers(hook, machine, dispatches.previous, 0);
     dispatches.patternUnrecorded = dispatches.amountsUnrecorded = false;
-    dispatches.sampleRound = hook.sampleRound;
+    dispatches.sampleRound = hook.dispatch.sampleRound;
 }
 
 /// A paused game goes on drawing, but that is no frame.
 bool isOutsideFrame(const Hook& hook, const Machine& machine) {
-    return hook.betweenFrames && machine.dispatches.thread.load(std::memory_order_relaxed) == hook.tickThread;
+    return hook.frame.betweenFrames &&
+           machine.dispatches.thread.load(std::memory_order_relaxed) == hook.frame.tickThread;
 }
 
 void recordCosts(Hook& hook) {
-    for (const format::Cost& cost : hook.costs)
-        hook.writeAside(journal::DetailRing, cost);
-    hook.costs.clear();
-    hook.costsRound = hook.sampleRound;
+    for (const format::Cost& cost : hook.dispatch.costs)
+        hook.recorder.writeToSideRing(journal::DetailRing, cost);
+    hook.dispatch.costs.clear();
+    hook.dispatch.costsRound = hook.dispatch.sampleRound;
 }
 
 format::Cost* costOf(Hook& hook, const Machine& machine, format::NameId state) {
-    for (format::Cost& cost : hook.costs) {
+    for (format::Cost& cost : hook.dispatch.costs) {
         if (cost.machine == machine.name && cost.state == state)
             return &cost;
     }
-    if (hook.costs.size() == kMaxCostsGathered)
+    if (hook.dispatch.costs.size() == kMaxCostsGathered)
         recordCosts(hook);
-    return hook.costs.push({0, machine.name, state, {}, {}}) ? hook.costs.end() - 1 : nullptr;
+    return hook.dispatch.costs.push({0, machine.name, state, {}, {}}) ? hook.dispatch.costs.end() - 1
+                                                                      : nullptr;
 }
 
 void beginTimedDispatch(Hook& hook, Machine& machine, size_t layer, format::Phase phase) {
     Dispatches& dispatches = machine.dispatches;
-    Machine* last = hook.lastTimed;
+    Machine* last = hook.dispatch.lastTimed;
     if (last && last->dispatches.thread.load(std::memory_order_relaxed) == platform::threadId())
         endTimedDispatch(hook, *last);
     if (layer >= dispatches.current.size() || isOutsideFrame(hook, machine))
@@ -111,9 +115,9 @@ void beginTimedDispatch(Hook& hook, Machine& machine, size_t layer, format::Phas
     if (cost && (dispatches.current[layer].reached & (1U << static_cast<int>(phase))) == 0)
         ++cost->frames[static_cast<int>(phase)];
     if (!dispatches.endsItsDispatches)
-        hook.lastTimed = &machine;
+        hook.dispatch.lastTimed = &machine;
     dispatches.timing.store(true, std::memory_order_relaxed);
-    dispatches.timedSinceNs = hook.clock.now();
+    dispatches.timedSinceNs = hook.recorder.clock.now();
 }
 
 /// Returns whether anything reached the machine.
@@ -146,16 +150,17 @@ bool closeFrame(Hook& hook, Machine& machine) {
         return false;
     if (dispatches.patternUnrecorded) {
         recordPrevious(hook, machine);
-    } else if (dispatches.sampleRound != hook.sampleRound && dispatches.amountsUnrecorded &&
-               hook.samplesLeft > 0) {
-        --hook.samplesLeft;
+    } else if (dispatches.sampleRound != hook.dispatch.sampleRound && dispatches.amountsUnrecorded &&
+               hook.dispatch.samplesLeft > 0) {
+        --hook.dispatch.samplesLeft;
         recordPrevious(hook, machine);
     }
     return reached;
 }
 
 void recordCostsIfDue(Hook& hook) {
-    if (!hook.costs.empty() && (hook.costsRound != hook.sampleRound || !wantsTimes(hook)))
+    if (!hook.dispatch.costs.empty() &&
+        (hook.dispatch.costsRound != hook.dispatch.sampleRound || !wantsTimes(hook)))
         recordCosts(hook);
 }
 
@@ -165,18 +170,18 @@ void openDispatch(Hook& hook, Machine& machine, size_t layer, format::Phase phas
     Dispatches& dispatches = machine.dispatches;
     const platform::ThreadId self = platform::threadId();
     if (dispatches.thread.load(std::memory_order_relaxed) == 0) {
-        if (!hook.dispatching.push(&machine))
-            return hook.note(Limit::Memory);
+        if (!hook.dispatch.machines.push(&machine))
+            return hook.recorder.note(Limit::Memory);
         resizeLayers(hook, dispatches, machine.layers.size());
-        dispatches.frame = hook.frameNow();
+        dispatches.frame = hook.recorder.frame();
     }
     dispatches.thread.store(self, std::memory_order_relaxed);
     // No tick on this thread ends the machine's frames, so its first dispatch after a tick elsewhere does.
-    if (self != hook.tickThread && !machine.polled && dispatches.frame != hook.frameNow()) {
-        hook.stamp();
+    if (self != hook.frame.tickThread && !machine.polled && dispatches.frame != hook.recorder.frame()) {
+        hook.recorder.stamp();
         closeFrame(hook, machine);
     }
-    dispatches.frame = hook.frameNow();
+    dispatches.frame = hook.recorder.frame();
     dispatches.openFrame = wantsTimes(hook) ? -1 : dispatches.frame;
     endTimedDispatch(hook, machine);
     if (wantsTimes(hook))
@@ -189,18 +194,18 @@ void endTimedDispatch(Hook& hook, Machine& machine) {
     if (!dispatches.timing.load(std::memory_order_relaxed))
         return;
     dispatches.timing.store(false, std::memory_order_relaxed);
-    if (hook.lastTimed == &machine)
-        hook.lastTimed = nullptr;
-    const int64_t spentNs = hook.clock.now() - dispatches.timedSinceNs;
+    if (hook.dispatch.lastTimed == &machine)
+        hook.dispatch.lastTimed = nullptr;
+    const int64_t spentNs = hook.recorder.clock.now() - dispatches.timedSinceNs;
     if (format::Cost* cost = costOf(hook, machine, dispatches.timedState))
         cost->totalNs[static_cast<int>(dispatches.timedPhase)] += spentNs;
 }
 
 void endDispatchFrames(Hook& hook, int64_t nextFrame) {
     const int64_t openFrame = wantsTimes(hook) ? -1 : nextFrame;
-    hook.dispatching.eraseIf([&](Machine* machine) {
+    hook.dispatch.machines.eraseIf([&](Machine* machine) {
         Dispatches& dispatches = machine->dispatches;
-        if (dispatches.thread.load(std::memory_order_relaxed) != hook.tickThread)
+        if (dispatches.thread.load(std::memory_order_relaxed) != hook.frame.tickThread)
             return false;
         const bool reached = closeFrame(hook, *machine);
         dispatches.frame = nextFrame;
@@ -214,7 +219,7 @@ void endDispatchFrames(Hook& hook, int64_t nextFrame) {
 
 void endDispatchFrame(Hook& hook, Machine& machine) {
     const platform::ThreadId thread = machine.dispatches.thread.load(std::memory_order_relaxed);
-    if (thread == 0 || thread == hook.tickThread)
+    if (thread == 0 || thread == hook.frame.tickThread)
         return;
     closeFrame(hook, machine);
     machine.dispatches.openFrame = -1;
@@ -231,7 +236,7 @@ void splitDispatchFrame(Hook& hook, Machine& machine, size_t depth) {
 }
 
 void sampleDispatches(Hook& hook) {
-    for (Machine* machine : hook.dispatching) {
+    for (Machine* machine : hook.dispatch.machines) {
         if (machine->dispatches.amountsUnrecorded)
             recordPrevious(hook, *machine);
     }
@@ -242,7 +247,7 @@ void stopDispatching(Hook& hook, Machine& machine) {
     if (machine.dispatches.thread.load(std::memory_order_relaxed) == 0)
         return;
     endTimedDispatch(hook, machine);
-    hook.dispatching.eraseIf([&machine](const Machine* other) { return other == &machine; });
+    hook.dispatch.machines.eraseIf([&machine](const Machine* other) { return other == &machine; });
 }
 
 } // namespace statescope::hook

@@ -2,15 +2,39 @@
 // written.
 #pragma once
 
-#include "src/hook.h"
+#include "src/record/recorder.h"
 
 namespace statescope::hook {
 
+struct Hook;
+
+struct DispatchState {
+    /// The instances that something reached in this frame or the last.
+    base::Array<Machine*> machines;
+    /// The times gathered and not yet recorded.
+    base::Array<format::Cost> costs;
+    /// The sample round in which costs were last recorded.
+    uint32_t costsRound = 0;
+    /// A machine whose timed dispatch ends with the next one.
+    Machine* lastTimed = nullptr;
+    uint32_t sampleRound = 0;
+    uint32_t samplesLeft = 0;
+
+    /// Lets the next frames record their exact amounts. Called a few times a second while a client is
+    /// attached.
+    void beginSampleRound() {
+        // So that thousands of instances do not flood the history with samples.
+        constexpr uint32_t kSamplesPerRound = 64;
+        ++sampleRound;
+        samplesLeft = kSamplesPerRound;
+    }
+};
+
 /// Whether this thread may call addDispatch() without the lock.
-inline bool isDispatchOpen(const Hook& hook, const Machine& machine) {
+inline bool isDispatchOpen(const Recorder& recorder, const Machine& machine) {
     const Dispatches& dispatches = machine.dispatches;
     return dispatches.thread.load(std::memory_order_relaxed) == platform::threadId() &&
-           dispatches.openFrame == hook.frameNow();
+           dispatches.openFrame == recorder.frame();
 }
 
 inline void addDispatch(Machine& machine, size_t layer, format::Phase phase, double amount) {

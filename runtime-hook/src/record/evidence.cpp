@@ -2,24 +2,23 @@
 #include "src/record/evidence.h"
 
 #include "src/control/forced_marks.h"
+#include "src/hook.h"
 
 namespace statescope::hook {
 
 uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* state, const Origin& origin) {
-    if (++hook.lastRequest == 0)
-        ++hook.lastRequest;
     const bool namesState = op != format::Op::Pop && op != format::Op::Clear;
     format::Request request{};
-    request.at = hook.stamp();
+    request.at = hook.recorder.stamp();
     request.instance = machine.instance;
-    request.request = hook.lastRequest;
-    request.state = namesState || state ? hook.intern(state) : format::kNoName;
+    request.request = hook.recorder.newRequestNumber();
+    request.state = namesState || state ? hook.recorder.intern(state) : format::kNoName;
     request.op = op;
     request.flags = machine.inputSinceRequest ? format::Request::kAfterInput : 0;
     machine.inputSinceRequest = false;
     if (claimRequest(hook, machine, request))
         request.flags |= format::Request::kForced;
-    origin.write(hook, machine, request);
+    origin.write(hook.recorder, machine, request);
     return request.request;
 }
 
@@ -29,24 +28,24 @@ void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* r
     machine.forcedRequests.eraseIf(
         [request](const ForcedRequest& forced) { return forced.request == request; });
     const std::string_view text = base::clipped(reason, kMaxTextSize);
-    hook.writeFor(
-        machine,
-        format::Refusal{hook.stamp(), machine.instance, request, static_cast<uint32_t>(text.size()), 0},
-        {text});
+    hook.recorder.writeFor(machine,
+                           format::Refusal{hook.recorder.stamp(), machine.instance, request,
+                                           static_cast<uint32_t>(text.size()), 0},
+                           {text});
 }
 
 void recordCallback(Hook& hook, Machine& machine, const char* state, const void* token,
                     format::CallbackKind callback) {
-    hook.writeFor(machine, format::Callback{hook.stamp(),
-                                            machine.instance,
-                                            hook.intern(state),
-                                            reinterpret_cast<uintptr_t>(token),
-                                            callback,
-                                            {}});
+    hook.recorder.writeFor(machine, format::Callback{hook.recorder.stamp(),
+                                                     machine.instance,
+                                                     hook.recorder.intern(state),
+                                                     reinterpret_cast<uintptr_t>(token),
+                                                     callback,
+                                                     {}});
 }
 
 void recordCallbackEnd(Hook& hook, Machine& machine) {
-    hook.writeFor(machine, format::CallbackEnd{hook.stamp(), machine.instance, 0});
+    hook.recorder.writeFor(machine, format::CallbackEnd{hook.recorder.stamp(), machine.instance, 0});
 }
 
 } // namespace statescope::hook

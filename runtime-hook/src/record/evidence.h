@@ -5,6 +5,8 @@
 
 namespace statescope::hook {
 
+struct Hook;
+
 uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* state, const Origin& origin);
 void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* reason);
 void recordCallback(Hook& hook, Machine& machine, const char* state, const void* token,

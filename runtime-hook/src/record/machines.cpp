@@ -2,8 +2,7 @@
 #include "src/record/machines.h"
 
 #include "base/heap.h"
-#include "src/control/recipes.h"
-#include "src/record/dispatch.h"
+#include "src/hook.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -25,9 +24,9 @@ size_t placeOfId(const Machine& machine, int32_t id) {
 void recordDeclaration(Hook& hook, Machine& machine, const format::Declare& declaration) {
     const auto bit = static_cast<uint8_t>(1U << declaration.flags);
     uint8_t* recorded =
-        hook.declared.add({machine.name, declaration.state, static_cast<uint32_t>(declaration.id)});
-    if (!recorded || ((*recorded & bit) == 0 && !hook.journal.define(declaration)))
-        hook.note(Limit::Declared);
+        hook.machines.declared.add({machine.name, declaration.state, static_cast<uint32_t>(declaration.id)});
+    if (!recorded || ((*recorded & bit) == 0 && !hook.recorder.journal.define(declaration)))
+        hook.recorder.note(Limit::Declared);
     else
         *recorded |= bit;
 
@@ -38,69 +37,74 @@ void recordDeclaration(Hook& hook, Machine& machine, const format::Declare& decl
             return;
     }
     if (machine.states.size() == kMaxDeclared || !machine.states.push(declaration.state))
-        hook.note(Limit::Declared);
+        hook.recorder.note(Limit::Declared);
 }
 
 } // namespace
 
+void MachineList::add(Machine& machine) {
+    machine.older = m_newest;
+    (m_newest ? m_newest->newer : m_oldest) = &machine;
+    m_newest = &machine;
+}
+
+void MachineList::remove(Machine& machine) {
+    (machine.older ? machine.older->newer : m_oldest) = machine.newer;
+    (machine.newer ? machine.newer->older : m_newest) = machine.older;
+}
+
+Machine* MachineList::find(uint32_t instance) const {
+    for (Machine& machine : *this) {
+        if (machine.instance == instance)
+            return &machine;
+    }
+    return nullptr;
+}
+
 Machine* openMachine(Hook& hook, const char* name) {
-    const format::NameId nameId = hook.intern(name);
-    Family* family = hook.families.add({nameId, 0, 0});
-    Machine* machine = family ? base::create<Machine>() : nullptr;
-    if (!machine) {
-        hook.note(Limit::Memory);
+    auto* machine = base::create<Machine>();
+    if (machine) {
+        machine->instance = hook.machines.lastInstance + 1;
+        machine->name = hook.recorder.intern(name);
+        machine->changedAt = hook.recorder.stamp();
+        machine->openedNs = machine->changedAt.timeNs;
+        machine->openedOn = platform::threadId();
+    }
+    if (!machine || !hook.recorder.recordOpen(*machine)) {
+        base::destroy(machine);
+        hook.recorder.note(Limit::Memory);
         return nullptr;
     }
-    machine->instance = ++hook.lastInstance;
-    machine->name = nameId;
-    machine->ordinal = ++family->opened;
-    machine->changedAt = hook.stamp();
-    machine->openedNs = machine->changedAt.timeNs;
-    machine->openedOn = platform::threadId();
-    machine->older = hook.newest;
-    (hook.newest ? hook.newest->newer : hook.oldest) = machine;
-    hook.newest = machine;
-    hook.checkpoint(*machine, 0);
-    hook.updateSlot(*machine, 0);
+    ++hook.machines.lastInstance;
+    hook.machines.add(*machine);
     return machine;
 }
 
 void closeMachine(Hook& hook, Machine& machine) {
-    const format::Stamp at = hook.stamp();
+    const format::Stamp at = hook.recorder.stamp();
     stopDispatching(hook, machine);
     abandonJobs(hook, machine);
-    recordWatches(hook, machine);
-    hook.writeFor(machine, format::Close{at, machine.instance, 0});
-
-    Family& family = *hook.families.find({machine.name, 0, 0});
-    hook.journal.releaseSlot(family.closed);
-    hook.updateSlot(machine, machine.layers.size());
-    family.closed = machine.slot;
-    if (machine.slot) {
-        machine.slot->stack.opened = family.opened;
-        machine.slot->stack.flags |= format::Stack::kClosed;
-    }
-
-    (machine.older ? machine.older->newer : hook.oldest) = machine.newer;
-    (machine.newer ? machine.newer->older : hook.newest) = machine.older;
+    recordWatches(hook.recorder, machine);
+    hook.recorder.recordClose(machine, at);
+    hook.machines.remove(machine);
     freeWatches(machine);
     base::destroy(&machine);
 }
 
 void declareId(Hook& hook, Machine& machine, int32_t id, const char* state) {
-    const DeclaredId declared{id, state ? hook.intern(state) : format::kNoName};
+    const DeclaredId declared{id, state ? hook.recorder.intern(state) : format::kNoName};
     const size_t place = placeOfId(machine, id);
     if (place < machine.ids.size() && machine.ids[place].id == id)
         machine.ids[place] = declared;
     else if (machine.ids.size() == kMaxDeclared || !machine.ids.insert(place, declared))
-        return hook.note(Limit::Declared);
+        return hook.recorder.note(Limit::Declared);
     machine.steadyId = kNoId;
     recordDeclaration(hook, machine, {machine.name, declared.state, id, format::Declare::kHasId});
 }
 
 void declareState(Hook& hook, Machine& machine, const char* state) {
     if (state)
-        recordDeclaration(hook, machine, {machine.name, hook.intern(state), 0, 0});
+        recordDeclaration(hook, machine, {machine.name, hook.recorder.intern(state), 0, 0});
 }
 
 const DeclaredId* findId(const Machine& machine, int32_t id) {

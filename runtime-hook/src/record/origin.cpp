@@ -7,36 +7,36 @@ namespace statescope::hook {
 namespace {
 
 /// A path that found no room is better left out than shown as a wrong one.
-format::NameId internPath(Hook& hook, const char* path) {
-    const format::NameId id = path && *path ? hook.intern(path) : format::kNoName;
+format::NameId internPath(Recorder& recorder, const char* path) {
+    const format::NameId id = path && *path ? recorder.intern(path) : format::kNoName;
     return id == Names::kOverflow ? format::kNoName : id;
 }
 
-format::NameId internModule(Hook& hook, const char* module) {
+format::NameId internModule(Recorder& recorder, const char* module) {
     if (!module || platform::isAbsolute(module))
-        return internPath(hook, module);
+        return internPath(recorder, module);
     if (!*module)
-        return internPath(hook, hook.program.c_str());
-    return internPath(hook, base::Path(hook.startFolder.view()).add("/").add(module).c_str());
+        return internPath(recorder, recorder.paths.program.c_str());
+    return internPath(recorder, base::Path(recorder.paths.startFolder.view()).add("/").add(module).c_str());
 }
 
 } // namespace
 
-void Origin::put(Hook& hook, Machine& machine, size_t size) const {
+void Origin::put(Recorder& recorder, Machine& machine, size_t size) const {
     const statescope_origin given = m_given ? *m_given : statescope_origin{};
     const std::string_view reason = base::clipped(given.reason, kMaxTextSize);
-    const format::Origin origin{internPath(hook, given.file),
+    const format::Origin origin{internPath(recorder, given.file),
                                 static_cast<uint32_t>(given.line > 0 ? given.line : 0),
                                 static_cast<uint32_t>(m_callCount), static_cast<uint32_t>(reason.size())};
     if (origin.file == format::kNoName && m_callCount == 0 && reason.empty())
-        return hook.prepare(machine, size);
+        return recorder.prepare(machine, size);
 
     format::CallFrame frames[platform::kMaxCalls];
     for (size_t i = 0; i < m_callCount; ++i)
-        frames[i] = {internModule(hook, m_calls[i].module), 0, m_calls[i].address};
+        frames[i] = {internModule(recorder, m_calls[i].module), 0, m_calls[i].address};
     const std::string_view calls = format::bytesOf(frames, m_callCount);
-    hook.prepare(machine, format::recordSize<format::Origin>(calls.size() + reason.size()) + size);
-    hook.mainRing().put(origin, {calls, reason});
+    recorder.prepare(machine, format::recordSize<format::Origin>(calls.size() + reason.size()) + size);
+    recorder.mainRing().put(origin, {calls, reason});
 }
 
 } // namespace statescope::hook

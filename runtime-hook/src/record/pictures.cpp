@@ -1,6 +1,8 @@
 // When to ask for a picture, and scaling it down.
 #include "src/record/pictures.h"
 
+#include "src/hook.h"
+
 namespace statescope::hook {
 namespace {
 
@@ -77,13 +79,14 @@ void scaleDown(const Pixels& pixels, PictureSize size, char* out) {
 
 bool wantsPicture(Hook& hook, Machine& machine) {
     const uint64_t* position = hook.pictures.find({machine.name, machine.top(), 0});
-    machine.pictured =
-        machine.layers.empty() || (position && hook.journal.ring(journal::PictureRing).stillHolds(*position));
-    const int64_t frames = hook.frameNow() - machine.changedAt.frame;
+    machine.pictured = machine.layers.empty() ||
+                       (position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position));
+    const int64_t frames = hook.recorder.frame() - machine.changedAt.frame;
     // A frame that took long may have been spent loading, and have nothing of the new state to show.
-    const bool timeCounts = frames > 2 || hook.frameNow() == 0;
-    return !machine.pictured && (frames >= kSettleFrames ||
-                                 (timeCounts && hook.clock.now() - machine.changedAt.timeNs >= kSettleNs));
+    const bool timeCounts = frames > 2 || hook.recorder.frame() == 0;
+    return !machine.pictured &&
+           (frames >= kSettleFrames ||
+            (timeCounts && hook.recorder.clock.now() - machine.changedAt.timeNs >= kSettleNs));
 }
 
 void recordPicture(Hook& hook, Machine& machine, const Pixels& pixels) {
@@ -100,13 +103,14 @@ void recordPicture(Hook& hook, Machine& machine, const Pixels& pixels) {
         return;
     machine.pictured = true;
     if (scaled.empty())
-        return hook.note(usable ? Limit::Memory : Limit::Picture);
-    hook.writeAside(journal::PictureRing,
-                    format::Picture{0, hook.stamp(), machine.name, machine.top(),
-                                    static_cast<uint16_t>(size.width), static_cast<uint16_t>(size.height), 0},
-                    {base::view(scaled)});
+        return hook.recorder.note(usable ? Limit::Memory : Limit::Picture);
+    hook.recorder.writeToSideRing(journal::PictureRing,
+                                  format::Picture{0, hook.recorder.stamp(), machine.name, machine.top(),
+                                                  static_cast<uint16_t>(size.width),
+                                                  static_cast<uint16_t>(size.height), 0},
+                                  {base::view(scaled)});
     if (uint64_t* position = hook.pictures.add({machine.name, machine.top(), 0}))
-        *position = hook.journal.ring(journal::PictureRing).blockStart();
+        *position = hook.recorder.journal.ring(journal::PictureRing).blockStart();
 }
 
 } // namespace statescope::hook

@@ -1,9 +1,15 @@
 // Pictures of states.
 #pragma once
 
-#include "src/hook.h"
+#include "base/key_map.h"
+#include "src/machine.h"
 
 namespace statescope::hook {
+
+struct Hook;
+
+/// By machine and state: where its picture is in the ring.
+using PicturePositions = base::KeyMap<uint64_t>;
 
 struct Pixels {
     const void* first;

@@ -1,5 +1,5 @@
 // Names, notes and checkpoints: what must outlive a wrap of the ring.
-#include "src/hook.h"
+#include "src/record/recorder.h"
 
 namespace statescope::hook {
 namespace {
@@ -16,8 +16,7 @@ const char* limitMessage(Limit limit) {
         return "A stack is deeper than 1024 states. Changes above that depth are not recorded.";
     case Limit::Table:
         return "Too many instances are open. Idle ones may be missing once history has been overwritten. "
-               "Close "
-               "the ones that are done with, or raise STATESCOPE_MEMORY.";
+               "Close the ones that are done with, or raise STATESCOPE_MEMORY.";
     case Limit::Declared:
         return "The game has declared too many states or recipes. Some are left out.";
     case Limit::Watches:
@@ -33,17 +32,17 @@ const char* limitMessage(Limit limit) {
 
 } // namespace
 
-void Hook::note(Limit limit) {
+void Recorder::note(Limit limit) {
     const uint32_t bit = 1U << static_cast<int>(limit);
-    if ((limitsNoted & bit) != 0)
+    if ((m_limitsNoted & bit) != 0)
         return;
-    limitsNoted |= bit;
+    m_limitsNoted |= bit;
     const std::string_view message = limitMessage(limit);
     journal.define(format::Note{static_cast<uint32_t>(message.size()), 0}, {message});
     platform::warn(message);
 }
 
-format::NameId Hook::internAnew(const char* name) {
+format::NameId Recorder::internUncached(const char* name) {
     if (!name)
         name = "(unnamed)";
     const std::string_view text = base::clipped(name, kMaxNameSize);
@@ -58,8 +57,8 @@ format::NameId Hook::internAnew(const char* name) {
     return id;
 }
 
-format::Stack Hook::describe(const Machine& machine) {
-    const Family* family = families.find({machine.name, 0, 0});
+format::Stack Recorder::describe(const Machine& machine) {
+    const SharedByInstances* shared = m_shared.find({machine.name, 0, 0});
     const bool hasReturned = machine.lastReturned != kNoId;
     format::Stack stack{};
     stack.journal[0] = machine.checkpointBlock;
@@ -67,18 +66,18 @@ format::Stack Hook::describe(const Machine& machine) {
     stack.instance = machine.instance;
     stack.machine = machine.name;
     stack.ordinal = machine.ordinal;
-    stack.opened = family ? family->opened : machine.ordinal;
+    stack.opened = shared ? shared->opened : machine.ordinal;
     stack.returnedId = hasReturned ? static_cast<int32_t>(machine.lastReturned) : 0;
     stack.depth = static_cast<uint16_t>(machine.layers.size());
     stack.flags = hasReturned ? format::Stack::kHasReturned : 0;
     return stack;
 }
 
-void Hook::checkpoint(Machine& machine, size_t size) {
+void Recorder::checkpoint(Machine& machine, size_t size) {
     const std::string_view layers = format::bytesOf(machine.layers.data(), machine.layers.size());
     Ring& ring = mainRing();
     if (!ring.fits(format::recordSize<format::Stack>(layers.size()) + size))
-        ring.beginBlock(latest, transitions);
+        ring.beginBlock(m_latest, m_transitions);
     machine.checkpointBlock = ring.blockStart();
     ring.put(describe(machine), {layers});
     ring.publish();
@@ -91,7 +90,7 @@ void Hook::checkpoint(Machine& machine, size_t size) {
     machine.watchesUnrecorded = !machine.watches.empty();
 }
 
-void Hook::updateSlot(Machine& machine, size_t first) {
+void Recorder::updateSlot(Machine& machine, size_t first) {
     const size_t depth = machine.layers.size();
     if (!machine.slot || depth > machine.slotCapacity) {
         journal.releaseSlot(machine.slot);
@@ -107,6 +106,29 @@ void Hook::updateSlot(Machine& machine, size_t first) {
     for (size_t layer = first; layer < depth; ++layer) {
         const format::StackLayer& source = machine.layers[layer];
         machine.slot->layers()[layer] = {source.state, 0, source.token, source.enteredNs};
+    }
+}
+
+bool Recorder::recordOpen(Machine& machine) {
+    SharedByInstances* shared = m_shared.add({machine.name, 0, 0});
+    if (!shared)
+        return false;
+    machine.ordinal = ++shared->opened;
+    checkpoint(machine, 0);
+    updateSlot(machine, 0);
+    return true;
+}
+
+void Recorder::recordClose(Machine& machine, format::Stamp at) {
+    writeFor(machine, format::Close{at, machine.instance, 0});
+    // The slot of a machine's last closed instance is kept, so that its stack outlives a wrap of the ring.
+    SharedByInstances& shared = *m_shared.find({machine.name, 0, 0});
+    journal.releaseSlot(shared.closed);
+    updateSlot(machine, machine.layers.size());
+    shared.closed = machine.slot;
+    if (machine.slot) {
+        machine.slot->stack.opened = shared.opened;
+        machine.slot->stack.flags |= format::Stack::kClosed;
     }
 }
 

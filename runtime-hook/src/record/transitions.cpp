@@ -1,11 +1,8 @@
 // Finding the change that a call means, and recording it.
 #include "src/record/transitions.h"
 
-#include "src/control/breakpoints.h"
 #include "src/control/forced_marks.h"
-#include "src/control/run_control.h"
-#include "src/record/dispatch.h"
-#include "src/record/machines.h"
+#include "src/hook.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -25,13 +22,13 @@ bool isSameVisit(const TransitionEntry& entry, const format::StackLayer& layer) 
 void recordTransition(Hook& hook, Machine& machine, const Change& change, format::Stamp at, bool forced,
                       const Origin& origin) {
     const size_t size = format::recordSize<format::Transition>(change.count * sizeof(TransitionEntry));
-    origin.precede(hook, machine, size);
+    origin.precede(hook.recorder, machine, size);
     // The hottest record of all, so it is stored in place rather than copied.
     struct Stored {
         format::Header header;
         format::Transition transition;
     };
-    auto* stored = reinterpret_cast<Stored*>(hook.mainRing().take(size));
+    auto* stored = reinterpret_cast<Stored*>(hook.recorder.mainRing().take(size));
 #ifdef __GNUC__
     // Taking the lock waits for earlier stores, so a cache miss here would hold up the next call. Other areas
     // follow this ring, so the address is always within the journal.
@@ -44,9 +41,9 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, format
     auto* entries = reinterpret_cast<TransitionEntry*>(stored + 1);
     for (size_t i = 0; i < change.count; ++i)
         entries[i] = change.entries[i];
-    hook.mainRing().publish();
-    ++hook.transitions;
-    hook.frameHadTransition = true;
+    hook.recorder.mainRing().publish();
+    hook.recorder.countTransition();
+    hook.frame.hadTransition = true;
 }
 
 void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
@@ -58,16 +55,16 @@ void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp a
     // Only a rearrangement takes visits from the layers that it overwrites.
     const bool movesVisits = change.kind == TransitionKind::Rearrange;
     if (movesVisits)
-        std::memcpy(hook.scratchLayers, machine.layers.data(),
+        std::memcpy(hook.scratch.layers, machine.layers.data(),
                     machine.layers.size() * sizeof(format::StackLayer));
     machine.layers.resize(change.depth());
     for (size_t i = 0; i < change.count; ++i) {
         const TransitionEntry& entry = change.entries[i];
         const bool moved = movesVisits && entry.from != TransitionEntry::kNewVisit;
         machine.layers[change.kept + i] = {entry.state, 0, entry.token,
-                                           moved ? hook.scratchLayers[entry.from].enteredNs : at.timeNs};
+                                           moved ? hook.scratch.layers[entry.from].enteredNs : at.timeNs};
     }
-    hook.updateSlot(machine, change.kept);
+    hook.recorder.updateSlot(machine, change.kept);
     machine.changedAt = at;
     machine.steadyId = kNoId;
     machine.pictured = false;
@@ -77,20 +74,20 @@ void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp a
 Interruption commit(Hook& hook, Machine& machine, const Change& change, const Origin& origin,
                     bool newId = false) {
     if (!machine.layers.reserve(change.depth())) {
-        hook.note(Limit::Memory);
+        hook.recorder.note(Limit::Memory);
         return {};
     }
-    const format::Stamp at = hook.stamp();
+    const format::Stamp at = hook.recorder.stamp();
     if (machine.dispatches.thread.load(std::memory_order_relaxed) != 0)
         splitDispatchFrame(hook, machine, change.depth());
     if (machine.watchesUnrecorded)
-        recordWatches(hook, machine);
+        recordWatches(hook.recorder, machine);
     const bool forced =
-        (!hook.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
+        (!hook.recipes.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
     recordTransition(hook, machine, change, at, forced, origin);
     if (hook.control.stopAtTransition)
         noticeTransition(hook, machine);
-    const Interruption interruption = hook.breakpointCount > 0
+    const Interruption interruption = hook.breakpoints.count > 0
                                           ? judgeBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
     restack(hook, machine, change, at);
@@ -106,7 +103,7 @@ void finishCall(Hook& hook, const Machine& machine, Interruption interruption) {
 bool absorbExcess(Hook& hook, Machine& machine, format::Op op) {
     if (op == format::Op::Push && machine.layers.size() == format::kMaxDepth) {
         ++machine.excessDepth;
-        hook.note(Limit::Depth);
+        hook.recorder.note(Limit::Depth);
         return true;
     }
     if (op == format::Op::SwitchBase || op == format::Op::Clear)
@@ -155,13 +152,14 @@ void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, con
     Change change{TransitionKind::Pop, 0, &entry, 0, 0};
     if (op == format::Op::Pop || op == format::Op::Clear) {
         if (depth == 0 && op == format::Op::Pop)
-            origin.write(hook, machine,
-                         format::Misuse{hook.stamp(), machine.instance, format::MisuseKind::PopEmpty, 0, 0});
+            origin.write(
+                hook.recorder, machine,
+                format::Misuse{hook.recorder.stamp(), machine.instance, format::MisuseKind::PopEmpty, 0, 0});
         if (depth == 0)
             return;
         change.kept = op == format::Op::Pop ? belowTop : 0;
     } else {
-        entry = newVisit(hook.intern(state), token);
+        entry = newVisit(hook.recorder.intern(state), token);
         change.count = 1;
         change.kind = op == format::Op::Push      ? TransitionKind::Push
                       : op == format::Op::Replace ? TransitionKind::Replace
@@ -175,12 +173,12 @@ void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, si
                const Origin& origin) {
     machine.excessDepth = count > format::kMaxDepth ? count - format::kMaxDepth : 0;
     if (machine.excessDepth > 0) {
-        hook.note(Limit::Depth);
+        hook.recorder.note(Limit::Depth);
         count = format::kMaxDepth;
     }
-    TransitionEntry* wanted = hook.scratchEntries;
+    TransitionEntry* wanted = hook.scratch.entries;
     for (size_t i = 0; i < count; ++i)
-        wanted[i] = newVisit(hook.intern(entries[i].name), entries[i].token);
+        wanted[i] = newVisit(hook.recorder.intern(entries[i].name), entries[i].token);
 
     const size_t depth = machine.layers.size();
     size_t kept = 0;
@@ -210,12 +208,12 @@ void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origi
         const size_t kept = machine.layers.empty() ? 0 : machine.layers.size() - 1;
         interruption = commit(hook, machine, {TransitionKind::Returned, kept, &entry, 1, id}, origin, newId);
     } else if (newId) {
-        const format::Stamp at = hook.stamp();
+        const format::Stamp at = hook.recorder.stamp();
         if (!declared)
-            origin.write(hook, machine,
+            origin.write(hook.recorder, machine,
                          format::Misuse{at, machine.instance, format::MisuseKind::UnknownId, id, 0});
-        hook.writeAside(journal::DetailRing, format::Returned{0, at, machine.instance, id});
-        if (hook.breakpointCount > 0)
+        hook.recorder.writeToSideRing(journal::DetailRing, format::Returned{0, at, machine.instance, id});
+        if (hook.breakpoints.count > 0)
             interruption = judgeBreakpoints(hook, machine, nullptr, true, id);
     }
     setLastReturned(machine, id);

@@ -4,18 +4,18 @@
 namespace statescope::hook {
 namespace {
 
-WatchedValue* findWatch(Hook& hook, Machine& machine, const char* stateName, const char* valueName) {
+WatchedValue* findWatch(Recorder& recorder, Machine& machine, const char* stateName, const char* valueName) {
     if (!valueName)
         return nullptr;
-    const format::NameId state = stateName ? hook.intern(stateName) : format::kNoName;
-    const format::NameId name = hook.intern(valueName);
+    const format::NameId state = stateName ? recorder.intern(stateName) : format::kNoName;
+    const format::NameId name = recorder.intern(valueName);
     for (WatchedValue& value : machine.watches) {
         if (value.state == state && value.name == name)
             return &value;
     }
     if (machine.watches.size() == kMaxWatches ||
         !machine.watches.push({state, name, false, false, 0, 0, nullptr})) {
-        hook.note(Limit::Watches);
+        recorder.note(Limit::Watches);
         return nullptr;
     }
     machine.watchesUnrecorded = true;
@@ -24,8 +24,8 @@ WatchedValue* findWatch(Hook& hook, Machine& machine, const char* stateName, con
 
 } // namespace
 
-void watchNumber(Hook& hook, Machine& machine, const char* state, const char* name, double number) {
-    WatchedValue* value = findWatch(hook, machine, state, name);
+void watchNumber(Recorder& recorder, Machine& machine, const char* state, const char* name, double number) {
+    WatchedValue* value = findWatch(recorder, machine, state, name);
     // By their bytes, so that a NaN equals itself.
     if (!value || (!value->isText && format::bytesOf(&value->number) == format::bytesOf(&number)))
         return;
@@ -33,40 +33,40 @@ void watchNumber(Hook& hook, Machine& machine, const char* state, const char* na
     machine.watchesUnrecorded = true;
 }
 
-void watchText(Hook& hook, Machine& machine, const char* state, const char* name, const char* text) {
-    WatchedValue* value = findWatch(hook, machine, state, name);
+void watchText(Recorder& recorder, Machine& machine, const char* state, const char* name, const char* text) {
+    WatchedValue* value = findWatch(recorder, machine, state, name);
     const std::string_view kept = base::clipped(text ? text : "", kMaxWatchTextSize);
     if (!value || (value->isText && std::string_view(value->text, value->textSize) == kept))
         return;
     char* room = value->text ? value->text : static_cast<char*>(std::malloc(kMaxWatchTextSize));
     if (!room)
-        return hook.note(Limit::Memory);
+        return recorder.note(Limit::Memory);
     std::memcpy(room, kept.data(), kept.size());
     *value = {value->state, value->name, true, false, static_cast<uint16_t>(kept.size()), 0, room};
     machine.watchesUnrecorded = true;
 }
 
-void recordWatches(Hook& hook, Machine& machine) {
+void recordWatches(Recorder& recorder, Machine& machine) {
     if (!machine.watchesUnrecorded)
         return;
     // A checkpoint asks for every value again, so it had better come first.
-    hook.prepare(machine, 0);
+    recorder.prepare(machine, 0);
     machine.watchesUnrecorded = false;
     for (WatchedValue& value : machine.watches) {
         if (value.recorded)
             continue;
         const uint16_t flags = value.isText ? format::Watch::kIsText : 0;
-        hook.writeFor(machine,
-                      format::Watch{hook.latest, machine.instance, value.state, value.name, flags,
-                                    value.textSize, value.number},
-                      {{value.text, value.textSize}});
+        recorder.writeFor(machine,
+                          format::Watch{recorder.latest(), machine.instance, value.state, value.name, flags,
+                                        value.textSize, value.number},
+                          {{value.text, value.textSize}});
         value.recorded = true;
     }
 }
 
-void recordAllWatches(Hook& hook) {
-    for (Machine* machine = hook.oldest; machine; machine = machine->newer)
-        recordWatches(hook, *machine);
+void recordAllWatches(Recorder& recorder, const MachineList& machines) {
+    for (Machine& machine : machines)
+        recordWatches(recorder, machine);
 }
 
 void freeWatches(Machine& machine) {

@@ -6,12 +6,12 @@
 namespace statescope::hook {
 
 /// Carries out any command but Hello and Seek. False if the record is no command, or not a whole one.
-bool obey(Hook& hook, Peer& peer, const format::Record& record);
-/// Appends the peer's Hits, and a Status before each of its Replies or else alone.
-bool gatherNews(Hook& hook, Peer& peer, base::Bytes& out);
-format::Status statusFor(Hook& hook, const Peer& peer);
-/// Undoes all that the peer asked for.
-void dismissPeer(Hook& hook, Peer& peer);
+bool obey(Hook& hook, Client& client, const format::Record& record);
+/// Appends the client's Hits, and a Status before each of its Replies or else alone.
+bool gatherNews(Hook& hook, Client& client, base::Bytes& out);
+format::Status statusFor(Hook& hook, const Client& client);
+/// Undoes all that the client asked for.
+void removeClient(Hook& hook, Client& client);
 
 template <class Body>
 bool appendRecord(base::Bytes& out, const Body& body) {

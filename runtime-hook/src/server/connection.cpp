@@ -2,7 +2,6 @@
 #include "src/server/connection.h"
 
 #include "platform/sockets.h"
-#include "src/control/run_control.h"
 #include "src/server/commands.h"
 
 namespace statescope::hook {
@@ -79,8 +78,8 @@ bool Connection::refuseOversized(Hook& hook, format::Header header, uint32_t com
     if (!m_greeted || format::kindOf(header) <= format::Hello::kKind || !format::isValid(header))
         return false;
     const Locked locked(hook.lock);
-    answer(hook, peer, command, false, format::kCommandTooLong);
-    return peer.replies.size() <= kMaxUnreadReplies;
+    hook.clients.answer(client, command, false, format::kCommandTooLong);
+    return client.replies.size() <= kMaxUnreadReplies;
 }
 
 bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format::Record& record) {
@@ -89,7 +88,7 @@ bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format
     if (record.kind == format::Seek::kKind)
         return seek(hook, record);
     const Locked locked(hook.lock);
-    return obey(hook, peer, record) && peer.replies.size() <= kMaxUnreadReplies;
+    return obey(hook, client, record) && client.replies.size() <= kMaxUnreadReplies;
 }
 
 bool Connection::greet(journal::JournalReader& reader, const format::Record& record) {
@@ -122,7 +121,7 @@ bool Connection::seek(Hook& hook, const format::Record& record) {
     m_cursor = seek.cursor;
     m_behind = true;
     const Locked locked(hook.lock);
-    return fields.ok() && m_out.size() < kMaxUnsent && appendRecord(m_out, statusFor(hook, peer)) &&
+    return fields.ok() && m_out.size() < kMaxUnsent && appendRecord(m_out, statusFor(hook, client)) &&
            appendRecord(m_out, format::Reply{seek.command, 1, 0});
 }
 
@@ -151,14 +150,14 @@ bool Connection::flush() {
 }
 
 bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs) {
-    const journal::Counters& counters = hook.journal.counters();
-    const bool newsDue = hook.news.load(std::memory_order_relaxed) != m_newsSeen || nowNs >= m_statusDueNs;
+    const journal::Counters& counters = hook.recorder.journal.counters();
+    const bool newsDue = hook.clients.notifications() != m_newsSeen || nowNs >= m_statusDueNs;
     if (newsDue && (m_news.empty() || base::observe(counters.exited) != 0)) {
         const Locked locked(hook.lock);
-        m_newsSeen = hook.news.load(std::memory_order_relaxed);
+        m_newsSeen = hook.clients.notifications();
         m_statusDueNs = nowNs + kStatusPeriodNs;
-        m_newsHead = hook.mainRing().head();
-        if (!gatherNews(hook, peer, m_news))
+        m_newsHead = hook.recorder.mainRing().head();
+        if (!gatherNews(hook, client, m_news))
             return false;
     }
 
@@ -182,7 +181,7 @@ bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowN
     m_news.clear();
     if (m_ended) {
         const Locked locked(hook.lock);
-        ok = ok && gatherNews(hook, peer, m_out);
+        ok = ok && gatherNews(hook, client, m_out);
     }
     return ok;
 }

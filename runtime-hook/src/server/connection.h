@@ -12,7 +12,7 @@ public:
     platform::Handle socket = platform::kNoHandle;
     /// What its Hello must carry; empty for a client that the system vouches for.
     std::string_view token;
-    Peer peer;
+    Client client;
 
     // Both return false when the connection is over.
     /// Carries out the commands that have come.

@@ -15,8 +15,6 @@ constexpr int kIdlePollMs = 8;
 constexpr int kEagerPollMs = 1;
 constexpr int64_t kEagerNs = 50'000'000;
 constexpr int64_t kSamplePeriodNs = 250'000'000;
-/// So that thousands of instances do not flood the history with samples.
-constexpr uint32_t kSamplesPerRound = 64;
 constexpr int64_t kFarewellNs = 400'000'000;
 
 /// The waking socket and the two listeners.
@@ -30,11 +28,11 @@ struct Streamer {
     platform::Handle wake[2] = {platform::kNoHandle, platform::kNoHandle};
     std::atomic<bool> stopping{false};
 
-    /// Held to change `clients`.
+    /// Held to change `connections`.
     SpinLock forkLock;
     /// Oldest first.
-    Connection* clients[kMaxClients] = {};
-    size_t clientCount = 0;
+    Connection* connections[kMaxClients] = {};
+    size_t connectionCount = 0;
 
     int64_t eagerUntilNs = 0;
     int64_t sampleDueNs = 0;
@@ -58,33 +56,33 @@ void Streamer::run() {
         platform::warn("The game has closed the hook's socket, so no inspector can attach any more.");
         const Locked held(forkLock);
         listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
-        for (size_t i = 0; i < clientCount; ++i)
-            clients[i]->socket = platform::kNoHandle;
+        for (size_t i = 0; i < connectionCount; ++i)
+            connections[i]->socket = platform::kNoHandle;
         break;
     }
     const int64_t deadlineNs = platform::monotonicNs() + kFarewellNs;
-    while (clientCount > 0 && wake[0] != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
+    while (connectionCount > 0 && wake[0] != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
            serve(kEagerPollMs)) {
     }
-    while (clientCount > 0)
-        drop(clientCount - 1);
+    while (connectionCount > 0)
+        drop(connectionCount - 1);
 }
 
 int Streamer::pollTimeoutMs(int64_t nowNs) const {
-    for (size_t i = 0; i < clientCount; ++i) {
-        if (clients[i]->isBehind() && !clients[i]->isBlocked())
+    for (size_t i = 0; i < connectionCount; ++i) {
+        if (connections[i]->isBehind() && !connections[i]->isBlocked())
             return 0;
     }
-    return clientCount == 0 ? -1 : nowNs < eagerUntilNs ? kEagerPollMs : kIdlePollMs;
+    return connectionCount == 0 ? -1 : nowNs < eagerUntilNs ? kEagerPollMs : kIdlePollMs;
 }
 
 /// False if the game has closed one of our handles.
 bool Streamer::serve(int timeoutMs) {
     const bool leaving = stopping.load(std::memory_order_acquire);
     platform::SocketWait waits[kMaxClients + kOwnSockets];
-    const size_t count = clientCount;
+    const size_t count = connectionCount;
     for (size_t i = 0; i < count; ++i)
-        waits[i] = {clients[i]->socket, clients[i]->isBlocked(), false};
+        waits[i] = {connections[i]->socket, connections[i]->isBlocked(), false};
     size_t total = count;
     for (const platform::Handle own : {wake[0], listeners.local, listeners.loopback}) {
         if (own != platform::kNoHandle && !leaving)
@@ -97,16 +95,15 @@ bool Streamer::serve(int timeoutMs) {
     if (count > 0 && nowNs >= sampleDueNs) {
         sampleDueNs = nowNs + kSamplePeriodNs;
         const Locked locked(hook->lock);
-        ++hook->sampleRound;
-        hook->samplesLeft = kSamplesPerRound;
+        hook->dispatch.beginSampleRound();
         expireJobs(*hook);
     }
     for (size_t i = count; i-- > 0;) {
-        Connection& client = *clients[i];
+        Connection& connection = *connections[i];
         if (waits[i].readable)
             eagerUntilNs = nowNs + kEagerNs;
-        if ((waits[i].readable && !client.receive(*hook, reader)) || !client.send(*hook, reader, nowNs) ||
-            (leaving && client.isFinished()))
+        if ((waits[i].readable && !connection.receive(*hook, reader)) ||
+            !connection.send(*hook, reader, nowNs) || (leaving && connection.isFinished()))
             drop(i);
     }
     for (size_t i = count + 1; i < total; ++i) {
@@ -121,58 +118,58 @@ bool Streamer::serve(int timeoutMs) {
 void Streamer::makeRoom() {
     size_t strangers = 0;
     size_t oldest = 0;
-    for (size_t i = clientCount; i-- > 0;) {
-        if (!clients[i]->isGreeted()) {
+    for (size_t i = connectionCount; i-- > 0;) {
+        if (!connections[i]->isGreeted()) {
             ++strangers;
             oldest = i;
         }
     }
-    if (strangers >= kMaxStrangers || (strangers > 0 && clientCount == kMaxClients))
+    if (strangers >= kMaxStrangers || (strangers > 0 && connectionCount == kMaxClients))
         drop(oldest);
 }
 
 bool Streamer::admit(platform::Handle listener) {
     makeRoom();
     // Nothing is allocated while forkLock is held: an allocator's own fork handler may have locked it.
-    auto* client = base::create<Connection>();
+    auto* connection = base::create<Connection>();
     bool admitted = false;
-    if (client) {
+    if (connection) {
         const Locked held(forkLock);
-        client->socket = platform::acceptClient(listener);
+        connection->socket = platform::acceptClient(listener);
         if (listener == listeners.loopback)
-            client->token = listeners.token.view();
-        admitted = client->socket != platform::kNoHandle && clientCount < kMaxClients;
+            connection->token = listeners.token.view();
+        admitted = connection->socket != platform::kNoHandle && connectionCount < kMaxClients;
         if (admitted)
-            clients[clientCount++] = client;
+            connections[connectionCount++] = connection;
         else
-            platform::closeHandle(client->socket);
+            platform::closeHandle(connection->socket);
     }
     if (!admitted) {
-        base::destroy(client);
+        base::destroy(connection);
         return false;
     }
     const Locked locked(hook->lock);
-    return hook->peers.push(&client->peer);
+    return hook->clients.add(connection->client);
 }
 
 void Streamer::drop(size_t index) {
-    Connection* client = clients[index];
+    Connection* connection = connections[index];
     if (const Locked locked(hook->lock); locked)
-        dismissPeer(*hook, client->peer);
+        removeClient(*hook, connection->client);
     if (const Locked held(forkLock); held) {
-        platform::closeHandle(client->socket);
-        for (--clientCount; index < clientCount; ++index)
-            clients[index] = clients[index + 1];
+        platform::closeHandle(connection->socket);
+        for (--connectionCount; index < connectionCount; ++index)
+            connections[index] = connections[index + 1];
     }
-    base::destroy(client);
+    base::destroy(connection);
 }
 
 void Streamer::closeSockets() {
-    for (size_t i = 0; i < clientCount; ++i)
-        platform::closeHandle(clients[i]->socket);
+    for (size_t i = 0; i < connectionCount; ++i)
+        platform::closeHandle(connections[i]->socket);
     for (const platform::Handle handle : {listeners.local, listeners.loopback, wake[0], wake[1]})
         platform::closeHandle(handle);
-    clientCount = 0;
+    connectionCount = 0;
     listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
 }
 
@@ -187,7 +184,7 @@ bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& li
     }
     streamer->hook = &hook;
     streamer->listeners = listeners;
-    if (hook.peers.reserve(kMaxClients) && streamer->reader.openOwn(journalFile) &&
+    if (hook.clients.reserve(kMaxClients) && streamer->reader.openOwn(journalFile) &&
         platform::makeSocketPair(streamer->wake) && platform::startThread([] { g_streamer->run(); }))
         return true;
     g_streamer = nullptr;

@@ -1,0 +1,128 @@
+// Stamps records and writes them to the journal, with the names and checkpoints that they depend on.
+#pragma once
+
+#include "base/key_map.h"
+#include "src/machine.h"
+#include "src/record/clock.h"
+#include "src/record/names.h"
+
+#include <atomic>
+
+namespace statescope::hook {
+
+/// What the instances of one machine share.
+struct SharedByInstances {
+    uint32_t opened;
+    /// The slot of the instance that was closed last.
+    Slot* closed;
+};
+
+/// For making the paths in a call stack absolute.
+struct GamePaths {
+    base::Path program;
+    base::Path startFolder;
+};
+
+class Recorder {
+public:
+    Clock clock;
+    JournalWriter journal;
+    Names names;
+    GamePaths paths;
+
+    // ---- Time ----
+
+    /// Needs no lock.
+    int64_t frame() const { return m_frame.load(std::memory_order_relaxed); }
+    const format::Stamp& latest() const { return m_latest; }
+
+    /// Hot paths use the result: copying latest() so soon after its two halves were stored stalls the CPU.
+    format::Stamp stamp() {
+        const format::Stamp now{clock.now(), frame()};
+        m_latest = now;
+        base::publish(journal.counters().timeNs, static_cast<uint64_t>(now.timeNs));
+        return now;
+    }
+
+    void beginFrame() {
+        m_latest.frame = frame() + 1;
+        m_frame.store(m_latest.frame, std::memory_order_relaxed);
+        base::publish(journal.counters().frame, static_cast<uint64_t>(m_latest.frame));
+    }
+
+    // ---- Names and numbers ----
+
+    /// Null stands for an entry that has no name.
+    format::NameId intern(const char* name) {
+        const format::NameId id = name ? names.recall(name) : format::kNoName;
+        return id != format::kNoName ? id : internUncached(name);
+    }
+
+    /// Never 0.
+    uint32_t newRequestNumber() { return ++m_lastRequest != 0 ? m_lastRequest : ++m_lastRequest; }
+    void countTransition() { ++m_transitions; }
+
+    // ---- What clients ask to have recorded: format::Capture's flags. These need no lock. ----
+
+    bool captures(uint32_t flag) const { return (m_capture.load(std::memory_order_relaxed) & flag) != 0; }
+    void setCapture(uint32_t flags) { m_capture.store(flags, std::memory_order_relaxed); }
+
+    // ---- Records ----
+
+    Ring& mainRing() { return journal.ring(journal::MainRing); }
+
+    /// For a record that is about no instance.
+    template <class Body>
+    void write(const Body& body, format::Tails tails = {}, journal::RingIndex index = journal::MainRing) {
+        Ring& ring = journal.ring(index);
+        if (!ring.fits(format::recordSize<Body>(format::tailSize(tails))))
+            ring.beginBlock(m_latest, m_transitions);
+        ring.put(body, tails);
+        ring.publish();
+    }
+
+    /// For the detail and picture rings. The record gets the main ring's position, to be merged in there.
+    template <class Body>
+    void writeToSideRing(journal::RingIndex index, Body body, format::Tails tails = {}) {
+        body.journal = mainRing().head();
+        write(body, tails, index);
+    }
+
+    /// Makes room for `size` bytes in a block of the main ring that has a checkpoint of the instance.
+    void prepare(Machine& machine, size_t size) {
+        if (machine.checkpointBlock != mainRing().blockStart() || !mainRing().fits(size))
+            checkpoint(machine, size);
+    }
+
+    template <class Body>
+    void writeFor(Machine& machine, const Body& body, format::Tails tails = {}) {
+        prepare(machine, format::recordSize<Body>(format::tailSize(tails)));
+        mainRing().put(body, tails);
+        mainRing().publish();
+    }
+
+    /// Brings the instance's slot up to date from layer `first` on. Call it after prepare().
+    void updateSlot(Machine& machine, size_t first);
+    /// Gives a new instance its ordinal, its first checkpoint and its slot. False if there is no memory.
+    bool recordOpen(Machine& machine);
+    void recordClose(Machine& machine, format::Stamp at);
+    void note(Limit limit);
+
+private:
+    /// Writes the instance's Stack, with room for `size` bytes after it.
+    void checkpoint(Machine& machine, size_t size);
+    format::NameId internUncached(const char* name);
+    format::Stack describe(const Machine& machine);
+
+    std::atomic<int64_t> m_frame{0};
+    format::Stamp m_latest{};
+    uint64_t m_transitions = 0;
+    std::atomic<uint32_t> m_capture{0};
+    uint32_t m_lastRequest = 0;
+    /// A bit for each Limit.
+    uint32_t m_limitsNoted = 0;
+    /// By machine.
+    base::KeyMap<SharedByInstances> m_shared;
+};
+
+} // namespace statescope::hook
