@@ -82,7 +82,8 @@ private:
     Index m_next = 0;
 };
 
-std::optional<Divergence> partingOf(const History& first, const History& second, std::string_view machine) {
+std::optional<Divergence> divergenceOf(const History& first, const History& second,
+                                       std::string_view machine) {
     // By ordinal, and for text that uses one twice, by turn.
     std::map<std::pair<uint32_t, Index>, std::array<Index, 2>> pairs;
     for (const int side : {0, 1}) {
@@ -118,9 +119,8 @@ std::string stepText(const History& history, Index transition) {
     if (transition == kNone)
         return "no more";
     const EdgeKey edge = edgeOf(history, transition);
-    const auto name = [&](Index state) { return state == kNone ? "(empty)" : history.state(state).name; };
-    return (edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)) + ' ' + name(edge.from) + " → " +
-           name(edge.to);
+    return kindText(edge.kind, edge.forced) + ' ' +
+           edgeText(nameOfState(history, edge.from), nameOfState(history, edge.to));
 }
 
 } // namespace
@@ -134,15 +134,15 @@ std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const Histor
     std::vector<MachineComparison> machines;
     for (const std::string& name : machineNames({first, second}))
         machines.push_back({overlaid(buildGraph({first}, name), buildGraph({second}, name)),
-                            partingOf(*first, *second, name)});
+                            divergenceOf(*first, *second, name)});
     return machines;
 }
 
 std::string describe(const Divergence& divergence, const History& first, const History& second) {
     std::string texts[] = {stepText(first, divergence.first), stepText(second, divergence.second)};
     if (texts[0] == texts[1]) {
-        texts[0] += " giving " + joined(namesOf(first, first.transition(divergence.first).after), " / ");
-        texts[1] += " giving " + joined(namesOf(second, second.transition(divergence.second).after), " / ");
+        texts[0] += " giving " + stackText(first, first.transition(divergence.first).after);
+        texts[1] += " giving " + stackText(second, second.transition(divergence.second).after);
     }
     return "After " + countOf(divergence.shared, "shared transition") +
            (divergence.instanceOrdinal == 1 ? ""

@@ -229,9 +229,4 @@ void markFindings(Graph& graph, const History& history, const std::vector<Findin
     }
 }
 
-std::string_view nameOf(Severity severity) {
-    constexpr std::string_view kNames[] = {"off", "warning", "error"};
-    return kNames[static_cast<int>(severity)];
-}
-
 } // namespace inspector

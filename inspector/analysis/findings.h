@@ -62,7 +62,5 @@ private:
 std::vector<Finding> findingsOf(const History& history, std::shared_ptr<const Flow> flow = nullptr);
 /// Sets `finding` on the nodes and edges that the history's findings name.
 void markFindings(Graph& graph, const History& history, const std::vector<Finding>& findings);
-/// "off", "warning" or "error"
-std::string_view nameOf(Severity severity);
 
 } // namespace inspector

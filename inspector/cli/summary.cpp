@@ -74,41 +74,6 @@ std::string lineOf(const Json& value) {
     return value.is_object() ? '{' + joined(parts, ", ") + '}' : '[' + joined(parts, ", ") + ']';
 }
 
-std::string stackText(const History& history, Index top) {
-    return top == kNone ? "(empty)" : joined(namesOf(history, top), " / ");
-}
-
-std::string whenText(const History& history, const When& when) {
-    std::vector<std::string> parts;
-    if (when.frame != kUnknown)
-        parts.push_back("frame " + formatCount(when.frame));
-    if (history.clock == Clock::Time || parts.empty())
-        parts.push_back(formatTime(when.timeNs, history.clock));
-    return joined(parts, ", ");
-}
-
-std::string endingText(const History& history) {
-    if (history.ending == Ending::Unknown)
-        return "end unknown";
-    const std::string text(nameOf(history.ending));
-    if (history.signal != 0)
-        return text + " (" + signalName(history.signal) + ')';
-    return history.exitCode >= 0 ? text + " with code " + std::to_string(history.exitCode) : text;
-}
-
-std::string requestText(const History& history, Index index) {
-    const Request& request = history.request(index);
-    std::string text = describe(request) + ", asked";
-    if (request.at.frame != kUnknown)
-        text += " in frame " + formatCount(request.at.frame);
-    if (request.context == kNone)
-        return text;
-    const Context& context = history.context(request.context);
-    if (!context.file.empty())
-        text += " by " + shortLocation(context);
-    return context.reason.empty() ? text : text + " (" + context.reason + ')';
-}
-
 Json requestJson(const History& history, Index index) {
     const Request& request = history.request(index);
     Json json{{"op", nameOf(request.op)},
@@ -132,8 +97,7 @@ std::string statisticsText(Graph graph, std::string_view sortBy) {
     Table edges{{"From", "To", "Kind", "Count"}};
     for (const GraphEdge& edge : graph.edges) {
         edges.push_back({nodeName(graph, edge.from), nodeName(graph, edge.to),
-                         std::string(nameOf(edge.kind)) + (edge.forced ? ", forced" : ""),
-                         formatCount(edge.count)});
+                         kindText(edge.kind) + (edge.forced ? ", forced" : ""), formatCount(edge.count)});
     }
     return statesText(graph, sortBy) + (graph.edges.empty() ? "" : '\n' + formatTable(edges, "lllr", "  "));
 }

@@ -1,7 +1,7 @@
 // The pieces that `show` and `debug` both print, as text and as JSON.
 #pragma once
 
-#include "history/graph.h"
+#include "words/labels.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -12,14 +12,6 @@ using Json = nlohmann::ordered_json;
 /// One line, with spaces after colons and commas, that is safe for a terminal.
 std::string lineOf(const Json& value);
 
-/// "Gameplay / Pause", bottom first, or "(empty)". Not yet printable().
-std::string stackText(const History& history, Index top);
-/// "frame 120, 0:02.0", with as much of that as is known.
-std::string whenText(const History& history, const When& when);
-/// "running", "exited with code 0", "crashed (SIGSEGV)"
-std::string endingText(const History& history);
-/// "push Pause, asked in frame 120 by game.cpp:57 (escape key)". Not yet printable().
-std::string requestText(const History& history, Index request);
 Json requestJson(const History& history, Index request);
 
 /// A table of the states and one of the edges. `sortBy` is one of statisticsOrders().

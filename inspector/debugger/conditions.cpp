@@ -11,7 +11,6 @@ namespace {
 using format::Test;
 using Clause = Breakpoint::Clause;
 
-constexpr std::string_view kEmptyStack = "(empty)";
 constexpr size_t kMostClauses = 8;
 constexpr size_t kLongestText = 32'768;
 

@@ -34,10 +34,6 @@ QString compactCount(uint64_t count) {
     return QString::number(value, 'f', value < 9.95 ? 1 : 0) + QLatin1Char(*unit);
 }
 
-QString kindWord(TransitionKind kind) {
-    return kind == TransitionKind::SwitchBase ? QStringLiteral("switch") : textOf(nameOf(kind));
-}
-
 class SceneMaker {
 public:
     SceneMaker(const Graph& graph, const SceneOptions& options) : m_graph(graph), m_options(options) {
@@ -199,7 +195,7 @@ private:
 
         double width = 0;
         if (!expected) {
-            const QString word = (source.forced ? "forced " : "") + kindWord(source.kind);
+            const QString word = textOf(kindText(source.kind, source.forced));
             edge.label += source.count > 1 ? word + " ×" + compactCount(source.count) : word;
             width = labelWidth(word + " ×000");
         }

@@ -2,35 +2,38 @@
 
 #include "history/queries.h"
 
-#include <cstdio>
+#include <algorithm>
 
 namespace inspector {
 namespace {
 
-template <class... Arguments>
-std::string printed(const char* pattern, Arguments... arguments) {
-    char text[64];
-    std::snprintf(text, sizeof text, pattern, arguments...);
+constexpr int64_t kSecondNs = 1'000'000'000;
+
+std::string withUnit(int64_t ns, int64_t unitNs, const char* unit) {
+    const int64_t tenths = (ns * 10 + unitNs / 2) / unitNs;
+    if (tenths < 100)
+        return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + ' ' + unit;
+    return std::to_string((ns + unitNs / 2) / unitNs) + ' ' + unit;
+}
+
+std::string minutesAndSeconds(int64_t seconds) {
+    const auto twoDigits = [](int64_t number) { return (number < 10 ? ":0" : ":") + std::to_string(number); };
+    if (seconds < 3600)
+        return std::to_string(seconds / 60) + twoDigits(seconds % 60);
+    return std::to_string(seconds / 3600) + twoDigits(seconds / 60 % 60) + twoDigits(seconds % 60);
+}
+
+std::string withSpaces(std::string_view name) {
+    std::string text(name);
+    std::replace(text.begin(), text.end(), '_', ' ');
     return text;
 }
 
-/// Tenths are written by hand because printf's decimal point follows the locale.
-std::string withUnit(int64_t ns, int64_t unitNs, const char* unit) {
-    const long long tenths = (ns * 10 + unitNs / 2) / unitNs;
-    if (tenths < 100)
-        return printed("%lld.%lld %s", tenths / 10, tenths % 10, unit);
-    return printed("%lld %s", static_cast<long long>((ns + unitNs / 2) / unitNs), unit);
-}
-
-std::string minutesAndSeconds(long long seconds) {
-    if (seconds < 3600)
-        return printed("%lld:%02lld", seconds / 60, seconds % 60);
-    return printed("%lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60, seconds % 60);
-}
-
-constexpr int64_t kSecondNs = 1'000'000'000;
-
 } // namespace
+
+std::string separatorOf(Medium medium) {
+    return medium == Medium::Terminal ? ", " : " · ";
+}
 
 std::string_view nameOf(TransitionKind kind) {
     constexpr std::string_view kNames[] = {"push", "pop", "replace", "switch_base", "returned", "rearrange"};
@@ -57,12 +60,63 @@ std::string_view nameOf(Ending ending) {
     return kNames[static_cast<int>(ending)];
 }
 
-std::string signalName(int signal) {
-    constexpr const char* kNames[] = {"HUP",  "INT",  "QUIT", "ILL",  "TRAP", "ABRT", "BUS", "FPE",
-                                      "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM"};
-    if (signal >= 1 && signal <= static_cast<int>(std::size(kNames)))
-        return std::string("SIG") + kNames[signal - 1];
-    return signal == 31 ? "SIGSYS" : "signal " + std::to_string(signal);
+std::string_view nameOf(Severity severity) {
+    constexpr std::string_view kNames[] = {"off", "warning", "error"};
+    return kNames[static_cast<int>(severity)];
+}
+
+std::optional<std::string> nameOfState(const History& history, Index state) {
+    return state == kNone ? std::nullopt : std::optional(history.state(state).name);
+}
+
+std::optional<std::string> nameOfNode(const Graph& graph, Index node) {
+    return node == kNone ? std::nullopt : std::optional(graph.nodes[node].name);
+}
+
+std::string stateText(const std::optional<std::string>& name) {
+    return name.value_or(std::string(kEmptyStack));
+}
+
+std::string stackText(const History& history, Index top) {
+    return top == kNone ? std::string(kEmptyStack) : joined(namesOf(history, top), " / ");
+}
+
+std::string edgeText(const std::optional<std::string>& from, const std::optional<std::string>& to) {
+    return stateText(from) + " → " + stateText(to);
+}
+
+std::string transitionText(const History& history, Index transition) {
+    const Transition& made = history.transition(transition);
+    return edgeText(nameOfState(history, stateOf(history, made.before)),
+                    nameOfState(history, stateOf(history, made.after)));
+}
+
+std::string kindText(TransitionKind kind, bool forced) {
+    return (forced ? "forced " : "") + withSpaces(nameOf(kind));
+}
+
+std::string instanceText(const History& history, Index instance) {
+    return history.machineOfInstance(instance).name + instanceSuffix(history, instance);
+}
+
+std::string instanceSuffix(const History& history, Index instance) {
+    const bool isOneOfMany = history.machineOfInstance(instance).instancesOpened > 1;
+    return isOneOfMany ? " #" + std::to_string(history.instance(instance).ordinal) : "";
+}
+
+std::string requestText(const Request& request) {
+    return withSpaces(nameOf(request.op)) + (request.state.empty() ? "" : ' ' + request.state);
+}
+
+std::string requestText(const History& history, Index request) {
+    const Request& asked = history.request(request);
+    const Context& context = history.context(asked.context);
+    std::string text = requestText(asked) + ", asked";
+    if (asked.at.frame != kUnknown)
+        text += " in " + frameText(asked.at.frame);
+    if (!context.file.empty())
+        text += " by " + shortLocation(context);
+    return context.reason.empty() ? text : text + " (" + context.reason + ')';
 }
 
 std::string formatDuration(int64_t ns, Clock clock) {
@@ -82,13 +136,28 @@ std::string formatDuration(int64_t ns, Clock clock) {
     return minutesAndSeconds((ns + kSecondNs / 2) / kSecondNs);
 }
 
-std::string formatTime(int64_t ns, Clock clock) {
+std::string formatTime(int64_t ns, Clock clock, int64_t stepNs) {
     ns = std::max<int64_t>(ns, 0);
     if (clock == Clock::Frames)
-        return "frame " + formatCount(ns / kFrameNs);
+        return frameText(ns / kFrameNs);
     if (clock == Clock::Order)
         return "step " + formatCount(ns / kStepNs + 1);
-    return minutesAndSeconds(ns / kSecondNs) + '.' + std::to_string(ns / (kSecondNs / 10) % 10);
+    std::string text = minutesAndSeconds(ns / kSecondNs) + (stepNs < kSecondNs ? "." : "");
+    for (int64_t place = kSecondNs; place > stepNs; place /= 10)
+        text += static_cast<char>('0' + ns % place / (place / 10));
+    return text;
+}
+
+std::string frameText(int64_t frame) {
+    return "frame " + formatCount(frame);
+}
+
+std::string whenText(const History& history, const When& when, Medium medium) {
+    if (when.frame == kUnknown)
+        return formatTime(when.timeNs, history.clock);
+    if (history.clock != Clock::Time)
+        return frameText(when.frame);
+    return frameText(when.frame) + separatorOf(medium) + formatTime(when.timeNs);
 }
 
 std::string shortLocation(const Context& context) {
@@ -98,16 +167,25 @@ std::string shortLocation(const Context& context) {
     return context.line == 0 ? name : name + ':' + std::to_string(context.line);
 }
 
-std::string describe(const Request& request) {
-    const std::string op(nameOf(request.op));
-    return request.state.empty() ? op : op + ' ' + request.state;
+std::string fullLocation(const Context& context) {
+    return context.file.empty() ? "" : context.file + ':' + std::to_string(context.line);
 }
 
-std::string describeTransition(const History& history, Index transition) {
-    const auto top = [&](Index layer) {
-        return layer == kNone ? "(empty)" : history.state(stateOf(history, layer)).name;
-    };
-    return top(history.transition(transition).before) + " → " + top(history.transition(transition).after);
+std::string signalName(int signal) {
+    constexpr const char* kNames[] = {"HUP",  "INT",  "QUIT", "ILL",  "TRAP", "ABRT", "BUS", "FPE",
+                                      "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM"};
+    if (signal >= 1 && signal <= static_cast<int>(std::size(kNames)))
+        return std::string("SIG") + kNames[signal - 1];
+    return signal == 31 ? "SIGSYS" : "signal " + std::to_string(signal);
+}
+
+std::string endingText(const History& history) {
+    if (history.ending == Ending::Unknown)
+        return "end unknown";
+    const std::string text(nameOf(history.ending));
+    if (history.signal != 0)
+        return text + " (" + signalName(history.signal) + ')';
+    return history.exitCode >= 0 ? text + " with code " + std::to_string(history.exitCode) : text;
 }
 
 } // namespace inspector

@@ -1,31 +1,74 @@
-// How kinds, times and transitions are put into words, the same in the window, the command line and exports.
+// The short labels that the window, the command line and the exports share.
+//
+// Nothing in words/ escapes the game's text: whoever renders a label does that for its medium.
 #pragma once
 
 #include "base/strings.h"
-#include "history/history.h"
+#include "history/graph.h"
 
+#include <optional>
 #include <string_view>
 
 namespace inspector {
 
-/// As in JSON: "switch_base", "obscured", "simulate", "exited".
+/// Where the words will be read. The command line's are plainer, and stay as they are for scripts' sake.
+enum class Medium : uint8_t { Terminal, Graphical };
+/// Between the parts of one line: ", " or " · ".
+std::string separatorOf(Medium medium);
+
+// ---- Names for programs: JSON, CSV and stored files ----
+
+/// "switch_base", "obscured", "simulate", "exited", "warning". People read kindText() for a kind.
 std::string_view nameOf(TransitionKind kind);
 std::string_view nameOf(Op op);
 std::string_view nameOf(CallbackKind kind);
 std::string_view nameOf(Phase phase);
 std::string_view nameOf(Ending ending);
-/// "SIGSEGV", or "signal 40".
-std::string signalName(int signal);
+std::string_view nameOf(Severity severity);
+/// Nothing for kNone, the empty stack.
+std::optional<std::string> nameOfState(const History& history, Index state);
+std::optional<std::string> nameOfNode(const Graph& graph, Index node);
+
+// ---- States and transitions ----
+
+constexpr std::string_view kEmptyStack = "(empty)";
+/// The name, or kEmptyStack for none.
+std::string stateText(const std::optional<std::string>& name);
+/// "Gameplay / Pause", bottom first, or kEmptyStack.
+std::string stackText(const History& history, Index top);
+/// "Gameplay → Pause"
+std::string edgeText(const std::optional<std::string>& from, const std::optional<std::string>& to);
+/// The same from top to top.
+std::string transitionText(const History& history, Index transition);
+/// "switch base", "forced push"
+std::string kindText(TransitionKind kind, bool forced = false);
+/// "enemy #3"; only the machine's name if it has a single instance.
+std::string instanceText(const History& history, Index instance);
+/// The " #3" of that, or nothing.
+std::string instanceSuffix(const History& history, Index instance);
+/// "push Pause", "pop"
+std::string requestText(const Request& request);
+/// "push Pause, asked in frame 120 by game.cpp:57 (escape key)"
+std::string requestText(const History& history, Index request);
+
+// ---- Times, places and endings ----
 
 /// "3 µs", "1.9 ms", "9.2 s", "1:08"; for made-up times "12 frames" or "3 steps".
 std::string formatDuration(int64_t ns, Clock clock = Clock::Time);
-/// A point in time: "2:53.0", "1:02:53.0"; for made-up times "frame 485" or "step 3".
-std::string formatTime(int64_t ns, Clock clock = Clock::Time);
+/// A point in time: "2:53.0", "1:02:53.0"; for made-up times "frame 485" or "step 3". It has as many decimals
+/// as tell apart two times that are `stepNs` apart, which is at least 1.
+std::string formatTime(int64_t ns, Clock clock = Clock::Time, int64_t stepNs = 100'000'000);
+/// "frame 10,380"
+std::string frameText(int64_t frame);
+/// "frame 120, 0:02.0", with as much of that as is known.
+std::string whenText(const History& history, const When& when, Medium medium = Medium::Terminal);
 /// "pause_menu.cpp:57"; empty without a file.
 std::string shortLocation(const Context& context);
-/// "push Pause", "pop"
-std::string describe(const Request& request);
-/// "Gameplay → Pause", from top to top, with "(empty)" for an empty stack.
-std::string describeTransition(const History& history, Index transition);
+/// "src/ui/pause_menu.cpp:57"; empty without a file.
+std::string fullLocation(const Context& context);
+/// "SIGSEGV", or "signal 40".
+std::string signalName(int signal);
+/// "running", "exited with code 0", "crashed (SIGSEGV)"
+std::string endingText(const History& history);
 
 } // namespace inspector

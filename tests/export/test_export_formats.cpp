@@ -117,7 +117,7 @@ private slots:
                  sorted({"* -> TitleState: push", "TitleState -> MenuState: replace",
                          "MenuState -> SettingsState: push", "SettingsState -> MenuState: pop",
                          "MenuState -> GameState: replace", "GameState -> PauseState: push ×2",
-                         "PauseState -> GameState: pop", "PauseState -> MenuState: switch_base",
+                         "PauseState -> GameState: pop", "PauseState -> MenuState: switch base",
                          "MenuState -> *: pop"}));
         for (const char* name : {"pingus", "sfml-book"})
             QVERIFY(drawnByGraphviz(exported("dot", {fixtureHistory(name)})).descends(mainPathOf(name)));

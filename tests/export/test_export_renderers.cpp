@@ -192,7 +192,7 @@ private slots:
         flow->machines["screens"].transitions->push_back({"Menu", "Credits"});
         std::erase(*flow->machines["screens"].transitions, FlowEdge{"Pause", "Menu"});
         QStringList edges = playedEdges({history}) << "Menu -> Credits: expected";
-        edges.replaceInStrings("Pause -> Menu: switch_base", "Pause -> Menu: switch_base (not allowed)");
+        edges.replaceInStrings("Pause -> Menu: switch base", "Pause -> Menu: switch base (not allowed)");
 
         const Rendered drawn = render({history}, {.flow = flow});
         QCOMPARE(drawn.edges, sorted(edges));

@@ -104,7 +104,7 @@ QStringList playedEdges(const std::vector<HistoryPtr>& histories) {
             return node == kNone ? "*" : QString::fromStdString(graph.nodes[node].name);
         };
         for (const GraphEdge& edge : graph.edges) {
-            const QString kind = QString::fromStdString(std::string(nameOf(edge.kind)));
+            const QString kind = QString::fromStdString(kindText(edge.kind));
             edges += edgeText(name(edge.from), name(edge.to),
                               (edge.forced ? "forced " : "") + kind +
                                   (edge.count > 1 ? " ×" + QString::number(edge.count) : QString()));

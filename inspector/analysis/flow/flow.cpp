@@ -2,6 +2,7 @@
 
 #include "history/evidence.h"
 #include "history/queries.h"
+#include "words/labels.h"
 
 #include <set>
 
@@ -81,17 +82,11 @@ bool isFirstState(const History& history, Index transition) {
 }
 
 FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge) {
-    const auto name = [&](Index state) {
-        return state == kNone ? std::nullopt : std::optional(history.state(state).name);
-    };
-    return {name(edge.from), name(edge.to)};
+    return {.from = nameOfState(history, edge.from), .to = nameOfState(history, edge.to)};
 }
 
 FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge) {
-    const auto name = [&](Index node) {
-        return node == kNone ? std::nullopt : std::optional(graph.nodes[node].name);
-    };
-    return {name(edge.from), name(edge.to)};
+    return {.from = nameOfNode(graph, edge.from), .to = nameOfNode(graph, edge.to)};
 }
 
 Flow learnFlow(const std::vector<HistoryPtr>& histories) {

@@ -35,9 +35,9 @@ public:
             found.instance = last.instance;
             found.states = {stateOf(history, last.after)};
             found.context = askingContext(history, found.transition);
-            found.message += " Its last transition was " + std::string(nameOf(last.kind)) + ' ' +
-                             describeTransition(history, found.transition) + ", in frame " +
-                             formatCount(last.frame) + '.';
+            found.message += " Its last transition was " + kindText(last.kind) + ' ' +
+                             transitionText(history, found.transition) + ", in " + frameText(last.frame) +
+                             '.';
         }
         found.message += pendingRequests();
         m_review.report(std::move(found));
@@ -52,7 +52,7 @@ private:
         for (Index instance = 0; instance < history.instances().size(); ++instance) {
             for (const Index request : m_review.queue(instance)) {
                 if (++count <= kNamed)
-                    named.push_back(describe(history.request(request)));
+                    named.push_back(requestText(history.request(request)));
             }
         }
         if (count > kNamed)

@@ -25,7 +25,7 @@ public:
         if (isNew || ++seen->second <= m_review.threshold(made.instance, top))
             return;
         frame.reported = true;
-        const std::string message = "The stack " + joined(namesOf(m_review.history(), made.after), " / ") +
+        const std::string message = "The stack " + stackText(m_review.history(), made.after) +
                                     " came back more than " + countOf(seen->second - 1, "time") +
                                     " within one frame.";
         // Frame 0 is only known to be a frame once the game has ticked.

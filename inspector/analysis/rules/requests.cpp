@@ -16,7 +16,7 @@ Report reportOf(const Review& review, const Request& request, std::string messag
             kNone,
             request.context,
             {},
-            describe(request)};
+            requestText(request)};
 }
 
 /// A game that refuses the second request within the frame has the race under control.
@@ -44,8 +44,8 @@ public:
             return;
         m_suspects[event.item] =
             reportOf(m_review, second,
-                     "Input arrived while the request to " + describe(history.request(queue.back())) +
-                         " was still queued, and a second request followed: " + describe(second) + '.');
+                     "Input arrived while the request to " + requestText(history.request(queue.back())) +
+                         " was still queued, and a second request followed: " + requestText(second) + '.');
         m_review.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
 
@@ -87,7 +87,7 @@ private:
             return;
         Report report =
             reportOf(m_review, request,
-                     "The request to " + describe(request) + " was neither applied nor refused within " +
+                     "The request to " + requestText(request) + " was neither applied nor refused within " +
                          countOf(patience, "frame") + '.');
         report.states = {asker};
         m_review.report(std::move(report));

@@ -55,10 +55,6 @@ struct Verdict {
     }
 };
 
-std::string edgeText(const FlowEdge& edge) {
-    return edge.from.value_or("(empty)") + " → " + edge.to.value_or("(empty)");
-}
-
 std::string placeText(const History& history, const Finding& finding) {
     std::vector<std::string> parts;
     if (finding.instance != kNone) {
@@ -86,7 +82,7 @@ std::string coverageText(const Verdict& verdict) {
         for (const std::string& state : machine.missedStates)
             table.push_back({machine.machine, "never reached", state});
         for (const FlowEdge& edge : machine.missedEdges)
-            table.push_back({machine.machine, "never taken", edgeText(edge)});
+            table.push_back({machine.machine, "never taken", edgeText(edge.from, edge.to)});
         for (const std::string& state : machine.deadEnds)
             table.push_back({machine.machine, "no way out of", state});
     }

@@ -64,14 +64,12 @@ std::string machineText(const MachineComparison& machine, const Loaded& loaded) 
         }
         text += formatTable(places, "lll", "    ");
     }
-    const auto name = [&](Index node) { return node == kNone ? "(empty)" : graph.nodes[node].name; };
     Table edges;
     for (const GraphEdge& edge : graph.edges) {
         if (edge.status != GraphStatus::Plain) {
             edges.push_back({edge.status == GraphStatus::Gained ? "+ gained" : "- lost",
-                             name(edge.from) + " → " + name(edge.to),
-                             (edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)),
-                             "×" + formatCount(edge.count)});
+                             edgeText(nameOfNode(graph, edge.from), nameOfNode(graph, edge.to)),
+                             kindText(edge.kind, edge.forced), "×" + formatCount(edge.count)});
         }
     }
     return text + formatTable(edges, "lllr", "  ");

@@ -99,7 +99,7 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
     const History& history = *word.history;
     Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, word.top)}};
     if (word.transition != kNone) {
-        std::string text = describeTransition(history, word.transition) + " at " +
+        std::string text = transitionText(history, word.transition) + " at " +
                            whenText(history, whenOf(history, word.transition));
         if (const Context* asker = askerOf(history, word.transition); asker && !asker->file.empty())
             text += ", asked by " + shortLocation(*asker);

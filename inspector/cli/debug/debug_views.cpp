@@ -37,7 +37,7 @@ std::vector<Index> transitionsBefore(const DebugSession& session, Index position
 }
 
 std::string kindText(const Transition& transition) {
-    return std::string(nameOf(transition.kind)) + (transition.forced ? ", forced" : "");
+    return inspector::kindText(transition.kind) + (transition.forced ? ", forced" : "");
 }
 
 Json transitionJson(const History& history, Index index) {
@@ -86,7 +86,7 @@ Result<Report> listHistory(DebugSession& session, const Operands& operands) {
         const Context* asker = askerOf(*history, *index);
         table.push_back({std::to_string(*index + 1), formatCount(transition.frame),
                          formatTime(transition.timeNs), instanceName(*history, transition.instance),
-                         kindText(transition), describeTransition(*history, *index),
+                         kindText(transition), transitionText(*history, *index),
                          asker ? shortLocation(*asker) : ""});
         list.push_back(transitionJson(*history, *index));
     }
@@ -242,7 +242,7 @@ Result<Report> who(DebugSession& session, const Operands& operands) {
                                      {"duration_ns", timed ? Json(callback.durationNs) : Json()}});
     }
     return Report{"transition " + std::to_string(index + 1) + ": " +
-                      printable(describeTransition(*history, index)) + '\n' + formatTable(facts, "ll", "  "),
+                      printable(transitionText(*history, index)) + '\n' + formatTable(facts, "ll", "  "),
                   {{"transition", json}}};
 }
 

@@ -206,7 +206,7 @@ private:
         for (const GraphEdge& edge : graph.edges) {
             std::vector<std::string> words;
             if (edge.status != GraphStatus::Expected)
-                words.push_back((edge.forced ? "forced " : "") + std::string(nameOf(edge.kind)));
+                words.push_back(kindText(edge.kind, edge.forced));
             if (edge.status != GraphStatus::Plain)
                 words.emplace_back(wordsFor(edge.status));
             rows += element("tr", "",
@@ -298,8 +298,8 @@ private:
 
     /// Its bars are a flat list: state, depth, visit number, begin and end for each.
     std::string laneOf(const History& history, Index index, int64_t resolutionNs) {
-        const Instance& instance = history.instance(index);
-        const Machine& machine = history.machine(instance.machine);
+        const std::string name =
+            shownName(history.machineOfInstance(index).name) + instanceSuffix(history, index);
         std::vector<std::string> numbers;
         for (const Bar& bar : barsBetween(history, index, fromNs(history), toNs(history), resolutionNs)) {
             const Visit& visit = history.visit(bar.visit);
@@ -307,9 +307,7 @@ private:
                                          int64_t{bar.depth}, int64_t{visit.number}, bar.beginNs, bar.endNs})
                 numbers.push_back(std::to_string(number));
         }
-        const std::string number = machine.instancesOpened > 1 ? " #" + std::to_string(instance.ordinal) : "";
-        return "{\"name\":" + jsonString(shownName(machine.name) + number) + ",\"bars\":[" +
-               joined(numbers, ",") + "]}";
+        return "{\"name\":" + jsonString(name) + ",\"bars\":[" + joined(numbers, ",") + "]}";
     }
 
     std::string runOf(size_t run) {

@@ -57,7 +57,7 @@ Outline::Edge edgeOf(const GraphEdge& source) {
         return edge;
     }
     edge.isPop = source.kind == TransitionKind::Pop;
-    edge.label = (source.forced ? "forced " : "") + std::string(nameOf(source.kind));
+    edge.label = kindText(source.kind, source.forced);
     if (source.count > 1)
         edge.label += " ×" + std::to_string(source.count);
     if (source.status != GraphStatus::Plain) {

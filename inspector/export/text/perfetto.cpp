@@ -85,11 +85,8 @@ void writePerfetto(const DataExport& data) {
             const Instance& instance = history.instance(index);
             if (!data.wants(history, instance.machine))
                 continue;
-            const Machine& machine = history.machine(instance.machine);
             const std::string place = process + ", \"tid\": " + std::to_string(++lastThread);
-            const std::string number =
-                machine.instancesOpened > 1 ? " #" + std::to_string(instance.ordinal) : "";
-            text.append(",\n") += nameEvent("thread_name", place, machine.name + number);
+            text.append(",\n") += nameEvent("thread_name", place, instanceText(history, index));
             const std::vector<Bar> slices = nestedSlices(history, instance);
             for (size_t i = 0; i < slices.size(); ++i) {
                 const Bar cut{slices[i].visit, slices[i].depth, std::max(slices[i].beginNs, fromNs),

@@ -182,7 +182,7 @@ std::vector<Row> edgeRows(const Graph& graph) {
     for (const GraphEdge& edge : graph.edges) {
         const double share =
             edge.count ? 100.0 * static_cast<double>(edge.count) / static_cast<double>(exits[edge.from]) : 0;
-        const Run kind{edge.status == GraphStatus::Expected ? QString() : kindText(edge.kind)};
+        const Run kind{edge.status == GraphStatus::Expected ? QString() : lineOf(kindText(edge.kind))};
         rows.push_back({nodeCell(graph, edge.from),
                         nodeCell(graph, edge.to),
                         {{kind, {edge.forced ? " · forced" : "", Tone::Warning}}},

@@ -5,6 +5,7 @@
 #include "gui/session/session.h"
 #include "sources/saving/safe_file.h"
 #include "sources/saving/saving.h"
+#include "words/labels.h"
 
 #include <QDir>
 #include <QFileInfo>

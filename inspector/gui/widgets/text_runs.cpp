@@ -91,15 +91,11 @@ Run severityRun(Severity severity) {
     return severity == Severity::Error ? Run{"✖ ", Tone::Error} : Run{"▲ ", Tone::Warning};
 }
 
-QString kindText(TransitionKind kind) {
-    return lineOf(nameOf(kind)).replace('_', ' ');
-}
-
 QString kindText(const History& history, Index transition) {
     const Transition& change = history.transition(transition);
     if (!history.context(change.context).hasReturnedId)
-        return kindText(change.kind);
-    return kindText(change.kind) + ' ' + QString::number(history.context(change.context).returnedId);
+        return lineOf(kindText(change.kind));
+    return lineOf(kindText(change.kind)) + ' ' + QString::number(history.context(change.context).returnedId);
 }
 
 QString whenText(const When& when, Clock clock) {

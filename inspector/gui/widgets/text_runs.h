@@ -42,7 +42,6 @@ Run standingRun(GraphStatus status);
 Run severityRun(Severity severity);
 /// "switch base", "returned 3"
 QString kindText(const History& history, Index transition);
-QString kindText(TransitionKind kind);
 /// "frame 10,380 · 2:53.0", with as much as the history knows.
 QString whenText(const When& when, Clock clock);
 /// "input", "sim", "anim" or "draw"

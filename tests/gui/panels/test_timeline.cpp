@@ -5,6 +5,7 @@
 #include "gui/panels/timeline/timeline_view.h"
 #include "history/queries.h"
 #include "support/sandbox.h"
+#include "words/labels.h"
 
 #include <QRandomGenerator>
 #include <QSignalSpy>
@@ -75,7 +76,7 @@ private slots:
     }
 
     void theRulerHasRoundLabels() {
-        QCOMPARE(timeLabel(61'234'567'890, 1'000'000, Clock::Time), "1:01.234");
+        QCOMPARE(formatTime(61'234'567'890, Clock::Time, 1'000'000), "1:01.234");
         QCOMPARE(labelsOf({0, 100 * kSecond, 400}, Clock::Time),
                  (QStringList{"0:00", "0:30", "1:00", "1:30"}));
         QCOMPARE(labelsOf({61 * kSecond + 1, kSecond / 10, 200}, Clock::Time),

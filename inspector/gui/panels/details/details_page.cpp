@@ -127,8 +127,9 @@ private:
         Context asked;
         for (const Index index : requestsOf(m_history, m_transition)) {
             const Request& request = m_history.request(index);
-            line(
-                {{"Request ", Tone::Dim}, {lineOf(describe(request))}, {delay(request.at, when), Tone::Dim}});
+            line({{"Request ", Tone::Dim},
+                  {lineOf(requestText(request))},
+                  {delay(request.at, when), Tone::Dim}});
             origin("Asked by ", request.context, {});
             if (request.context != kNone)
                 asked = m_history.context(request.context);

@@ -91,7 +91,7 @@ QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel&
             continue;
         const GraphEdge& part = graph.edges[index];
         lines << htmlOf(
-            (part.forced ? "forced " : "") + kindText(part.kind) + " · " +
+            lineOf(kindText(part.kind, part.forced)) + " · " +
             (isOnlyRemembered(part) ? "only in an earlier run" : lineOf(countOf(part.count, "time"))));
         const std::optional<EdgeKey> key = keyOf(*model.history(), model.machine(), namedEdge(graph, part));
         lines << findingLines(model, [&](const Finding& finding) { return key && finding.edge == key; });

@@ -67,7 +67,7 @@ Runs returnsRuns(const History& history, Index machine, int32_t id, Index active
 Card requestCard(const History& history, Index index, const When& cursor) {
     const Request& request = history.request(index);
     Card card{
-        .type = Card::Type::Request, .item = index, .title = lineOf(describe(request)), .role = "pending"};
+        .type = Card::Type::Request, .item = index, .title = lineOf(requestText(request)), .role = "pending"};
     const int64_t frames = cursor.frame - request.at.frame;
     QString detail = request.at.frame == kUnknown ? "asked at " + whenText(request.at, history.clock)
                      : frames <= 0                ? "asked this frame"

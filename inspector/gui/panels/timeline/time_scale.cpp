@@ -4,7 +4,6 @@
 #include "words/labels.h"
 
 #include <cmath>
-#include <cstdio>
 
 namespace inspector {
 namespace {
@@ -83,22 +82,6 @@ TimeScale revealing(const TimeScale& scale, int64_t timeNs, double fraction) {
     return {timeNs - rounded(fraction * static_cast<double>(scale.spanNs)), scale.spanNs, scale.width};
 }
 
-std::string timeLabel(int64_t timeNs, int64_t stepNs, Clock clock) {
-    if (clock != Clock::Time || timeNs < 0)
-        return formatTime(timeNs, clock);
-    const long long seconds = timeNs / kSecondNs;
-    char text[48];
-    if (seconds >= 3600)
-        std::snprintf(text, sizeof text, "%lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60,
-                      seconds % 60);
-    else
-        std::snprintf(text, sizeof text, "%lld:%02lld", seconds / 60, seconds % 60);
-    std::string label = stepNs < kSecondNs ? std::string(text) + '.' : text;
-    for (int64_t place = kSecondNs; place > stepNs; place /= 10)
-        label += static_cast<char>('0' + timeNs % place / (place / 10));
-    return label;
-}
-
 std::vector<Tick> ticksOf(const TimeScale& scale, Clock clock, double spacing) {
     const int64_t least = std::max<int64_t>(1, timeOf(scale, spacing) - scale.fromNs);
     const int64_t step = clock == Clock::Time     ? timeStep(least)
@@ -107,7 +90,7 @@ std::vector<Tick> ticksOf(const TimeScale& scale, Clock clock, double spacing) {
     std::vector<Tick> ticks;
     const int64_t last = scale.toNs() / step;
     for (int64_t n = (std::max<int64_t>(scale.fromNs, 0) + step - 1) / step; n <= last; ++n)
-        ticks.push_back({n * step, timeLabel(n * step, step, clock)});
+        ticks.push_back({n * step, formatTime(n * step, clock, step)});
     return ticks;
 }
 

@@ -35,9 +35,6 @@ TimeScale panned(const TimeScale& scale, double pixels);
 /// The same scale if it shows the time; else one of the same span with the time at `fraction` of the width.
 TimeScale revealing(const TimeScale& scale, int64_t timeNs, double fraction);
 
-/// "1:01.05": with as many decimals as tell apart two times that are `stepNs` apart, which is at least 1.
-std::string timeLabel(int64_t timeNs, int64_t stepNs, Clock clock);
-
 struct Tick {
     int64_t timeNs = 0;
     std::string label;

@@ -5,6 +5,7 @@
 #include "gui/panels/timeline/timeline_lanes.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/text_runs.h"
+#include "words/labels.h"
 
 #include <QContextMenuEvent>
 #include <QMenu>
@@ -194,7 +195,7 @@ void TimelineView::Private::paintCursor(QPainter& painter) {
     painter.setFont(rulerFont(q.font()));
     const Clock clock = model.history()->clock;
     const int64_t step = std::min(10 * nsPerPixel(q.scale()), kCoarsestCursorNs);
-    const QString time = lineOf(timeLabel(model.cursor().timeNs, step, clock));
+    const QString time = lineOf(formatTime(model.cursor().timeNs, clock, step));
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > q.width())
         flag.moveRight(cursorX);

@@ -73,7 +73,7 @@ void TransitionList::Private::buildBar() {
     scope->setAccessibleName(tr("Machines listed"));
     kind->addItem(tr("Any kind"));
     for (int item = 1; item < kForcedItem; ++item)
-        kind->addItem(kindText(static_cast<TransitionKind>(item - 1)));
+        kind->addItem(lineOf(kindText(static_cast<TransitionKind>(item - 1))));
     kind->addItem(tr("forced"));
     kind->setAccessibleName(tr("Kind listed"));
     onlySelected->setAccessibleName(tr("Only the selected state or edge"));

@@ -40,7 +40,7 @@ Runs cellRuns(const History& history, Index transition, int column) {
     case TransitionTable::Number:
         return {{lineOf(formatCount(uint64_t{transition} + 1))}};
     case TransitionTable::Time:
-        return {{lineOf(timeLabel(change.timeNs, kMillisecondNs, history.clock))}};
+        return {{lineOf(formatTime(change.timeNs, history.clock, kMillisecondNs))}};
     case TransitionTable::Frame:
         return {{change.frame == kUnknown ? QString() : lineOf(formatCount(change.frame))}};
     case TransitionTable::MachineName:
