@@ -44,7 +44,7 @@ foreach(path history/test_history history/test_evidence formats/test_json_lines 
         analysis/test_flow analysis/test_rules)
     cmake_path(GET path FILENAME name)
     statescope_add_test(${name}_sanitized FULL SOURCES ${path}.cpp support/histories.cpp
-        LIBRARIES statescope_core_sanitized NEEDS script-game statescope_cli)
+        LIBRARIES statescope_core_sanitized NEEDS hook-puppet statescope_cli)
     set_target_properties(${name}_sanitized PROPERTIES EXCLUDE_FROM_ALL ON)
     add_dependencies(sanitized_tests ${name}_sanitized)
 endforeach()

@@ -63,34 +63,40 @@ class TestRules : public QObject {
 
     static void errorRows() {
         row("pop-empty", "push:A tick pop pop", "pop-empty:error@1*1");
-        row("pop-empty, queued", "push:A tick ask:pop ask:pop tick pop pop", "pop-empty:error@1*1");
-        row("pop-empty, refused", "tick ask:pop refuse:0", "pop-empty:error@1*1");
-        row("pop-empty missed", "push:A tick ask:push:B ask:pop ask:pop push:B pop pop", "");
-        row("unknown-id", "declare:1:A return:1 tick return:7", "unknown-id:error@1*1");
-        row("unknown-id missed", "declare:1:A declare:7 return:1 tick return:7", "");
+        row("pop-empty, queued", "push:A tick request:pop request:pop tick pop pop", "pop-empty:error@1*1");
+        row("pop-empty, refused", "tick request:pop refuse:1", "pop-empty:error@1*1");
+        row("pop-empty missed", "push:A tick request:push:B request:pop request:pop push:B pop pop", "");
+        row("unknown-id", "declare:1:A returned:1 tick returned:7", "unknown-id:error@1*1");
+        row("unknown-id missed", "declare:1:A declare:7 returned:1 tick returned:7", "");
         row("loop", "push:A tick 9*( push:B pop )", "loop:error@1*1");
         row("loop before the first tick", "push:A 20*( push:B pop ) tick", "loop:error@0*1");
         row("loop missed", "push:A tick 8*( push:B pop ) tick 8*( push:C pop )", "");
-        row("inactive twice", "push:A tick pop tell:A:inactive tell:A:inactive tick", "lifecycle:error@1*1");
-        row("inactive again later", "push:A tick pop tell:A:inactive tick tell:A:inactive",
+        row("inactive twice", "push:A tick pop lifecycle:A:inactive lifecycle:A:inactive tick",
+            "lifecycle:error@1*1");
+        row("inactive again later", "push:A tick pop lifecycle:A:inactive tick lifecycle:A:inactive",
             "lifecycle:error@2*1");
-        row("active twice", "push:A tell:A:active tick tell:A:active tick", "lifecycle:error@1*1");
-        row("gone untold", "push:A tell:A:active tick replace:B tell:B:active", "lifecycle:error@1*1");
+        row("active twice", "push:A lifecycle:A:active tick lifecycle:A:active tick", "lifecycle:error@1*1");
+        row("gone untold", "push:A lifecycle:A:active tick replace:B lifecycle:B:active",
+            "lifecycle:error@1*1");
         row("lifecycle missed",
-            "tell:A:active push:A tick tell:A:inactive replace:A tell:A:active tick tell:A:inactive", "");
+            "lifecycle:A:active push:A tick lifecycle:A:inactive replace:A lifecycle:A:active tick "
+            "lifecycle:A:inactive",
+            "");
         row("inactive alone is reported",
-            "push:A tick replace:B tell:A:inactive tick pop tell:B:inactive tick", "");
+            "push:A tick replace:B lifecycle:A:inactive tick pop lifecycle:B:inactive tick", "");
         row("crash", "push:A tick raise:11", "crash:error@1*1");
         row("abort", "push:A raise:6", "crash:error@0*1");
         row("merely killed", "push:A tick raise:9", "crash:warning@1*1");
-        row("input-leak", "sync:Game:Pause 3*( tick input:1:1 input:0:1 ) tick", "input-leak:error@1*1",
-            kPauseStops);
-        row("not-paused", "sync:Game:Hud:Pause tick simulate:2:1 simulate:0:1 tick", "not-paused:error@1*1",
-            kPauseStops);
+        row("input-leak", "stack:Game:Pause 3*( tick dispatch:1:input:1 dispatch:0:input:1 ) tick",
+            "input-leak:error@1*1", kPauseStops);
+        row("not-paused", "stack:Game:Hud:Pause tick dispatch:2:simulate:1 dispatch:0:simulate:1 tick",
+            "not-paused:error@1*1", kPauseStops);
         row("a lower layer called with 0",
-            "sync:Game:Pause tick input:1:1 input:0:0 simulate:1:1 simulate:0:0 tick", "", kPauseStops);
-        row("input just before the push", "push:Game tick input:0:1 simulate:0:1 push:Pause tick", "",
-            kPauseStops);
+            "stack:Game:Pause tick dispatch:1:input:1 dispatch:0:input:0 dispatch:1:simulate:1 "
+            "dispatch:0:simulate:0 tick",
+            "", kPauseStops);
+        row("input just before the push",
+            "push:Game tick dispatch:0:input:1 dispatch:0:simulate:1 push:Pause tick", "", kPauseStops);
         row("unexpected-transition", "push:A tick push:B pop 2*( push:C pop )",
             "unexpected-transition:error@1*2", kOneEdge);
         row("unlisted after an empty frame", "push:A tick pop tick push:B", "unexpected-transition:error@2*1",
@@ -100,7 +106,7 @@ class TestRules : public QObject {
 
     static void warningRows() {
         row("duplicate", "push:A tick push:B push:B", "duplicate:warning@1*1");
-        row("duplicate missed", "push:A tick push:B pop push:B ask:push:B refuse:0", "");
+        row("duplicate missed", "push:A tick push:B pop push:B request:push:B refuse:1", "");
         row("growth", "4*( tick push:A push:B pop )", "growth:warning@4*1",
             R"("rules": {"duplicate": "off"})");
         row("growth missed", "3*( tick push:A )", "", R"("rules": {"duplicate": "off"})");
@@ -108,15 +114,18 @@ class TestRules : public QObject {
         row("flicker as pop and push", "push:A 9*( tick pop push:B tick pop push:A )",
             "flicker:warning@10*1");
         row("flicker missed", "push:A 3*( 4*( tick replace:B tick replace:A ) tick )", "");
-        row("orphan", "push:A push:B push:C tick sync:A:C", "orphan:warning@1*1");
-        row("orphan missed", "push:A push:B push:C tick sync:A:C:B sync:A", "");
-        row("request-race", "push:A tick ask:push:B tick input:0:1 ask:push:C tick",
+        row("orphan", "push:A push:B push:C tick stack:A:C", "orphan:warning@1*1");
+        row("orphan missed", "push:A push:B push:C tick stack:A:C:B stack:A", "");
+        row("request-race", "push:A tick request:push:B tick dispatch:0:input:1 request:push:C tick",
             "request-race:warning@2*1");
-        row("race missed: no input", "push:A tick input:0:1 ask:push:B tick input:0:0 ask:push:C tick", "");
-        row("race missed: applied", "push:A tick ask:push:B push:B tick input:1:1 ask:push:C tick", "");
-        row("race missed: refused", "push:A tick ask:push:B tick input:0:1 ask:push:C refuse:1 tick", "");
-        row("lost-request", "push:A tick ask:push:B 601*( tick )", "lost-request:warning@1*1");
-        row("lost-request missed", "push:A tick ask:push:B 600*( tick ) push:B 9*( tick )", "");
+        row("race missed: no input",
+            "push:A tick dispatch:0:input:1 request:push:B tick dispatch:0:input:0 request:push:C tick", "");
+        row("race missed: applied",
+            "push:A tick request:push:B push:B tick dispatch:1:input:1 request:push:C tick", "");
+        row("race missed: refused",
+            "push:A tick request:push:B tick dispatch:0:input:1 request:push:C refuse:2 tick", "");
+        row("lost-request", "push:A tick request:push:B 601*( tick )", "lost-request:warning@1*1");
+        row("lost-request missed", "push:A tick request:push:B 600*( tick ) push:B 9*( tick )", "");
         row("hitch", "tick push:A sleep:110 tick", "hitch:warning@1*1", kHitchIsOn);
         row("a slow frame with no transition", "push:A tick sleep:110 tick", "", kHitchIsOn);
         row("hitch missed", "tick push:A sleep:110 tick", "",
@@ -129,18 +138,23 @@ class TestRules : public QObject {
     static void healthyRows() {
         row("empty within a frame and at exit", "push:A tick pop push:B 70*( tick ) pop", "", kEmptyIsOn);
         row("pop then push queued together",
-            "push:A tick input:0:1 ask:pop ask:push:B tick pop push:B 700*( tick )", "");
-        row("two pushes and two pops", "push:A tick push:B push:C tick ask:pop ask:pop pop pop tick", "");
-        row("a fade", "push:A tick ask:replace:B 120*( tick input:0:1 ) replace:B 700*( tick )", "");
-        row("a refusal", "push:A tick ask:push:B refuse:0 700*( tick )", "");
-        row("a level renewed", "push:L tell:L:active 12*( tick tell:L:inactive replace:L tell:L:active )",
+            "push:A tick dispatch:0:input:1 request:pop request:push:B tick pop push:B 700*( tick )", "");
+        row("two pushes and two pops", "push:A tick push:B push:C tick request:pop request:pop pop pop tick",
             "");
+        row("a fade", "push:A tick request:replace:B 120*( tick dispatch:0:input:1 ) replace:B 700*( tick )",
+            "");
+        row("a refusal", "push:A tick request:push:B refuse:1 700*( tick )", "");
+        row("a level renewed",
+            "push:L lifecycle:L:active 12*( tick lifecycle:L:inactive replace:L lifecycle:L:active )", "");
         row("renewed unseen by name",
-            "push:L tick ask:pop ask:push:L sync:L 700*( tick ) input:0:1 ask:push:P push:P tick", "");
-        row("states left at exit", "push:A tell:A:active push:B tell:B:active tick tell:B:inactive", "");
-        row("forced", "force( sync:C:C:C:C:D sync:C:D 10*( push:E pop ) ) tick tick", "", kOneEdge);
-        row("never ticks", "push:A 50*( push:B pop ) ask:push:C", "", kEmptyIsOn);
-        row("closed with a request waiting", "push:A tick ask:push:B close 700*( tick )", "");
+            "push:L tick request:pop request:push:L stack:L 700*( tick ) dispatch:0:input:1 request:push:P "
+            "push:P tick",
+            "");
+        row("states left at exit",
+            "push:A lifecycle:A:active push:B lifecycle:B:active tick lifecycle:B:inactive", "");
+        row("forced", "recipe:forced:1;stack,C,C,C,C,D;stack,C,D;bounce,10 start tick tick", "", kOneEdge);
+        row("never ticks", "push:A 50*( push:B pop ) request:push:C", "", kEmptyIsOn);
+        row("closed with a request waiting", "push:A tick request:push:B close 700*( tick )", "");
     }
 
 private slots:
@@ -177,7 +191,8 @@ private slots:
 
     void aFindingSaysWhatAndWhere() {
         const HistoryPtr history = historyOf(recordScript(
-            "push:Game tick ask:push:Pause ask:push:Pause push:Pause push:Pause ask:pop raise:11"));
+            "push:Game tick request:push:Pause:script.cpp:3 request:push:Pause:script.cpp:4 "
+            "change:push:Pause:0:script.cpp:5 change:push:Pause:0:script.cpp:6 request:pop raise:11"));
         const std::vector<Finding> found = findingsOf(*history, flowOf(""));
         QCOMPARE(found.size(), 2);
         QCOMPARE(found[0].message, "Pause was pushed while it was already on the stack.");
@@ -189,7 +204,8 @@ private slots:
 
     void aRaceIsKnownOnceItsSecondRequestIsApplied() {
         // Without its seal, the recording is that of a game still in that frame.
-        const QByteArray recording = recordScript("push:A tick ask:pop input:0:1 ask:push:B pop push:B");
+        const QByteArray recording =
+            recordScript("push:A tick request:pop dispatch:0:input:1 request:push:B pop push:B");
         QCOMPARE(summaryOf(findingsOf(*historyOf(recording.chopped(1)))), "request-race:warning@1*1");
     }
 
@@ -202,9 +218,9 @@ private slots:
 
     void theEdgeOfLostHistoryIsSilent() {
         // Any stretch of a healthy run is replaced by a gap and the checkpoint that would follow it.
-        const std::string records =
-            recordsOf(recordScript("push:A tell:A:active 3*( tick ask:push:B tick push:B tell:B:active tick "
-                                   "tell:B:inactive pop ) 700*( tick )"));
+        const std::string records = recordsOf(recordScript(
+            "push:A lifecycle:A:active 3*( tick request:push:B tick push:B lifecycle:B:active tick "
+            "lifecycle:B:inactive pop ) 700*( tick )"));
         std::vector<std::string> parts;
         for (format::Record record;
              format::frontRecord(std::string_view(records).substr(joined(parts, "").size()), record) ==

@@ -1,7 +1,7 @@
 // Runs `statescope`, and reads the JSON that it prints.
 #pragma once
 
-#include "support/processes.h"
+#include "support/puppets.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

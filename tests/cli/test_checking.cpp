@@ -44,7 +44,8 @@ private slots:
         QCOMPARE(finding["message"], "Pause was pushed while it was already on the stack.");
         QCOMPARE(cli({"check", doubled, "--strict"}).exitCode, 1);
 
-        const Finished failed = cli({"check", m_sandbox.write("bad.statescope", recordScript("tick pop"))});
+        const Finished failed = cli(
+            {"check", m_sandbox.write("bad.statescope", recordScript("tick change:pop:~:0:script.cpp:2"))});
         QCOMPARE(failed.exitCode, 1);
         QVERIFY2(failed.out.contains("[pop-empty]\n    screens, frame 1, script.cpp:2\n"), failed.out);
         QCOMPARE(cli({"check", runOf("1:A"), "--strict", "--json"}).out, "{\"findings\": []}\n");
@@ -73,8 +74,8 @@ private slots:
 
     void learningFindsWhatAStateStops() {
         const QString recording = m_sandbox.write(
-            "stops.statescope",
-            recordScript("sync:Game:Chat tick tick input:1:1 simulate:1:1 simulate:0:1 tick"));
+            "stops.statescope", recordScript("stack:Game:Chat tick tick dispatch:1:input:1 "
+                                             "dispatch:1:simulate:1 dispatch:0:simulate:1 tick"));
         const QJsonValue chat =
             jsonOf(cli({"learn", recording})).value("machines")["screens"]["states"]["Chat"];
         QCOMPARE(chat, QJsonObject({{"modal", true}}));

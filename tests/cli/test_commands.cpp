@@ -103,7 +103,7 @@ private slots:
 
     void severalSourcesAddUpInTheirOrder() {
         runPuppet({"push Menu", "push Pause", "exit 0"});
-        const Puppet game;
+        const PuppetGame game;
         const QJsonValue both = summaryOf({recording(), "--pid", game.pidText()});
         QCOMPARE(both["end"], "running");
         QCOMPARE(pathOf(both["machines"][0]["stack"]), "Menu");
@@ -132,7 +132,7 @@ private slots:
         QCOMPARE(noisy.exitCode, 0);
         VERIFY_CONTAINS(noisy.err, "standard input: ");
 
-        runPuppet({"push Menu; churn 100", "exit 0"});
+        runPuppet({"push Menu; bounce 100", "exit 0"});
         QByteArray bytes = readFile(recording());
         const Finished cut = statescope({"show", "--json", "-"}, bytes.left(bytes.size() / 2));
         QCOMPARE(cut.exitCode, 0);
@@ -156,9 +156,10 @@ private slots:
     void aCrashLeavesAJournalWithEverything() {
         QFETCH(int, number);
         QCOMPARE(statescope({"list", "--json"}).out, "[]\n");
-        Puppet game;
+        PuppetGame game;
         QCOMPARE(jsonOf(statescope({"list", "--json"}).out)[0]["status"], "running");
-        game.write("churn 50; push Shop; request Pause; raise " + QByteArray::number(number));
+        game.write("bounce 50; push Shop; request push Pause menu.cpp 57 clicked; raise " +
+                   QByteArray::number(number));
         QCOMPARE(game.finish(), 128 + number);
 
         const QJsonValue listed = jsonOf(statescope({"list", "--json"}).out)[0];
@@ -181,7 +182,7 @@ private slots:
     }
 
     void aFrozenGameShowsItsTrueStack() {
-        Puppet game;
+        PuppetGame game;
         game.write("push Frozen; raise " + QByteArray::number(SIGSTOP));
         QVERIFY(eventually([&] { return isStopped(game.pid()); }));
         QCOMPARE(stackIn({"--pid", game.pidText()}), "Menu/Frozen");
@@ -208,7 +209,7 @@ private slots:
 
     void runRecordsAllOfAProgramThatEndsAtOnce() {
         for (int round = 0; round < 10; ++round) {
-            QCOMPARE(runPuppet({"push Menu; churn 500; push Last; exit 3"}).exitCode, 3);
+            QCOMPARE(runPuppet({"push Menu; bounce 500; push Last; exit 3"}).exitCode, 3);
             const QJsonValue summary = summaryOf({recording()});
             QCOMPARE(summary["machines"][0]["transitions"], 1002);
             QCOMPARE(summary["end"], "exited");
@@ -226,7 +227,7 @@ private slots:
 
     void runLeavesTheGameItsStreamsAndArguments() {
         const Finished finished = inShell(
-            R"sh(cd "$2" && echo 'say heard; exit 0' | "$0" run "$1" "say $(printf '\377') --help")sh",
+            R"sh(cd "$2" && echo 'say heard; exit 0' | "$0" run "$1" "say $(printf '\377')%20--help")sh",
             {m_sandbox->path("")});
         QCOMPARE(finished.exitCode, 0);
         QCOMPARE(finished.out, "\xff --help\ndone 0\nheard\n");
@@ -242,8 +243,7 @@ private slots:
         VERIFY_CONTAINS(unknown.err, "Play");
         QCOMPARE(stackIn({recording()}), "Menu");
 
-        Process game(program("puppet-game"), {"push Menu"}, {"STATESCOPE_START=Play"});
-        game.nextLine("done ");
+        PuppetGame game("push Menu", {"STATESCOPE_START=Play"});
         QCOMPARE(stackIn({"--pid", game.pidText()}), "Play");
 
         statescope({"run", "--start", "Gameplay/Pause", "-o", recording(), "--", program("demo-game"),
@@ -272,11 +272,11 @@ private slots:
         // The limit is on `record` alone, and is reached only after the new recording has taken the old one's
         // place.
         m_sandbox->write("run.statescope", "precious");
-        Puppet game;
+        PuppetGame game;
         Process recorder("sh", {"-c", R"(ulimit -f 64 && exec "$0" record --pid "$1" -o "$2")",
                                 program("statescope"), game.pidText(), recording()});
         QVERIFY(eventually([&] { return recorder.err().contains("Ctrl-C"); }));
-        game.perform("churn 5000");
+        game.perform("bounce 5000");
         QCOMPARE(recorder.finish(), 2);
         VERIFY_CONTAINS(recorder.err(), "run.statescope\": it would pass the limit");
         QCOMPARE(readFile(recording()), "precious");
@@ -290,7 +290,7 @@ private slots:
     }
 
     void recordEndsWithTheGameOrCtrlC() {
-        Puppet game;
+        PuppetGame game;
         const QString early = m_sandbox->path("early.statescope");
         Process whole(program("statescope"), {"record", "--pid", game.pidText(), "-o", recording()});
         Process interrupted(program("statescope"), {"record", "--pid", game.pidText(), "-o", early});
@@ -308,7 +308,7 @@ private slots:
     }
 
     void recordWritesIntoAPipeRatherThanReplacingIt() {
-        Puppet game;
+        PuppetGame game;
         game.write("push Last; raise " + QByteArray::number(SIGKILL));
         game.finish();
         const QStringList more{game.pidText(), m_sandbox->path("pipe")};

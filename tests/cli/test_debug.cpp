@@ -183,7 +183,7 @@ private slots:
     }
 
     void restartSaysWhenItCannot() {
-        Puppet game;
+        PuppetGame game;
         Debugger debugger(game);
         VERIFY_CONTAINS(debugger.stackAfter("restart"), "error: cannot restart here: no recipe");
         QVERIFY(game.perform("push Unharmed") > 0);
@@ -222,7 +222,7 @@ private slots:
     }
 
     void awkwardNamesAreJsonStrings() {
-        Puppet game;
+        PuppetGame game;
         Debugger debugger(game);
         QCOMPARE(debugger.ask("break enter \"Level 1: the end\"")["ok"], true);
         QCOMPARE(debugger.stackAfter("force \"level\"=\"1: the\\u0020end\""), "Level 1: the end");
@@ -230,8 +230,8 @@ private slots:
     }
 
     void aForceThatTimesOutLeavesAPausedGamePaused() {
-        Puppet game;
-        QVERIFY(game.perform("endless") > 0);
+        PuppetGame game;
+        QVERIFY(game.perform("recipe endless 2") > 0);
         Debugger patient(game);
         QCOMPARE(patient.ask("pause")["paused"], true);
         Debugger impatient(game, {"--timeout", "1"});
@@ -240,7 +240,7 @@ private slots:
     }
 
     void waitingEndsWithTheTimeOrTheGame() {
-        Puppet game;
+        PuppetGame game;
         Debugger impatient(game, {"--timeout", "1"});
         VERIFY_CONTAINS(impatient.stackAfter("wait"), "error: timed out");
         VERIFY_CONTAINS(impatient.stackAfter("next"), "error: timed out");
@@ -261,7 +261,7 @@ private slots:
     }
 
     void aClientThatLeavesOrIsKilledResumesTheGame() {
-        Puppet game;
+        PuppetGame game;
         for (const bool killed : {false, true}) {
             Debugger debugger(game);
             debugger.ask("break any hold");
@@ -273,9 +273,7 @@ private slots:
     }
 
     void aGameIsReachedOverTcpWithItsToken() {
-        Process game(program("puppet-game"), {"push Menu"},
-                     {"STATESCOPE_LISTEN=0", "STATESCOPE_TOKEN=open sesame"});
-        game.nextLine("done ");
+        PuppetGame game("push Menu", {"STATESCOPE_LISTEN=0", "STATESCOPE_TOKEN=open sesame"});
         QVERIFY(eventually([&] { return game.err().contains('\n'); }));
         const QString address = QString(game.err()).section("Listening on ", 1).trimmed();
         QVERIFY2(address.startsWith("127.0.0.1:"), game.err());
@@ -318,7 +316,7 @@ private slots:
     }
 
     void itStopsAtAFinding() {
-        Puppet game;
+        PuppetGame game;
         Debugger debugger(game);
         debugger.ask("break finding pop-empty");
         game.write("pop; pop");

@@ -1,3 +1,3 @@
 statescope_add_test(test_conditions SOURCES test_conditions.cpp LIBRARIES statescope_debugger)
-statescope_add_test(test_steering SOURCES test_steering.cpp LIBRARIES statescope_debugger statescope_test_processes
+statescope_add_test(test_steering SOURCES test_steering.cpp LIBRARIES statescope_debugger statescope_test_histories
     NEEDS puppet-game)

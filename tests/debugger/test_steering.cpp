@@ -52,7 +52,7 @@ private slots:
     }
 
     void stepsAreExactByTheGamesOwnCount() {
-        Puppet game("frames");
+        PuppetGame game("print-frames");
         const auto source = attachTo(game);
         Pending pending;
         source->pause(pending);
@@ -119,7 +119,7 @@ private slots:
     }
 
     void holdStopsInsideTheTransition() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         Pending pending;
         source->setBreakpoint(1, *parseBreakpoint("enter Blink hold"), pending);
@@ -135,7 +135,7 @@ private slots:
     }
 
     void trapWithoutADebuggerOnlyStops() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         Pending pending;
         source->setBreakpoint(1, *parseBreakpoint("enter Pause trap"), pending);
@@ -148,7 +148,7 @@ private slots:
     }
 
     void recipesRunWhilePausedAndRefusalsAreTold() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         Pending pending;
         source->pause();
@@ -180,7 +180,7 @@ private slots:
     }
 
     void aGameBehindAScriptIsFound() {
-        Puppet bystander("push Bystander");
+        PuppetGame bystander("push Bystander");
         const auto crashing = GameSource::launch(scriptLaunch("\"$0\" 'push Wrapped' 'raise 11'; exit $?"));
         const auto detached = GameSource::launch(scriptLaunch("\"$0\" 'push Detached' 'exit 0' &"));
         QVERIFY(ends(*crashing) && ends(*detached));
@@ -231,7 +231,7 @@ private slots:
     }
     void callStacksNameFunctionsAndLines() {
         QFETCH(QString, tool);
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         Pending pending;
         source->capture(true, false, pending);

@@ -1,3 +1,3 @@
 statescope_add_test(test_json_lines SOURCES test_json_lines.cpp LIBRARIES statescope_test_histories)
 statescope_add_test(test_recording SOURCES test_recording.cpp LIBRARIES statescope_test_histories
-    NEEDS script-game statescope_cli)
+    NEEDS hook-puppet statescope_cli)

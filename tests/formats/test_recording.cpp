@@ -40,8 +40,9 @@ class TestRecording : public QObject {
 
 private slots:
     void initTestCase() {
-        m_bytes = recordScript("push:Menu tick ask:push:Game watch:level:1 push:Game tell:Game:active told "
-                               "tick input:1:1 tick pop open:music replace:Theme close");
+        m_bytes = recordScript("push:Menu tick request:push:Game:menu.cpp:3 number:~:level:1 push:Game "
+                               "lifecycle:Game:active lifecycle-end "
+                               "tick dispatch:1:input:1 tick pop open:music replace:Theme close");
         m_transitions = transitionsText(*historyOf(m_bytes));
         QCOMPARE(m_transitions.size(), 4);
         m_records.emplace_back(recordingMagic().size(), 0);
@@ -58,7 +59,7 @@ private slots:
         const HistoryPtr history = historyOf(m_bytes);
         QCOMPARE(notesText(*history), "");
         QCOMPARE(history->ending, Ending::Exited);
-        QCOMPARE(history->game.name, "script-game");
+        QCOMPARE(history->game.name, "hook-puppet");
     }
 
     void cutAtEveryByte() {

@@ -17,21 +17,22 @@ private slots:
         QTest::addColumn<QString>("script");
         // For each request: the transition that applied it, or "pending" or "refused".
         QTest::addColumn<QString>("outcomes");
-        QTest::newRow("after a fade") << "push:A ask:push:B 90*( tick ) push:B"
+        QTest::newRow("after a fade") << "push:A request:push:B 90*( tick ) push:B"
                                       << "1";
-        QTest::newRow("replace as pop and push") << "push:A ask:replace:B pop push:B"
+        QTest::newRow("replace as pop and push") << "push:A request:replace:B pop push:B"
                                                  << "2";
-        QTest::newRow("a whole queue in one sync") << "push:A ask:pop ask:push:B ask:push:C sync:B:C"
-                                                   << "1 1 1";
-        QTest::newRow("clear and the same base") << "sync:A:B ask:clear ask:push:A sync:A"
+        QTest::newRow("a whole queue in one sync")
+            << "push:A request:pop request:push:B request:push:C stack:B:C"
+            << "1 1 1";
+        QTest::newRow("clear and the same base") << "stack:A:B request:clear request:push:A stack:A"
                                                  << "1 1";
-        QTest::newRow("reordered") << "push:A ask:push:B ask:push:C push:C push:B"
+        QTest::newRow("reordered") << "push:A request:push:B request:push:C push:C push:B"
                                    << "2 1";
-        QTest::newRow("another state") << "push:A ask:push:B push:C"
+        QTest::newRow("another state") << "push:A request:push:B push:C"
                                        << "pending";
-        QTest::newRow("refused") << "push:A ask:push:B refuse:0 push:B"
+        QTest::newRow("refused") << "push:A request:push:B refuse:1 push:B"
                                  << "refused";
-        QTest::newRow("its twin refused late") << "push:A ask:push:B ask:push:B push:B refuse:0"
+        QTest::newRow("its twin refused late") << "push:A request:push:B request:push:B push:B refuse:1"
                                                << "refused 1";
     }
     void requests() {
@@ -52,7 +53,9 @@ private slots:
     }
 
     void theRequestIsWhoAsked() {
-        const HistoryPtr history = historyOf(recordScript("push:A ask:push:B tick tick push:B"));
+        const HistoryPtr history =
+            historyOf(recordScript("change:push:A:0:script.cpp:1 request:push:B:script.cpp:2 tick tick "
+                                   "change:push:B:0:script.cpp:5"));
         QCOMPARE(shortLocation(*askerOf(*history, 0)), "script.cpp:1");
         QCOMPARE(shortLocation(*askerOf(*history, 1)), "script.cpp:2");
         QCOMPARE(pendingRequestsAt(*history, 0, history->request(0).at), std::vector<Index>{0});
@@ -68,12 +71,14 @@ private slots:
             << "A.active* A.topmost*|A.obscured* B.active* B.topmost*|B.inactive* A.topmost*|"
                "A.obscured* C.active* C.topmost*|C.inactive* A.inactive* D.active* D.topmost*";
         QTest::newRow("before and after the change")
-            << "push:A tell:A:active tell:A:inactive replace:B tell:B:active"
+            << "push:A lifecycle:A:active lifecycle:A:inactive replace:B lifecycle:B:active"
             << "A.active A.topmost*|A.inactive B.active B.topmost*";
-        QTest::newRow("in the game's own order") << "push:A tick replace:B tell:B:active tell:A:inactive"
-                                                 << "A.active* A.topmost*|B.active A.inactive B.topmost*";
+        QTest::newRow("in the game's own order")
+            << "push:A tick replace:B lifecycle:B:active lifecycle:A:inactive"
+            << "A.active* A.topmost*|B.active A.inactive B.topmost*";
         QTest::newRow("a pop inside an enter callback")
-            << "push:A tick push:B tell:B:active pop tell:B:inactive tell:A:topmost tell:B:topmost"
+            << "push:A tick push:B lifecycle:B:active pop lifecycle:B:inactive lifecycle:A:topmost "
+               "lifecycle:B:topmost"
             << "A.active* A.topmost*|A.obscured* B.active B.topmost|B.inactive A.topmost";
     }
     void callbacks() {
@@ -92,16 +97,17 @@ private slots:
     }
 
     void aTimedCallbackIsTheCostOfEntering() {
-        const HistoryPtr history = historyOf(recordScript("push:A tell:A:active sleep:5 told tick"));
+        const HistoryPtr history =
+            historyOf(recordScript("push:A lifecycle:A:active sleep:5 lifecycle-end tick"));
         QVERIFY(callbacksOf(*history, 0)[0].durationNs >= 5'000'000);
         QCOMPARE(buildGraph({history}, "screens").nodes[0].enterCostNs,
                  callbacksOf(*history, 0)[0].durationNs);
     }
 
     void dispatchesTellWhoStoppedAPhase() {
-        const HistoryPtr history =
-            historyOf(recordScript("push:Game tick simulate:0:2 push:Pause 3*( tick input:1:1 simulate:1:2 "
-                                   "simulate:0:0 ) tick pop tick"));
+        const HistoryPtr history = historyOf(recordScript("push:Game tick dispatch:0:simulate:2 push:Pause "
+                                                          "3*( tick dispatch:1:input:1 dispatch:1:simulate:2 "
+                                                          "dispatch:0:simulate:0 ) tick pop tick"));
         const std::vector<LayerView> paused =
             layersOf(*history, dispatchAt(*history, 0, whenOf(*history, 1)));
         QCOMPARE(paused.size(), 2);
@@ -115,15 +121,15 @@ private slots:
     }
 
     void aRequestSeesTheInputOfItsOwnFrame() {
-        const HistoryPtr history =
-            historyOf(recordScript("push:Game 3*( tick input:0:0 ) tick input:0:2 ask:pop pop tick"));
+        const HistoryPtr history = historyOf(recordScript(
+            "push:Game 3*( tick dispatch:0:input:0 ) tick dispatch:0:input:2 request:pop pop tick"));
         QCOMPARE(layersOf(*history, dispatchAt(*history, 0, history->request(0).at)).at(0).phases[0].amount,
                  2);
     }
 
     void watchesShowWhatChanged() {
         const HistoryPtr history =
-            historyOf(recordScript("watch:level:2 watch:health:65:Game push:Game watch:health:40.5:Game "
+            historyOf(recordScript("number:~:level:2 number:Game:health:65 push:Game number:Game:health:40.5 "
                                    "push:Pause switch:Menu push:Help"));
         const auto at = [&](Index t) {
             std::vector<std::string> words;
@@ -139,8 +145,8 @@ private slots:
     }
 
     void returnedIdsFollowTheCursor() {
-        const HistoryPtr history = historyOf(recordScript(
-            "declare:1:A declare:2:B declare:0 return:1 tick return:0 tick return:2 tick return:0 tick"));
+        const HistoryPtr history = historyOf(recordScript("declare:1:A declare:2:B declare:0 returned:1 tick "
+                                                          "returned:0 tick returned:2 tick returned:0 tick"));
         QCOMPARE(returnedIdAt(*history, 0, whenOf(*history, 0)), 1);
         QCOMPARE(returnedIdAt(*history, 0, whenOf(*history, 1)), 2);
         QCOMPARE(returnedIdAt(*history, 0, history->now), 0);

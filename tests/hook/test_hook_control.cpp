@@ -1,5 +1,5 @@
 // Run control, breakpoints and recipes, through the socket.
-#include "support/rig.h"
+#include "support/clients.h"
 
 #include <QTest>
 
@@ -30,7 +30,7 @@ struct Stage {
 
     bool runsOn() {
         const int frames = game.ask("frames").toInt();
-        return waitUntil([&] { return game.ask("frames").toInt() > frames + 3; });
+        return eventually([&] { return game.ask("frames").toInt() > frames + 3; });
     }
 
     Sandbox sandbox;
@@ -62,7 +62,7 @@ private slots:
         }
         const int64_t timeNs = stage.client.status().at.timeNs;
         const int idle = stage.game.ask("idle").toInt();
-        QVERIFY(waitUntil([&] { return stage.game.ask("idle").toInt() > idle + 20; }));
+        QVERIFY(eventually([&] { return stage.game.ask("idle").toInt() > idle + 20; }));
         QCOMPARE(stage.client.run(RunAction::Pause).status.at.timeNs, timeNs);
         QCOMPARE(stage.client.history().now.frame, frame);
         QCOMPARE(stage.client.run(RunAction::Continue).status.state, RunState::Running);
@@ -161,7 +161,7 @@ private slots:
         Puppet game({"STATESCOPE_WAIT=0.05"});
         QCOMPARE(game.ask("open m | tick 2 | frames"), "2");
         QCOMPARE(game.quit(), 0);
-        QVERIFY(game.errors().contains("No inspector said go"));
+        QVERIFY(game.err().contains("No inspector said go"));
     }
 
     void forcingWhilePaused_data() {
@@ -332,7 +332,7 @@ private slots:
         game.ask("tick 5");
         QCOMPARE(transitionsOf(Follower(game.journal()).history()), transitions);
         QCOMPARE(game.quit(), 0);
-        const QByteArray errors = game.errors();
+        const QByteArray errors = game.err();
         QVERIFY2(errors.contains(warning) && errors.count('\n') == (warning.isEmpty() ? 0 : 1), errors);
     }
 
@@ -341,7 +341,7 @@ private slots:
         Puppet game({"STATESCOPE_START=Gp"});
         QCOMPARE(game.ask("open m | recipe 0 Go 1 | start 0"), "0");
         QCOMPARE(game.quit(), 0);
-        QVERIFY(game.errors().contains("Known recipes: Go"));
+        QVERIFY(game.err().contains("Known recipes: Go"));
     }
 
     void seekSkipsWhatTheClientHasRead() {
@@ -362,7 +362,7 @@ private slots:
         Puppet game({"STATESCOPE_LISTEN=0", "STATESCOPE_TOKEN=sesame"});
         game.ask("open m | push 0 A | run");
         QByteArray said;
-        QVERIFY(waitUntil([&] { return (game.ask("frames"), said += game.errors()).endsWith('\n'); }));
+        QVERIFY(eventually([&] { return (game.ask("frames"), said = game.err()).endsWith('\n'); }));
         const uint16_t port = said.split(':').last().trimmed().toUShort();
         // The kernel's table of sockets has it on the loopback address.
         QVERIFY(readFile("/proc/net/tcp")
@@ -391,7 +391,7 @@ private slots:
             other.ask("open m | push 0 Local");
             QCOMPARE(stackOf(Client(other.journal()).catchUp()), "Local");
             QCOMPARE(other.quit(), 0);
-            const QByteArray errors = other.errors();
+            const QByteArray errors = other.err();
             QVERIFY2(errors.contains("STATESCOPE_LISTEN") && errors.count('\n') == 1, errors);
         }
     }

@@ -1,7 +1,7 @@
 // The game runs on unharmed, and the history is exact or says what it lacks, whatever goes wrong.
 #include "history/queries.h"
 #include "journal/folder.h"
-#include "support/rig.h"
+#include "support/clients.h"
 
 #include <QDir>
 #include <QRandomGenerator>
@@ -106,7 +106,7 @@ private slots:
             Puppet game({"STATESCOPE_MEMORY=2"});
             game.tell("open idle | push 0 Still | open busy | flood-for-ever 1 " +
                       word(QFile::encodeName(counter)));
-            QVERIFY(waitUntil([&] { return countIn(counter) > round * 6000; }));
+            QVERIFY(eventually([&] { return countIn(counter) > round * 6000; }));
             game.kill();
             Follower follower(game.journal());
             const History& history = follower.history();
@@ -125,7 +125,7 @@ private slots:
             Puppet game;
             game.tell("open m | push 0 Game | tick 7 | request 0 0 Boss | raise " +
                       QByteArray::number(signal));
-            QVERIFY(game.waitForEnd());
+            QVERIFY(game.finish() >= 0);
             Follower follower(game.journal());
             const History& history = follower.history();
             QCOMPARE(history.ending, Ending::Crashed);
@@ -174,8 +174,8 @@ private slots:
         client.run(RunAction::Pause);
         const uint32_t never = client.sendRun(RunAction::Next, 0, "nothing");
         client.catchUp();
-        game.process().closeWriteChannel();
-        QVERIFY(game.waitForEnd());
+        game.closeInput();
+        QVERIFY(game.finish() >= 0);
         QCOMPARE(client.await(never).message, "The game has ended.");
         QVERIFY(client.readUntil([&] { return client.history().ending == Ending::Exited; }));
         QCOMPARE(stackOfMachine(client.history(), "bookends"), "Before/After");
@@ -261,9 +261,9 @@ private slots:
             if (round % 25 == 0)
                 QVERIFY(stackOf(client.catchUp()).startsWith("Base"));
         }
-        QVERIFY(waitUntil([&] { return openFiles() == before; }));
+        QVERIFY(eventually([&] { return openFiles() == before; }));
         const int frames = game.ask("frames").toInt();
-        QVERIFY(waitUntil([&] { return game.ask("frames").toInt() > frames; }));
+        QVERIFY(eventually([&] { return game.ask("frames").toInt() > frames; }));
     }
 
     void eightThreads() {
@@ -297,7 +297,7 @@ private slots:
         const History& history = follower.history();
         QCOMPARE(history.machine(0).instancesOpened, 100'000U);
         QCOMPARE(transitionsMade(history), 100'000U);
-        QCOMPARE(notesOf(history), "");
+        QCOMPARE(notesText(history), "");
     }
 
     void tooManyInstancesAreNoted() {
@@ -306,7 +306,7 @@ private slots:
         game.ask("churn 2000 keep");
         Follower follower(game.journal());
         QCOMPARE(follower.history().transitions().size(), 2000U);
-        QVERIFY(notesOf(follower.history()).contains("Too many instances"));
+        QVERIFY(notesText(follower.history()).contains("Too many instances"));
     }
 
     void aForkedChildLetsGo() {
@@ -336,9 +336,9 @@ private slots:
         client.catchUp();
         game.tell("exec " + word(QFile::encodeName(puppetProgram())));
         QVERIFY(client.readUntil([&] { return !client.isConnected(); }));
-        QVERIFY(waitUntil([&] { return !Client(first).isConnected(); }));
+        QVERIFY(eventually([&] { return !Client(first).isConnected(); }));
         game.tell("open m | push 0 Second");
-        QVERIFY(waitUntil([&] { return game.journal() != first; }));
+        QVERIFY(eventually([&] { return game.journal() != first; }));
         Client second(game.journal());
         QVERIFY(second.readUntil([&] { return stackOf(second.history()) == "Second"; }));
         QCOMPARE(Follower(first).history().ending, Ending::Crashed);
@@ -389,7 +389,7 @@ private slots:
         QCOMPARE(game.ask("open m | recipe 0 Go 1;push,0,A | start 0"), "1");
         QCOMPARE(game.ask("flood 0 1000 | tick 3 | frames"), "3");
         QCOMPARE(game.quit(), 0);
-        const QByteArray errors = game.errors();
+        const QByteArray errors = game.err();
         QVERIFY2(errors.contains(message) && errors.count('\n') == (message.isEmpty() ? 0 : 1), errors);
         QVERIFY(QDir(folder).entryList(QDir::System | QDir::Files).isEmpty());
     }

@@ -1,6 +1,6 @@
 // What the C API's calls become in the decoded history.
 #include "history/queries.h"
-#include "support/rig.h"
+#include "support/clients.h"
 
 #include <QRandomGenerator>
 #include <QTest>
@@ -211,7 +211,7 @@ private slots:
         game.ask("every dispatch,0,0,1,0.25 | number 0 ~ lives 2");
         const int64_t frame = client.run(format::RunAction::Step, 1).status.at.frame;
         const QByteArray idle = game.ask("idle");
-        QVERIFY(waitUntil([&] { return game.ask("idle").toInt() > idle.toInt() + 3; }));
+        QVERIFY(eventually([&] { return game.ask("idle").toInt() > idle.toInt() + 3; }));
         // Drawing while paused has changed nothing.
         QCOMPARE(dispatchesOf(client.catchUp()).last(), QString("%1: - 0.25 1").arg(frame));
         QCOMPARE(samplesOf(client.history()), QStringList({"lives=3", "lives=2", "level=Cave"}));
@@ -320,7 +320,7 @@ private slots:
         Follower follower(game.journal());
         QCOMPARE(transitionsOf(follower.history()),
                  QStringList({"push (unnamed)", "push (unnamed)/(unnamed)"}));
-        QVERIFY(notesOf(follower.history()).contains("A picture was dropped"));
+        QVERIFY(notesText(follower.history()).contains("A picture was dropped"));
         QCOMPARE(game.quit(), 0);
     }
 
@@ -334,7 +334,7 @@ private slots:
         const History& history = follower.history();
         QCOMPARE(history.transitions().size(), 4U);
         QCOMPARE(stackOf(history), "A//\uFFFD\uFFFD/x" + QString("é").repeated(511));
-        QVERIFY(notesOf(history).contains("longer than 1024 bytes"));
+        QVERIFY(notesText(history).contains("longer than 1024 bytes"));
     }
 
     void endlessNamesDegrade() {
@@ -346,9 +346,9 @@ private slots:
         QCOMPARE(history.transitions().size(), 40'003U);
         QCOMPARE(stackOf(history), "Known/(too many names)/Known");
         QVERIFY(history.states().size() > 16'000);
-        QCOMPARE(notesOf(history).count("too many different names"), 1);
+        QCOMPARE(notesText(history).count("too many different names"), 1);
         QCOMPARE(game.quit(), 0);
-        QCOMPARE(game.errors().count('\n'), 1);
+        QCOMPARE(game.err().count('\n'), 1);
     }
 
     void aStackPastTheDepthLimitComesBackRight() {
@@ -360,7 +360,7 @@ private slots:
         QCOMPARE(stackOf(follower.history()).count("Deep"), 1023);
         game.ask(QByteArray("pop 0 | ").repeated(1099) + "push 0 Top");
         QCOMPARE(stackOf(follower.history()), "Base/Deep/Top");
-        QVERIFY(notesOf(follower.history()).contains("deeper than 1024"));
+        QVERIFY(notesText(follower.history()).contains("deeper than 1024"));
     }
 };
 

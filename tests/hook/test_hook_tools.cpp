@@ -1,5 +1,5 @@
 // The hook under native tools: the sanitizers, gdb and strace.
-#include "support/rig.h"
+#include "support/clients.h"
 
 #include <QDir>
 #include <QTest>
@@ -49,7 +49,7 @@ private slots:
         Puppet gdb({"STATESCOPE_WAIT=120"}, {"gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace", "-ex",
                                              "echo stopped\\n", "-ex", "shell read line", "-ex", "continue"});
         gdb.tell("open m | push 0 Trapped");
-        QVERIFY(waitUntil([&] { return !journalsIn(sandbox.path("run")).isEmpty(); }));
+        QVERIFY(eventually([&] { return !journalsIn(sandbox.path("run")).isEmpty(); }));
         const QString journal = journalsIn(sandbox.path("run")).first();
         Client client(journal);
         client.breakOn(1, {{format::Test::Enter, "Trapped"}}, format::SetBreakpoint::kTrap);
@@ -57,7 +57,7 @@ private slots:
         QByteArray said;
         while (!said.contains("stopped\n") && gdb.process().waitForReadyRead(kPatienceMs))
             said += gdb.process().readAll();
-        QVERIFY2(said.contains("SIGTRAP") && said.contains("statescope_push"), said + gdb.errors());
+        QVERIFY2(said.contains("SIGTRAP") && said.contains("statescope_push"), said + gdb.err());
         Follower follower(journal);
         QCOMPARE(stackOf(follower.history()), "Trapped");
         QCOMPARE(gdb.quit(), 0);
@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(game.ask("push 0 Game | frames"), "0");
         QCOMPARE(client.catchUp().transitions().size(), 1U);
         client.disconnect();
-        QVERIFY(waitUntil([&] { return game.ask("tick 1 | frames") != "0"; }));
+        QVERIFY(eventually([&] { return game.ask("tick 1 | frames") != "0"; }));
         game.ask("fidget 0 10");
         game.ask("fidget 0 20000");
         QCOMPARE(game.quit(), 0);

@@ -1,5 +1,5 @@
 // Each usual way of adding the hook to a game, tried on a project from outside.
-#include "support/rig.h"
+#include "support/clients.h"
 
 #include <QDir>
 #include <QTest>

@@ -115,8 +115,8 @@ private slots:
         std::vector<uint32_t> appeared;
         connect(&watcher, &GameWatcher::appeared, this,
                 [&](const FoundGame& game) { appeared.push_back(game.pid); });
-        Puppet first;
-        Puppet second;
+        PuppetGame first;
+        PuppetGame second;
         QVERIFY(eventually([&] { return appeared == std::vector{first.pid(), second.pid()}; }));
         QCOMPARE(watcher.games()[0].name, "puppet-game");
 
@@ -133,8 +133,8 @@ private slots:
     }
 
     void aLateAttachHasTheExactStackAndAllBeforeIt() {
-        Puppet game;
-        game.perform("replace Play; push Pause; churn 1000; push Options");
+        PuppetGame game;
+        game.perform("replace Play; push Pause; bounce 1000; push Options");
         const auto source = attachTo(game);
         QCOMPARE(stackOf(*source), "Play/Pause/Options");
         QCOMPARE(source->history()->transitions().size(), 2004U);
@@ -146,9 +146,7 @@ private slots:
     }
 
     void anAttachAfterTheRingWrappedCountsWhatWasLost() {
-        Process game(program("puppet-game"), {"push Menu; push Deep; churn 50000; push Last"},
-                     {"STATESCOPE_MEMORY=2"});
-        game.nextLine("done ");
+        PuppetGame game("push Menu; push Deep; bounce 50000; push Last", {"STATESCOPE_MEMORY=2"});
         const auto source = attachTo(game);
         QCOMPARE(stackOf(*source), "Menu/Deep/Last");
         QVERIFY(source->history()->lost > 0);
@@ -156,7 +154,7 @@ private slots:
     }
 
     void aPausedGameCausesNoSignals() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         Pending pending;
         source->pause(pending);
@@ -172,11 +170,11 @@ private slots:
     }
 
     void aFrozenGameShowsItsTrueStackAndGoesOnWithoutRepeats() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
         QString stack = "Menu";
         for (Index round = 1; round <= 3; ++round) {
-            game.write("churn 5000; push Frozen; raise " + QByteArray::number(SIGSTOP) + "; replace Thawed");
+            game.write("bounce 5000; push Frozen; raise " + QByteArray::number(SIGSTOP) + "; replace Thawed");
             QVERIFY(
                 eventually([&] { return source->status().frozen && stackOf(*source) == stack + "/Frozen"; }));
             Pending pending;
@@ -192,7 +190,7 @@ private slots:
     }
 
     void attachingToAFrozenGameWorks() {
-        Puppet game;
+        PuppetGame game;
         game.write("push Frozen; raise " + QByteArray::number(SIGSTOP) + "; push Thawed");
         QVERIFY(eventually([&] { return isStopped(game.pid()); }));
         const auto source = attachTo(game);
@@ -204,9 +202,9 @@ private slots:
     }
 
     void aCrashWhileAttachedLosesNothing() {
-        Puppet game;
+        PuppetGame game;
         const auto source = attachTo(game);
-        game.write("churn 5000; push Last; raise 9");
+        game.write("bounce 5000; push Last; raise 9");
         QVERIFY(ends(*source));
         QCOMPARE(source->history()->ending, Ending::Crashed);
         QCOMPARE(source->history()->transitions().size(), 10'002U);
@@ -217,7 +215,7 @@ private slots:
     }
 
     void aGameWithADeadSocketIsFollowedThroughItsJournal() {
-        Puppet game;
+        PuppetGame game;
         const QDir folder(gamesFolder());
         QVERIFY(QFile::remove(folder.filePath(folder.entryList({"*.socket"}, QDir::System).value(0))));
         const auto source = attachTo(game);
@@ -234,8 +232,8 @@ private slots:
         connect(&watcher, &GameWatcher::appeared, this,
                 [&](const FoundGame& game) { source = GameSource::attach(game.pid); });
         for (int round = 0; round < 22; ++round) {
-            const QString state = "Run " + QString::number(round);
-            Puppet game("push " + state);
+            const QString state = "Run" + QString::number(round);
+            PuppetGame game("push " + state);
             QVERIFY(eventually([&] { return source && stackOf(*source) == state; }));
             game.signal(SIGKILL);
             QVERIFY(ends(*source));
@@ -245,7 +243,7 @@ private slots:
     }
 
     void severalClientsSeeTheSameGame() {
-        Puppet game;
+        PuppetGame game;
         auto first = attachTo(game);
         const auto second = attachTo(game);
         const auto onlooker = attachTo(game);
@@ -264,7 +262,7 @@ private slots:
 
     void aReusedProcessIdMeansTheLivingGame() {
         // A copy of a game's journal, which nobody has locked, is the crash journal of a process with its ID.
-        Puppet game("push Old");
+        PuppetGame game("push Old");
         const QString copy = QDir(gamesFolder()).filePath(game.pidText() + "-ffffffffffffffff.journal");
         QVERIFY(QFile::copy(findGames().at(0).journal, copy));
         game.perform("replace New");
@@ -275,7 +273,7 @@ private slots:
 
     void aVeryLongFolderWorks() {
         qputenv("STATESCOPE_DIR", QFile::encodeName(m_sandbox->path(QString("long/").repeated(60))));
-        Puppet game;
+        PuppetGame game;
         Pending pending;
         const auto source = attachTo(game);
         source->pause(pending);
@@ -283,8 +281,8 @@ private slots:
     }
 
     void aSavedGameHasAllThatTheLiveViewHad() {
-        Puppet game;
-        game.perform("churn 100; request Pause");
+        PuppetGame game;
+        game.perform("bounce 100; request push Pause menu.cpp 57 clicked");
         auto source = attachTo(game);
         const HistoryPtr live = source->history();
         const std::unique_ptr<Saving> saving = source->save(m_sandbox->write("saved.statescope", "old"));

@@ -1,6 +1,5 @@
 #include "support/diagrams.h"
 
-#include "formats/stream_decoder.h"
 #include "words/labels.h"
 
 #include <QJsonArray>
@@ -10,13 +9,6 @@
 using namespace inspector;
 
 namespace testing {
-
-HistoryPtr historyOf(const QByteArray& jsonLines) {
-    const Result<HistoryPtr> history = readHistory(jsonLines.toStdString(), "Test Game");
-    if (!history)
-        qFatal("%s", history.error().c_str());
-    return *history;
-}
 
 HistoryPtr fixtureHistory(const QString& name) {
     return historyOf(readFile(sourceFile("tests/fixtures/histories/" + name + ".jsonl")));

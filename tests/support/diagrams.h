@@ -2,14 +2,12 @@
 #pragma once
 
 #include "export/export.h"
-#include "support/sandbox.h"
+#include "support/histories.h"
 
 #include <QRgb>
 
 namespace testing {
 
-/// The tests end at once if the text cannot be read.
-inspector::HistoryPtr historyOf(const QByteArray& jsonLines);
 /// From tests/fixtures/histories: "pingus", "sfml-book".
 inspector::HistoryPtr fixtureHistory(const QString& name);
 /// One JSON line. `more` holds further members, each with a comma before it.

@@ -2,7 +2,6 @@
 
 #include "formats/stream_decoder.h"
 #include "history/queries.h"
-#include "support/sandbox.h"
 #include "words/labels.h"
 
 namespace testing {
@@ -10,7 +9,7 @@ namespace testing {
 using namespace inspector;
 
 HistoryPtr historyOf(const QByteArray& bytes) {
-    const Result<HistoryPtr> history = readHistory(bytes.toStdString());
+    const Result<HistoryPtr> history = readHistory(bytes.toStdString(), "Test Game");
     if (!history)
         qFatal("unreadable: %s", history.error().c_str());
     return *history;
@@ -30,18 +29,6 @@ QByteArray linesOf(const QString& stacks) {
     return lines;
 }
 
-QByteArray recordScript(const QString& script, const QStringList& environment) {
-    const Sandbox sandbox;
-    QStringList arguments{"run", "-o", sandbox.path("run.statescope")};
-    if (script.contains("force("))
-        arguments += QStringList{"--start", "forced"};
-    arguments += QStringList{"--", program("script-game")};
-    const Finished finished = run(program("statescope"), arguments + script.split(' '), {}, environment);
-    if (finished.exitCode != 0 && !script.contains("raise"))
-        qFatal("the script ended with %d: %s", finished.exitCode, finished.err.constData());
-    return readFile(sandbox.path("run.statescope"));
-}
-
 std::string recordsOf(const QByteArray& bytes) {
     StreamDecoder decoder("");
     std::string records;
@@ -52,6 +39,25 @@ std::string recordsOf(const QByteArray& bytes) {
 
 QString stackText(const History& history, Index top) {
     return QString::fromStdString(joined(namesOf(history, top), "/"));
+}
+
+QString stackOf(const History& history, Index instance) {
+    return instance < history.instances().size() ? stackText(history, history.instance(instance).top)
+                                                 : "no instance";
+}
+
+QString stackOfMachine(const History& history, std::string_view machine) {
+    const Index found = findMachine(history, machine);
+    return found == kNone ? "no machine" : stackOf(history, mainInstance(history, found));
+}
+
+QStringList transitionsOf(const History& history) {
+    QStringList lines;
+    for (const Transition& made : history.transitions()) {
+        const std::string kind = (made.forced ? "!" : "") + std::string(nameOf(made.kind));
+        lines << (QString::fromStdString(kind) + ' ' + stackText(history, made.after)).trimmed();
+    }
+    return lines;
 }
 
 QString edgesText(const Graph& graph) {

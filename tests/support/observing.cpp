@@ -63,10 +63,6 @@ HistoryPtr recordRun(const QString& path, const QStringList& arguments, const QS
     return source->history();
 }
 
-QString stackText(const History& history, Index top) {
-    return QString::fromStdString(joined(namesOf(history, top), "/"));
-}
-
 std::vector<Index> transitionsOf(const History& history, const std::string& machine) {
     std::vector<Index> found;
     for (Index index = 0; index < history.transitions().size(); ++index) {

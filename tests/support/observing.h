@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sources/game/game_source.h"
-#include "support/sandbox.h"
+#include "support/histories.h"
 
 #include <statescope/statescope.hpp>
 
@@ -33,8 +33,6 @@ private:
 inspector::HistoryPtr recordRun(const QString& path, const QStringList& arguments = {},
                                 const QString& start = {});
 
-/// "Gameplay/Pause"
-QString stackText(const inspector::History& history, inspector::Index top);
 /// Indexes the history's transitions.
 std::vector<inspector::Index> transitionsOf(const inspector::History& history, const std::string& machine);
 /// "push A, push A/B, forced pop A"

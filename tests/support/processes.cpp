@@ -24,13 +24,18 @@ Process::Process(const QString& path, const QStringList& arguments, const QStrin
 }
 
 Process::~Process() {
+    kill();
+}
+
+void Process::kill() {
     m_process.kill();
     m_process.waitForFinished(kPatienceMs);
 }
 
 void Process::write(const QByteArray& line) {
     m_process.write(line + '\n');
-    m_process.waitForBytesWritten(kPatienceMs);
+    while (m_process.bytesToWrite() > 0 && m_process.waitForBytesWritten(kPatienceMs)) {
+    }
 }
 
 void Process::closeInput() {
@@ -70,14 +75,17 @@ int Process::finish() {
     return m_process.exitCode() + (m_process.exitStatus() == QProcess::CrashExit ? 128 : 0);
 }
 
-Puppet::Puppet(const QString& firstLine) : Process(program("puppet-game"), {firstLine}) {
-    nextLine("done ");
-}
-
-int Puppet::perform(const QByteArray& line) {
-    write(line);
-    const QByteArray frame = nextLine("done ");
-    return frame.isEmpty() ? -1 : frame.toInt();
+QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment) {
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("env", environment + QStringList{tool} + arguments);
+    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit &&
+        process.exitCode() == 0)
+        return {};
+    QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
+    // A failed comparison shows only the start of it.
+    qWarning("%s", said.right(4000).constData());
+    return said;
 }
 
 bool isStopped(uint32_t pid) {

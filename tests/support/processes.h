@@ -24,6 +24,9 @@ public:
     void write(const QByteArray& line);
     void closeInput();
     void signal(int number) const;
+    /// Returns once it has ended.
+    void kill();
+    QProcess& process() { return m_process; }
 
     /// All that it has printed so far.
     QByteArray out();
@@ -41,15 +44,8 @@ private:
     qsizetype m_read = 0;
 };
 
-/// The game of puppet_game.cpp.
-class Puppet : public Process {
-public:
-    /// Returns once the game has done the line, which it does before its first frame.
-    explicit Puppet(const QString& firstLine = "push Menu");
-
-    /// Returns the frame in which the game did the line, or -1 if it did not.
-    int perform(const QByteArray& line);
-};
+/// Runs a compiler or the like, for as long as it takes. Returns nothing, or all that it said if it failed.
+QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment = {});
 
 /// Whether a signal has stopped the process.
 bool isStopped(uint32_t pid);

@@ -3,20 +3,14 @@
 
 #include "history/queries.h"
 #include "sources/game/game_source.h"
-#include "support/processes.h"
+#include "support/histories.h"
 #include "words/labels.h"
 
 namespace testing {
 
 /// "Menu/Pause": the present stack of a machine's main instance.
 inline QString stackOf(const inspector::Source& source, std::string_view name = "screens") {
-    using namespace inspector;
-    const History& history = *source.history();
-    const Index machine = findMachine(history, name);
-    const Index instance = machine == kNone ? kNone : mainInstance(history, machine);
-    return instance == kNone
-               ? "?"
-               : QString::fromStdString(joined(namesOf(history, history.instance(instance).top), "/"));
+    return stackOfMachine(*source.history(), name);
 }
 
 [[nodiscard]] inline bool reaches(const inspector::Source& source, const QString& stack) {

@@ -9,10 +9,10 @@ foreach(name state_stack state_machine)
     set_target_properties(test_${name}_unhooked PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 
-statescope_add_test(test_cpp_layer SOURCES test_cpp_layer.cpp LIBRARIES statescope_observing)
-statescope_add_test(test_manager_reports SOURCES test_manager_reports.cpp LIBRARIES statescope_observing)
+statescope_add_test(test_cpp_layer SOURCES test_cpp_layer.cpp LIBRARIES statescope_test_observing)
+statescope_add_test(test_manager_reports SOURCES test_manager_reports.cpp LIBRARIES statescope_test_observing)
 
-statescope_add_test(test_cpp_toolchains FULL SOURCES test_cpp_toolchains.cpp LIBRARIES statescope_observing)
+statescope_add_test(test_cpp_toolchains FULL SOURCES test_cpp_toolchains.cpp LIBRARIES statescope_test_observing)
 target_compile_definitions(test_cpp_toolchains PRIVATE HOOK_LIBRARY="$<TARGET_FILE:StateScope::hook>")
 # The test compiles this itself, in several ways; the target is for the linter.
 add_executable(toolchain_probe EXCLUDE_FROM_ALL toolchain_probe.cpp)

@@ -20,7 +20,7 @@ struct Script {
 
 int runScript(void* user, const char* argument) {
     Script& script = *static_cast<Script*>(user);
-    const std::vector<std::string> parts = split(script.calls[script.next], ';');
+    const std::vector<std::string> parts = split(script.calls[script.next], ";");
     script.next = (script.next + 1) % script.calls.size();
     for (size_t i = 1; i < parts.size(); ++i) {
         std::string command = parts[i];
@@ -59,6 +59,14 @@ void syncStack(const Words& words) {
     statescope_sync(words.machine(), entries.data(), entries.size());
 }
 
+/// MACHINE, then NAME for each layer.
+void syncNames(const Words& words) {
+    std::vector<statescope_entry> entries;
+    for (size_t i = 1; i < words.count(); ++i)
+        entries.push_back({words.text(i), nullptr});
+    statescope_sync(words.machine(), entries.data(), entries.size());
+}
+
 /// MACHINE WIDTH HEIGHT PITCH LAYOUT: as seen, the top half is red and the bottom half blue.
 void handOverPicture(const Words& words) {
     const auto width = static_cast<int>(words.number(1));
@@ -85,44 +93,59 @@ int intAt(const Words& words, size_t index) {
     return static_cast<int>(words.number(index));
 }
 
+statescope_op opAt(const Words& words, size_t index) {
+    return static_cast<statescope_op>(words.choice(index, {"push", "pop", "replace", "switch", "clear"}));
+}
+
+statescope_callback callbackAt(const Words& words, size_t index) {
+    return static_cast<statescope_callback>(
+        words.choice(index, {"active", "topmost", "obscured", "inactive"}));
+}
+
+statescope_phase phaseAt(const Words& words, size_t index) {
+    return static_cast<statescope_phase>(words.choice(index, {"input", "simulate", "animate", "render"}));
+}
+
 } // namespace
 
 Commands apiCommands() {
     using W = const Words&;
     return {
-        {"open", quiet([](W w) { machines().push_back(statescope_open(w.text(0))); })},
         {"is-null", [](W w) { return std::to_string(w.machine() == nullptr); }},
         {"close", quiet([](W w) { statescope_close(w.machine()); })},
         {"push", quiet([](W w) { statescope_push(w.machine(), w.text(1)); })},
+        {"program", pushFromProgram},
+        {"library", [](W w) { return "line " + std::to_string(pushFromLibrary(w.machine(), w.text(1))); }},
         {"pop", quiet([](W w) { statescope_pop(w.machine()); })},
         {"replace", quiet([](W w) { statescope_replace(w.machine(), w.text(1)); })},
         {"switch", quiet([](W w) { statescope_switch_base(w.machine(), w.text(1)); })},
         {"change", quiet([](W w) {
              const statescope_origin origin = originAt(w, 4);
-             statescope_change_at(w.machine(), static_cast<statescope_op>(w.number(1)), w.text(2),
-                                  tokenOf(w.number(3)), &origin);
+             statescope_change_at(w.machine(), opAt(w, 1), w.text(2), tokenOf(w.number(3)), &origin);
          })},
         {"sync", quiet(syncStack)},
+        {"stack", quiet(syncNames)},
         {"declare", quiet([](W w) { statescope_declare(w.machine(), intAt(w, 1), w.text(2)); })},
         {"state", quiet([](W w) { statescope_declare_state(w.machine(), w.text(1)); })},
         {"returned", quiet([](W w) { statescope_returned(w.machine(), intAt(w, 1)); })},
         {"request",
          [](W w) {
              const statescope_origin origin = originAt(w, 3);
-             return std::to_string(statescope_request_at(w.machine(), static_cast<statescope_op>(w.number(1)),
-                                                         w.text(2), &origin));
+             return std::to_string(statescope_request_at(w.machine(), opAt(w, 1), w.text(2), &origin));
          }},
         {"refuse", quiet([](W w) {
              statescope_refused_because(w.machine(), static_cast<unsigned>(w.number(1)), w.text(2));
          })},
         {"callback", quiet([](W w) {
-             statescope_lifecycle(w.machine(), w.text(1), nullptr,
-                                  static_cast<statescope_callback>(w.number(2)));
+             statescope_lifecycle(w.machine(), w.text(1), nullptr, callbackAt(w, 2));
              statescope_lifecycle_end(w.machine());
          })},
+        {"lifecycle",
+         quiet([](W w) { statescope_lifecycle(w.machine(), w.text(1), nullptr, callbackAt(w, 2)); })},
+        {"lifecycle-end", quiet([](W w) { statescope_lifecycle_end(w.machine()); })},
         {"dispatch", quiet([](W w) {
-             statescope_dispatch(w.machine(), static_cast<size_t>(w.number(1)),
-                                 static_cast<statescope_phase>(w.number(2)), std::stod(w.text(3)));
+             statescope_dispatch(w.machine(), static_cast<size_t>(w.number(1)), phaseAt(w, 2),
+                                 std::stod(w.text(3)));
          })},
         {"dispatch-end", quiet([](W w) { statescope_dispatch_end(w.machine()); })},
         {"number", quiet([](W w) {

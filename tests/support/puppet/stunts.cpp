@@ -107,6 +107,14 @@ void churn(const Words& words) {
     }
 }
 
+/// Pushes and pops "Bounce", so many times.
+void bounce(const Words& words) {
+    for (long long n = 0; n < words.number(1); ++n) {
+        statescope_push(words.machine(), "Bounce");
+        statescope_pop(words.machine());
+    }
+}
+
 /// Frames in which the mouse moves on and off and the time step varies.
 void fidget(const Words& words) {
     for (long long n = 0; n < words.number(1); ++n) {
@@ -184,7 +192,7 @@ std::string readJournal(const Words& words) {
 
 } // namespace
 
-Commands stuntCommands() {
+Commands machineStunts() {
     using W = const Words&;
     return {
         {"flood", quiet([](W w) {
@@ -196,19 +204,27 @@ Commands stuntCommands() {
              for (long long n = 0; n < w.number(1); ++n)
                  statescope_replace(w.machine(), ("Level " + std::to_string(n)).c_str());
          })},
+        {"bounce", quiet(bounce)},
+        {"fidget", quiet(fidget)},
+        {"fork", forkChild},
+        {"exit-from-signal", quiet(exitFromSignal)},
+    };
+}
+
+Commands processStunts() {
+    using W = const Words&;
+    return {
         {"threads", quiet(runThreads)},
         {"worker", quiet(startWorker)},
         {"churn", quiet(churn)},
-        {"fidget", quiet(fidget)},
         {"sleep", quiet([](W w) { usleep(static_cast<useconds_t>(w.number(0) * 1000)); })},
-        {"fork", forkChild},
         {"exec", quiet([](W w) { execl(w.text(0), w.text(0), nullptr); })},
         {"raise", quiet([](W w) {
              setLimit(RLIMIT_CORE, 0);
              std::signal(static_cast<int>(w.number(0)), SIG_DFL);
              std::raise(static_cast<int>(w.number(0)));
          })},
-        {"exit-from-signal", quiet(exitFromSignal)},
+        {"exit", quiet([](W w) { std::exit(static_cast<int>(w.number(0))); })},
         {"limit-file-size", quiet([](W w) { setLimit(RLIMIT_FSIZE, w.number(0)); })},
         {"become", [](W w) { return std::to_string(setuid(static_cast<uid_t>(w.number(0)))); }},
         {"break-stderr", quiet([](W) {

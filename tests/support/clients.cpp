@@ -1,14 +1,11 @@
-// Driving the puppet, and reading what it leaves.
-#include "support/rig.h"
+#include "support/clients.h"
 
-#include "history/queries.h"
 #include "journal/folder.h"
 #include "platform/sockets.h"
 
 #include <QDeadlineTimer>
-#include <QDir>
+#include <QFile>
 #include <QTest>
-#include <QThread>
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -16,100 +13,6 @@
 namespace testing {
 
 namespace platform = statescope::platform;
-
-bool waitUntil(const std::function<bool()>& condition) {
-    for (const QDeadlineTimer deadline(kPatienceMs); !condition(); QThread::msleep(1)) {
-        if (deadline.hasExpired())
-            return false;
-    }
-    return true;
-}
-
-QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment) {
-    QProcess process;
-    process.setProcessChannelMode(QProcess::MergedChannels);
-    process.start("env", environment + QStringList{tool} + arguments);
-    if (process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit &&
-        process.exitCode() == 0)
-        return {};
-    QByteArray said = tool.toUtf8() + " failed: " + process.readAll();
-    // A failed comparison shows only the start of it.
-    qWarning("%s", said.right(4000).constData());
-    return said;
-}
-
-QString puppetProgram() {
-    return qEnvironmentVariable("HOOK_PUPPET", program("hook-puppet"));
-}
-
-QByteArray word(const QByteArray& text) {
-    return text.toPercentEncoding();
-}
-
-QStringList journalsIn(const QString& folder) {
-    QStringList paths;
-    statescope::journal::forEachJournal(QFile::encodeName(folder).constData(),
-                                        [&paths](const char* path) { paths << QFile::decodeName(path); });
-    paths.sort();
-    return paths;
-}
-
-Puppet::Puppet(const QStringList& environment, const QStringList& wrapper) {
-    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    for (const QString& entry : environment)
-        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
-    m_folder = variables.value("STATESCOPE_DIR");
-    m_process.setProcessEnvironment(variables);
-    const QStringList command = wrapper + QStringList{puppetProgram()};
-    m_process.start(command.first(), command.mid(1));
-    m_process.waitForStarted(kPatienceMs);
-    m_pid = m_process.processId();
-}
-
-Puppet::~Puppet() {
-    kill();
-}
-
-void Puppet::tell(const QByteArray& commands) {
-    const QByteArray lines = QByteArray(commands).replace(" | ", "\n") + '\n';
-    m_unanswered += lines.count('\n');
-    m_process.write(lines);
-    while (m_process.bytesToWrite() > 0 && m_process.waitForBytesWritten(kPatienceMs)) {
-    }
-}
-
-QByteArray Puppet::ask(const QByteArray& commands) {
-    tell(commands);
-    QByteArray answer;
-    for (; m_unanswered > 0; --m_unanswered) {
-        while (!m_process.canReadLine()) {
-            if (!m_process.waitForReadyRead(kPatienceMs))
-                return "no answer";
-        }
-        answer = m_process.readLine().chopped(1);
-    }
-    return answer;
-}
-
-QString Puppet::journal() const {
-    QStringList own;
-    waitUntil([&] { return !(own = journalsIn(m_folder).filter(QString("/%1-").arg(m_pid))).isEmpty(); });
-    return own.value(own.size() - 1);
-}
-
-bool Puppet::waitForEnd() {
-    return m_process.state() == QProcess::NotRunning || m_process.waitForFinished(kPatienceMs);
-}
-
-int Puppet::quit() {
-    m_process.closeWriteChannel();
-    return waitForEnd() && m_process.exitStatus() == QProcess::NormalExit ? m_process.exitCode() : -1;
-}
-
-void Puppet::kill() {
-    m_process.kill();
-    waitForEnd();
-}
 
 Follower::Follower(const QString& journal, size_t budget) : m_budget(budget) {
     QVERIFY2(m_reader.open(QFile::encodeName(journal).constData()), m_reader.error());
@@ -157,11 +60,11 @@ void Client::disconnect() {
 }
 
 void Client::sendBytes(std::string_view bytes) {
-    waitUntil([&] {
+    QVERIFY(eventually([&] {
         const ptrdiff_t sent = platform::sendSome(m_socket, bytes);
         bytes.remove_prefix(sent < 0 ? bytes.size() : static_cast<size_t>(sent));
         return bytes.empty();
-    });
+    }));
 }
 
 bool Client::readUntil(const std::function<bool()>& condition) {
@@ -250,46 +153,6 @@ const History& Client::catchUp() {
     // No breakpoint has this number, so the command does nothing but get an answer.
     await(send(format::ClearBreakpoint{0, 0}));
     return history();
-}
-
-namespace {
-
-QString joined(const History& history, inspector::Index top) {
-    QStringList names;
-    for (const std::string& name : inspector::namesOf(history, top))
-        names << QString::fromStdString(name);
-    return names.join('/');
-}
-
-} // namespace
-
-QString stackOf(const History& history, inspector::Index instance) {
-    return instance < history.instances().size() ? joined(history, history.instance(instance).top)
-                                                 : "no instance";
-}
-
-QString stackOfMachine(const History& history, std::string_view machine) {
-    const inspector::Index found = inspector::findMachine(history, machine);
-    return found == inspector::kNone ? "no machine"
-                                     : stackOf(history, inspector::mainInstance(history, found));
-}
-
-QStringList transitionsOf(const History& history) {
-    static const char* const kinds[] = {"push", "pop", "replace", "switch_base", "returned", "rearrange"};
-    QStringList lines;
-    for (const inspector::Transition& transition : history.transitions()) {
-        lines << (QString(transition.forced ? "!" : "") + kinds[static_cast<int>(transition.kind)] + ' ' +
-                  joined(history, transition.after))
-                     .trimmed();
-    }
-    return lines;
-}
-
-QString notesOf(const History& history) {
-    QString text;
-    for (const std::string& note : history.notes)
-        text += QString::fromStdString(note) + '\n';
-    return text;
 }
 
 } // namespace testing

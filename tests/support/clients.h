@@ -1,12 +1,10 @@
-// The hook tests' view of a game: its process, its journal and its socket.
+// Reads a game's journal and speaks to its socket, with none of the inspector's sources between.
 #pragma once
 
 #include "format/codec.h"
 #include "history/build/history_builder.h"
 #include "journal/journal_reader.h"
-#include "support/sandbox.h"
-
-#include <QProcess>
+#include "support/histories.h"
 
 #include <functional>
 #include <map>
@@ -15,46 +13,6 @@ namespace testing {
 
 namespace format = statescope::format;
 using inspector::History;
-
-/// False if patience ran out first.
-bool waitUntil(const std::function<bool()>& condition);
-
-/// Runs a compiler or the like, for as long as it takes. Returns nothing, or all that it said if it failed.
-QByteArray runTool(const QString& tool, const QStringList& arguments, const QStringList& environment = {});
-
-/// The path of hook-puppet, or of the sanitizer's build of it.
-QString puppetProgram();
-/// Any bytes as one word of a command.
-QByteArray word(const QByteArray& text);
-QStringList journalsIn(const QString& folder);
-
-/// A running hook-puppet; puppet/puppet.h has its language.
-class Puppet {
-public:
-    /// `environment` holds NAME=VALUE entries to add. `wrapper` is a command to run it under.
-    explicit Puppet(const QStringList& environment = {}, const QStringList& wrapper = {});
-    ~Puppet();
-
-    /// Commands separated by " | ". Returns the last one's answer, or "no answer".
-    QByteArray ask(const QByteArray& commands);
-    /// Leaves the answers to the next ask().
-    void tell(const QByteArray& commands);
-    /// Waits for it to have one.
-    QString journal() const;
-    /// Ends its input, and returns its exit code; -1 if it crashed.
-    int quit();
-    void kill();
-    bool waitForEnd();
-    QByteArray errors() { return m_process.readAllStandardError(); }
-    qint64 pid() const { return m_pid; }
-    QProcess& process() { return m_process; }
-
-private:
-    QProcess m_process;
-    QString m_folder;
-    qint64 m_pid = 0;
-    qsizetype m_unanswered = 0;
-};
 
 /// Reads a journal directly, as the inspector does after a crash.
 class Follower {
@@ -139,13 +97,5 @@ private:
     std::map<uint32_t, Answer> m_answers;
     std::map<uint32_t, uint32_t> m_hits;
 };
-
-/// "Game/Pause", for an instance counted from 0 in the order that the history met them.
-QString stackOf(const History& history, inspector::Index instance = 0);
-/// For the machine's oldest open instance, else its last closed.
-QString stackOfMachine(const History& history, std::string_view machine);
-/// Each transition as "push Game/Pause", with a "!" before a forced one.
-QStringList transitionsOf(const History& history);
-QString notesOf(const History& history);
 
 } // namespace testing
