@@ -14,6 +14,7 @@ add_executable(statescope_cli
     commands/record_commands.cpp
     commands/show_command.cpp
     debug/debug_command.cpp
+    debug/debug_cursor.cpp
     debug/debug_session.cpp
     debug/debug_steering.cpp
     debug/debug_views.cpp

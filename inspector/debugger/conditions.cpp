@@ -1,5 +1,6 @@
 #include "debugger/conditions.h"
 
+#include "analysis/rules/rule.h"
 #include "base/spelling.h"
 #include "debugger/tokens.h"
 #include "history/queries.h"
@@ -195,6 +196,19 @@ private:
     bool m_any = false;
 };
 
+/// `finding [RULE]`
+Result<Breakpoint> parseFindingCondition(const std::vector<Word>& words) {
+    if (words.size() > 2)
+        return Error{"usage: break finding [RULE]"};
+    std::vector<std::string> rules;
+    for (const RuleInfo& info : allRules())
+        rules.emplace_back(info.name);
+    const std::string rule = words.size() == 2 ? words[1].text : "";
+    if (!rule.empty() && std::ranges::find(rules, rule) == rules.end())
+        return Error{unknownName("rule", rule, rules)};
+    return Breakpoint{.findingRule = rule};
+}
+
 std::string nameText(const std::string& name, bool quoted) {
     return quoted ? jsonString(name) : quotedName(name);
 }
@@ -266,10 +280,14 @@ Result<Breakpoint> parseBreakpoint(std::string_view text) {
     Result<std::vector<Word>> words = splitWords(text);
     if (!words)
         return Error{words.error()};
+    if (!words->empty() && words->front().is("finding") && (words->size() == 1 || !(*words)[1].is("->")))
+        return parseFindingCondition(*words);
     return Parser(std::move(*words)).parse();
 }
 
 std::string textOf(const Breakpoint& breakpoint) {
+    if (const std::optional<std::string>& rule = breakpoint.findingRule)
+        return rule->empty() ? "finding" : "finding " + *rule;
     const std::vector<Clause>& clauses = breakpoint.clauses;
     std::vector<std::string> parts;
     for (size_t i = 0; i < clauses.size(); ++i) {

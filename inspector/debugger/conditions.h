@@ -3,7 +3,7 @@
 //     enter Options over Pause      leave "Main Menu"      Gameplay -> Pause      from Gameplay      to Pause
 //     depth > 4      returned 3      in screens      hit 2      hold      trap
 //
-// Parts combine in any order, and a transition must meet them all.
+// Parts combine in any order, and a transition must meet them all. `finding [RULE]` stands alone.
 #pragma once
 
 #include "base/result.h"

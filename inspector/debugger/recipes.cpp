@@ -1,13 +1,18 @@
 #include "debugger/recipes.h"
 
-#include "base/spelling.h"
+#include "base/strings.h"
+#include "debugger/tokens.h"
+#include "format/recipe_text.h"
 #include "history/queries.h"
-#include "words/labels.h"
 
-#include <QFileInfo>
+#include <QString>
 
 namespace inspector {
 namespace {
+
+std::string escaped(std::string_view name) {
+    return format::escapeRecipeName<std::string>(name);
+}
 
 bool offersRecipes(const Machine& machine) {
     return machine.forcesStacks || !machine.recipes.empty();
@@ -16,7 +21,7 @@ bool offersRecipes(const Machine& machine) {
 std::string prefixFor(const History& history, Index machine) {
     for (Index other = 0; other < history.machines().size(); ++other) {
         if (other != machine && offersRecipes(history.machine(other)))
-            return escapedForRecipe(history.machine(machine).name) + ':';
+            return escaped(history.machine(machine).name) + ':';
     }
     return {};
 }
@@ -48,54 +53,35 @@ std::optional<std::string> recipeSeenToReach(const History& history, Index machi
             history.instance(forcing.instance).machine != machine)
             continue;
         const Index top = topAt(history, forcing.instance, forcing.at);
+        if (top == kNone || namesOf(history, top) != stack)
+            continue;
         // A recipe that only asks for its changes ends before they happen, on the stack that it found.
-        const bool built = top != kNone && [&] {
-            const Index entered = history.visit(history.layer(top).visit).entered;
-            return (entered & Visit::kBoundary) == 0 && history.transition(entered).forced &&
-                   history.transition(entered).frame == forcing.at.frame;
-        }();
-        if (built && namesOf(history, top) == stack)
+        const Index entered = history.visit(history.layer(top).visit).entered;
+        if ((entered & Visit::kBoundary) == 0 && history.transition(entered).forced &&
+            history.transition(entered).frame == forcing.at.frame)
             return forcing.recipe;
     }
     return std::nullopt;
 }
 
-struct ParsedRecipe {
-    std::optional<std::string> machine;
-    /// Split at each unescaped slash.
-    std::vector<std::string> parts{{}};
+/// What a machine offers, in the form that format/recipe_text.h reads.
+struct Offer {
+    std::string_view machine;
+    std::vector<std::string> recipes;
+    std::vector<std::string> states;
+    bool forcesStacks = false;
 };
 
-ParsedRecipe parseRecipe(std::string_view text) {
-    ParsedRecipe parsed;
-    for (size_t i = 0; i < text.size() && text[i] != '='; ++i) {
-        if (text[i] == '\\' && i + 1 < text.size()) {
-            parsed.parts.back() += text[++i];
-        } else if (text.substr(i, 2) == "::") {
-            parsed.parts.back() += text.substr(i++, 2);
-        } else if (text[i] == ':' && !parsed.machine) {
-            parsed.machine = joined(parsed.parts, "/");
-            parsed.parts = {{}};
-        } else if (text[i] == '/') {
-            parsed.parts.emplace_back();
-        } else {
-            parsed.parts.back() += text[i];
-        }
+Offer offerOf(const History& history, const Machine& machine) {
+    Offer offer{.machine = machine.name, .recipes = machine.recipes, .forcesStacks = machine.forcesStacks};
+    for (const Index state : machine.states) {
+        if (machine.forcesStacks && history.state(state).declared)
+            offer.states.push_back(history.state(state).name);
     }
-    return parsed;
+    return offer;
 }
 
 } // namespace
-
-std::string escapedForRecipe(std::string_view name) {
-    std::string text;
-    for (const char c : name) {
-        if (c == '\\' || c == ':' || c == '=' || c == '/')
-            text += '\\';
-        text += c;
-    }
-    return text;
-}
 
 std::vector<RecipeChoice> recipeChoices(const History& history) {
     std::vector<RecipeChoice> choices;
@@ -103,17 +89,15 @@ std::vector<RecipeChoice> recipeChoices(const History& history) {
         const Machine& machine = history.machine(index);
         if (!offersRecipes(machine))
             continue;
-        const std::string prefix = prefixFor(history, index);
-        std::vector<std::string> names = machine.recipes;
-        for (const Index stateIndex : machine.states) {
-            const State& state = history.state(stateIndex);
-            if (machine.forcesStacks && state.declared &&
-                std::find(machine.recipes.begin(), machine.recipes.end(), state.name) ==
-                    machine.recipes.end())
-                names.push_back(state.name);
+        const Offer offer = offerOf(history, machine);
+        std::vector<std::string> names = offer.recipes;
+        for (const std::string& state : offer.states) {
+            if (std::ranges::find(offer.recipes, state) == offer.recipes.end())
+                names.push_back(state);
         }
+        const std::string prefix = prefixFor(history, index);
         for (const std::string& name : names)
-            choices.push_back({machine.name, name, prefix + escapedForRecipe(name)});
+            choices.push_back({.machine = machine.name, .name = name, .text = prefix + escaped(name)});
     }
     return choices;
 }
@@ -128,14 +112,14 @@ Result<std::string> recipeForStack(const History& history, Index machine,
     const auto declared = [&](const std::string& name) { return isDeclared(history, machine, name); };
     if (owner.forcesStacks && std::all_of(stack.begin(), stack.end(), declared)) {
         std::vector<std::string> parts(stack.size());
-        std::transform(stack.begin(), stack.end(), parts.begin(), escapedForRecipe);
+        std::transform(stack.begin(), stack.end(), parts.begin(), escaped);
         return prefix + joined(parts, "/");
     }
     const std::string path = joined(stack, "/");
     if (const auto recipe = recipeNamed(owner, path))
-        return prefix + escapedForRecipe(*recipe);
+        return prefix + escaped(*recipe);
     if (const auto recipe = recipeNamed(owner, stack.back()))
-        return prefix + escapedForRecipe(*recipe);
+        return prefix + escaped(*recipe);
     if (const auto text = recipeSeenToReach(history, machine, stack))
         return *text;
     const std::string advice =
@@ -154,56 +138,34 @@ Result<std::string> recipeAt(const History& history, Index instance, Moment mome
 }
 
 std::optional<Error> checkRecipe(const History& history, std::string_view text) {
-    const ParsedRecipe parsed = parseRecipe(text);
-    const std::string name = joined(parsed.parts, "/");
-    std::vector<std::string> machines;
-    std::vector<std::string> known;
-    std::vector<std::string> states;
-    for (const RecipeChoice& choice : recipeChoices(history)) {
-        machines.push_back(choice.machine);
-        if (parsed.machine && choice.machine != *parsed.machine)
+    std::vector<Offer> offers;
+    for (const Machine& machine : history.machines())
+        offers.push_back(offerOf(history, machine));
+    const auto refusal = format::checkRecipeText(text, offers);
+    return refusal.empty() ? std::nullopt : std::optional(Error{refusal.c_str()});
+}
+
+Result<std::string> unquoteRecipe(const History& history, std::string_view typed) {
+    const std::vector<RecipeChoice> choices = recipeChoices(history);
+    std::string text;
+    while (!typed.empty()) {
+        const size_t equals = format::splitRecipeText(text).withoutArgument.size();
+        const bool inArgument = equals < text.size();
+        if (typed[0] != '"' || (inArgument && text.back() != '=')) {
+            text += typed[0];
+            typed.remove_prefix(1);
             continue;
-        known.push_back(choice.name);
-        const Index machine = findMachine(history, choice.machine);
-        if (history.machine(machine).forcesStacks && isDeclared(history, machine, choice.name))
-            states.push_back(choice.name);
+        }
+        const Result<std::string> name = takeJsonString(typed);
+        if (!name)
+            return Error{name.error()};
+        // A name that the game knows is one name. Any other string is a piece of the recipe's text.
+        const auto hasName = [&](const RecipeChoice& choice) {
+            return choice.name == *name || choice.machine == *name;
+        };
+        text += !inArgument && std::ranges::any_of(choices, hasName) ? escaped(*name) : *name;
     }
-    if (std::find(known.begin(), known.end(), name) != known.end())
-        return std::nullopt;
-    if (parsed.machine && !machines.empty() && findMachine(history, *parsed.machine) == kNone)
-        return Error{unknownName("machine", *parsed.machine, machines)};
-    if (known.empty())
-        return Error{"unknown recipe " + jsonString(name) + "; " +
-                     (parsed.machine ? jsonString(*parsed.machine) : "the game") +
-                     " has none: register one with statescope_recipe()"};
-    if (parsed.parts.size() == 1 || states.empty())
-        return Error{unknownName("recipe", name, known)};
-    for (const std::string& part : parsed.parts) {
-        if (std::find(states.begin(), states.end(), part) == states.end())
-            return Error{unknownName("state", part, states)};
-    }
-    return std::nullopt;
-}
-
-Result<Launch> launchOf(const History& history) {
-    const GameInfo& game = history.game;
-    if (game.program.empty())
-        return Error{"this history does not say which program made it; launch the game yourself"};
-    if (game.program.starts_with('/') && !QFileInfo(QFile::decodeName(game.program.c_str())).isFile())
-        return Error{"the game's program " + jsonString(game.program) +
-                     " is no longer there; build it again, or launch it from where it is now"};
-    return Launch{game.program, game.arguments, game.folder, {}};
-}
-
-Result<Launch> restartAt(const History& history, Index instance, Moment moment) {
-    Result<Launch> launch = launchOf(history);
-    if (!launch)
-        return launch;
-    const Result<std::string> recipe = recipeAt(history, instance, moment);
-    if (!recipe)
-        return Error{recipe.error()};
-    launch->start = *recipe;
-    return launch;
+    return text;
 }
 
 } // namespace inspector

@@ -1,16 +1,12 @@
-// The texts that force a game into a state, `[MACHINE:]RECIPE[=ARGUMENT]`, and "restart here".
+// The texts that force a game into a state, as a history offers them. format/recipe_text.h has their syntax.
 #pragma once
 
 #include "base/result.h"
 #include "history/history.h"
-#include "sources/game/launch.h"
 
 #include <string_view>
 
 namespace inspector {
-
-/// With a backslash before each of `\ : = /`.
-std::string escapedForRecipe(std::string_view name);
 
 struct RecipeChoice {
     std::string machine;
@@ -27,15 +23,9 @@ Result<std::string> recipeForStack(const History& history, Index machine,
                                    const std::vector<std::string>& stack);
 /// The same for an instance's stack at a moment.
 Result<std::string> recipeAt(const History& history, Index instance, Moment moment);
-/// For a recipe that the game does not know: an error with the nearest that it does. Nothing if it may be
-/// known.
+/// What the game would answer to a text that it does not know, with the nearest that it does.
 std::optional<Error> checkRecipe(const History& history, std::string_view text);
-
-/// How to start a history's game again as it was started, with no forced start; or why that cannot be done.
-Result<Launch> launchOf(const History& history);
-/// launchOf(), with recipeAt() as the forced start.
-Result<Launch> restartAt(const History& history, Index instance, Moment moment);
-/// To be shown with every restart.
-constexpr const char* kRestartCaveat = "Only the stack of states is restored, not the game's data.";
+/// For a text in which names, and the argument, may be typed as JSON strings.
+Result<std::string> unquoteRecipe(const History& history, std::string_view typed);
 
 } // namespace inspector

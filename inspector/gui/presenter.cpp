@@ -52,7 +52,7 @@ void Presenter::switchSession() {
     showFlow();
     if (!session)
         return;
-    m_model.setFindings(session->findings());
+    m_model.setFindings(session->findingWatcher().findings());
     showComparison();
     if (const auto parked = m_cursors.extract(session))
         m_model.goTo(parked.mapped());
@@ -60,8 +60,9 @@ void Presenter::switchSession() {
     QObject* const context = m_connections.get();
     connect(session, &Session::historyChanged, context,
             [this] { m_model.extendHistory(m_session->history()); });
-    connect(session, &Session::findingsChanged, context,
-            [this] { m_model.setFindings(m_session->findings()); });
+    connect(session, &Session::steered, context, [this] { m_model.followNewest(); });
+    connect(&session->findingWatcher(), &FindingWatcher::changed, context,
+            [this] { m_model.setFindings(m_session->findingWatcher().findings()); });
     connect(session, &Session::flowChanged, context, [this] { showFlow(); });
     connect(&session->otherRuns(), &OtherRuns::comparisonChanged, context, [this] { showComparison(); });
     connect(&session->otherRuns(), &OtherRuns::mergedChanged, context,
@@ -77,17 +78,10 @@ void Presenter::showStop() {
             m_model.followNewest();
         return;
     }
-    const GameStatus& status = m_session->game()->status();
-    if (status.reason != StopReason::Breakpoint && status.reason != StopReason::Next)
-        return;
-    m_model.followNewest();
-    const History& history = *m_model.history();
-    for (Index instance = history.instances().size(); instance-- > 0;) {
-        if (history.instance(instance).id == status.instanceId) {
-            if (instance != m_model.instance())
-                m_model.selectInstance(instance);
-            return;
-        }
+    if (const Index instance = m_session->stoppedInstance(); instance != kNone) {
+        m_model.followNewest();
+        if (instance != m_model.instance())
+            m_model.selectInstance(instance);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "gui/top_bar.h"
 
 #include "diagram/theme.h"
+#include "format/recipe_text.h"
 #include "gui/menus/debug_menu.h"
 #include "gui/menus/file_menu.h"
 #include "gui/menus/game_menu.h"
@@ -21,11 +22,6 @@ namespace {
 constexpr int kStatusLetters = 46;
 
 /// There is no room for the machine's name.
-std::string withoutMachine(const std::string& recipe) {
-    const size_t end = recipe.find_first_of(":=\\");
-    return end != std::string::npos && recipe[end] == ':' ? recipe.substr(end + 1) : recipe;
-}
-
 const char* styleNameOf(StatusText::Mood mood) {
     constexpr const char* kNames[] = {"quiet", "live", "stopped", "history", "fault"};
     return kNames[static_cast<int>(mood)];
@@ -110,7 +106,7 @@ void TopBar::refresh() {
     const Session* session = m_workspace.current();
     m_switcher->setText(session ? menuText(session->title(), 28) : "Start page");
 
-    const bool stopped = session && session->isLive() && session->game()->status().stopped();
+    const bool stopped = session && session->isStopped();
     QAction* const run = stopped ? m_debug.resume : m_debug.pause;
     if (QAction* const old = m_run->defaultAction(); old != run) {
         m_run->removeAction(old);
@@ -119,7 +115,10 @@ void TopBar::refresh() {
     setStyleProperty(m_run, "primary", stopped);
 
     const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
-    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(withoutMachine(start), 16));
+    m_startIn->setText(start.empty()
+                           ? "Start in"
+                           : "Start in: " +
+                                 menuText(std::string(format::splitRecipeText(start).withoutMachine), 16));
     m_startIn->setEnabled(session != nullptr);
 
     dropWhatDoesNotFit();

@@ -1,6 +1,7 @@
 // Breakpoint conditions and recipes, as text.
 #include "debugger/conditions.h"
 #include "debugger/recipes.h"
+#include "debugger/restart.h"
 #include "formats/stream_decoder.h"
 #include "support/processes.h"
 
@@ -166,7 +167,7 @@ private slots:
         QVERIFY(!checkRecipe(history, recipeAfter(history, 4).toStdString() + "=x/y"));
         VERIFY_CONTAINS(recipeAfter(history, 5), "error: the stack of \"screens\" is empty");
         VERIFY_CONTAINS(text(checkRecipe(history, "Gameplay/Pasue").value_or(Error{}).message),
-                        "did you mean \"Pause\"?");
+                        "Did you mean \"Pause\"?");
 
         Machine other;
         other.name = "music";
@@ -175,7 +176,7 @@ private slots:
         QCOMPARE(recipeAfter(history, 3), "screens:Gameplay/Pause");
         QCOMPARE(text(recipeChoices(history).back().text), "music:battle");
         VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message),
-                        "did you mean \"music\"?");
+                        "music:battle");
     }
 
     void otherwiseARecipeMustMatch() {
@@ -189,13 +190,14 @@ private slots:
 
     void aRestartNeedsTheProgram() {
         History history = declared();
-        const Moment moment{3, history.transition(2).timeNs};
-        VERIFY_CONTAINS(text(restartAt(history, 0, moment).error()), "does not say which program");
+        VERIFY_CONTAINS(text(launchOf(history).error()), "does not say which program");
         history.game.program = "/no/such/game";
-        VERIFY_CONTAINS(text(restartAt(history, 0, moment).error()), "is no longer there");
+        VERIFY_CONTAINS(text(launchOf(history).error()), "is no longer there");
         history.game = {"game", "/", QCoreApplication::applicationFilePath().toStdString(), {"--fast"}};
-        QVERIFY((*restartAt(history, 0, moment) ==
-                 Launch{history.game.program, {"--fast"}, "/", "Gameplay/Pause"}));
+        QVERIFY((*launchOf(history) == Launch{history.game.program, {"--fast"}, "/"}));
+        QCOMPARE(*findProgram(*launchOf(history)), history.game.program);
+        VERIFY_CONTAINS(text(findProgram({history.game.program, {}, "/no/such"}).error()), "no folder");
+        VERIFY_CONTAINS(text(findProgram({"no-such-game"}).error()), "no program");
     }
 };
 

@@ -176,7 +176,7 @@ private slots:
         QCOMPARE(source->history()->ending, Ending::Exited);
         QCOMPARE(source->history()->exitCode, 3);
         // The recipe was seen to reach this stack, so it serves to restart there.
-        QCOMPARE(restartAt(*source->history(), 0, whenOf(*source->history(), 0))->start, "level=7");
+        QCOMPARE(*recipeAt(*source->history(), 0, whenOf(*source->history(), 0)), "level=7");
     }
 
     void aGameBehindAScriptIsFound() {

@@ -1,4 +1,5 @@
 // The window's settings, typed commands, and its own command line.
+#include "debugger/conditions.h"
 #include "gui/session/command_words.h"
 #include "gui/session/game_profile.h"
 #include "support/sandbox.h"
@@ -57,8 +58,8 @@ private slots:
             saved.breakpoints = {{"when the moon is full"}};
             settings.setGame("game", saved);
             GameProfile profile(settings, "game");
-            QVERIFY(profile.breakpoints().empty());
-            profile.addBreakpoint(*parseBreakpoint("depth > 4"));
+            QVERIFY(profile.breakpoints().all().empty());
+            profile.breakpoints().add(*parseBreakpoint("depth > 4"));
         }
         const QByteArray written = readFile(sandbox.path(kSettingsFile));
         for (const char* kept : {"version=7", "key=kept", "when the moon is full", "depth > 4"})

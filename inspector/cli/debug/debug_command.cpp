@@ -69,8 +69,8 @@ Result<Report> quit(DebugSession&, const Operands&) {
 
 std::vector<Verb> allVerbs() {
     std::vector<Verb> verbs = steeringVerbs();
-    for (const Verb& verb : viewingVerbs())
-        verbs.push_back(verb);
+    for (const std::vector<Verb>& more : {cursorVerbs(), viewingVerbs()})
+        verbs.insert(verbs.end(), more.begin(), more.end());
     verbs.push_back({"help", "", "Show this list", 1, help});
     verbs.push_back({"quit", "", "Leave; the game runs on", 0, quit});
     return verbs;
@@ -101,7 +101,7 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
 
-Result<Report> carryOut(DebugSession& session, std::string_view line) {
+Result<Report> runLine(DebugSession& session, std::string_view line) {
     if (line.size() > kLongestLine)
         return Error{"the line is longer than " + formatCount(kLongestLine) + " bytes"};
     const std::string_view name = line.substr(0, line.find_first_of(" \t"));
@@ -136,17 +136,17 @@ std::string answerText(const DebugSession& session, const Result<Report>& report
     return lineOf(answer) + '\n';
 }
 
-int converse(DebugSession& session, bool json) {
+int runCommands(DebugSession& session, bool json) {
     const bool interactive = ::isatty(STDIN_FILENO) != 0;
     if (interactive) {
         handleSignals({SIGINT}, [&session](int, bool) { session.interrupted = true; });
         tell("attached to " + session.game().title() + "; `help` lists the commands");
     }
     LineReader reader;
-    Index notesTold = 0;
+    Index notesShown = 0;
     while (true) {
-        for (const HistoryPtr history = session.history(); notesTold < history->notes.size(); ++notesTold)
-            tell(history->notes[notesTold]);
+        for (const HistoryPtr history = session.history(); notesShown < history->notes.size(); ++notesShown)
+            tell(history->notes[notesShown]);
         if (interactive)
             std::fputs("(statescope) ", stderr);
         const std::optional<std::string> typed = reader.next();
@@ -157,13 +157,13 @@ int converse(DebugSession& session, bool json) {
             continue;
         session.interrupted = false;
         const uint32_t pid = session.game().pid();
-        const Result<Report> report = carryOut(session, line);
+        const Result<Report> report = runLine(session, line);
         if (print(answerText(session, report, json)) != kFine)
             return kFailed;
         if (line == "quit")
             return kFine;
         if (session.game().pid() != pid)
-            notesTold = 0;
+            notesShown = 0;
     }
 }
 
@@ -178,17 +178,17 @@ int debug(const Arguments& arguments) {
     }
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
-    session.adopt(openGame(arguments, arguments.sources()[0], DebugSession::sourceOptions()));
+    session.setDebugger(std::make_unique<Debugger>(
+        openGame(arguments, arguments.sources()[0], DebugSession::sourceOptions())));
     waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
     if (session.game().stage() == Source::Stage::Failed) {
         tell(session.game().error());
         return kFailed;
     }
-    const int status = converse(session, arguments.has("json"));
-    // Breakpoints first, or one could stop the game between its release and our going.
-    for (const auto& entry : session.breakpoints)
-        session.game().clearBreakpoint(entry.first, [](const Answer&) {});
-    session.release();
+    const int status = runCommands(session, arguments.has("json"));
+    // Breakpoints go first, or one could stop the game after it starts and before we leave.
+    session.breakpoints.clear();
+    session.debugger().letStart();
     session.catchUp();
     return status;
 }

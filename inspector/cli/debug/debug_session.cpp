@@ -1,7 +1,9 @@
 #include "cli/debug/debug_session.h"
 
+#include "base/spelling.h"
 #include "cli/output.h"
 #include "cli/waiting.h"
+#include "debugger/conditions.h"
 #include "history/queries.h"
 #include "words/labels.h"
 
@@ -19,8 +21,12 @@ Result<int64_t> Operands::number(size_t index, const char* what, int64_t least, 
                  std::to_string(most) + ", not " + jsonString(words[index].text)};
 }
 
-std::string DebugBreakpoint::text() const {
-    return condition ? textOf(*condition) : rule.empty() ? "finding" : "finding " + rule;
+Result<Index> Operands::machine(const HistoryPtr& history, Index fallback) const {
+    if (words.empty())
+        return fallback;
+    if (const Index found = findMachine(*history, words[0].text); found != kNone)
+        return found;
+    return Error{unknownName("machine", words[0].text, machineNames({history}))};
 }
 
 DebugSession::DebugSession(std::optional<double> timeoutSeconds, std::shared_ptr<const Flow> flow)
@@ -32,113 +38,86 @@ SourceOptions DebugSession::sourceOptions() {
     return options;
 }
 
-void DebugSession::adopt(std::unique_ptr<GameSource> game) {
-    m_game = std::move(game);
-    m_released = false;
-    m_checker = std::make_unique<Checker>(m_flow);
-    m_occurrences.clear();
-    m_findingBreakpoint = 0;
-    cursor.reset();
-    selectedMachine = selectedInstance = kNone;
-    QObject::connect(m_game.get(), &Source::historyChanged, m_game.get(), [this] {
-        const auto stopsAtFindings = [](const auto& entry) { return !entry.second.condition; };
-        if (std::any_of(breakpoints.begin(), breakpoints.end(), stopsAtFindings))
-            watchFindings();
-    });
+std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> debugger) {
+    if (m_debugger) {
+        QObject::disconnect(m_debugger.get(), &Debugger::historyChanged, nullptr, nullptr);
+        debugger->setCapture(m_debugger->capture());
+    }
+    debugger->setBreakpoints(breakpoints);
+    debugger->setFlow(m_flow);
+    cursor = {};
+    cursor.setHistory(debugger->history());
+    QObject::connect(debugger.get(), &Debugger::historyChanged, [this] { cursor.extendHistory(history()); });
+    return std::exchange(m_debugger, std::move(debugger));
 }
 
 std::optional<Error> DebugSession::await(const std::function<bool()>& condition, const char* what,
-                                         Patience patience) {
-    constexpr double kBriefSeconds = 30;
-    const double seconds = m_timeoutSeconds.value_or(patience == Patience::Brief ? kBriefSeconds : -1);
+                                         Timeout timeout) {
+    constexpr double kDefaultSeconds = 30;
+    const double seconds = m_timeoutSeconds.value_or(timeout == Timeout::Default ? kDefaultSeconds : -1);
     const QDeadlineTimer deadline(seconds < 0 ? -1 : static_cast<qint64>(seconds * 1000));
-    waitUntil([&] { return condition() || m_game->isOver() || interrupted; }, deadline);
+    waitUntil([&] { return condition() || game().isOver() || interrupted; }, deadline);
     if (condition())
         return std::nullopt;
-    if (m_game->isOver())
-        return gone();
+    if (game().isOver())
+        return endedError();
     if (std::exchange(interrupted, false))
         return Error{"interrupted while waiting for " + std::string(what)};
     std::string message =
         "timed out after " + QString::number(seconds).toStdString() + " s waiting for " + what;
-    if (m_game->status().frozen)
+    if (game().status().frozen)
         message += "; the game is frozen by a signal or a native debugger";
-    else if (history()->now.frame <= 0 && patience == Patience::Brief)
+    else if (history()->now.frame <= 0 && timeout == Timeout::Default)
         message += "; the game must call statescope_tick() once a frame";
     return Error{message};
 }
 
-std::optional<Error> DebugSession::ask(const Send& send, const char* what, Patience patience,
+std::optional<Error> DebugSession::ask(const Send& send, const char* what, Timeout timeout,
                                        const std::function<bool()>& orUntil) {
-    if (m_game->isOver())
-        return gone();
+    if (game().isOver())
+        return endedError();
     // The answer may come after we have stopped waiting.
     const auto answer = std::make_shared<std::optional<Answer>>();
     send([answer](const Answer& given) { *answer = given; });
-    if (auto error = await([&] { return answer->has_value() || (orUntil && orUntil()); }, what, patience))
+    if (auto error = await([&] { return answer->has_value() || (orUntil && orUntil()); }, what, timeout))
         return error;
     const Answer given = answer->value_or(Answer{});
     if (given.ok)
         return std::nullopt;
-    return history()->ending != Ending::Running ? gone() : Error{given.message.toStdString()};
+    return history()->ending != Ending::Running ? endedError() : Error{given.message.toStdString()};
+}
+
+std::optional<Error> DebugSession::confirm() {
+    std::optional<Error> refusal;
+    const QObject scope;
+    QObject::connect(m_debugger.get(), &Debugger::commandFailed, &scope,
+                     [&refusal](const QString& message) { refusal = Error{message.toStdString()}; });
+    const std::optional<Error> error = ask(std::bind_front(&Debugger::catchUp, &debugger()), "the game");
+    return error ? error : refusal;
 }
 
 void DebugSession::catchUp() {
     QCoreApplication::processEvents();
-    if (m_game->status().frozen || !m_game->status().connected)
-        return;
-    // Any answer follows all that the game did before it, and this command changes nothing.
-    ask([this](GameSource::Done done) { m_game->capture(capturesCalls, capturesTimes, std::move(done)); },
-        "the game", Patience::Brief, [this] { return m_game->status().frozen; });
+    if (game().status().connected && !game().status().frozen) {
+        ask(std::bind_front(&Debugger::catchUp, &debugger()), "the game", Timeout::Default,
+            [this] { return game().status().frozen; });
+    }
+    const FindingWatcher& findings = m_debugger->findingWatcher();
+    waitUntil([&findings, wanted = findings.updates()] { return findings.checkedUpdates() >= wanted; });
 }
 
-void DebugSession::release() {
-    if (!std::exchange(m_released, true))
-        m_game->go([](const Answer&) {});
-}
-
-Error DebugSession::gone() const {
-    if (m_game->stage() == Source::Stage::Failed)
-        return {m_game->error().toStdString()};
+Error DebugSession::endedError() const {
+    if (game().stage() == Source::Stage::Failed)
+        return {game().error().toStdString()};
     return {"the game has ended: " + endingText(*history())};
 }
 
-When DebugSession::when() const {
-    return cursor.value_or(history()->now);
-}
-
-Index DebugSession::machine() const {
-    return selectedMachine != kNone ? selectedMachine : mainMachine(*history());
-}
-
-Index DebugSession::instanceOf(Index machine) const {
-    const History& held = *history();
-    if (machine == kNone)
-        return kNone;
-    if (selectedInstance != kNone && machine == selectedMachine)
-        return selectedInstance;
-    if (cursor) {
-        for (const Index instance : held.machine(machine).instances) {
-            if (isOpenAt(held, instance, *cursor))
-                return instance;
-        }
-    }
-    return mainInstance(held, machine);
-}
-
-uint32_t DebugSession::breakpointHit() const {
-    const GameStatus& status = m_game->status();
-    if (!status.stopped())
-        return 0;
-    if (status.reason == StopReason::Breakpoint)
-        return status.breakpoint;
-    return status.stops == m_findingStop ? m_findingBreakpoint : 0;
-}
-
 std::string DebugSession::runStateText() const {
-    const GameStatus& status = m_game->status();
+    const GameStatus& status = game().status();
     if (history()->ending != Ending::Running)
         return endingText(*history());
+    if (game().isOver())
+        return "disconnected";
     if (status.frozen)
         return "frozen";
     constexpr const char* kNames[] = {"running", "paused", "held inside a transition", "waiting to start"};
@@ -146,82 +125,53 @@ std::string DebugSession::runStateText() const {
 }
 
 std::string DebugSession::stateText() const {
-    const History& held = *history();
-    std::string text = runStateText() + " at " + whenText(held, held.now);
-    if (const auto hit = breakpoints.find(breakpointHit()); hit != breakpoints.end())
-        text += ", by breakpoint " + std::to_string(hit->first) + ": " + hit->second.text();
-    if (cursor) {
-        text = "history at " + whenText(held, *cursor) + ", after transition " +
-               std::to_string(cursor->position) + " of " + std::to_string(held.transitions().size()) +
-               " (the game is " + runStateText() + ')';
+    const History& snapshot = *history();
+    std::string text = runStateText() + " at " + whenText(snapshot, snapshot.now);
+    if (const ListedBreakpoint* hit = m_debugger->breakpointHit())
+        text += ", by breakpoint " + std::to_string(hit->number) + ": " + textOf(hit->breakpoint);
+    if (!cursor.isFollowing()) {
+        text = "history at " + whenText(snapshot, cursor.when()) + ", after transition " +
+               std::to_string(cursor.when().position) + " of " +
+               std::to_string(snapshot.transitions().size()) + " (the game is " + runStateText() + ')';
     }
     Table stacks;
-    for (Index machine = 0; machine < held.machines().size(); ++machine) {
-        const Index instance = instanceOf(machine);
+    for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
+        const Index instance = cursor.openInstanceOf(machine);
         if (instance == kNone)
             continue;
-        std::string name = held.machine(machine).name;
-        if (held.machine(machine).instances.size() > 1)
-            name += " #" + std::to_string(held.instance(instance).ordinal);
-        stacks.push_back({name, stackText(held, topAt(held, instance, when()))});
+        std::string name = snapshot.machine(machine).name;
+        if (snapshot.machine(machine).instances.size() > 1)
+            name += " #" + std::to_string(snapshot.instance(instance).ordinal);
+        stacks.push_back({name, stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
     }
     return text + '\n' + formatTable(stacks, "ll", "  ");
 }
 
 Json DebugSession::stateJson() const {
-    const History& held = *history();
-    const GameStatus& status = m_game->status();
+    const History& snapshot = *history();
+    const GameStatus& status = game().status();
     Json json{{"ok", true},
               {"paused", status.stopped()},
-              {"frame", std::max<int64_t>(when().frame, 0)},
+              {"frame", std::max<int64_t>(cursor.when().frame, 0)},
               {"stacks", Json::object()}};
-    for (Index machine = 0; machine < held.machines().size(); ++machine) {
-        const Index instance = instanceOf(machine);
-        json["stacks"][held.machine(machine).name] =
-            namesOf(held, instance == kNone ? kNone : topAt(held, instance, when()));
+    for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
+        const Index instance = cursor.openInstanceOf(machine);
+        json["stacks"][snapshot.machine(machine).name] =
+            namesOf(snapshot, instance == kNone ? kNone : topAt(snapshot, instance, cursor.when()));
     }
-    if (cursor)
-        json["cursor"] = cursor->position;
-    if (const uint32_t hit = breakpointHit(); hit != 0)
-        json["breakpoint"] = hit;
+    if (!cursor.isFollowing())
+        json["cursor"] = cursor.when().position;
+    if (const ListedBreakpoint* hit = m_debugger->breakpointHit())
+        json["breakpoint"] = hit->number;
     if (status.connected && status.state == RunState::Held)
         json["held"] = true;
     if (status.connected && status.state == RunState::Waiting)
         json["waiting"] = true;
     if (status.frozen)
         json["frozen"] = true;
-    if (held.ending != Ending::Running)
-        json["end"] = nameOf(held.ending);
+    if (snapshot.ending != Ending::Running)
+        json["end"] = nameOf(snapshot.ending);
     return json;
-}
-
-const std::vector<Finding>& DebugSession::findings() {
-    watchFindings();
-    return m_checker->findings();
-}
-
-void DebugSession::watchFindings() {
-    m_checker->update(*history());
-    const std::vector<Finding>& found = m_checker->findings();
-    m_occurrences.resize(found.size());
-    uint32_t matched = 0;
-    for (size_t i = 0; i < found.size(); ++i) {
-        const Index fresh =
-            found[i].occurrences.size() - std::exchange(m_occurrences[i], found[i].occurrences.size());
-        for (auto& [number, breakpoint] : breakpoints) {
-            if (fresh > 0 && !breakpoint.condition &&
-                (breakpoint.rule.empty() || breakpoint.rule == found[i].rule)) {
-                breakpoint.findingHits += fresh;
-                matched = number;
-            }
-        }
-    }
-    if (matched == 0)
-        return;
-    m_game->pause([this, matched](const Answer& answer) {
-        m_findingBreakpoint = answer.ok ? matched : 0;
-        m_findingStop = m_game->status().stops;
-    });
 }
 
 } // namespace inspector::cli

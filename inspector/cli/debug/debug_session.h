@@ -1,12 +1,11 @@
-// What `statescope debug` remembers from one command to the next, and what its commands look like.
+// Lets the commands of `statescope debug` wait for the Debugger, and says what a command looks like.
 #pragma once
 
-#include "analysis/findings.h"
 #include "cli/summary.h"
-#include "debugger/conditions.h"
+#include "debugger/cursor.h"
+#include "debugger/debugger.h"
 #include "debugger/symbolizer.h"
 #include "debugger/tokens.h"
-#include "sources/game/game_source.h"
 
 #include <nlohmann/json.hpp>
 
@@ -29,6 +28,8 @@ struct Operands {
     /// `fallback` if there is no such word.
     Result<int64_t> number(size_t index, const char* what, int64_t least, int64_t most,
                            int64_t fallback) const;
+    /// The one that the first word names; `fallback` if there are no words.
+    Result<Index> machine(const HistoryPtr& history, Index fallback) const;
 };
 
 class DebugSession;
@@ -41,92 +42,58 @@ struct Verb {
     size_t mostWords;
     Result<Report> (*run)(DebugSession&, const Operands&);
 };
-/// Those that act on the game, and those that look at its history.
+/// Those that act on the game, those that move the cursor, and those that look at the history.
 std::vector<Verb> steeringVerbs();
+std::vector<Verb> cursorVerbs();
 std::vector<Verb> viewingVerbs();
-
-struct DebugBreakpoint {
-    /// Nothing for one that stops at a finding, which is judged here rather than in the game.
-    std::optional<Breakpoint> condition;
-    /// Empty: any rule.
-    std::string rule;
-    uint32_t findingHits = 0;
-
-    std::string text() const;
-};
 
 class DebugSession {
 public:
-    /// How long a command may take: those that let the game run have no limit unless the user gave one.
-    enum class Patience : uint8_t { Brief, Running };
-    using Send = std::function<void(GameSource::Done)>;
+    /// Commands that let the game run have no time limit unless the user gave one.
+    enum class Timeout : uint8_t { Default, None };
+    using Send = std::function<void(Debugger::Done)>;
 
     DebugSession(std::optional<double> timeoutSeconds, std::shared_ptr<const Flow> flow);
     static SourceOptions sourceOptions();
 
-    /// Makes this the game, which may still be loading, and forgets the cursor and the selection.
-    void adopt(std::unique_ptr<GameSource> game);
-    GameSource& game() const { return *m_game; }
+    /// Makes this the game, which may still be loading, with a new cursor. Returns the one before.
+    std::unique_ptr<Debugger> setDebugger(std::unique_ptr<Debugger> debugger);
+    Debugger& debugger() const { return *m_debugger; }
+    GameSource& game() const { return *m_debugger->game(); }
     /// Keep the pointer: waiting replaces the snapshot.
-    HistoryPtr history() const { return m_game->history(); }
-
-    // ---- Waiting ----
+    HistoryPtr history() const { return m_debugger->history(); }
 
     /// Fails if the game ends, the time is up, or the user presses Ctrl-C. `what` follows "waiting for".
-    std::optional<Error> await(const std::function<bool()>& condition, const char* what, Patience patience);
+    std::optional<Error> await(const std::function<bool()>& condition, const char* what,
+                               Timeout timeout = Timeout::Default);
     /// Sends a command and waits for its answer, or for `orUntil`.
-    std::optional<Error> ask(const Send& send, const char* what, Patience patience = Patience::Brief,
+    std::optional<Error> ask(const Send& send, const char* what, Timeout timeout = Timeout::Default,
                              const std::function<bool()>& orUntil = {});
-    /// Brings the history up to this moment, as far as the game can be asked.
+    /// Waits until the game has taken the changes made so far, and fails if it has refused one.
+    std::optional<Error> confirm();
+    /// Brings the history and the findings up to this moment, as far as the game can be asked.
     void catchUp();
-    /// Tells a game that waits for a client to go.
-    void release();
-    /// Says how the game ended, or why else it is out of reach.
-    Error gone() const;
 
-    // ---- The cursor and the selection ----
-
-    /// The cursor, else the present.
-    When when() const;
-    /// The selected one, else the main one; kNone if the game has none.
-    Index machine() const;
-    Index instance() const { return instanceOf(machine()); }
-    /// The one that stands for a machine at the cursor.
-    Index instanceOf(Index machine) const;
+    /// The instance that commands look at.
+    Index instance() const { return cursor.openInstanceOf(cursor.machine()); }
     /// A line on how the game stands, and one for each machine's stack.
     std::string stateText() const;
     /// The keys that every good answer has.
     Json stateJson() const;
 
-    /// The number of the breakpoint at which the game is stopped, or 0.
-    uint32_t breakpointHit() const;
-    const std::vector<Finding>& findings();
-
-    std::optional<When> cursor;
-    Index selectedMachine = kNone;
-    Index selectedInstance = kNone;
-    std::map<uint32_t, DebugBreakpoint> breakpoints;
-    uint32_t lastBreakpoint = 0;
-    bool capturesCalls = false;
-    bool capturesTimes = false;
+    Cursor cursor;
+    BreakpointList breakpoints;
     bool interrupted = false;
     Symbolizer symbolizer;
 
 private:
+    /// Says how the game ended, or why else it is out of reach.
+    Error endedError() const;
     std::string runStateText() const;
-    void watchFindings();
 
     std::optional<double> m_timeoutSeconds;
     std::shared_ptr<const Flow> m_flow;
-    std::unique_ptr<GameSource> m_game;
-    bool m_released = false;
-
-    std::unique_ptr<Checker> m_checker;
-    /// By finding: how many of its occurrences have been seen.
-    std::vector<Index> m_occurrences;
-    /// The breakpoint on findings that last stopped the game, and GameStatus::stops then.
-    uint32_t m_findingBreakpoint = 0;
-    uint32_t m_findingStop = 0;
+    std::unique_ptr<Debugger> m_debugger;
 };
 
 } // namespace inspector::cli

@@ -19,23 +19,6 @@ std::string instanceName(const History& history, Index index) {
                                         : machine.name;
 }
 
-bool isSelected(const DebugSession& session, const History& history, Index transition) {
-    if (session.selectedInstance != kNone)
-        return history.transition(transition).instance == session.selectedInstance;
-    return session.selectedMachine == kNone || machineOf(history, transition) == session.selectedMachine;
-}
-
-/// Up to `count` of the selection's transitions that have happened at a position, newest first.
-std::vector<Index> transitionsBefore(const DebugSession& session, Index position, size_t count) {
-    const HistoryPtr history = session.history();
-    std::vector<Index> found;
-    for (Index transition = position; transition-- > 0 && found.size() < count;) {
-        if (isSelected(session, *history, transition))
-            found.push_back(transition);
-    }
-    return found;
-}
-
 std::string kindText(const Transition& transition) {
     return inspector::kindText(transition.kind) + (transition.forced ? ", forced" : "");
 }
@@ -62,11 +45,11 @@ Result<Report> stack(DebugSession& session, const Operands&) {
     if (instance == kNone)
         return report;
     const std::string name = printable(instanceName(*history, instance));
-    if (const std::optional<int32_t> id = returnedIdAt(*history, instance, session.when())) {
+    if (const std::optional<int32_t> id = returnedIdAt(*history, instance, session.cursor.when())) {
         report.text += "  " + name + " returns " + std::to_string(*id) + '\n';
         report.json["returns"] = *id;
     }
-    for (const Index request : pendingRequestsAt(*history, instance, session.when())) {
+    for (const Index request : pendingRequestsAt(*history, instance, session.cursor.when())) {
         report.text += "  " + name + " has pending: " + printable(requestText(*history, request)) + '\n';
         report.json["pending"].push_back(requestJson(*history, request));
     }
@@ -78,7 +61,8 @@ Result<Report> listHistory(DebugSession& session, const Operands& operands) {
     if (!count)
         return Error{count.error()};
     const HistoryPtr history = session.history();
-    const std::vector<Index> found = transitionsBefore(session, session.when().position, *count);
+    const std::vector<Index> found =
+        session.cursor.earlierTransitions(session.cursor.selectedScope(), *count);
     Table table{{"#", "Frame", "Time", "Machine", "Kind", "Transition", "Asked by"}};
     Json list = Json::array();
     for (auto index = found.rbegin(); index != found.rend(); ++index) {
@@ -94,84 +78,9 @@ Result<Report> listHistory(DebugSession& session, const Operands& operands) {
                   {{"transitions", list}, {"lost", history->lost}}};
 }
 
-Report moveTo(DebugSession& session, Index transition) {
-    session.cursor = whenOf(*session.history(), transition);
-    return {session.stateText()};
-}
-
-/// The end of a frame: after its transitions, and after what it says about its phases.
-When endOfFrame(const History& history, int64_t frame) {
-    When when;
-    when.position =
-        history.transitions().countWhile([frame](const Transition& t) { return t.frame <= frame; });
-    when.timeNs = when.position > 0 ? history.transition(when.position - 1).timeNs : history.startNs;
-    when.frame = frame;
-    const Index dispatches =
-        history.dispatches().countWhile([frame](const Dispatch& d) { return d.at.frame <= frame; });
-    if (dispatches > 0)
-        when.timeNs = std::max(when.timeNs, history.dispatch(dispatches - 1).at.timeNs);
-    const Index requests =
-        history.requests().countWhile([frame](const Request& r) { return r.at.frame <= frame; });
-    if (requests > 0)
-        when.timeNs = std::max(when.timeNs, history.request(requests - 1).at.timeNs);
-    return when;
-}
-
-Result<Report> goTo(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
-    const bool byFrame = !operands.words.empty() && operands.words[0].is("frame");
-    if (operands.words.size() != (byFrame ? 2U : 1U))
-        return Error{"usage: goto NUMBER, or goto frame NUMBER"};
-    if (history->transitions().empty())
-        return Error{"there are no transitions yet"};
-    const Result<int64_t> number =
-        byFrame ? operands.number(1, "a frame", history->gaps().empty() ? 0 : history->gap(0).at.frame,
-                                  history->now.frame, 0)
-                : operands.number(0, "a transition's number", 1, history->transitions().size(), 0);
-    if (!number)
-        return Error{number.error()};
-    if (!byFrame)
-        return moveTo(session, *number - 1);
-    session.cursor = endOfFrame(*history, *number);
-    return Report{session.stateText()};
-}
-
-Result<Report> back(DebugSession& session, const Operands& operands) {
-    const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
-    if (!count)
-        return Error{count.error()};
-    const std::vector<Index> found = transitionsBefore(session, session.when().position, *count + 1);
-    if (found.size() < 2)
-        return Error{"there is no earlier transition"};
-    return moveTo(session, found.back());
-}
-
-Result<Report> forward(DebugSession& session, const Operands& operands) {
-    Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
-    if (!count)
-        return Error{count.error()};
-    const HistoryPtr history = session.history();
-    Index reached = kNone;
-    for (Index index = session.when().position; index < history->transitions().size() && *count > 0;
-         ++index) {
-        if (isSelected(session, *history, index)) {
-            reached = index;
-            --*count;
-        }
-    }
-    if (reached == kNone)
-        return Error{"there is no later transition; `live` returns to the present"};
-    return moveTo(session, reached);
-}
-
-Result<Report> live(DebugSession& session, const Operands&) {
-    session.cursor.reset();
-    return Report{session.stateText()};
-}
-
 void addCallStack(DebugSession& session, const Context& context, Table& facts, Json& json) {
     if (context.calls.empty()) {
-        if (!session.capturesCalls)
+        if (!session.debugger().capture().callStacks)
             facts.push_back({"Call stack", "not captured; `capture calls` gathers them from now on"});
         return;
     }
@@ -197,7 +106,7 @@ void addCallStack(DebugSession& session, const Context& context, Table& facts, J
 
 Result<Report> who(DebugSession& session, const Operands& operands) {
     const HistoryPtr history = session.history();
-    const std::vector<Index> last = transitionsBefore(session, session.when().position, 1);
+    const std::vector<Index> last = session.cursor.earlierTransitions(session.cursor.selectedScope(), 1);
     if (history->transitions().empty() || (last.empty() && operands.words.empty()))
         return Error{"there is no transition before this moment"};
     const Result<int64_t> number = operands.number(
@@ -261,7 +170,7 @@ Result<Report> phases(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
     if (session.instance() == kNone)
         return kNoMachine;
-    const Index dispatch = dispatchAt(*history, session.instance(), session.when());
+    const Index dispatch = dispatchAt(*history, session.instance(), session.cursor.when());
     if (dispatch == kNone)
         return Error{"no phase has been reported for this stack: `step` a frame, or have the game call "
                      "statescope_dispatch()"};
@@ -290,11 +199,11 @@ Result<Report> phases(DebugSession& session, const Operands&) {
 
 Result<Report> times(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
-    if (session.machine() == kNone)
+    if (session.cursor.machine() == kNone)
         return kNoMachine;
     Table table{{"Mean per frame", "Input", "Simulate", "Animate", "Render"}};
     Json list = Json::array();
-    for (const Index index : history->machine(session.machine()).states) {
+    for (const Index index : history->machine(session.cursor.machine()).states) {
         const State& state = history->state(index);
         if (std::all_of(state.phases.begin(), state.phases.end(),
                         [](const State::Cost& cost) { return cost.count == 0; }))
@@ -319,7 +228,7 @@ Result<Report> values(DebugSession& session, const Operands&) {
         return kNoMachine;
     Table table;
     Json list = Json::array();
-    for (const WatchView& watch : watchesAt(*history, session.instance(), session.when())) {
+    for (const WatchView& watch : watchesAt(*history, session.instance(), session.cursor.when())) {
         const std::string owner = watch.state == kNone ? "" : history->state(watch.state).name;
         table.push_back({owner, watch.name, watch.value, watch.was ? "(was " + *watch.was + ')' : ""});
         list.push_back({{"state", watch.state == kNone ? Json() : Json(owner)},
@@ -336,9 +245,9 @@ Result<Report> statistics(DebugSession& session, const Operands& operands) {
     const std::string order = operands.words.empty() ? orders[0] : operands.words[0].text;
     if (std::find(orders.begin(), orders.end(), order) == orders.end())
         return Error{unknownName("order", order, orders)};
-    if (session.machine() == kNone)
+    if (session.cursor.machine() == kNone)
         return kNoMachine;
-    const Graph graph = buildGraph({history}, history->machine(session.machine()).name);
+    const Graph graph = buildGraph({history}, history->machine(session.cursor.machine()).name);
     return Report{printable(graph.machine) + '\n' + statisticsText(graph, order),
                   {{"machine", graph.machine},
                    {"states", statesJson(graph, order)},
@@ -351,7 +260,7 @@ Result<Report> machines(DebugSession& session, const Operands&) {
     Json list = Json::array();
     for (Index index = 0; index < history->machines().size(); ++index) {
         const Machine& machine = history->machine(index);
-        const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.when());
+        const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.cursor.when());
         std::vector<std::string> parts;
         Json topmost = Json::object();
         for (const Index stateIndex : machine.states) {
@@ -361,7 +270,7 @@ Result<Report> machines(DebugSession& session, const Operands&) {
                 topmost[state.name] = count;
             }
         }
-        table.push_back({index == session.machine() ? "*" : "", machine.name,
+        table.push_back({index == session.cursor.machine() ? "*" : "", machine.name,
                          formatCount(machine.instancesOpened), formatCount(machine.transitions),
                          joined(parts, ", ")});
         list.push_back({{"name", machine.name},
@@ -372,25 +281,17 @@ Result<Report> machines(DebugSession& session, const Operands&) {
     return Report{formatTable(table, "llrrl"), {{"machines", list}}};
 }
 
-Result<Index> machineNamed(const HistoryPtr& history, const Word& name) {
-    const Index machine = findMachine(*history, name.text);
-    if (machine == kNone)
-        return Error{unknownName("machine", name.text, machineNames({history}))};
-    return machine;
-}
-
 Result<Report> instances(DebugSession& session, const Operands& operands) {
     const HistoryPtr history = session.history();
-    const Result<Index> machine =
-        operands.words.empty() ? Result<Index>(session.machine()) : machineNamed(history, operands.words[0]);
+    const Result<Index> machine = operands.machine(history, session.cursor.machine());
     if (!machine || *machine == kNone)
         return machine ? kNoMachine : Error{machine.error()};
     Table table;
     Json list = Json::array();
     for (const Index instance : history->machine(*machine).instances) {
-        if (!isOpenAt(*history, instance, session.when()))
+        if (!isOpenAt(*history, instance, session.cursor.when()))
             continue;
-        const Index top = topAt(*history, instance, session.when());
+        const Index top = topAt(*history, instance, session.cursor.when());
         table.push_back({instanceName(*history, instance), stackText(*history, top)});
         list.push_back(
             {{"instance", history->instance(instance).ordinal}, {"stack", namesOf(*history, top)}});
@@ -398,32 +299,10 @@ Result<Report> instances(DebugSession& session, const Operands& operands) {
     return Report{table.empty() ? "no open instances\n" : formatTable(table, "ll"), {{"instances", list}}};
 }
 
-Result<Report> select(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
-    const Result<Index> machine =
-        operands.words.empty() ? Result<Index>(kNone) : machineNamed(history, operands.words[0]);
-    if (!machine)
-        return Error{machine.error()};
-    Index chosen = kNone;
-    if (operands.words.size() > 1) {
-        const std::optional<int64_t> ordinal = operands.words[1].number(1, UINT32_MAX);
-        for (const Index instance : history->machine(*machine).instances) {
-            if (history->instance(instance).ordinal == ordinal)
-                chosen = instance;
-        }
-        if (chosen == kNone)
-            return Error{"there is no instance " + quotedName(operands.words[1].text) +
-                         "; `instances` lists them"};
-    }
-    session.selectedMachine = *machine;
-    session.selectedInstance = chosen;
-    return Report{session.stateText()};
-}
-
 Result<Report> findings(DebugSession& session, const Operands&) {
     std::string text;
     Json list = Json::array();
-    for (const Finding& finding : session.findings()) {
+    for (const Finding& finding : session.debugger().findingWatcher().findings()) {
         const Index count = finding.occurrences.size();
         text += printable(std::string(nameOf(finding.severity)) + " in frame " +
                           formatCount(finding.at.frame) + ": " + finding.message + " [" + finding.rule +
@@ -445,10 +324,6 @@ std::vector<Verb> viewingVerbs() {
     return {
         {"stack", "", "Show each machine's stack", 0, stack},
         {"history", "[COUNT]", "List the last transitions up to the cursor", 1, listHistory},
-        {"goto", "[frame] NUMBER", "Move the cursor to a transition or a frame", 2, goTo},
-        {"back", "[COUNT]", "Move the cursor back by transitions", 1, back},
-        {"forward", "[COUNT]", "Move it forward", 1, forward},
-        {"live", "", "Return it to the present", 0, live},
         {"who", "[NUMBER]", "Show who asked for a transition, and its callbacks", 1, who},
         {"phases", "", "Show the input and time that reached each layer", 0, phases},
         {"times", "", "Show the time spent per state and phase", 0, times},
@@ -457,7 +332,6 @@ std::vector<Verb> viewingVerbs() {
         {"findings", "", "List the mistakes found so far", 0, findings},
         {"machines", "", "List the machines", 0, machines},
         {"instances", "[MACHINE]", "List a machine's open instances", 1, instances},
-        {"select", "[MACHINE [NUMBER]]", "Look at one machine or instance, or again at all", 2, select},
     };
 }
 

@@ -1,10 +1,11 @@
 // Asks for a program with its arguments, folder and start recipe, and checks them before anything is run.
 #include "gui/dialogs/launch_dialog.h"
 
+#include "debugger/restart.h"
+#include "format/recipe_text.h"
 #include "gui/session/command_words.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
-#include "sources/saving/safe_file.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -12,18 +13,9 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QStandardPaths>
 
 namespace inspector {
 namespace {
-
-QString textOf(const std::string& bytes) {
-    return QFile::decodeName(bytes.c_str());
-}
-
-std::string bytesOf(const QString& text) {
-    return QFile::encodeName(text).toStdString();
-}
 
 QString withHome(const QString& path) {
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
@@ -59,12 +51,10 @@ struct RecipeFields {
         recipe->setEditText(typed);
     }
 
-    void setText(const QString& text) const {
-        qsizetype equals = 0;
-        while (equals < text.size() && text[equals] != '=')
-            equals += text[equals] == '\\' ? 2 : 1;
-        recipe->setEditText(text.left(equals));
-        argument->setText(text.mid(equals + 1));
+    void setText(const std::string& text) const {
+        const auto parts = statescope::format::splitRecipeText(text);
+        recipe->setEditText(QString::fromStdString(std::string(parts.withoutArgument)));
+        argument->setText(QString::fromStdString(std::string(parts.argument)));
     }
 
     std::string text() const {
@@ -95,7 +85,7 @@ public:
         m_start.recipe->lineEdit()->setPlaceholderText(
             "As usual; or a recipe, or a stack such as Gameplay/Pause");
         for (const RememberedLaunch& remembered : m_remembered)
-            m_program->addItem(textOf(remembered.launch.program));
+            m_program->addItem(QString::fromStdString(remembered.launch.program));
 
         addBrowsingRow(form, "&Program", m_program, m_program->lineEdit(), FileQuestion::Want::File);
         form->addRow("&Arguments", m_arguments);
@@ -133,19 +123,19 @@ private:
 
     void fill(const Launch& launch) {
         m_shown = launch;
-        m_program->setEditText(textOf(launch.program));
+        m_program->setEditText(QString::fromStdString(launch.program));
         QStringList arguments;
         for (const std::string& argument : launch.arguments)
-            arguments.append(textOf(argument));
+            arguments.append(QString::fromStdString(argument));
         m_shownArguments = joinWords(arguments);
         m_arguments->setText(m_shownArguments);
-        m_folder->setText(textOf(launch.folder));
+        m_folder->setText(QString::fromStdString(launch.folder));
         offerRecipes();
-        m_start.setText(QString::fromStdString(launch.start));
+        m_start.setText(launch.start);
     }
 
     void offerRecipes() {
-        const Launch typed{bytesOf(m_program->currentText())};
+        const Launch typed{m_program->currentText().toStdString()};
         m_start.offer(m_workspace.settings().game(m_workspace.gameOf(typed)).recipes);
     }
 
@@ -154,26 +144,22 @@ private:
         const QString folder = withHome(m_folder->text());
         if (typed.trimmed().isEmpty())
             return Error{"choose the program to launch"};
-        if (!folder.isEmpty() && !QFileInfo(folder).isDir())
-            return Error{"there is no folder " + quotedPath(folder).toStdString()};
-        QFileInfo program(QDir(folder), typed);
-        if (const QString found = QStandardPaths::findExecutable(typed);
-            !program.isFile() && !typed.contains('/') && !found.isEmpty())
-            program.setFile(found);
-        if (!program.isFile())
-            return Error{"there is no program " + quotedPath(typed).toStdString() + "; has it been built?"};
-        if (!program.isExecutable())
-            return Error{quotedPath(typed).toStdString() + " is not executable"};
+        const Result<std::string> program =
+            findProgram({.program = typed.toStdString(), .folder = folder.toStdString()});
+        if (!program)
+            return Error{program.error()};
         const Result<QStringList> arguments = splitWords(m_arguments->text());
         if (!arguments)
             return Error{"in the arguments, " + arguments.error()};
 
         Launch launch;
-        launch.program = bytesOf(program.absoluteFilePath());
-        launch.folder = bytesOf(folder.isEmpty() ? program.absolutePath() : QDir(folder).absolutePath());
+        launch.program = *program;
+        launch.folder = (folder.isEmpty() ? QFileInfo(QString::fromStdString(*program)).dir() : QDir(folder))
+                            .absolutePath()
+                            .toStdString();
         launch.start = m_start.text();
         for (const QString& argument : *arguments)
-            launch.arguments.push_back(bytesOf(argument));
+            launch.arguments.push_back(argument.toStdString());
         // Bytes that are not UTF-8 do not survive a text field.
         if (m_arguments->text() == m_shownArguments)
             launch.arguments = m_shown.arguments;

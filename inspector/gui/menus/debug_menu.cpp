@@ -1,6 +1,7 @@
 // Builds the Debug menu with the usual debugger keys, and keeps each entry enabled only when it can work.
 #include "gui/menus/debug_menu.h"
 
+#include "debugger/conditions.h"
 #include "gui/panel_area.h"
 #include "gui/panels/breakpoints_panel.h"
 #include "gui/panels/findings_panel.h"
@@ -35,20 +36,19 @@ DebugMenu::DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, Pa
 }
 
 void DebugMenu::addRunControl() {
-    resume = addCommand(this, "continue", "&Continue", {Qt::Key_F5},
-                        [this] { command([](GameSource& game) { game.resume(); }); });
+    resume =
+        addCommand(this, "continue", "&Continue", {Qt::Key_F5}, [this] { m_workspace.current()->resume(); });
     pause = addCommand(this, "pause", "&Pause", {Qt::Key_F6, Qt::Key_Pause},
-                       [this] { command([](GameSource& game) { game.pause(); }); });
-    step = addCommand(this, "step", "&Step frame", {Qt::Key_F10},
-                      [this] { command([](GameSource& game) { game.step(1); }); });
+                       [this] { m_workspace.current()->pause(); });
+    step = addCommand(this, "step", "&Step frame", {Qt::Key_F10}, [this] { m_workspace.current()->step(1); });
     m_needLive << addCommand(this, "stepFrames", "Step several &frames…", {Qt::CTRL | Qt::Key_F10},
                              [this] { askForFrames(); });
     next = addCommand(this, "next", "&Next transition", {Qt::Key_F11},
-                      [this] { command([](GameSource& game) { game.runToTransition(); }); });
+                      [this] { m_workspace.current()->runToTransition({}); });
     next->setToolTip("Run to the next transition of any machine (F11), or of the one shown (Shift+F11)");
-    m_needLive << addCommand(
-        this, "nextOfMachine", "Next transition of this &machine", {Qt::SHIFT | Qt::Key_F11},
-        [this] { command([this](GameSource& game) { game.runToTransition(m_model.machineName()); }); });
+    m_needLive << addCommand(this, "nextOfMachine", "Next transition of this &machine",
+                             {Qt::SHIFT | Qt::Key_F11},
+                             [this] { m_workspace.current()->runToTransition(m_model.machineName()); });
     m_needLive << step << next;
 }
 
@@ -83,7 +83,7 @@ void DebugMenu::addBreakpoints() {
     });
     m_needSession << addCommand(this, "removeBreakpoints", "&Remove all breakpoints",
                                 {Qt::CTRL | Qt::SHIFT | Qt::Key_F9},
-                                [this] { m_workspace.current()->profile().removeAllBreakpoints(); });
+                                [this] { m_workspace.current()->profile().breakpoints().clear(); });
 
     pauseOnFindings = addMenu("Pause on findin&gs");
     auto* group = new QActionGroup(this);
@@ -135,18 +135,10 @@ void DebugMenu::addBreaking(QMenu* menu, const NamedEdge& edge) {
 
 void DebugMenu::addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint) {
     const Session* session = m_workspace.current();
-    const ListedBreakpoint* listed = session ? session->profile().findBreakpoint(breakpoint) : nullptr;
+    const ListedBreakpoint* listed = session ? session->profile().breakpoints().find(breakpoint) : nullptr;
     QAction* action = addCommand(menu, name, text, {}, [this, breakpoint] { toggle(breakpoint); });
     action->setCheckable(true);
     action->setChecked(listed && listed->enabled);
-}
-
-void DebugMenu::command(const std::function<void(GameSource&)>& give) {
-    Session* session = m_workspace.current();
-    if (!session || !session->isLive())
-        return;
-    give(*session->game());
-    m_model.followNewest();
 }
 
 void DebugMenu::askForFrames() {
@@ -159,7 +151,8 @@ void DebugMenu::askForFrames() {
     makeForm(dialog, "Step several frames", "Step", [this, frames] {
         frames->interpretText();
         m_workspace.settings().setValue(setting::kStepFrames, frames->value());
-        command([frames](GameSource& game) { game.step(frames->value()); });
+        if (Session* session = m_workspace.current(); session && session->isLive())
+            session->step(frames->value());
         return QString();
     })->addRow("&Frames", frames);
     dialog->setMinimumWidth(dialog->minimumWidth() / 2);
@@ -184,17 +177,17 @@ void DebugMenu::toggle(const Breakpoint& breakpoint) {
     const Session* session = m_workspace.current();
     if (!session)
         return;
-    const ListedBreakpoint* listed = session->profile().findBreakpoint(breakpoint);
+    const ListedBreakpoint* listed = session->profile().breakpoints().find(breakpoint);
     if (listed && listed->enabled)
-        session->profile().removeBreakpoint(listed->number);
+        session->profile().breakpoints().remove(listed->number);
     else
-        session->profile().addBreakpoint(breakpoint);
+        session->profile().breakpoints().enable(breakpoint);
 }
 
 void DebugMenu::enableActions() {
     const Session* session = m_workspace.current();
     const bool live = session && session->isLive();
-    const bool stopped = live && session->game()->status().stopped();
+    const bool stopped = live && session->isStopped();
     for (QAction* action : m_needLive)
         action->setEnabled(live);
     for (QAction* action : m_needSession)

@@ -8,7 +8,6 @@
 
 namespace inspector {
 
-class GameSource;
 class PanelArea;
 class ViewModel;
 class Workspace;
@@ -36,8 +35,6 @@ private:
     void addBreakpoints();
     void addEvidence();
     void addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint);
-    /// Commands the current game, if it is live, and returns the cursor to it.
-    void command(const std::function<void(GameSource&)>& give);
     void askForFrames();
     /// Empty where the game has only one, which keeps conditions short.
     std::string machineForBreakpoint() const;

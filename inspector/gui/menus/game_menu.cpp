@@ -2,6 +2,7 @@
 #include "gui/menus/game_menu.h"
 
 #include "debugger/recipes.h"
+#include "debugger/restart.h"
 #include "gui/dialogs/launch_dialog.h"
 #include "gui/panels/view_model.h"
 #include "gui/session/session.h"
@@ -156,9 +157,7 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
 }
 
 void GameMenu::restartAtCursor() {
-    const Result<std::string> recipe =
-        m_model.instance() == kNone ? Error{"the game has reported no stack yet"}
-                                    : recipeAt(*m_model.history(), m_model.instance(), m_model.cursor());
+    const Result<std::string> recipe = recipeAt(*m_model.history(), m_model.instance(), m_model.cursor());
     if (recipe) {
         restartIn(*recipe, "Restarted in " + QString::fromStdString(*recipe) + ". " + kRestartCaveat);
     } else {
@@ -168,12 +167,8 @@ void GameMenu::restartAtCursor() {
 }
 
 void GameMenu::force(const std::string& recipe, bool selectedInstance) {
-    Session* session = m_workspace.current();
-    if (!session)
-        return;
-    const Index instance = selectedInstance ? m_model.instance() : kNone;
-    session->force(recipe, instance == kNone ? 0 : m_model.history()->instance(instance).id);
-    m_model.followNewest();
+    if (Session* session = m_workspace.current(); session && session->isLive())
+        session->forceWithNotice(recipe, selectedInstance ? m_model.instance() : kNone);
 }
 
 void GameMenu::fillRecipes(QMenu* menu, bool restart) {

@@ -1,6 +1,7 @@
 // Lists, adds, edits and removes breakpoints. The profile keeps them, and the session tells the game.
 #include "gui/panels/breakpoints_panel.h"
 
+#include "debugger/conditions.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
@@ -16,7 +17,7 @@ namespace {
 constexpr const char* kExamples =
     "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine.<br>"
     "enter Options over Pause<br>leave \"Main Menu\"<br>Gameplay -&gt; Pause<br>depth &gt; 4<br>returned "
-    "3<br>"
+    "3<br>finding hitch<br>"
     "… in MACHINE<br>… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
     "… trap <i>(into the native debugger)</i></p>";
 
@@ -45,7 +46,8 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
 
     onChecked = [this](int row, bool checked) {
         if (const ListedBreakpoint* listed = breakpointAt(row))
-            m_workspace.current()->profile().changeBreakpoint({listed->number, listed->breakpoint, checked});
+            m_workspace.current()->profile().breakpoints().change(
+                {listed->number, listed->breakpoint, checked});
     };
     onMenu = [this](int row, const QPoint& position) { showMenu(row, position); };
     connect(list(), &QListWidget::doubleClicked, this,
@@ -53,10 +55,10 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     bindKey(list(), Qt::Key_F2, [this] { startEditing(list()->currentRow()); });
     bindKey(list(), Qt::Key_Delete, [this] {
         if (const ListedBreakpoint* listed = breakpointAt(list()->currentRow()))
-            m_workspace.current()->profile().removeBreakpoint(listed->number);
+            m_workspace.current()->profile().breakpoints().remove(listed->number);
     });
     bindKey(m_field, Qt::Key_Escape, [this] { endEditing(); });
-    connect(m_field, &QLineEdit::returnPressed, this, &BreakpointsPanel::takeTyped);
+    connect(m_field, &QLineEdit::returnPressed, this, &BreakpointsPanel::addTyped);
     connect(m_field, &QLineEdit::textEdited, m_message, &QWidget::hide);
     connect(&workspace, &Workspace::breakpointsChanged, this, &BreakpointsPanel::refresh);
     connect(&workspace, &Workspace::currentChanged, this, [this] {
@@ -74,16 +76,16 @@ void BreakpointsPanel::startTyping() {
 
 const ListedBreakpoint* BreakpointsPanel::breakpointAt(int row) const {
     const Session* session = m_workspace.current();
-    if (!session || row < 0 || static_cast<size_t>(row) >= session->profile().breakpoints().size())
+    if (!session || row < 0 || static_cast<size_t>(row) >= session->profile().breakpoints().all().size())
         return nullptr;
-    return &session->profile().breakpoints()[row];
+    return &session->profile().breakpoints().all()[row];
 }
 
 void BreakpointsPanel::refresh() {
     std::vector<ListRow> rows;
     if (const Session* session = m_workspace.current()) {
-        for (const ListedBreakpoint& listed : session->profile().breakpoints()) {
-            const uint32_t hits = session->game() ? session->game()->hits(listed.number) : 0;
+        for (const ListedBreakpoint& listed : session->profile().breakpoints().all()) {
+            const uint32_t hits = session->hits(listed);
             rows.push_back({QString::fromStdString(textOf(listed.breakpoint)),
                             hits > 0 ? QString::fromStdString(countOf(hits, "hit")) : QString(),
                             {},
@@ -93,7 +95,7 @@ void BreakpointsPanel::refresh() {
     setRows(rows);
 }
 
-void BreakpointsPanel::takeTyped() {
+void BreakpointsPanel::addTyped() {
     const Session* session = m_workspace.current();
     if (!session || m_field->text().trimmed().isEmpty())
         return;
@@ -101,16 +103,16 @@ void BreakpointsPanel::takeTyped() {
     const Result<std::string> warning =
         typed ? checkNames(*typed, *session->history()) : Error{typed.error()};
     if (!warning) {
-        say(sentence(warning.error()), "error");
+        showMessage(sentence(warning.error()), "error");
         return;
     }
-    GameProfile& profile = session->profile();
-    if (profile.findBreakpoint(m_editing))
-        profile.changeBreakpoint({m_editing, *typed, true});
+    BreakpointList& breakpoints = session->profile().breakpoints();
+    if (breakpoints.find(m_editing))
+        breakpoints.change({m_editing, *typed, true});
     else
-        profile.addBreakpoint(*typed);
+        breakpoints.enable(*typed);
     endEditing();
-    say(sentence(*warning), "warning");
+    showMessage(sentence(*warning), "warning");
 }
 
 void BreakpointsPanel::startEditing(int row) {
@@ -120,7 +122,7 @@ void BreakpointsPanel::startEditing(int row) {
     m_editing = listed->number;
     m_field->setText(QString::fromStdString(textOf(listed->breakpoint)));
     m_field->setFocus(Qt::OtherFocusReason);
-    say("Enter changes it, Esc leaves it.", "muted");
+    showMessage("Enter changes it, Esc leaves it.", "muted");
 }
 
 void BreakpointsPanel::endEditing() {
@@ -133,27 +135,28 @@ void BreakpointsPanel::showMenu(int row, const QPoint& globalPosition) {
     if (!breakpointAt(row))
         return;
     const ListedBreakpoint listed = *breakpointAt(row);
-    GameProfile* const profile = &m_workspace.current()->profile();
+    BreakpointList* const breakpoints = &m_workspace.current()->profile().breakpoints();
     QMenu* menu = newPopup(this);
     const auto addOption = [&](const char* name, const char* text, bool Breakpoint::*option) {
-        QAction* action = addCommand(menu, name, text, {}, [profile, listed, option] {
+        QAction* action = addCommand(menu, name, text, {}, [breakpoints, listed, option] {
             ListedBreakpoint changed = listed;
             changed.breakpoint.*option = !(listed.breakpoint.*option);
-            profile->changeBreakpoint(changed);
+            breakpoints->change(changed);
         });
         action->setCheckable(true);
         action->setChecked(listed.breakpoint.*option);
+        action->setEnabled(!listed.breakpoint.findingRule);
     };
     addOption("hold", "&Hold inside the transition, before the callbacks", &Breakpoint::hold);
     addOption("trap", "&Trap into the native debugger, if one is attached", &Breakpoint::trap);
     menu->addSeparator();
     addCommand(menu, "editBreakpoint", "&Edit\tF2", {}, [this, row] { startEditing(row); });
     addCommand(menu, "removeBreakpoint", "&Remove\tDel", {},
-               [profile, number = listed.number] { profile->removeBreakpoint(number); });
+               [breakpoints, number = listed.number] { breakpoints->remove(number); });
     menu->popup(globalPosition);
 }
 
-void BreakpointsPanel::say(const QString& text, const char* tone) {
+void BreakpointsPanel::showMessage(const QString& text, const char* tone) {
     m_message->setText(text);
     setStyleProperty(m_message, "tone", QString(tone));
     m_message->setVisible(!text.isEmpty());

@@ -20,11 +20,11 @@ public:
 private:
     const ListedBreakpoint* breakpointAt(int row) const;
     void refresh();
-    void takeTyped();
+    void addTyped();
     void startEditing(int row);
     void endEditing();
     void showMenu(int row, const QPoint& globalPosition);
-    void say(const QString& text, const char* tone);
+    void showMessage(const QString& text, const char* tone);
 
     Workspace& m_workspace;
     QLineEdit* m_field;

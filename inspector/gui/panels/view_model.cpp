@@ -2,10 +2,7 @@
 #include "gui/panels/view_model.h"
 
 #include "analysis/flow/flow.h"
-#include "diagram/theme.h"
 #include "history/queries.h"
-
-#include <QTimer>
 
 #include <tuple>
 
@@ -27,11 +24,6 @@ auto shapeOf(const History& history, Index machine) {
     return std::tuple(found.transitions, found.states.size(), history.ending, history.gaps().size());
 }
 
-/// How many of an instance's transitions have happened by a position.
-Index countBefore(const Instance& instance, Index position) {
-    return instance.transitions.countWhile([&](Index transition) { return transition < position; });
-}
-
 } // namespace
 
 NamedEdge namedEdge(const Graph& graph, const GraphEdge& edge) {
@@ -51,396 +43,209 @@ std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedE
     return EdgeKey{from, to, edge.kind, edge.forced};
 }
 
-struct ViewModel::Private {
-    struct ChosenInstance {
-        Index instance = kNone;
-        /// Chosen only by way of one of its transitions: once closed, it gives way while following.
-        bool inPassing = false;
-    };
-    /// The values that signals are about.
-    struct Shown {
-        When cursor;
-        bool following = true;
-        std::string machineName;
-        Index machine = kNone;
-        Index instance = kNone;
-        Index transition = kNone;
-        std::optional<std::string> state;
-        std::optional<NamedEdge> edge;
-    };
-
-    HistoryPtr history = std::make_shared<History>();
-    std::vector<HistoryPtr> merged;
-    std::shared_ptr<const Flow> flow;
-    std::vector<Finding> findings;
-    std::vector<MachineComparison> comparison;
-    Theme theme = Theme::dark();
-    Graph graph;
-    std::optional<std::string> chosenMachine;
-    std::map<Index, ChosenInstance> chosenInstances;
-    Shown shown;
-    QTimer durationsTimer;
-
-    void choose(Index instance, bool inPassing) {
-        const Index machine = history->instance(instance).machine;
-        chosenMachine = history->machine(machine).name;
-        ChosenInstance& chosen = chosenInstances[machine];
-        if (chosen.instance != instance || !inPassing)
-            chosen = {instance, inPassing};
-    }
-};
-
-/// Remembers what was shown; finish() derives it anew and emits a signal for each difference.
-class ViewModel::Change {
-public:
-    explicit Change(ViewModel& model) : m_model(model), d(*model.d), m_before(d.shown) {}
-
-    bool replaced = false;
-    bool graphIsStale = false;
-    /// Emitted first.
-    std::vector<void (ViewModel::*)()> causes;
-
-    void finish() {
-        deriveMachine();
-        deriveCursor();
-        if (graphIsStale)
-            deriveGraph();
-        const Private::Shown after = d.shown;
-        for (const auto cause : causes)
-            (m_model.*cause)();
-        if (replaced || after.machineName != m_before.machineName || after.instance != m_before.instance)
-            emit m_model.machineChanged();
-        if (graphIsStale)
-            emit m_model.graphChanged();
-        if (after.state != m_before.state || after.edge != m_before.edge)
-            emit m_model.selectionChanged();
-        if (after.following != m_before.following)
-            emit m_model.followingChanged(after.following);
-        if (replaced || after.transition != m_before.transition)
-            emit m_model.cursorTransitionChanged();
-        if (replaced || Moment(after.cursor) != Moment(m_before.cursor) ||
-            after.cursor.frame != m_before.cursor.frame)
-            emit m_model.cursorMoved();
-    }
-
-private:
-    void deriveMachine() {
-        const std::vector<std::string> names = m_model.machineNames();
-        if (d.chosenMachine && std::find(names.begin(), names.end(), *d.chosenMachine) != names.end())
-            d.shown.machineName = *d.chosenMachine;
-        else if (const Index main = mainMachine(*d.history); main != kNone)
-            d.shown.machineName = d.history->machine(main).name;
-        else
-            d.shown.machineName = names.empty() ? std::string() : names.front();
-        d.shown.machine = findMachine(*d.history, d.shown.machineName);
-        if (d.shown.following) {
-            std::erase_if(d.chosenInstances, [&](const auto& entry) {
-                return entry.second.inPassing && !d.history->instance(entry.second.instance).open;
-            });
-        }
-        d.shown.instance = m_model.instanceOf(d.shown.machine);
-        if (d.shown.machineName != m_before.machineName) {
-            graphIsStale = true;
-            d.shown.state.reset();
-            d.shown.edge.reset();
-        }
-    }
-
-    void deriveCursor() {
-        if (d.shown.following)
-            d.shown.cursor = d.history->now;
-        d.shown.transition = kNone;
-        if (d.shown.instance == kNone)
-            return;
-        const Instance& instance = d.history->instance(d.shown.instance);
-        if (const Index count = countBefore(instance, d.shown.cursor.position))
-            d.shown.transition = instance.transitions[count - 1];
-    }
-
-    void deriveGraph() {
-        d.durationsTimer.stop();
-        for (const MachineComparison& compared : d.comparison) {
-            if (compared.graph.machine == d.shown.machineName) {
-                d.graph = compared.graph;
-                markFindings(d.graph, *d.history, d.findings);
-                return;
-            }
-        }
-        const std::vector<HistoryPtr> histories = m_model.histories();
-        d.graph = buildGraph(histories, d.shown.machineName);
-        if (d.flow)
-            applyFlow(d.graph, *d.flow, histories);
-        markFindings(d.graph, *d.history, d.findings);
-    }
-
-    ViewModel& m_model;
-    Private& d;
-    const Private::Shown m_before;
-};
-
-ViewModel::ViewModel(QObject* parent) : QObject(parent), d(std::make_unique<Private>()) {
-    d->durationsTimer.setSingleShot(true);
-    d->durationsTimer.setInterval(kDurationsRefreshMs);
-    connect(&d->durationsTimer, &QTimer::timeout, this, [this] {
-        Change change(*this);
-        change.graphIsStale = true;
-        change.finish();
-    });
+ViewModel::ViewModel(QObject* parent) : QObject(parent) {
+    m_durationsTimer.setSingleShot(true);
+    m_durationsTimer.setInterval(kDurationsRefreshMs);
+    connect(&m_durationsTimer, &QTimer::timeout, this, [this] { update({}, true); });
 }
 
-ViewModel::~ViewModel() = default;
+void ViewModel::update(const std::vector<Signal>& causes, bool graphIsStale) {
+    const Shown after = deriveShown();
+    const Shown before = std::exchange(m_shown, after);
+    const bool replaced = !causes.empty() && causes.front() == &ViewModel::historyReplaced;
+    const bool otherMachine = after.machineName != before.machineName;
+    const bool deselected = otherMachine && (m_state || m_edge);
+    if (deselected) {
+        m_state.reset();
+        m_edge.reset();
+    }
+    if (graphIsStale || otherMachine) {
+        m_durationsTimer.stop();
+        m_graph = deriveGraph();
+        markFindings(m_graph, *history(), m_findings);
+    }
 
-const HistoryPtr& ViewModel::history() const {
-    return d->history;
+    for (const Signal cause : causes)
+        (this->*cause)();
+    if (replaced || otherMachine || after.instance != before.instance)
+        emit machineChanged();
+    if (graphIsStale || otherMachine)
+        emit graphChanged();
+    if (deselected)
+        emit selectionChanged();
+    if (after.following != before.following)
+        emit followingChanged(after.following);
+    if (replaced || after.transition != before.transition)
+        emit cursorTransitionChanged();
+    if (replaced || Moment(after.when) != Moment(before.when) || after.when.frame != before.when.frame)
+        emit cursorMoved();
+}
+
+ViewModel::Shown ViewModel::deriveShown() const {
+    Shown shown{.when = m_cursor.when(), .following = m_cursor.isFollowing()};
+    // A merged or compared run may have a machine that this one lacks.
+    const std::vector<std::string> names = machineNames();
+    const std::optional<std::string>& selected = m_cursor.selectedMachine();
+    if (selected && std::ranges::find(names, *selected) != names.end())
+        shown.machineName = *selected;
+    else if (m_cursor.machine() != kNone)
+        shown.machineName = history()->machine(m_cursor.machine()).name;
+    else if (!names.empty())
+        shown.machineName = names.front();
+    shown.machine = findMachine(*history(), shown.machineName);
+    shown.instance = instanceOf(shown.machine);
+    const std::vector<Index> last = m_cursor.earlierTransitions(Cursor::Scope::Instance, 1);
+    if (shown.instance != kNone && !last.empty())
+        shown.transition = last.front();
+    return shown;
+}
+
+Graph ViewModel::deriveGraph() const {
+    for (const MachineComparison& compared : m_comparison) {
+        if (compared.graph.machine == machineName())
+            return compared.graph;
+    }
+    Graph graph = buildGraph(histories(), machineName());
+    if (m_flow)
+        applyFlow(graph, *m_flow, histories());
+    return graph;
 }
 
 void ViewModel::setHistory(HistoryPtr history) {
-    Change change(*this);
-    d->history = history ? std::move(history) : std::make_shared<History>();
-    d->findings.clear();
-    d->comparison.clear();
-    d->chosenInstances.clear();
-    d->shown.following = true;
-    change.replaced = change.graphIsStale = true;
-    change.causes = {&ViewModel::historyReplaced, &ViewModel::findingsChanged, &ViewModel::comparisonChanged};
-    change.finish();
+    m_cursor.setHistory(std::move(history));
+    m_findings.clear();
+    m_comparison.clear();
+    update({&ViewModel::historyReplaced, &ViewModel::findingsChanged, &ViewModel::comparisonChanged}, true);
 }
 
-void ViewModel::extendHistory(HistoryPtr snapshot) {
-    if (!snapshot || snapshot == d->history)
+void ViewModel::extendHistory(const HistoryPtr& snapshot) {
+    const HistoryPtr old = history();
+    if (!snapshot || snapshot == old)
         return;
-    Change change(*this);
-    const HistoryPtr old = std::exchange(d->history, std::move(snapshot));
-    const History& history = *d->history;
-    const bool advanced = history.now.timeNs != old->now.timeNs || history.now.frame != old->now.frame;
-    if (!advanced || extentOf(history) != extentOf(*old))
-        change.causes.push_back(&ViewModel::historyExtended);
+    m_cursor.extendHistory(snapshot);
+    const bool advanced = snapshot->now.timeNs != old->now.timeNs || snapshot->now.frame != old->now.frame;
+    std::vector<Signal> causes;
+    if (!advanced || extentOf(*snapshot) != extentOf(*old))
+        causes.push_back(&ViewModel::historyExtended);
     if (advanced)
-        change.causes.push_back(&ViewModel::timeAdvanced);
-    change.graphIsStale = shapeOf(history, d->shown.machine) != shapeOf(*old, d->shown.machine) ||
-                          history.machines().size() != old->machines().size();
-    if (!d->durationsTimer.isActive())
-        d->durationsTimer.start();
-    change.finish();
+        causes.push_back(&ViewModel::timeAdvanced);
+    if (!m_durationsTimer.isActive())
+        m_durationsTimer.start();
+    update(causes, shapeOf(*snapshot, machine()) != shapeOf(*old, machine()) ||
+                       snapshot->machines().size() != old->machines().size());
 }
 
 void ViewModel::setMergedHistories(std::vector<HistoryPtr> histories) {
-    Change change(*this);
-    d->merged = std::move(histories);
-    change.graphIsStale = true;
-    change.finish();
+    m_merged = std::move(histories);
+    update({}, true);
 }
 
 std::vector<HistoryPtr> ViewModel::histories() const {
-    std::vector<HistoryPtr> all{d->history};
-    all.insert(all.end(), d->merged.begin(), d->merged.end());
+    std::vector<HistoryPtr> all{history()};
+    all.insert(all.end(), m_merged.begin(), m_merged.end());
     return all;
 }
 
-const std::shared_ptr<const Flow>& ViewModel::flow() const {
-    return d->flow;
-}
-
 void ViewModel::setFlow(std::shared_ptr<const Flow> flow) {
-    Change change(*this);
-    d->flow = std::move(flow);
-    change.graphIsStale = true;
-    change.causes = {&ViewModel::flowChanged};
-    change.finish();
-}
-
-const std::vector<Finding>& ViewModel::findings() const {
-    return d->findings;
+    m_flow = std::move(flow);
+    update({&ViewModel::flowChanged}, true);
 }
 
 void ViewModel::setFindings(std::vector<Finding> findings) {
-    if (findings.empty() && d->findings.empty())
+    if (findings.empty() && m_findings.empty())
         return;
-    Change change(*this);
-    d->findings = std::move(findings);
-    change.graphIsStale = true;
-    change.causes = {&ViewModel::findingsChanged};
-    change.finish();
-}
-
-const std::vector<MachineComparison>& ViewModel::comparison() const {
-    return d->comparison;
+    m_findings = std::move(findings);
+    update({&ViewModel::findingsChanged}, true);
 }
 
 void ViewModel::setComparison(std::vector<MachineComparison> comparison) {
-    Change change(*this);
-    d->comparison = std::move(comparison);
-    change.graphIsStale = true;
-    change.causes = {&ViewModel::comparisonChanged};
-    change.finish();
-}
-
-const Graph& ViewModel::graph() const {
-    return d->graph;
-}
-
-const Theme& ViewModel::theme() const {
-    return d->theme;
+    m_comparison = std::move(comparison);
+    update({&ViewModel::comparisonChanged}, true);
 }
 
 void ViewModel::setTheme(const Theme& theme) {
-    d->theme = theme;
+    m_theme = theme;
     emit themeChanged();
 }
 
-When ViewModel::cursor() const {
-    return d->shown.cursor;
-}
-
-bool ViewModel::isFollowing() const {
-    return d->shown.following;
-}
-
-Index ViewModel::cursorTransition() const {
-    return d->shown.transition;
-}
-
 Index ViewModel::cursorTop() const {
-    return instance() == kNone ? kNone : topAt(*d->history, instance(), cursor());
+    return topAt(*history(), instance(), cursor());
 }
 
 void ViewModel::followNewest() {
-    Change change(*this);
-    d->shown.following = true;
-    change.finish();
+    m_cursor.followNewest();
+    update();
 }
 
 void ViewModel::goTo(When when) {
-    Change change(*this);
-    when.position = std::min(when.position, d->history->transitions().size());
-    d->shown.cursor = when;
-    d->shown.following = false;
-    change.finish();
+    m_cursor.goTo(when);
+    update();
 }
 
 void ViewModel::goToTime(int64_t timeNs) {
-    const History& history = *d->history;
-    goTo(timeNs >= history.now.timeNs ? history.now : momentAt(history, std::max(timeNs, history.startNs)));
+    m_cursor.goToTime(timeNs);
+    update();
 }
 
 void ViewModel::goToTransition(Index transition) {
-    if (transition >= d->history->transitions().size())
-        return;
-    d->choose(d->history->transition(transition).instance, true);
-    goTo(whenOf(*d->history, transition));
+    m_cursor.goToTransition(transition);
+    update();
 }
 
 void ViewModel::goToFinding(const Finding& finding) {
-    if (finding.instance < d->history->instances().size())
-        d->choose(finding.instance, true);
-    else if (findMachine(*d->history, finding.machine) != kNone)
-        d->chosenMachine = finding.machine;
-    goTo(finding.at);
+    m_cursor.goToFinding(finding);
+    update();
 }
 
 void ViewModel::goToFirst() {
-    if (instance() != kNone && !d->history->instance(instance()).transitions.empty())
-        goToTransition(d->history->instance(instance()).transitions[0]);
+    if (instance() != kNone && !history()->instance(instance()).transitions.empty())
+        goToTransition(history()->instance(instance()).transitions[0]);
 }
 
 void ViewModel::stepBack() {
-    if (!canStepBack())
-        return;
-    const Index previous = previousOf(*d->history, cursorTransition());
-    goToTransition(previous == kNone ? cursorTransition() : previous);
+    if (canStepBack())
+        goToTransition(m_cursor.earlierTransitions(Cursor::Scope::Instance, 2).back());
 }
 
 void ViewModel::stepForward() {
-    if (instance() != kNone) {
-        const Instance& selected = d->history->instance(instance());
-        const Index next = countBefore(selected, cursor().position);
-        if (next < selected.transitions.size()) {
-            goToTransition(selected.transitions[next]);
-            return;
-        }
-    }
-    followNewest();
+    const std::vector<Index> next = m_cursor.laterTransitions(Cursor::Scope::Instance, 1);
+    if (instance() == kNone || next.empty())
+        followNewest();
+    else
+        goToTransition(next.front());
 }
 
 bool ViewModel::canStepBack() const {
     const Index transition = cursorTransition();
-    return transition != kNone && (previousOf(*d->history, transition) != kNone ||
-                                   Moment(cursor()) != Moment(whenOf(*d->history, transition)));
-}
-
-bool ViewModel::canStepForward() const {
-    return !isFollowing();
+    return transition != kNone && (previousOf(*history(), transition) != kNone ||
+                                   Moment(cursor()) != Moment(whenOf(*history(), transition)));
 }
 
 std::vector<std::string> ViewModel::machineNames() const {
     std::vector<std::string> names = inspector::machineNames(histories());
-    for (const MachineComparison& compared : d->comparison) {
-        if (std::find(names.begin(), names.end(), compared.graph.machine) == names.end())
+    for (const MachineComparison& compared : m_comparison) {
+        if (std::ranges::find(names, compared.graph.machine) == names.end())
             names.push_back(compared.graph.machine);
     }
     return names;
 }
 
-const std::string& ViewModel::machineName() const {
-    return d->shown.machineName;
-}
-
-Index ViewModel::machine() const {
-    return d->shown.machine;
-}
-
-Index ViewModel::instance() const {
-    return d->shown.instance;
-}
-
 void ViewModel::selectMachine(const std::string& name) {
-    Change change(*this);
-    d->chosenMachine = name;
-    change.finish();
+    m_cursor.selectMachine(name);
+    update();
 }
 
 void ViewModel::selectInstance(Index instance) {
-    if (instance >= d->history->instances().size())
+    m_cursor.selectInstance(instance);
+    update();
+}
+
+void ViewModel::select(std::optional<std::string> state, std::optional<NamedEdge> edge) {
+    if (state == m_state && edge == m_edge)
         return;
-    Change change(*this);
-    d->choose(instance, false);
-    change.finish();
-}
-
-Index ViewModel::instanceOf(Index machine) const {
-    if (machine == kNone)
-        return kNone;
-    const auto chosen = d->chosenInstances.find(machine);
-    return chosen == d->chosenInstances.end() ? mainInstance(*d->history, machine) : chosen->second.instance;
-}
-
-const std::optional<std::string>& ViewModel::selectedState() const {
-    return d->shown.state;
-}
-
-const std::optional<NamedEdge>& ViewModel::selectedEdge() const {
-    return d->shown.edge;
-}
-
-void ViewModel::selectState(const std::string& name) {
-    Change change(*this);
-    d->shown.state = name;
-    d->shown.edge.reset();
-    change.finish();
-}
-
-void ViewModel::selectEdge(const NamedEdge& edge) {
-    Change change(*this);
-    d->shown.edge = edge;
-    d->shown.state.reset();
-    change.finish();
-}
-
-void ViewModel::clearSelection() {
-    Change change(*this);
-    d->shown.state.reset();
-    d->shown.edge.reset();
-    change.finish();
+    m_state = std::move(state);
+    m_edge = std::move(edge);
+    emit selectionChanged();
 }
 
 } // namespace inspector

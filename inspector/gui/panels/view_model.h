@@ -2,13 +2,12 @@
 #pragma once
 
 #include "analysis/comparison.h"
-#include "analysis/findings.h"
+#include "debugger/cursor.h"
+#include "diagram/theme.h"
 
-#include <QObject>
+#include <QTimer>
 
 namespace inspector {
-
-struct Theme;
 
 /// An edge of the selected machine, by names, so that it outlives a restart of the game.
 struct NamedEdge {
@@ -28,17 +27,16 @@ class ViewModel : public QObject {
     Q_OBJECT
 public:
     explicit ViewModel(QObject* parent = nullptr);
-    ~ViewModel() override;
 
     // ---- What is shown ----
 
     /// Never null: without a source it is an empty history.
-    const HistoryPtr& history() const;
+    const HistoryPtr& history() const { return m_cursor.history(); }
     /// Another run, or null for none. The cursor follows its newest moment, findings and comparison are
     /// dropped, and a machine that the user chose stays selected once the run has one of that name.
     void setHistory(HistoryPtr history);
     /// A later snapshot of the same run.
-    void extendHistory(HistoryPtr snapshot);
+    void extendHistory(const HistoryPtr& snapshot);
 
     /// Further runs, whose counts are added to the graph and the statistics.
     void setMergedHistories(std::vector<HistoryPtr> histories);
@@ -46,30 +44,30 @@ public:
     std::vector<HistoryPtr> histories() const;
 
     /// May be null.
-    const std::shared_ptr<const Flow>& flow() const;
+    const std::shared_ptr<const Flow>& flow() const { return m_flow; }
     void setFlow(std::shared_ptr<const Flow> flow);
 
     /// They must come from history() or an earlier snapshot of it.
-    const std::vector<Finding>& findings() const;
+    const std::vector<Finding>& findings() const { return m_findings; }
     void setFindings(std::vector<Finding> findings);
 
     /// The result of compareRuns() with history() as the second run; empty when nothing is compared.
-    const std::vector<MachineComparison>& comparison() const;
+    const std::vector<MachineComparison>& comparison() const { return m_comparison; }
     void setComparison(std::vector<MachineComparison> comparison);
 
     /// Of the selected machine, with flow and findings applied; the comparison's while there is one.
-    const Graph& graph() const;
+    const Graph& graph() const { return m_graph; }
 
-    const Theme& theme() const;
+    const Theme& theme() const { return m_theme; }
     void setTheme(const Theme& theme);
 
-    // ---- The cursor ----
+    // ---- The cursor. See Cursor for the rules; this class adds the signals. ----
 
-    When cursor() const;
+    When cursor() const { return m_cursor.when(); }
     /// The cursor is at the newest moment, and moves on with it.
-    bool isFollowing() const;
+    bool isFollowing() const { return m_cursor.isFollowing(); }
     /// The selected instance's last transition by the cursor, or kNone.
-    Index cursorTransition() const;
+    Index cursorTransition() const { return m_shown.transition; }
     /// The top Layer of the selected instance's stack at the cursor, or kNone.
     Index cursorTop() const;
 
@@ -86,28 +84,28 @@ public:
     void stepBack();
     void stepForward();
     bool canStepBack() const;
-    bool canStepForward() const;
+    bool canStepForward() const { return !isFollowing(); }
 
     // ---- Selection ----
 
     /// Of every history and the comparison, in the order first seen.
     std::vector<std::string> machineNames() const;
-    const std::string& machineName() const;
+    const std::string& machineName() const { return m_shown.machineName; }
     /// Into history(); kNone if only another run has the selected machine.
-    Index machine() const;
-    Index instance() const;
+    Index machine() const { return m_shown.machine; }
+    Index instance() const { return m_shown.instance; }
     void selectMachine(const std::string& name);
     /// Also selects its machine.
     void selectInstance(Index instance);
     /// The instance that stands for a machine: the one last selected, else its main one.
-    Index instanceOf(Index machine) const;
+    Index instanceOf(Index machine) const { return m_cursor.instanceOf(machine); }
 
     /// At most one of the two is selected, and both belong to the selected machine.
-    const std::optional<std::string>& selectedState() const;
-    const std::optional<NamedEdge>& selectedEdge() const;
-    void selectState(const std::string& name);
-    void selectEdge(const NamedEdge& edge);
-    void clearSelection();
+    const std::optional<std::string>& selectedState() const { return m_state; }
+    const std::optional<NamedEdge>& selectedEdge() const { return m_edge; }
+    void selectState(const std::string& name) { select(name, {}); }
+    void selectEdge(const NamedEdge& edge) { select({}, edge); }
+    void clearSelection() { select({}, {}); }
 
 signals:
     /// Every index has lost its meaning. The other signals follow.
@@ -132,9 +130,34 @@ signals:
     void themeChanged();
 
 private:
-    struct Private;
-    class Change;
-    std::unique_ptr<Private> d;
+    using Signal = void (ViewModel::*)();
+    /// What was derived from the cursor when the signals were last emitted.
+    struct Shown {
+        When when;
+        bool following = true;
+        std::string machineName;
+        Index machine = kNone;
+        Index instance = kNone;
+        Index transition = kNone;
+    };
+
+    /// Derives what is shown anew. Emits `causes`, and then a signal for each difference.
+    void update(const std::vector<Signal>& causes = {}, bool graphIsStale = false);
+    Shown deriveShown() const;
+    Graph deriveGraph() const;
+    void select(std::optional<std::string> state, std::optional<NamedEdge> edge);
+
+    Cursor m_cursor;
+    Shown m_shown;
+    std::vector<HistoryPtr> m_merged;
+    std::shared_ptr<const Flow> m_flow;
+    std::vector<Finding> m_findings;
+    std::vector<MachineComparison> m_comparison;
+    Theme m_theme = Theme::dark();
+    Graph m_graph;
+    std::optional<std::string> m_state;
+    std::optional<NamedEdge> m_edge;
+    QTimer m_durationsTimer;
 };
 
 } // namespace inspector

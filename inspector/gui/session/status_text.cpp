@@ -1,7 +1,7 @@
 // Chooses the words for a session's status.
 #include "gui/session/status_text.h"
 
-#include "gui/session/game_profile.h"
+#include "debugger/conditions.h"
 #include "gui/session/session.h"
 #include "words/labels.h"
 
@@ -14,8 +14,7 @@ QString whyStopped(const Session& session) {
     const GameStatus& status = session.game()->status();
     if (const Finding* finding = session.pausedFor())
         return " on finding “" + QString::fromStdString(finding->rule) + "”";
-    if (const ListedBreakpoint* listed = session.profile().findBreakpoint(status.breakpoint);
-        listed && status.reason == StopReason::Breakpoint)
+    if (const ListedBreakpoint* listed = session.breakpointHit())
         return " at breakpoint “" + QString::fromStdString(textOf(listed->breakpoint)) + "”";
     switch (status.reason) {
     case StopReason::Step:

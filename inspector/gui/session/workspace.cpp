@@ -3,33 +3,18 @@
 
 #include "debugger/recipes.h"
 #include "gui/session/session.h"
-#include "sources/saving/safe_file.h"
 #include "sources/saving/saving.h"
 #include "words/labels.h"
 
-#include <QDir>
 #include <QFileInfo>
-#include <QStandardPaths>
 
 namespace inspector {
 namespace {
 
 constexpr const char* kOpenKey = "open";
 
-QString pathOf(const std::string& bytes) {
-    return QFile::decodeName(bytes.c_str());
-}
-
 QString offerKey(const Session* session) {
     return QString("session %1").arg(reinterpret_cast<quintptr>(session));
-}
-
-bool canRun(const Launch& launch) {
-    const QString program = pathOf(launch.program);
-    if (!program.contains('/') && !QStandardPaths::findExecutable(program).isEmpty())
-        return true;
-    const QFileInfo file(QDir(pathOf(launch.folder)), program);
-    return file.isFile() && file.isExecutable();
 }
 
 /// A client and a server may be one program, which only their arguments tell apart.
@@ -41,7 +26,7 @@ bool isSameCommand(const Session& one, const Session& other) {
 } // namespace
 
 Workspace::Workspace() {
-    connect(&m_watcher, &GameWatcher::changed, this, &Workspace::considerGames);
+    connect(&m_watcher, &GameWatcher::changed, this, &Workspace::attachToNewGames);
     connect(&m_notices, &Notices::changed, this, &Workspace::noticesChanged);
     if (const QString problem = m_settings.problem(); !problem.isEmpty())
         m_notices.post({"settings", Notice::Level::Warning, problem});
@@ -90,7 +75,7 @@ Session* Workspace::attachedTo(uint32_t pid) const {
 
 void Workspace::attachAutomatically() {
     m_automatic = true;
-    considerGames();
+    attachToNewGames();
 }
 
 Session& Workspace::attach(uint32_t pid) {
@@ -153,35 +138,28 @@ QString Workspace::gameOf(const Launch& launch) const {
         if (remembered.launch.program == launch.program && !remembered.game.isEmpty())
             return remembered.game;
     }
-    return QFileInfo(pathOf(launch.program)).fileName();
+    return QFileInfo(QString::fromStdString(launch.program)).fileName();
 }
 
-void Workspace::restart(const Session& session, const Launch& launch, const QString& caveat) {
-    // Found out first, so that a build that is still linking does not cost the user the running game.
-    if (!canRun(launch)) {
-        m_notices.post({kOpenKey, Notice::Level::Error,
-                        "Cannot restart: " + quotedPath(pathOf(launch.program)) +
-                            " is missing or cannot be run. Build it, or choose another with Game > Launch."});
-        return;
+void Workspace::restart(Session& session, const Launch& launch, const QString& caveat) {
+    Session* old = &session;
+    for (const auto& open : m_sessions) {
+        if (!session.isLive() && open->isLive() && open->isLocalGame() && isSameCommand(*open, session))
+            old = open.get();
     }
+    if (old->isLive() && old->wasAskedToEnd())
+        return;
     const auto start = [this, launch, caveat] {
         Session& started = this->launch(launch);
         if (!caveat.isEmpty())
             started.notices().post({"restart", Notice::Level::Info, caveat});
     };
-    Session* running = nullptr;
-    for (const auto& open : m_sessions) {
-        if (open->isLive() && open->isLocalGame() &&
-            (session.isLive() ? open.get() == &session : isSameCommand(*open, session)))
-            running = open.get();
-    }
-    if (!running) {
+    if (const std::optional<Error> error = old->endForRestart(launch))
+        m_notices.post({kOpenKey, Notice::Level::Error, sentence(error->message)});
+    else if (old->isLive())
+        connect(old, &Session::ended, this, start);
+    else
         start();
-    } else if (!running->wasAskedToEnd()) {
-        // The old run goes first: it may hold a port, a device or the save files.
-        connect(running, &Session::ended, this, start);
-        running->endGame();
-    }
 }
 
 void Workspace::save(const Session& session, const QString& path) {
@@ -238,18 +216,18 @@ Session& Workspace::add(std::unique_ptr<Session> added) {
     connect(session, &Session::statusChanged, this, ifCurrent(&Workspace::statusChanged));
     connect(session, &Session::breakpointsChanged, this, ifCurrent(&Workspace::breakpointsChanged));
     connect(&session->notices(), &Notices::changed, this, ifCurrent(&Workspace::noticesChanged));
-    connect(session, &Session::statusChanged, this, &Workspace::considerGames, Qt::QueuedConnection);
+    connect(session, &Session::statusChanged, this, &Workspace::attachToNewGames, Qt::QueuedConnection);
     connect(session, &Session::stopped, this, [this, session] {
         rememberRecipes(*session);
         if (session == m_current)
             emit stopped();
-        else if (session->game()->status().breakpoint != 0 || session->pausedFor())
-            offer(*session, session->title() + " has stopped, and waits for you.");
+        else if (session->breakpointHit() || session->pausedFor())
+            offerToShow(*session, session->title() + " has stopped, and waits for you.");
     });
     // Queued, since it may close the session.
     const auto end = [this, alive = QPointer(session)] {
         if (alive)
-            takeEnd(*alive);
+            onEnded(*alive);
     };
     connect(session, &Session::ended, this, end, Qt::QueuedConnection);
     emit sessionsChanged();
@@ -261,24 +239,24 @@ Session& Workspace::addAttached(uint32_t pid) {
     for (const FoundGame& game : m_watcher.games()) {
         if (game.pid == pid && game.alive()) {
             name = game.name;
-            m_taken.insert(game.journal);
+            m_seenJournals.insert(game.journal);
         }
     }
     return add(std::make_unique<Session>(GameSource::attach(pid), m_profiles, name));
 }
 
-void Workspace::considerGames() {
+void Workspace::attachToNewGames() {
     const std::vector<FoundGame> games = m_watcher.games();
     const auto alive = std::count_if(games.begin(), games.end(), std::mem_fn(&FoundGame::alive));
     bool launching = false;
     for (const auto& session : m_sessions) {
         launching = launching || (session->ownLaunch() && session->isLive() && session->game()->pid() == 0);
         if (session->game())
-            m_taken.insert(session->source().path());
+            m_seenJournals.insert(session->source().path());
     }
     for (const FoundGame& game : games) {
         // A launch that has not found its game yet may be about to claim this one.
-        if (!game.alive() || m_taken.contains(game.journal) || attachedTo(game.pid) ||
+        if (!game.alive() || m_seenJournals.contains(game.journal) || attachedTo(game.pid) ||
             (launching && game.launchId != 0))
             continue;
         if (!(m_automatic && alive == 1) && !isFollowed(game))
@@ -289,7 +267,7 @@ void Workspace::considerGames() {
         if (!m_current || replaces)
             show(&session);
         else
-            offer(session, QString("Also attached to %1 · pid %2.").arg(game.name).arg(game.pid));
+            offerToShow(session, QString("Also attached to %1 · pid %2.").arg(game.name).arg(game.pid));
     }
 }
 
@@ -304,12 +282,12 @@ bool Workspace::isFollowed(const FoundGame& game) const {
            });
 }
 
-void Workspace::offer(Session& session, const QString& text) {
+void Workspace::offerToShow(Session& session, const QString& text) {
     m_notices.post(
         {offerKey(&session), Notice::Level::Info, text, {{"Show", [this, &session] { show(&session); }}}});
 }
 
-void Workspace::takeEnd(Session& session) {
+void Workspace::onEnded(Session& session) {
     const Source& source = session.source();
     m_notices.withdraw(offerKey(&session));
     if (source.stage() == Source::Stage::Failed && session.history()->machines().empty()) {
@@ -343,7 +321,7 @@ void Workspace::takeEnd(Session& session) {
             ended.push_back(other.get());
     }
     if (&session != m_current && session.history()->ending == Ending::Crashed && !session.wasAskedToEnd())
-        offer(session, session.title() + " crashed.");
+        offerToShow(session, session.title() + " crashed.");
     if (ended.size() > kMostEndedRuns)
         close(ended[ended[0] == m_current ? 1 : 0]);
 }

@@ -54,7 +54,7 @@ public:
     /// The name that the launched game is likely to have.
     QString gameOf(const Launch& launch) const;
     /// Ends the run of the session's game that is still going, if any, and then launches.
-    void restart(const Session& session, const Launch& launch, const QString& caveat = {});
+    void restart(Session& session, const Launch& launch, const QString& caveat = {});
 
     void save(const Session& session, const QString& path);
     /// Brackets the writing of a file, which the window's closing must wait for.
@@ -74,17 +74,17 @@ signals:
     void breakpointsChanged();
     void noticesChanged();
     void stopped();
-    /// Something went well, and a passing word is enough.
+    /// A short message for the status bar.
     void reported(const QString& text);
     void writingEnded(bool written);
 
 private:
     Session& add(std::unique_ptr<Session> session);
     Session& addAttached(uint32_t pid);
-    void considerGames();
+    void attachToNewGames();
     bool isFollowed(const FoundGame& game) const;
-    void offer(Session& session, const QString& text);
-    void takeEnd(Session& session);
+    void offerToShow(Session& session, const QString& text);
+    void onEnded(Session& session);
     void rememberRecipes(const Session& session);
 
     Settings m_settings;
@@ -98,7 +98,7 @@ private:
     int m_writing = 0;
     bool m_automatic = false;
     /// The journals of the runs that have had a session: none is attached to unasked a second time.
-    std::set<QString> m_taken;
+    std::set<QString> m_seenJournals;
 };
 
 } // namespace inspector

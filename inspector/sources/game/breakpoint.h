@@ -1,8 +1,9 @@
-// A breakpoint as the game judges it.
+// A breakpoint, and the command that sends it to the game.
 #pragma once
 
 #include "format/protocol.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,10 +36,13 @@ struct Breakpoint {
     bool hold = false;
     /// Trap into the native debugger, if one is attached.
     bool trap = false;
+    /// If set, it stops at findings of this rule, or of any if it is empty. The Debugger judges those, so the
+    /// rest is unused and nothing is sent.
+    std::optional<std::string> findingRule;
 
     bool operator==(const Breakpoint& other) const {
         return clauses == other.clauses && machine == other.machine && hit == other.hit &&
-               hold == other.hold && trap == other.trap;
+               hold == other.hold && trap == other.trap && findingRule == other.findingRule;
     }
 };
 

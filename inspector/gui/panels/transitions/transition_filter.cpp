@@ -123,7 +123,7 @@ void CursorSearch::findVisit(const std::string& name, bool backwards) {
     m_timer.stop();
     const History& shown = *m_model.history();
     const Index state = m_model.machine() == kNone ? kNone : findState(shown, m_model.machine(), name);
-    if (state == kNone || shown.states[state].visits == 0)
+    if (state == kNone || shown.state(state).visits == 0)
         return;
     start(
         [state](const History& history, Index transition) {

@@ -1,0 +1,96 @@
+// The commands of `statescope debug` that move the cursor.
+#include "base/strings.h"
+#include "cli/debug/debug_session.h"
+#include "history/queries.h"
+
+namespace inspector::cli {
+namespace {
+
+/// Unlike Cursor::goToTransition(), it leaves the selection to `select`.
+Report moveTo(DebugSession& session, Index transition) {
+    session.cursor.goTo(whenOf(*session.history(), transition));
+    return {session.stateText()};
+}
+
+Result<Report> goTo(DebugSession& session, const Operands& operands) {
+    const HistoryPtr history = session.history();
+    const bool byFrame = !operands.words.empty() && operands.words[0].is("frame");
+    if (operands.words.size() != (byFrame ? 2U : 1U))
+        return Error{"usage: goto NUMBER, or goto frame NUMBER"};
+    if (history->transitions().empty())
+        return Error{"there are no transitions yet"};
+    const int64_t firstFrame = history->gaps().empty() ? 0 : history->gap(0).at.frame;
+    const Result<int64_t> number =
+        byFrame ? operands.number(1, "a frame", firstFrame, history->now.frame, 0)
+                : operands.number(0, "a transition's number", 1, history->transitions().size(), 0);
+    if (!number)
+        return Error{number.error()};
+    if (!byFrame)
+        return moveTo(session, *number - 1);
+    session.cursor.goToFrame(*number);
+    return Report{session.stateText()};
+}
+
+Result<Report> back(DebugSession& session, const Operands& operands) {
+    const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
+    if (!count)
+        return Error{count.error()};
+    const std::vector<Index> found =
+        session.cursor.earlierTransitions(session.cursor.selectedScope(), *count + 1);
+    if (found.size() < 2)
+        return Error{"there is no earlier transition"};
+    return moveTo(session, found.back());
+}
+
+Result<Report> forward(DebugSession& session, const Operands& operands) {
+    const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
+    if (!count)
+        return Error{count.error()};
+    const std::vector<Index> found = session.cursor.laterTransitions(session.cursor.selectedScope(), *count);
+    if (found.empty())
+        return Error{"there is no later transition; `live` returns to the present"};
+    return moveTo(session, found.back());
+}
+
+Result<Report> live(DebugSession& session, const Operands&) {
+    session.cursor.followNewest();
+    return Report{session.stateText()};
+}
+
+Result<Report> select(DebugSession& session, const Operands& operands) {
+    const HistoryPtr history = session.history();
+    const Result<Index> machine = operands.machine(history, kNone);
+    if (!machine)
+        return Error{machine.error()};
+    Index chosen = kNone;
+    if (operands.words.size() > 1) {
+        const std::optional<int64_t> ordinal = operands.words[1].number(1, UINT32_MAX);
+        for (const Index instance : history->machine(*machine).instances) {
+            if (history->instance(instance).ordinal == ordinal)
+                chosen = instance;
+        }
+        if (chosen == kNone)
+            return Error{"there is no instance " + quotedName(operands.words[1].text) +
+                         "; `instances` lists them"};
+    }
+    session.cursor.clearSelection();
+    if (chosen != kNone)
+        session.cursor.selectInstance(chosen);
+    else if (*machine != kNone)
+        session.cursor.selectMachine(history->machine(*machine).name);
+    return Report{session.stateText()};
+}
+
+} // namespace
+
+std::vector<Verb> cursorVerbs() {
+    return {
+        {"goto", "[frame] NUMBER", "Move the cursor to a transition or a frame", 2, goTo},
+        {"back", "[COUNT]", "Move the cursor back by transitions", 1, back},
+        {"forward", "[COUNT]", "Move it forward", 1, forward},
+        {"live", "", "Return it to the present", 0, live},
+        {"select", "[MACHINE [NUMBER]]", "Look at one machine or instance, or again at all", 2, select},
+    };
+}
+
+} // namespace inspector::cli

@@ -1,0 +1,242 @@
+#include "debugger/debugger.h"
+
+#include "debugger/restart.h"
+
+namespace inspector {
+namespace {
+
+void ignore(const Answer&) {}
+
+} // namespace
+
+Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
+    : m_source(std::move(source)), m_game(qobject_cast<GameSource*>(m_source.get())),
+      m_launch(std::move(launch)) {
+    m_findings.reset(nullptr, m_launch.has_value());
+    connect(&m_findings, &FindingWatcher::found, this, &Debugger::onFinding);
+    connect(m_source.get(), &Source::historyChanged, this, [this] {
+        emit historyChanged();
+        checkHistory();
+    });
+    connect(m_source.get(), &Source::stageChanged, this, [this] {
+        checkHistory();
+        emit statusChanged();
+        if (m_source->isOver())
+            emit ended();
+    });
+    if (m_game) {
+        connect(m_game, &GameSource::statusChanged, this, &Debugger::onGameStatus);
+        connect(m_game, &GameSource::hitsChanged, this, &Debugger::breakpointsChanged);
+    }
+}
+
+void Debugger::pause(Done done) {
+    steer([this](const Done& answer) { m_game->pause(answer); }, std::move(done));
+}
+
+void Debugger::resume(Done done) {
+    steer([this](const Done& answer) { m_game->resume(answer); }, std::move(done));
+}
+
+void Debugger::step(uint32_t frames, Done done) {
+    steer([&](const Done& answer) { m_game->step(frames, answer); }, std::move(done));
+}
+
+void Debugger::runToTransition(const std::string& machine, Done done) {
+    steer([&](const Done& answer) { m_game->runToTransition(machine, answer); }, std::move(done));
+}
+
+void Debugger::force(const std::string& recipe, Index instance, Done done) {
+    const uint32_t id = instance == kNone ? 0 : history()->instance(instance).id;
+    const auto send = [this, recipe, id](const Done& answer) { m_game->force(recipe, id, answer); };
+    if (m_game->status().state != RunState::Waiting)
+        return steer(send, std::move(done));
+    // A game that waits for a client has registered no recipes yet. By its first frame it has.
+    const auto pauseAndSend = [&](const Done& answer) {
+        m_game->pause([send, answer](const Answer& paused) { paused.ok ? send(answer) : answer(paused); });
+    };
+    steer(pauseAndSend, std::move(done));
+}
+
+void Debugger::steer(const std::function<void(const Done&)>& send, Done done) {
+    m_wasStopped = isStopped();
+    send([this, number = ++m_steerings, done = std::move(done)](const Answer& answer) {
+        if (number == m_steerings)
+            m_wasStopped.reset();
+        done ? done(answer) : reportFailure(answer);
+    });
+    // After the command, or a `resume` could undo the stop at a breakpoint on the first transition.
+    letStart();
+    emit steered();
+}
+
+void Debugger::cancelSteering(Done done) {
+    if (!m_wasStopped)
+        done({});
+    else if (*m_wasStopped)
+        pause(std::move(done));
+    else
+        resume(std::move(done));
+}
+
+void Debugger::letStart() {
+    if (!std::exchange(m_letStart, true))
+        m_game->go(ignore);
+}
+
+void Debugger::reportFailure(const Answer& answer) {
+    if (!answer.ok && !m_detached && !m_askedToEnd)
+        emit commandFailed(answer.message);
+}
+
+void Debugger::catchUp(Done done) {
+    // Any answer follows all that the game did before it, and this command changes nothing.
+    m_game->capture(m_capture.callStacks, m_capture.phaseTimes, std::move(done));
+}
+
+void Debugger::setCapture(Capture capture) {
+    m_capture = capture;
+    if (isLive())
+        m_game->capture(capture.callStacks, capture.phaseTimes, ignore);
+}
+
+void Debugger::setBreakpoints(const BreakpointList& breakpoints) {
+    if (m_breakpoints)
+        m_breakpoints->disconnect(this);
+    m_breakpoints = &breakpoints;
+    connect(&breakpoints, &BreakpointList::changed, this, &Debugger::sendBreakpoints);
+    sendBreakpoints();
+}
+
+void Debugger::sendBreakpoints() {
+    if (isLive()) {
+        std::map<uint32_t, Breakpoint> wanted;
+        for (const ListedBreakpoint& listed : m_breakpoints->all()) {
+            if (listed.enabled && !listed.breakpoint.findingRule)
+                wanted[listed.number] = listed.breakpoint;
+        }
+        // A game that has just ended needs no breakpoints, so its failure to take one is not reported.
+        const auto report = [this](const Answer& answer) {
+            if (m_game->status().connected)
+                reportFailure(answer);
+        };
+        for (const auto& sent : m_sentBreakpoints) {
+            if (!wanted.contains(sent.first))
+                m_game->clearBreakpoint(sent.first, report);
+        }
+        for (const auto& [number, breakpoint] : wanted) {
+            const auto sent = m_sentBreakpoints.find(number);
+            if (sent == m_sentBreakpoints.end() || sent->second != breakpoint)
+                m_game->setBreakpoint(number, breakpoint, report);
+        }
+        m_sentBreakpoints = std::move(wanted);
+    }
+    emit breakpointsChanged();
+}
+
+uint32_t Debugger::hits(const ListedBreakpoint& listed) const {
+    if (!listed.breakpoint.findingRule)
+        return m_game ? m_game->hits(listed.number) : 0;
+    const auto found = m_findingHits.find(listed.number);
+    return found == m_findingHits.end() ? 0 : found->second;
+}
+
+const ListedBreakpoint* Debugger::breakpointHit() const {
+    if (!isStopped() || !m_breakpoints)
+        return nullptr;
+    if (m_game->status().reason == StopReason::Breakpoint)
+        return m_breakpoints->find(m_game->status().breakpoint);
+    return pausedFor() ? m_breakpoints->find(m_findingStop.breakpoint) : nullptr;
+}
+
+Index Debugger::stoppedInstance() const {
+    const GameStatus& status = m_game->status();
+    if (status.reason != StopReason::Breakpoint && status.reason != StopReason::Next)
+        return kNone;
+    const HistoryPtr snapshot = history();
+    for (Index instance = snapshot->instances().size(); instance-- > 0;) {
+        if (snapshot->instance(instance).id == status.instanceId)
+            return instance;
+    }
+    return kNone;
+}
+
+void Debugger::onGameStatus() {
+    const bool isNewStop = m_game->status().stopped() && m_game->status().stops != m_stops;
+    if (isNewStop)
+        m_stops = m_game->status().stops;
+    emit statusChanged();
+    if (isNewStop)
+        emit stopped();
+}
+
+void Debugger::setFlow(const std::shared_ptr<const Flow>& flow) {
+    if (std::exchange(m_flow, flow) != flow)
+        m_findings.reset(flow, m_launch && history()->transitions().empty());
+}
+
+void Debugger::checkHistory() {
+    m_findings.update(history(), m_source->stage() != Source::Stage::Loading);
+}
+
+void Debugger::onFinding(const Finding& finding, Index times) {
+    uint32_t matched = 0;
+    for (const ListedBreakpoint& listed :
+         m_breakpoints ? m_breakpoints->all() : std::vector<ListedBreakpoint>()) {
+        const std::optional<std::string>& rule = listed.breakpoint.findingRule;
+        if (m_game && listed.enabled && rule && (rule->empty() || *rule == finding.rule)) {
+            m_findingHits[listed.number] += times;
+            matched = listed.number;
+        }
+    }
+    if (matched != 0)
+        emit breakpointsChanged();
+    if (!isLive())
+        return;
+    const uint32_t stops = m_game->status().stops + (isStopped() ? 0 : 1);
+    // Of several findings before one stop, the first is the one to show.
+    const bool isSevere = m_pauseOn != Severity::Off && finding.severity >= m_pauseOn;
+    if (matched == 0 && (!isSevere || isStopped() || m_findingStop.stops == stops))
+        return;
+    m_findingStop = {.finding = finding, .breakpoint = matched, .stops = stops};
+    // The game may have stopped or gone on meanwhile, so the answer has the last word on which stop it is.
+    m_game->pause(
+        [this](const Answer& answer) { m_findingStop.stops = answer.ok ? m_game->status().stops : 0; });
+}
+
+const Finding* Debugger::pausedFor() const {
+    const bool isCurrent = isStopped() && m_game->status().stops == m_findingStop.stops &&
+                           m_game->status().reason != StopReason::Breakpoint;
+    return isCurrent ? &m_findingStop.finding : nullptr;
+}
+
+void Debugger::detach() {
+    m_detached = true;
+    m_source->stop();
+}
+
+void Debugger::endGame() {
+    if (!isLive() || !isLocalGame())
+        return;
+    m_askedToEnd = true;
+    m_game->endGame();
+    emit statusChanged();
+}
+
+Result<Launch> Debugger::relaunch() const {
+    if (m_launch)
+        return *m_launch;
+    if (m_game && m_game->isRemote())
+        return Error{
+            "cannot restart a game that is reached over TCP; start it yourself, with STATESCOPE_START"};
+    return launchOf(*history());
+}
+
+std::optional<Error> Debugger::endForRestart(const Launch& next) {
+    if (const Result<std::string> program = findProgram(next); !program)
+        return Error{"cannot restart: " + program.error()};
+    endGame();
+    return std::nullopt;
+}
+
+} // namespace inspector
