@@ -197,7 +197,7 @@ private slots:
         QCOMPARE(found.size(), 2);
         QCOMPARE(found[0].message, "Pause was pushed while it was already on the stack.");
         QCOMPARE(shortLocation(history->context(found[0].context)), "script.cpp:4");
-        QCOMPARE(stackText(*history, topAt(*history, 0, found[0].at)), "Game/Pause/Pause");
+        QCOMPARE(pathOf(*history, topAt(*history, 0, found[0].at)), "Game/Pause/Pause");
         QCOMPARE(found[1].message, "The game died of SIGSEGV. Its last transition was push Pause → Pause, in "
                                    "frame 1. Still pending: pop.");
     }

@@ -22,7 +22,7 @@ QStringList traceOf(const History& history) {
                      .arg(made.frame)
                      .arg(history.machine(instance.machine).name.c_str())
                      .arg(instance.ordinal)
-                     .arg(stackText(history, made.after));
+                     .arg(pathOf(history, made.after));
     }
     return lines;
 }
@@ -54,7 +54,7 @@ std::unique_ptr<GameSource> launchPaused(const QString& game, const QStringList&
 }
 
 QString screensOf(const History& history) {
-    return stackText(history, history.instance(mainInstance(history, findMachine(history, "screens"))).top);
+    return pathOf(history, history.instance(mainInstance(history, findMachine(history, "screens"))).top);
 }
 
 void addGames() {
@@ -178,7 +178,7 @@ private slots:
         int playedOn = 0;
         for (const Index index : transitionsOf(*history, "screens")) {
             if (history->transition(index).forced)
-                forced = stackText(*history, history->transition(index).after);
+                forced = pathOf(*history, history->transition(index).after);
             else
                 ++playedOn;
         }

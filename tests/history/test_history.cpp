@@ -92,7 +92,7 @@ private slots:
         QVERIFY(!builder.add(first));
         const HistoryPtr early = builder.snapshot();
         QVERIFY(!builder.add(std::string_view(all).substr(first.size())));
-        QCOMPARE(stackText(*early, early->instance(0).top), "A/B");
+        QCOMPARE(pathOf(*early, early->instance(0).top), "A/B");
         QVERIFY(!endOf(*early, 1));
         QCOMPARE(edgesText(buildGraph({early}, "screens")), ">A:push*1 A>B:push*1");
         QCOMPARE(endOf(builder.history(), 1).value_or(When{}).frame, 5);
@@ -105,7 +105,7 @@ private slots:
             const std::vector<Bar> bars = barsBetween(*history, 0, 0, kMaxNs, 0);
             for (Index t = 0; t + 1 < stacks.size(); ++t) {
                 const int64_t timeNs = whenOf(*history, t).timeNs + kFrameNs / 2;
-                QCOMPARE(stackText(*history, topAt(*history, 0, momentAt(*history, timeNs))), stacks[t]);
+                QCOMPARE(pathOf(*history, topAt(*history, 0, momentAt(*history, timeNs))), stacks[t]);
                 std::map<Index, QString> drawn;
                 for (const Bar& bar : bars) {
                     if (bar.beginNs <= timeNs && timeNs < bar.endNs)
@@ -212,7 +212,7 @@ private slots:
         QCOMPARE(counts(4), "0/1 1/1");
         QCOMPARE(mainInstance(*history, 0), 1);
         QVERIFY(!isOpenAt(*history, 0, history->now));
-        QCOMPARE(stackText(*history, topAt(*history, 0, history->now)), "Idle");
+        QCOMPARE(pathOf(*history, topAt(*history, 0, history->now)), "Idle");
     }
 
     void machinesComeInTheOrderOpened() {

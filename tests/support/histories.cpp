@@ -37,12 +37,12 @@ std::string recordsOf(const QByteArray& bytes) {
     return records;
 }
 
-QString stackText(const History& history, Index top) {
+QString pathOf(const History& history, Index top) {
     return QString::fromStdString(joined(namesOf(history, top), "/"));
 }
 
 QString stackOf(const History& history, Index instance) {
-    return instance < history.instances().size() ? stackText(history, history.instance(instance).top)
+    return instance < history.instances().size() ? pathOf(history, history.instance(instance).top)
                                                  : "no instance";
 }
 
@@ -55,7 +55,7 @@ QStringList transitionsOf(const History& history) {
     QStringList lines;
     for (const Transition& made : history.transitions()) {
         const std::string kind = (made.forced ? "!" : "") + std::string(nameOf(made.kind));
-        lines << (QString::fromStdString(kind) + ' ' + stackText(history, made.after)).trimmed();
+        lines << (QString::fromStdString(kind) + ' ' + pathOf(history, made.after)).trimmed();
     }
     return lines;
 }

@@ -17,7 +17,7 @@ QByteArray linesOf(const QString& stacks);
 std::string recordsOf(const QByteArray& bytes);
 
 /// "Bottom/Top"
-QString stackText(const inspector::History& history, inspector::Index top);
+QString pathOf(const inspector::History& history, inspector::Index top);
 /// For an instance counted from 0 in the order that the history met them.
 QString stackOf(const inspector::History& history, inspector::Index instance = 0);
 /// For the machine's oldest open instance, else its last closed.

@@ -77,7 +77,7 @@ QString storyOf(const History& history, const std::string& machine) {
     for (const Index index : transitionsOf(history, machine)) {
         const Transition& made = history.transition(index);
         const std::string kind = (made.forced ? "forced " : "") + std::string(nameOf(made.kind));
-        steps << (QString::fromStdString(kind) + ' ' + stackText(history, made.after)).trimmed();
+        steps << (QString::fromStdString(kind) + ' ' + pathOf(history, made.after)).trimmed();
     }
     return steps.join(", ");
 }

@@ -189,7 +189,7 @@ private slots:
         QStringList reported;
         for (const Index index : transitionsOf(*history, "random")) {
             QCOMPARE(inspector::requestsOf(*history, index).size(), 1U);
-            reported << stackText(*history, history->transition(index).after);
+            reported << pathOf(*history, history->transition(index).after);
         }
         reported.removeAll("");
         QVERIFY(stacks.size() > 200);
