@@ -123,8 +123,7 @@ void PanelArea::setShown(Part part, bool shown) {
     holderOf(part)->setVisible(shown);
     for (const auto& [each, name] : kPartNames)
         m_workspace.settings().setValue(keyOf(name), isShown(each));
-    if (onRearranged)
-        onRearranged();
+    emit rearranged();
 }
 
 void PanelArea::resetArrangement() {
@@ -133,8 +132,7 @@ void PanelArea::resetArrangement() {
     for (const auto& [part, name] : kPartNames)
         m_workspace.settings().remove(keyOf(name));
     restoreArrangement();
-    if (onRearranged)
-        onRearranged();
+    emit rearranged();
 }
 
 void PanelArea::restoreArrangement() {

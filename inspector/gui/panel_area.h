@@ -21,6 +21,8 @@ class ViewModel;
 class Workspace;
 
 class PanelArea : public QWidget {
+    Q_OBJECT
+
 public:
     /// What can be hidden. Transitions and Statistics share one place.
     enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };
@@ -32,8 +34,6 @@ public:
     bool isShown(Part part) const;
     void setShown(Part part, bool shown);
     void resetArrangement();
-    /// Called when a part is shown or hidden.
-    std::function<void()> onRearranged;
 
     StackView* const stack;
     BreakpointsPanel* const breakpoints;
@@ -43,6 +43,10 @@ public:
     TimelineView* const timeline;
     TransitionList* const transitions;
     StatisticsView* const statistics;
+
+signals:
+    /// A part was shown or hidden.
+    void rearranged();
 
 private:
     QWidget* holderOf(Part part) const;

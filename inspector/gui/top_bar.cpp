@@ -21,7 +21,6 @@ namespace {
 
 constexpr int kStatusLetters = 46;
 
-/// There is no room for the machine's name.
 const char* styleNameOf(StatusText::Mood mood) {
     constexpr const char* kNames[] = {"quiet", "live", "stopped", "history", "fault"};
     return kNames[static_cast<int>(mood)];
@@ -115,10 +114,9 @@ void TopBar::refresh() {
     setStyleProperty(m_run, "primary", stopped);
 
     const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
-    m_startIn->setText(start.empty()
-                           ? "Start in"
-                           : "Start in: " +
-                                 menuText(std::string(format::splitRecipeText(start).withoutMachine), 16));
+    // There is no room for the machine's name.
+    const std::string recipe(format::splitRecipeText(start).withoutMachine);
+    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(recipe, 16));
     m_startIn->setEnabled(session != nullptr);
 
     dropWhatDoesNotFit();

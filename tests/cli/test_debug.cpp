@@ -1,6 +1,7 @@
 // `statescope debug` against the example games.
 #include "cli/answers.h"
 
+#include <QFile>
 #include <QRandomGenerator>
 #include <QTcpSocket>
 #include <QTest>
@@ -11,12 +12,12 @@ using namespace testing;
 
 namespace {
 
-/// Plays itself as fast as it can, but only once a client says go.
+/// Plays itself as fast as it can, but only once a client says go. `name` may be a path.
 class Example : public Process {
 public:
     explicit Example(const QString& name, const QStringList& more = {})
-        : Process(program(name), QStringList{"--autoplay", "1", "--fast", "--trace"} + more,
-                  {"STATESCOPE_WAIT=600"}) {
+        : Process(name.contains('/') ? name : program(name),
+                  QStringList{"--autoplay", "1", "--fast", "--trace"} + more, {"STATESCOPE_WAIT=600"}) {
         if (!eventually([this] {
                 return entryWith(jsonOf(statescope({"list", "--json"}).out), "pid", qint64{pid()}).isObject();
             }))
@@ -187,6 +188,39 @@ private slots:
         Debugger debugger(game);
         VERIFY_CONTAINS(debugger.stackAfter("restart"), "error: cannot restart here: no recipe");
         QVERIFY(game.perform("push Unharmed") > 0);
+    }
+
+    void restartSparesAGameThatItCouldNotStartAgain() {
+        const QString path = m_sandbox->path("game");
+        QVERIFY(QFile::copy(program("plain-c-game"), path));
+        Example game(path);
+        Debugger debugger(game);
+        QCOMPARE(debugger.stackAfter("force Play"), "Play");
+        const QFile::Permissions permissions = QFile::permissions(path);
+        QVERIFY(QFile::setPermissions(path, QFile::ReadOwner));
+        VERIFY_CONTAINS(debugger.stackAfter("restart"), "is not executable");
+        QCOMPARE(debugger.stackAfter("step"), "Play");
+
+        // Only trying shows that this one cannot be started. The old run is kept for another try.
+        QVERIFY(QFile::rename(path, path + ".good"));
+        QVERIFY(QFile::setPermissions(m_sandbox->write("game", "#!/no/such/interpreter\n"), permissions));
+        const QString refusal = debugger.stackAfter("restart");
+        VERIFY_CONTAINS(refusal, "error: ");
+        const QJsonValue after = debugger.ask("stack");
+        QCOMPARE(pathOf(after["stacks"]["screens"]), "Play");
+        QVERIFY(after["end"].isString());
+
+        QVERIFY(QFile::remove(path) && QFile::rename(path + ".good", path));
+        QVERIFY(QFile::setPermissions(path, permissions));
+        QCOMPARE(debugger.stackAfter("restart"), "Play");
+    }
+
+    void aRefusedBreakpointIsNotListed() {
+        PuppetGame game;
+        Debugger debugger(game);
+        QCOMPARE(debugger.ask("break enter " + QByteArray(17'000, 'x'))["ok"], false);
+        QCOMPARE(debugger.ask("break enter Pause")["number"], 1);
+        QCOMPARE(debugger.ask("breakpoints")["breakpoints"].toArray().size(), 1);
     }
 
     void mistakesNameTheNearestAndLeaveTheGameAlone() {

@@ -6,7 +6,7 @@ target_link_libraries(statescope_inspector_driver PUBLIC statescope_gui statesco
 statescope_add_test(test_window_attach SOURCES test_window_attach.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game chat-game statescope-inspector)
 statescope_add_test(test_window_debug SOURCES test_window_debug.cpp
-    LIBRARIES statescope_inspector_driver NEEDS demo-game)
+    LIBRARIES statescope_inspector_driver NEEDS demo-game puppet-game)
 statescope_add_test(test_window_files SOURCES test_window_files.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game)
 statescope_add_test(test_window_look SOURCES test_window_look.cpp

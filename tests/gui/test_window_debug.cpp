@@ -2,6 +2,7 @@
 #include "inspector_driver.h"
 
 #include "history/queries.h"
+#include "support/puppets.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -168,6 +169,30 @@ private slots:
         app.type("recipe", "treasure");
         app.click("ok");
         AWAIT_EQUAL(app.stack(), "Gameplay/Inventory");
+    }
+
+    void forcesRecipesWhoseNamesHoldSeparators() {
+        const Sandbox sandbox;
+        const PuppetGame game("push Menu; recipe level:2 1;switch,Two; recipe a=b 1;switch,Equal");
+        Inspector app;
+        AWAIT_EQUAL(app.stack(), "Menu");
+        for (const auto& [recipe, state] : {std::pair("level:2", "Two"), std::pair("a=b", "Equal")}) {
+            app.choose("forceMenu", "otherRecipe");
+            app.type("recipe", recipe);
+            app.click("ok");
+            AWAIT_EQUAL(app.stack(), state);
+        }
+    }
+
+    void breaksOnAFindingOfOneRule() {
+        const Sandbox sandbox;
+        PuppetGame game;
+        Inspector app;
+        AWAIT_EQUAL(app.stack(), "Menu");
+        app.addBreakpoint("finding pop-empty");
+        game.write("pop; pop");
+        AWAIT_EQUAL(app.status(), "Game paused on finding “pop-empty”");
+        QCOMPARE(app.rows("breakpoints"), QStringList{"finding pop-empty, 1 hit"});
     }
 
     void breakpointsOutliveRestartsAndCatchTheFirstTransition() {

@@ -91,12 +91,13 @@ void ViewMenu::addThemes() {
 }
 
 void ViewMenu::addPanels() {
-    std::vector<std::pair<QAction*, Part>> toggles;
     const auto addToggle = [&](const char* name, const char* text, Qt::Key key, Part part) {
         QAction* action = addCommand(this, name, text, {Qt::CTRL | key},
                                      [this, part] { m_panels.setShown(part, !m_panels.isShown(part)); });
         action->setCheckable(true);
-        toggles.emplace_back(action, part);
+        action->setChecked(m_panels.isShown(part));
+        connect(&m_panels, &PanelArea::rearranged, action,
+                [this, action, part] { action->setChecked(m_panels.isShown(part)); });
         m_needSession << action;
         return action;
     };
@@ -107,11 +108,6 @@ void ViewMenu::addPanels() {
     statistics = addToggle("showStatistics", "St&atistics", Qt::Key_5, Part::Statistics);
     m_needSession << addCommand(this, "resetArrangement", "R&eset the arrangement", {},
                                 [this] { m_panels.resetArrangement(); });
-    m_panels.onRearranged = [&panels = m_panels, toggles] {
-        for (const auto& [action, part] : toggles)
-            action->setChecked(panels.isShown(part));
-    };
-    m_panels.onRearranged();
 }
 
 void ViewMenu::addGraph() {
