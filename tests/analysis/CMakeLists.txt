@@ -1,3 +1,4 @@
-statescope_add_test(test_flow SOURCES test_flow.cpp LIBRARIES statescope_test_histories)
+statescope_add_test(test_flow SOURCES test_flow.cpp LIBRARIES statescope_test_histories
+    SANITIZE statescope_core)
 statescope_add_test(test_rules SOURCES test_rules.cpp LIBRARIES statescope_test_histories
-    NEEDS hook-puppet statescope_cli)
+    NEEDS hook-puppet statescope_cli SANITIZE statescope_core)

@@ -4,12 +4,16 @@ add_library(statescope_inspector_driver STATIC inspector_driver.cpp)
 target_link_libraries(statescope_inspector_driver PUBLIC statescope_gui statescope_test_support)
 
 statescope_add_test(test_window_attach SOURCES test_window_attach.cpp
-    LIBRARIES statescope_inspector_driver NEEDS demo-game chat-game statescope-inspector)
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game chat-game statescope-inspector)
 statescope_add_test(test_window_debug SOURCES test_window_debug.cpp
-    LIBRARIES statescope_inspector_driver NEEDS demo-game puppet-game)
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game puppet-game)
 statescope_add_test(test_window_files SOURCES test_window_files.cpp
-    LIBRARIES statescope_inspector_driver NEEDS demo-game)
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game)
 statescope_add_test(test_window_look SOURCES test_window_look.cpp
-    LIBRARIES statescope_inspector_driver NEEDS demo-game)
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game)
 statescope_add_test(test_window_settings SOURCES test_window_settings.cpp
     LIBRARIES statescope_gui NEEDS statescope-inspector)
