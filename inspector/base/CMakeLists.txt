@@ -1,5 +1,5 @@
 target_sources(statescope_core PRIVATE
     spelling.cpp
     strings.cpp
-    text_encoding.cpp
+    text_decoder.cpp
 )

@@ -41,6 +41,12 @@ std::string validUtf8(std::string_view bytes) {
     return QString(decode(QByteArrayView(bytes.data(), std::ssize(bytes)))).toStdString();
 }
 
+std::string_view withoutBom(std::string_view text) {
+    while (text.starts_with("\xEF\xBB\xBF"))
+        text.remove_prefix(3);
+    return text;
+}
+
 std::string jsonString(std::string_view text) {
     return '"' + escaped(text, true) + '"';
 }

@@ -10,6 +10,8 @@ namespace inspector {
 
 /// Bad bytes become U+FFFD.
 std::string validUtf8(std::string_view bytes);
+/// Without the byte order marks at its start, which joining files leaves in the middle of a text.
+std::string_view withoutBom(std::string_view text);
 /// With its quotes. Every control character is escaped, so it is also safe for a terminal.
 std::string jsonString(std::string_view text);
 /// A plain word as it is, anything else as a JSON string: how names are typed in commands and conditions.

@@ -1,7 +1,7 @@
 #include "formats/json_line.h"
 
 #include "base/spelling.h"
-#include "base/text_encoding.h"
+#include "base/strings.h"
 #include "words/labels.h"
 
 #include <nlohmann/json.hpp>
@@ -210,18 +210,18 @@ void readMembers(const Json& object, JsonLine& line) {
 
 } // namespace
 
-JsonLine parseJsonLine(std::string_view bytes) {
+JsonLine parseJsonLine(std::string_view text) {
     JsonLine line;
-    bytes = withoutBom(bytes);
+    text = withoutBom(text);
     // Ctrl-Z ends files that DOS tools have joined.
     constexpr std::string_view kSpace = " \t\r\f\x1A";
-    const size_t start = bytes.find_first_not_of(kSpace);
+    const size_t start = text.find_first_not_of(kSpace);
     if (start == std::string_view::npos)
         return line;
     line.type = Type::Foreign;
-    if (bytes[start] != '{')
+    if (text[start] != '{')
         return line;
-    const std::string text = validUtf8(bytes.substr(0, bytes.find_last_not_of(kSpace) + 1));
+    text = text.substr(0, text.find_last_not_of(kSpace) + 1);
     if (nestsTooDeep(text)) {
         line.problem = "it nests deeper than " + std::to_string(kMaxNesting) + " levels";
     } else {

@@ -45,6 +45,7 @@ struct JsonLine {
     uint64_t lost = 0;
 };
 
-JsonLine parseJsonLine(std::string_view bytes);
+/// `text` is UTF-8.
+JsonLine parseJsonLine(std::string_view text);
 
 } // namespace inspector

@@ -1,6 +1,7 @@
 #include "formats/json_lines_decoder.h"
 
 #include "format/codec.h"
+#include "formats/recording.h"
 #include "words/labels.h"
 
 #include <charconv>
@@ -14,11 +15,6 @@ using format::TransitionEntry;
 using Type = JsonLine::Type;
 
 constexpr uint64_t kBrokenLinesNamed = 20;
-
-void appendNote(const std::string& note, std::string& records) {
-    const std::string_view text = std::string_view(note).substr(0, 1000);
-    format::append(records, format::Note{static_cast<uint32_t>(text.size()), 0}, {text});
-}
 
 struct Difference {
     TransitionKind kind;
@@ -72,11 +68,11 @@ JsonLinesDecoder::JsonLinesDecoder(const std::string& name, std::string& records
 }
 
 void JsonLinesDecoder::feed(std::string_view bytes, std::string& records) {
-    split(m_transcoder.feed(bytes), records);
+    split(m_text.decode(bytes, false), records);
 }
 
 std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
-    split(m_transcoder.finish(), records);
+    split(m_text.decode({}, true), records);
     if (!m_line.empty())
         endLine(true, records);
     const std::string prefixHint =
@@ -93,6 +89,11 @@ std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
     }
     if (m_broken > kBrokenLinesNamed)
         appendNote("In all, " + countOf(m_broken, "broken line") + " could not be read.", records);
+    if (m_garbledLine != 0 && m_text.sawInvalidBytes()) {
+        appendNote("Bytes that are not valid text were read as U+FFFD, first in line " +
+                       std::to_string(m_garbledLine) + "; write the text as UTF-8.",
+                   records);
+    }
     if (m_skipped > 0)
         appendNote("Skipped " + countOf(m_skipped, "line") + " of other output." + prefixHint, records);
     return std::nullopt;
@@ -118,6 +119,9 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
     ++m_lineNumber;
     const bool tooLong = m_line.size() > kMaxLineSize;
     JsonLine line = parseJsonLine(m_line);
+    if (line.type != Type::Foreign && m_garbledLine == 0 &&
+        m_line.find(kReplacementCharacter) != std::string::npos)
+        m_garbledLine = m_lineNumber;
     if (line.type == Type::Foreign) {
         ++m_skipped;
         if (m_prefixedLine == 0 && !m_line.starts_with('{') && m_line.find("\"stack\":") != std::string::npos)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/result.h"
-#include "base/text_encoding.h"
+#include "base/text_decoder.h"
 #include "formats/json_line.h"
 
 #include <map>
@@ -38,7 +38,7 @@ private:
     Tracked& instanceOf(const JsonLine& line, const std::vector<std::string>& stack, std::string& records);
     format::NameId nameId(const std::string& name, std::string& records);
 
-    Utf8Transcoder m_transcoder;
+    TextDecoder m_text;
     std::string m_line;
     bool m_afterReturn = false;
     uint64_t m_lineNumber = 0;
@@ -48,6 +48,8 @@ private:
     std::string m_firstProblem;
     /// The first skipped line that has a stack: behind a logger's prefix, in an array, or pretty-printed.
     uint64_t m_prefixedLine = 0;
+    /// The first line of ours that holds kReplacementCharacter.
+    uint64_t m_garbledLine = 0;
 
     std::unordered_map<std::string, format::NameId> m_names;
     std::map<std::pair<format::NameId, std::string>, Tracked> m_instances;

@@ -53,6 +53,11 @@ std::string recordingSeal() {
     return seal;
 }
 
+void appendNote(std::string_view text, std::string& records) {
+    text = text.substr(0, 1000);
+    format::append(records, format::Note{static_cast<uint32_t>(text.size()), 0}, {text});
+}
+
 void RecordingDecoder::feed(std::string_view bytes, std::string& records) {
     m_size += bytes.size();
     if (m_damaged)
@@ -102,7 +107,7 @@ void RecordingDecoder::finish(std::string& records) {
                                        : "The recording was cut short. It was read up to its last whole "
                                          "record, which ends at byte offset " +
                                              offset + '.';
-    format::append(records, format::Note{static_cast<uint32_t>(note.size()), 0}, {note});
+    appendNote(note, records);
     if (!m_sealed)
         format::append(records, format::End{format::EndKind::Unknown, 0, -1, 0});
 }

@@ -13,6 +13,9 @@ std::string_view recordingMagic();
 void appendToRecording(std::string_view records, std::string& recording);
 std::string recordingSeal();
 
+/// Appends a Note record, which tells the user something about the input. A long text is cut.
+void appendNote(std::string_view text, std::string& records);
+
 /// Takes what follows the magic number, cut anywhere, and yields the records whose checksums hold.
 class RecordingDecoder {
 public:

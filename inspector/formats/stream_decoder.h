@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/result.h"
-#include "history/history.h"
+#include "formats/json_lines_decoder.h"
+#include "formats/recording.h"
 
 #include <string_view>
 
@@ -11,15 +12,12 @@ namespace inspector {
 class StreamDecoder {
 public:
     /// `name` becomes the game's name where text gives none.
-    explicit StreamDecoder(std::string name);
-    ~StreamDecoder();
-    StreamDecoder(const StreamDecoder&) = delete;
-    StreamDecoder& operator=(const StreamDecoder&) = delete;
+    explicit StreamDecoder(std::string name) : m_name(std::move(name)) {}
 
     /// Takes the next bytes, cut anywhere, and appends whole records. A cut, damage, and skipped or broken
-    /// lines are told in Note records. It fails where the input is neither a recording nor holds any line of
-    /// ours; the message does not name the file.
-    std::optional<Error> feed(std::string_view bytes, std::string& records);
+    /// lines are told in Note records.
+    void feed(std::string_view bytes, std::string& records);
+    /// Fails if the input is not a recording and has no line of ours. The message does not name the file.
     std::optional<Error> finish(std::string& records);
 
     /// Part of the input could not be read: a damaged record, or a broken line that looked like ours. A
@@ -27,11 +25,11 @@ public:
     bool damaged() const;
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    std::string m_name;
+    /// The first bytes, until they tell which of the two decoders is needed.
+    std::string m_head;
+    std::optional<RecordingDecoder> m_recording;
+    std::optional<JsonLinesDecoder> m_text;
 };
-
-/// Reads a whole recording or text that is in memory.
-Result<HistoryPtr> readHistory(std::string_view bytes, std::string name = {});
 
 } // namespace inspector

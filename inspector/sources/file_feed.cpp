@@ -116,9 +116,8 @@ private:
 
     void decode(std::string_view bytes, bool last) {
         m_records.clear();
-        std::optional<Error> error = m_decoder.feed(bytes, m_records);
-        if (last && !error)
-            error = m_decoder.finish(m_records);
+        m_decoder.feed(bytes, m_records);
+        const std::optional<Error> error = last ? m_decoder.finish(m_records) : std::nullopt;
         state().damaged = m_decoder.damaged();
         commit(m_records);
         if (error)

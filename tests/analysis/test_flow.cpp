@@ -78,6 +78,8 @@ private slots:
         row("33.5", "-1", R"(4:77: "threshold" must be a number from 1 to 1,000,000,000)");
         row("true, \"pauses\"", "true \"pauses\"",
             "3:38: not valid JSON: unexpected string literal; expected '}'");
+        QTest::newRow("Windows-1252") << QByteArray("// \xE9\n{\"\xE9\": 1}")
+                                      << "2:3: these bytes are not valid text; save the file as UTF-8";
         QTest::newRow("a list") << QByteArray("[]")
                                 << "1:1: a flow file must be an object, in { }, not a list";
         QTest::newRow("deep") << QByteArray(100'000, '[') << "1:64: nested too deeply";

@@ -2,8 +2,8 @@
 #include "debugger/conditions.h"
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
-#include "formats/stream_decoder.h"
 #include "support/processes.h"
+#include "support/read_history.h"
 
 #include <QRandomGenerator>
 #include <QTest>

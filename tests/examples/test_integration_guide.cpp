@@ -1,6 +1,6 @@
 // The examples of docs/guide/hooking.md are real programs, and report what the guide says.
-#include "formats/stream_decoder.h"
 #include "support/observing.h"
+#include "support/read_history.h"
 
 #include <QDir>
 #include <QTest>

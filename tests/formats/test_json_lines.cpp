@@ -1,8 +1,8 @@
 // JSON Lines as engines print them and people save them, and as we write them.
 #include "formats/json_lines_writer.h"
-#include "formats/stream_decoder.h"
 #include "history/queries.h"
 #include "support/histories.h"
+#include "support/read_history.h"
 #include "support/sandbox.h"
 
 #include <QJsonArray>
@@ -23,6 +23,21 @@ const char* const kClean = R"({"machine": "screens", "frame": 1, "time_ns": 1000
 
 QByteArray encoded(QStringConverter::Encoding encoding, const QString& text) {
     return QStringEncoder(encoding).encode(text);
+}
+
+/// In pieces of every size, as a pipe may deliver it.
+bool readsAlikeHoweverCut(const QByteArray& bytes) {
+    const std::string whole = bytes.toStdString();
+    const std::string expected = recordsOf(bytes);
+    for (size_t size = 1; size < whole.size(); ++size) {
+        StreamDecoder decoder("");
+        std::string records;
+        for (size_t at = 0; at < whole.size(); at += size)
+            decoder.feed(whole.substr(at, size), records);
+        if (decoder.finish(records) || records != expected)
+            return false;
+    }
+    return true;
 }
 
 QByteArray written(const History& history, const GraphFilter& filter = {}) {
@@ -71,13 +86,24 @@ private slots:
                               "screens|1|30|3000|pop|Menu/🎮 Élan|||"}));
         QCOMPARE(notesText(*history), "");
         QCOMPARE(history->ending, Ending::Unknown);
+        QVERIFY(readsAlikeHoweverCut(bytes));
+    }
 
-        StreamDecoder decoder("");
-        std::string records;
-        for (const char byte : bytes)
-            decoder.feed({&byte, 1}, records);
-        decoder.finish(records);
-        QVERIFY(records == recordsOf(bytes));
+    void aZeroByteDoesNotMakeTextUtf16() {
+        const HistoryPtr history = historyOf(QByteArray("a\0\n", 3) + "{\"stack\":[\"A\"]}\n");
+        QCOMPARE(history->transitions().size(), 1);
+        QCOMPARE(notesText(*history), "Skipped 1 line of other output.\n");
+    }
+
+    void invalidBytesGetANote() {
+        const QByteArray bytes = linesOf("A") + "{\"stack\": [\"Caf\xE9\"]}\n" + linesOf("B");
+        const HistoryPtr history = historyOf(bytes);
+        QCOMPARE(history->transitions().size(), 3);
+        QVERIFY(transitionsText(*history).join('\n').contains("Caf\xEF\xBF\xBD"));
+        QCOMPARE(notesText(*history), "Bytes that are not valid text were read as U+FFFD, first in line 2; "
+                                      "write the text as UTF-8.\n");
+        QVERIFY(readsAlikeHoweverCut(bytes));
+        QCOMPARE(notesText(*historyOf("{\"stack\": [\"Caf\xEF\xBF\xBD\"]}\n")), "");
     }
 
     void otherOutputIsSkippedAndCounted() {

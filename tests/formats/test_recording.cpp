@@ -1,10 +1,10 @@
 // Recordings: cut, damaged, from the future, and from each released version.
 #include "format/codec.h"
 #include "formats/recording.h"
-#include "formats/stream_decoder.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "support/histories.h"
+#include "support/read_history.h"
 #include "support/sandbox.h"
 
 #include <QTest>

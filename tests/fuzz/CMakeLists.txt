@@ -3,6 +3,7 @@
 option(STATESCOPE_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
 add_library(statescope_fuzz_support STATIC exercise.cpp)
+target_include_directories(statescope_fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(statescope_fuzz_support PUBLIC statescope_core)
 add_library(statescope_fuzz_replay OBJECT replay.cpp)
 

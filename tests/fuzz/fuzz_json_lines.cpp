@@ -1,6 +1,6 @@
 // JSON Lines. Whatever the text, the records made from it must make sense.
 #include "exercise.h"
-#include "formats/stream_decoder.h"
+#include "support/read_history.h"
 
 #include <cstdlib>
 

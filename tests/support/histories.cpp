@@ -1,7 +1,7 @@
 #include "support/histories.h"
 
-#include "formats/stream_decoder.h"
 #include "history/queries.h"
+#include "support/read_history.h"
 #include "words/labels.h"
 
 namespace testing {

@@ -1,6 +1,6 @@
 #include "analysis/flow/edited_json.h"
 
-#include "base/text_encoding.h"
+#include "base/text_decoder.h"
 #include "words/labels.h"
 
 #include <nlohmann/json.hpp>
@@ -164,11 +164,13 @@ private:
 } // namespace
 
 Result<EditedJson> parseEditedJson(std::string_view bytes) {
-    Utf8Transcoder transcoder;
-    std::string original(withoutBom(transcoder.feed(bytes)));
-    original += transcoder.finish();
+    TextDecoder decoder;
+    const std::string original(withoutBom(decoder.decode(bytes, true)));
     std::string text = original;
     TreeBuilder builder(original, blankExtras(text));
+    if (const size_t at = text.find(kReplacementCharacter);
+        at != std::string::npos && decoder.sawInvalidBytes())
+        return Error{Places(original).at(at) + "these bytes are not valid text; save the file as UTF-8"};
     if (!Json::sax_parse(text, &builder))
         return Error{builder.error};
     return builder.takeRoot();

@@ -1,7 +1,7 @@
 // The hook's Windows back end under Wine, seen from the Linux command line.
 #include "formats/recording.h"
-#include "formats/stream_decoder.h"
 #include "hook/windows/wine.h"
+#include "support/read_history.h"
 #include "support/sandbox.h"
 
 #include <QDirIterator>
