@@ -62,7 +62,7 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
     }
     QStringList texts;
     for (const std::string& word : words)
-        texts += QFile::decodeName(word.c_str());
+        texts += QString::fromStdString(word);
     if (!parser.parse(QStringList{command.name} + texts))
         return parseError(parser, options);
 
@@ -74,7 +74,7 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
         const QStringList values = option.value ? parser.values(option.name) : QStringList{QString()};
         if (values.contains(QString()) && std::string_view(option.name) == "output")
             return Error{"--output needs the name of a file"};
-        arguments.m_options.emplace_back(option.name, values);
+        arguments.m_options.insert(option.name, values);
     }
     if (arguments.has("help"))
         return arguments;
@@ -137,14 +137,6 @@ std::optional<Error> Arguments::takeSources(const QStringList& words, QStringLis
 QString Arguments::value(const char* option) const {
     const QStringList all = values(option);
     return all.isEmpty() ? QString() : all.last();
-}
-
-QStringList Arguments::values(const char* option) const {
-    for (const auto& [name, given] : m_options) {
-        if (name == option)
-            return given;
-    }
-    return {};
 }
 
 Result<double> Arguments::number(const char* option, double least, double most, double fallback) const {

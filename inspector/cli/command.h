@@ -4,6 +4,7 @@
 
 #include "base/result.h"
 
+#include <QHash>
 #include <QStringList>
 
 #include <vector>
@@ -71,7 +72,7 @@ public:
     bool has(const char* option) const { return !values(option).isEmpty(); }
     /// The last one given; empty if none was.
     QString value(const char* option) const;
-    QStringList values(const char* option) const;
+    QStringList values(const char* option) const { return m_options.value(option); }
     /// `fallback` if the option was not given. The error names the option and the range.
     Result<double> number(const char* option, double least, double most, double fallback) const;
     Result<int64_t> integer(const char* option, int64_t least, int64_t most, int64_t fallback) const;
@@ -88,7 +89,7 @@ private:
     std::optional<Error> takeSources(const QStringList& words, QStringList files);
 
     const Command* m_command = nullptr;
-    std::vector<std::pair<std::string, QStringList>> m_options;
+    QHash<QString, QStringList> m_options;
     std::vector<SourceName> m_sources;
     std::vector<std::string> m_program;
 };

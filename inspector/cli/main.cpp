@@ -2,11 +2,11 @@
 #include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "sources/os/signals.h"
 #include "words/labels.h"
 
 #include <QGuiApplication>
 
-#include <csignal>
 #include <cstdio>
 #include <memory>
 
@@ -86,8 +86,6 @@ int dispatch(std::vector<std::string> words, char* programName) {
 } // namespace inspector::cli
 
 int main(int argc, char** argv) {
-    // Passing a limit on file sizes is then an error to report, rather than the end of the process. A
-    // handler, unlike ignoring the signal, is not passed on to a game.
-    std::signal(SIGXFSZ, [](int) {});
+    inspector::surviveFileSizeLimit();
     return inspector::cli::dispatch({argv + 1, argv + argc}, argv[0]);
 }

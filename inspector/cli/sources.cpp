@@ -18,9 +18,7 @@ std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceNam
 }
 
 std::optional<Loaded> loadSources(const Arguments& arguments) {
-    SourceOptions options;
-    options.savable = false;
-    options.saysGo = false;
+    const SourceOptions options{.savable = false, .saysGo = false};
     Loaded loaded;
     for (const SourceName& given : arguments.sources()) {
         const std::unique_ptr<Source> source = given.pid != 0 || !given.address.isEmpty()

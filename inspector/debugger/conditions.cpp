@@ -13,7 +13,6 @@ using format::Test;
 using Clause = Breakpoint::Clause;
 
 constexpr size_t kMostClauses = 8;
-constexpr size_t kLongestText = 32'768;
 
 struct StateTest {
     const char* keyword;
@@ -275,8 +274,8 @@ std::optional<Error> nearMiss(const char* what, const std::string& name,
 } // namespace
 
 Result<Breakpoint> parseBreakpoint(std::string_view text) {
-    if (text.size() > kLongestText)
-        return Error{"a condition can be " + formatCount(kLongestText) + " bytes long at most"};
+    if (text.size() > format::kMaxCommandSize)
+        return Error{"a condition can be " + formatCount(format::kMaxCommandSize) + " bytes long at most"};
     Result<std::vector<Word>> words = splitWords(text);
     if (!words)
         return Error{words.error()};

@@ -3,14 +3,12 @@
 #include "words/labels.h"
 
 #include <QDateTime>
+#include <QDeadlineTimer>
 #include <QFileInfo>
-#include <QPointer>
+#include <QFutureWatcher>
 #include <QProcess>
 #include <QStandardPaths>
-#include <QTimer>
-
-#include <deque>
-#include <map>
+#include <QtConcurrentRun>
 
 namespace inspector {
 namespace {
@@ -70,10 +68,8 @@ uint64_t callSite(const CallFrame& call) {
     return call.address - (call.address > 0);
 }
 
-using Symbols = std::map<uint64_t, std::vector<SourceFrame>>;
-
 /// Each address has a line of its own, then a function's line and a "FILE:LINE" for each inlined call.
-void parseSymbols(const QByteArray& output, Symbols& symbols) {
+void parseSymbols(const QByteArray& output, std::map<uint64_t, std::vector<SourceFrame>>& symbols) {
     const QList<QByteArray> lines = output.split('\n');
     std::vector<SourceFrame>* frames = nullptr;
     for (qsizetype i = 0; i + 1 < lines.size(); ++i) {
@@ -96,75 +92,27 @@ void parseSymbols(const QByteArray& output, Symbols& symbols) {
     }
 }
 
-struct Module {
-    int64_t modifiedUnixNs = -1;
-    Symbols symbols;
-};
-
-struct Job {
-    std::vector<CallFrame> calls;
-    int64_t startedUnixNs = 0;
-    QPointer<QObject> receiver;
-    std::function<void(const CallStack&)> done;
-    /// By module: those that were dealt with, and what went wrong, if anything.
-    std::map<std::string, std::string> problems;
-};
-
 } // namespace
 
-struct Symbolizer::Private {
-    QObject* owner;
-    std::map<std::string, Module> modules;
-    std::deque<Job> jobs;
-    std::unique_ptr<QProcess> tool;
-
-    void advance();
-    /// Returns whether the tool was started, in which case advance() follows when it ends.
-    bool lookUp(Job& job, const std::string& path);
-    void toolEnded(const std::string& path);
-    CallStack resultOf(Job& job);
-};
-
-void Symbolizer::Private::advance() {
-    while (!tool && !jobs.empty()) {
-        Job& job = jobs.front();
-        for (const CallFrame& call : job.calls) {
-            if (job.receiver && !job.problems.contains(call.module) && lookUp(job, call.module))
-                return;
-        }
-        if (job.receiver)
-            QTimer::singleShot(0, owner, [stack = resultOf(job), receiver = job.receiver, done = job.done] {
-                if (receiver)
-                    done(stack);
-            });
-        jobs.pop_front();
-    }
-}
-
-bool Symbolizer::Private::lookUp(Job& job, const std::string& path) {
-    std::string& problem = job.problems[path];
+std::string Symbolizer::lookUp(const std::string& path, const std::vector<CallFrame>& calls,
+                               int64_t startedUnixNs) {
     const QFileInfo file(QString::fromStdString(path));
-    if (!file.isFile()) {
-        problem = jsonString(path) + " is not on this computer, so its calls are shown as addresses";
-        return false;
-    }
+    if (!file.isFile())
+        return jsonString(path) + " is not on this computer, so its calls are shown as addresses";
     const int64_t modified =
         std::clamp<int64_t>(file.lastModified().toMSecsSinceEpoch(), 0, INT64_MAX / 1'000'000) * 1'000'000;
-    if (job.startedUnixNs != 0 && modified > job.startedUnixNs) {
-        problem =
-            jsonString(path) + " has changed since the game started, so its calls are shown as addresses";
-        return false;
-    }
-    Module& module = modules[path];
+    if (startedUnixNs != 0 && modified > startedUnixNs)
+        return jsonString(path) + " has changed since the game started, so its calls are shown as addresses";
+    Module& module = m_modules[path];
     if (module.modifiedUnixNs != modified)
         module = {modified, {}};
     QStringList addresses;
-    for (const CallFrame& call : job.calls) {
+    for (const CallFrame& call : calls) {
         if (call.module == path && !module.symbols.contains(callSite(call)))
             addresses += "0x" + QString::number(callSite(call), 16);
     }
-    if (addresses.isEmpty())
-        return false;
+    if (addresses.isEmpty() || m_closing)
+        return {};
 
     QStringList arguments{"-a", "-f", "-i", "-C", "-e", file.absoluteFilePath()};
     QString program = QStandardPaths::findExecutable("llvm-symbolizer");
@@ -172,38 +120,30 @@ bool Symbolizer::Private::lookUp(Job& job, const std::string& path) {
         program = QStandardPaths::findExecutable("addr2line");
     else
         arguments.prepend("--output-style=GNU");
-    if (program.isEmpty()) {
-        problem = "install llvm-symbolizer, or addr2line from binutils, to see functions and lines";
-        return false;
+    if (program.isEmpty())
+        return "install llvm-symbolizer, or addr2line from binutils, to see functions and lines";
+    QProcess tool;
+    tool.start(program, arguments + addresses, QIODevice::ReadOnly);
+    const QDeadlineTimer deadline(kToolTimeLimitMs);
+    while (tool.state() != QProcess::NotRunning && !tool.waitForFinished(10)) {
+        if (m_closing || deadline.hasExpired())
+            tool.kill();
     }
-    tool = std::make_unique<QProcess>();
-    const auto ended = [this, path] { toolEnded(path); };
-    connect(tool.get(), &QProcess::finished, owner, ended, Qt::QueuedConnection);
-    const auto failed = [ended](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart)
-            ended();
-    };
-    connect(tool.get(), &QProcess::errorOccurred, owner, failed, Qt::QueuedConnection);
-    QTimer::singleShot(kToolTimeLimitMs, tool.get(), &QProcess::kill);
-    tool->start(program, arguments + addresses, QIODevice::ReadOnly);
-    return true;
+    if (tool.error() == QProcess::FailedToStart || tool.exitStatus() != QProcess::NormalExit ||
+        tool.exitCode() != 0)
+        return fileNameOf(program.toStdString()) + " could not read " + jsonString(path);
+    parseSymbols(tool.readAllStandardOutput(), module.symbols);
+    return {};
 }
 
-void Symbolizer::Private::toolEnded(const std::string& path) {
-    if (tool->error() == QProcess::UnknownError && tool->exitCode() == 0)
-        parseSymbols(tool->readAllStandardOutput(), modules[path].symbols);
-    else
-        jobs.front().problems[path] =
-            fileNameOf(tool->program().toStdString()) + " could not read " + jsonString(path);
-    tool.reset();
-    advance();
-}
-
-CallStack Symbolizer::Private::resultOf(Job& job) {
+CallStack Symbolizer::stackOf(const std::vector<CallFrame>& calls, int64_t startedUnixNs) {
     CallStack stack;
-    for (const CallFrame& call : job.calls) {
-        const std::string& problem = job.problems[call.module];
-        const Symbols& symbols = modules[call.module].symbols;
+    std::map<std::string, std::string> problems;
+    for (const CallFrame& call : calls) {
+        if (!problems.contains(call.module))
+            problems[call.module] = lookUp(call.module, calls, startedUnixNs);
+        const std::string& problem = problems[call.module];
+        const Symbols& symbols = m_modules[call.module].symbols;
         const auto found = symbols.find(callSite(call));
         const bool known = problem.empty() && found != symbols.end() && !found->second.empty();
         for (SourceFrame frame : known ? found->second : std::vector<SourceFrame>(1)) {
@@ -224,20 +164,19 @@ CallStack Symbolizer::Private::resultOf(Job& job) {
     return stack;
 }
 
-Symbolizer::Symbolizer(QObject* parent) : QObject(parent), d(new Private{this}) {}
-
-Symbolizer::~Symbolizer() {
-    if (d->tool) {
-        d->tool->disconnect();
-        d->tool->kill();
-        d->tool->waitForFinished();
-    }
+Symbolizer::Symbolizer(QObject* parent) : QObject(parent) {
+    m_worker.setMaxThreadCount(1);
 }
 
 void Symbolizer::resolve(const std::vector<CallFrame>& calls, const GameInfo& game, QObject* receiver,
                          std::function<void(const CallStack&)> done) {
-    d->jobs.push_back({calls, game.startedUnixNs, receiver ? receiver : this, std::move(done)});
-    d->advance();
+    auto* job = new QFutureWatcher<CallStack>(this);
+    QObject* context = receiver ? receiver : this;
+    connect(context, &QObject::destroyed, job, &QFutureWatcherBase::cancel);
+    connect(job, &QFutureWatcherBase::finished, job, &QObject::deleteLater);
+    connect(job, &QFutureWatcherBase::finished, context,
+            [job, done = std::move(done)] { done(job->result()); });
+    job->setFuture(QtConcurrent::run(&m_worker, &Symbolizer::stackOf, this, calls, game.startedUnixNs));
 }
 
 std::string describe(const SourceFrame& frame) {

@@ -3,9 +3,11 @@
 
 #include "history/history.h"
 
-#include <QObject>
+#include <QThreadPool>
 
+#include <atomic>
 #include <functional>
+#include <map>
 
 namespace inspector {
 
@@ -32,7 +34,7 @@ struct CallStack {
 class Symbolizer : public QObject {
 public:
     explicit Symbolizer(QObject* parent = nullptr);
-    ~Symbolizer() override;
+    ~Symbolizer() override { m_closing = true; }
 
     /// `done` is called once, from the event loop, unless `receiver` or the symbolizer is destroyed first.
     /// A module that is newer than the game's start was rebuilt, and is left as addresses.
@@ -40,8 +42,21 @@ public:
                  std::function<void(const CallStack&)> done);
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    /// By address: a frame for each inlined call.
+    using Symbols = std::map<uint64_t, std::vector<SourceFrame>>;
+    struct Module {
+        int64_t modifiedUnixNs = -1;
+        Symbols symbols;
+    };
+    /// These two run on the worker.
+    CallStack stackOf(const std::vector<CallFrame>& calls, int64_t startedUnixNs);
+    /// Adds the symbols of the calls that are in the module at `path`. Returns what went wrong, if anything.
+    std::string lookUp(const std::string& path, const std::vector<CallFrame>& calls, int64_t startedUnixNs);
+
+    std::map<std::string, Module> m_modules;
+    std::atomic<bool> m_closing = false;
+    /// One thread, which alone uses m_modules. It is last, since its destructor waits for that thread.
+    QThreadPool m_worker;
 };
 
 } // namespace inspector

@@ -34,7 +34,6 @@ add_library(statescope_gui STATIC
     panels/transitions/transition_filter.cpp
     panels/transitions/transition_list.cpp
     panels/transitions/transition_table.cpp
-    session/background_job.cpp
     session/command_words.cpp
     session/exporting.cpp
     session/flow_file.cpp
@@ -52,7 +51,7 @@ add_library(statescope_gui STATIC
     widgets/text_runs.cpp
 )
 set_target_properties(statescope_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets)
+target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets PRIVATE Qt6::Concurrent)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(statescope_gui statescope_resources PREFIX /statescope BASE ${resources} FILES

@@ -7,7 +7,9 @@ add_library(statescope_sources STATIC
     game/game_feed.cpp
     game/game_search.cpp
     game/game_source.cpp
-    os/child_process.cpp
+    os/files.cpp
+    os/game_process.cpp
+    os/signals.cpp
     saving/recorder.cpp
     saving/safe_file.cpp
     saving/saving.cpp
@@ -16,4 +18,4 @@ add_library(statescope_sources STATIC
 set_target_properties(statescope_sources PROPERTIES AUTOMOC ON)
 target_link_libraries(statescope_sources
     PUBLIC statescope_core
-    PRIVATE statescope_journal Qt6::Network)
+    PRIVATE statescope_journal Qt6::Concurrent Qt6::Network)

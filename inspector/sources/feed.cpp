@@ -26,7 +26,7 @@ bool isSteady(std::string_view records) {
 
 } // namespace
 
-void FeedUpdate::include(FeedUpdate earlier) {
+void FeedUpdate::mergeEarlier(FeedUpdate earlier) {
     if (!history)
         history = std::move(earlier.history);
     answers.insert(answers.begin(), earlier.answers.begin(), earlier.answers.end());
@@ -34,9 +34,7 @@ void FeedUpdate::include(FeedUpdate earlier) {
     hookOverdue = hookOverdue || earlier.hookOverdue;
 }
 
-Feed::Feed(Source::Type type, const QString& path) : m_publishTimer(new QTimer(this)) {
-    m_state.type = type;
-    m_state.path = path;
+Feed::Feed(const SourceState& state) : m_update{.state = state}, m_publishTimer(new QTimer(this)) {
     m_publishTimer->setSingleShot(true);
     m_publishTimer->setTimerType(Qt::PreciseTimer);
     connect(m_publishTimer, &QTimer::timeout, this, &Feed::publishNow);
@@ -44,17 +42,16 @@ Feed::Feed(Source::Type type, const QString& path) : m_publishTimer(new QTimer(t
 
 Feed::~Feed() = default;
 
-void Feed::prepare(const QString& recordTo, std::shared_ptr<Spool> spool, Publish publish) {
-    m_recordTo = recordTo;
+void Feed::prepare(const SourceOptions& options, std::shared_ptr<Spool> spool) {
+    m_options = options;
     m_spool = std::move(spool);
-    m_publish = std::move(publish);
 }
 
 void Feed::start() {
     if (isOver())
         return;
-    if (!m_recordTo.isEmpty()) {
-        m_recorder = std::make_unique<Recorder>(m_recordTo);
+    if (!m_options.recordTo.isEmpty()) {
+        m_recorder = std::make_unique<Recorder>(m_options.recordTo);
         if (!m_recorder->error().isEmpty())
             return fail(m_recorder->error());
     }
@@ -67,7 +64,7 @@ bool Feed::commit(std::string_view records) {
     const std::optional<Error> error = m_builder.add(records);
     m_historyChanged = true;
     if (error && history().machines().empty()) {
-        fail("cannot read " + subject() + ": " + QString::fromStdString(error->message));
+        cannotRead(QString::fromStdString(error->message));
         return false;
     }
     if (m_spool || m_recorder) {
@@ -78,10 +75,10 @@ bool Feed::commit(std::string_view records) {
         m_spool->append(m_recording);
     if (m_recorder) {
         m_recorder->append(m_recording);
-        m_state.recordingError = m_recorder->error();
+        state().recordingError = m_recorder->error();
     }
     if (error) {
-        m_state.damaged = true;
+        state().damaged = true;
         finish();
         return false;
     }
@@ -91,7 +88,7 @@ bool Feed::commit(std::string_view records) {
 
 void Feed::addNote(const std::string& text) {
     std::string record;
-    format::append(record, format::Note{static_cast<uint32_t>(text.size()), 0}, {text});
+    appendNote(text, record);
     commit(record);
 }
 
@@ -115,38 +112,22 @@ void Feed::publishAtIntervalOf(int intervalMs) {
 void Feed::publishNow() {
     m_publishTimer->stop();
     m_sincePublish.start();
-    FeedUpdate update = m_state;
     if (std::exchange(m_historyChanged, false))
-        update.history = m_builder.snapshot();
-    m_state.answers.clear();
-    m_state.hits.clear();
-    m_state.hookOverdue = false;
-    m_publish(std::move(update));
-}
-
-bool Feed::isOver() const {
-    return m_state.stage == Source::Stage::Finished || m_state.stage == Source::Stage::Failed;
+        m_update.history = m_builder.snapshot();
+    emit published(std::exchange(m_update, {.state = state()}));
 }
 
 void Feed::follow() {
-    if (m_state.stage != Source::Stage::Loading)
+    if (state().stage != Source::Stage::Loading)
         return;
-    m_state.stage = Source::Stage::Following;
+    state().stage = Source::Stage::Following;
     publishNow();
-}
-
-void Feed::finish() {
-    end(Source::Stage::Finished, {});
-}
-
-void Feed::fail(const QString& error) {
-    end(Source::Stage::Failed, error);
 }
 
 void Feed::journalFailed(const std::string& error) {
     if (history().machines().empty())
-        return fail("cannot read " + subject() + ": " + QString::fromStdString(error));
-    m_state.damaged = true;
+        return cannotRead(QString::fromStdString(error));
+    state().damaged = true;
     addNote("Not all of the history could be read: " + error + '.');
     addEnd(format::EndKind::Unknown);
     finish();
@@ -155,18 +136,18 @@ void Feed::journalFailed(const std::string& error) {
 void Feed::end(Source::Stage stage, const QString& error) {
     if (isOver())
         return;
-    m_state.stage = stage;
-    m_state.error = error;
-    ending();
+    state().stage = stage;
+    state().error = error;
+    aboutToEnd();
     if (m_recorder) {
         m_recorder->seal();
-        m_state.recordingError = m_recorder->error();
+        state().recordingError = m_recorder->error();
     }
     publishNow();
 }
 
 QString Feed::subject() const {
-    return m_state.path == "-" ? QStringLiteral("the standard input") : quotedPath(m_state.path);
+    return state().path == "-" ? QStringLiteral("the standard input") : quotedPath(state().path);
 }
 
 } // namespace inspector

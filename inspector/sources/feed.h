@@ -14,6 +14,7 @@ class Recorder;
 
 /// What a feed tells its source.
 struct FeedUpdate {
+    SourceState state;
     /// Null if it has not changed.
     HistoryPtr history;
     /// Commands that were carried out since the last update, in order.
@@ -22,35 +23,28 @@ struct FeedUpdate {
     std::map<uint32_t, uint32_t> hits;
     bool hookOverdue = false;
 
-    // The rest is the present state, whole in every update.
-    Source::Type type = Source::Type::File;
-    QString path;
-    Source::Stage stage = Source::Stage::Loading;
-    QString error;
-    QString recordingError;
-    bool damaged = false;
-    double progress = -1;
-    uint32_t pid = 0;
-    uint32_t launchedPid = 0;
-    GameStatus status;
-    std::optional<ProgramExit> programExit;
-
-    /// Makes up for an earlier update that was never delivered.
-    void include(FeedUpdate earlier);
+    /// Takes in an earlier update that was never applied.
+    void mergeEarlier(FeedUpdate earlier);
 };
 
 class Feed : public QObject {
-public:
-    using Publish = std::function<void(FeedUpdate)>;
+    Q_OBJECT
 
-    Feed(Source::Type type, const QString& path);
+public:
+    explicit Feed(const SourceState& state);
     ~Feed() override;
 
     /// Before it moves to its thread. `spool` may be null.
-    void prepare(const QString& recordTo, std::shared_ptr<Spool> spool, Publish publish);
+    void prepare(const SourceOptions& options, std::shared_ptr<Spool> spool);
     void start();
     /// Ends the reading early.
     virtual void stop() = 0;
+    /// Changes to it reach the source with the next update.
+    SourceState& state() { return m_update.state; }
+    const SourceState& state() const { return m_update.state; }
+
+signals:
+    void published(const inspector::FeedUpdate& update);
 
 protected:
     virtual void begin() = 0;
@@ -61,21 +55,21 @@ protected:
     void addEnd(format::EndKind how, int signal = 0, int exitCode = -1);
     const History& history() const { return m_builder.history(); }
 
-    /// Changes to it reach the source with the next publish.
-    FeedUpdate& state() { return m_state; }
-    const FeedUpdate& state() const { return m_state; }
+    const SourceOptions& options() const { return m_options; }
+    FeedUpdate& nextUpdate() { return m_update; }
     void publishSoon();
     void publishNow();
 
-    bool isOver() const;
+    bool isOver() const { return state().isOver(); }
     /// Loading is done, and more may come.
     void follow();
-    void finish();
-    void fail(const QString& error);
+    void finish() { end(Source::Stage::Finished, {}); }
+    void fail(const QString& error) { end(Source::Stage::Failed, error); }
+    void cannotRead(const QString& cause) { fail("cannot read " + subject() + ": " + cause); }
     /// Keeps what was read from a journal before this error, if anything was.
     void journalFailed(const std::string& error);
     /// The last chance to change state() before the feed is over.
-    virtual void ending() {}
+    virtual void aboutToEnd() {}
     /// What messages call the input.
     virtual QString subject() const;
 
@@ -84,18 +78,14 @@ private:
     void end(Source::Stage stage, const QString& error);
 
     HistoryBuilder m_builder;
-    FeedUpdate m_state;
+    FeedUpdate m_update;
     bool m_historyChanged = false;
-    QString m_recordTo;
+    SourceOptions m_options;
     std::unique_ptr<Recorder> m_recorder;
     std::shared_ptr<Spool> m_spool;
     std::string m_recording;
-    Publish m_publish;
     QTimer* m_publishTimer;
     QElapsedTimer m_sincePublish;
 };
-
-/// For a recording, a journal or JSON Lines, in a file or a pipe.
-std::unique_ptr<Feed> makeFileFeed(const QString& path);
 
 } // namespace inspector

@@ -2,36 +2,27 @@
 #include "formats/stream_decoder.h"
 #include "journal/journal_reader.h"
 #include "sources/feed.h"
-#include "sources/saving/spool.h"
+#include "sources/os/files.h"
 
 #include <QFileInfo>
 #include <QSocketNotifier>
+#include <QTemporaryFile>
 #include <QTimer>
 
 #include <cerrno>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace inspector {
 namespace {
 
 using statescope::journal::JournalReader;
 
-constexpr size_t kPiece = size_t{256} * 1024;
 constexpr size_t kMagicSize = sizeof statescope::journal::kMagic;
 
 class FileFeed : public Feed {
 public:
     explicit FileFeed(const QString& path)
-        : Feed(path == "-" ? Source::Type::Pipe : Source::Type::File, path),
+        : Feed({.type = path == "-" ? Source::Type::Pipe : Source::Type::File, .path = path}),
           m_decoder(path == "-" ? std::string() : QFileInfo(path).completeBaseName().toStdString()) {}
-
-    ~FileFeed() override {
-        delete m_notifier;
-        if (m_descriptor > STDIN_FILENO)
-            ::close(m_descriptor);
-    }
 
     void stop() override {
         if (!isOver() && !history().machines().empty()) {
@@ -43,29 +34,26 @@ public:
 
 private:
     void begin() override {
-        // Without blocking, or a named pipe that nobody writes yet could not be cancelled.
-        m_descriptor = state().path == "-" ? STDIN_FILENO
-                                           : ::open(QFile::encodeName(state().path).constData(),
-                                                    O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        struct stat info {};
-        if (m_descriptor < 0 || ::fstat(m_descriptor, &info) != 0)
-            return cannotRead(errno == ENOENT ? "there is no such file; check the path"
-                                              : qt_error_string(errno));
-        if (S_ISDIR(info.st_mode))
-            return cannotRead("it is a folder; name a recording, a crash journal or a JSON Lines file");
-        if (S_ISREG(info.st_mode)) {
+        if (!openInput(m_file, state().path))
+            return failWith(errno);
+        if (!m_file.isSequential()) {
             state().type = Source::Type::File;
-            m_size = info.st_size;
+            m_size = m_file.size();
             return readFile();
         }
         state().type = Source::Type::Pipe;
-        m_notifier = new QSocketNotifier(m_descriptor, QSocketNotifier::Read, this);
-        connect(m_notifier, &QSocketNotifier::activated, this,
+        m_notifier = std::make_unique<QSocketNotifier>(m_file.handle(), QSocketNotifier::Read);
+        connect(m_notifier.get(), &QSocketNotifier::activated, this,
                 [this] { m_notifier->setEnabled(readPiece()); });
         follow();
     }
 
-    void cannotRead(const QString& cause) { fail("cannot read " + subject() + ": " + cause); }
+    void failWith(int error) {
+        cannotRead(error == ENOENT ? "there is no such file; check the path"
+                   : error == EISDIR
+                       ? "it is a folder; name a recording, a crash journal or a JSON Lines file"
+                       : qt_error_string(error));
+    }
 
     /// A piece at a time, so that the thread can be told to stop in between.
     void readFile() {
@@ -76,23 +64,18 @@ private:
     /// Returns whether there may be more. A pipe is drained even once the feed is over, or its writer would
     /// block.
     bool readPiece() {
-        m_piece.resize(kPiece);
-        const ssize_t count = ::read(m_descriptor, m_piece.data(), m_piece.size());
-        if (count < 0) {
-            if (errno == EINTR || errno == EAGAIN)
-                return true;
-            cannotRead(qt_error_string(errno));
-            return false;
-        }
+        const InputPiece piece = readAvailable(m_file);
+        if (piece.error != 0)
+            failWith(piece.error);
         if (isOver())
-            return count > 0;
-        m_done += count;
+            return !piece.last;
+        m_done += piece.bytes.size();
         if (m_size > 0) {
             state().progress = std::min(1.0, static_cast<double>(m_done) / static_cast<double>(m_size));
             publishSoon();
         }
-        take({m_piece.data(), static_cast<size_t>(count)}, count == 0);
-        return count > 0 && !m_journal;
+        take(piece.bytes, piece.last);
+        return !piece.last && !m_journal;
     }
 
     void take(std::string_view bytes, bool last) {
@@ -103,7 +86,7 @@ private:
             m_recognised = true;
             bytes = m_start;
             if (JournalReader::isJournal(bytes)) {
-                if (state().type == Source::Type::File && m_descriptor != STDIN_FILENO)
+                if (state().type == Source::Type::File && state().path != "-")
                     return openJournal(state().path);
                 m_journalCopy = std::make_unique<QTemporaryFile>();
             }
@@ -126,12 +109,13 @@ private:
             finish();
     }
 
-    /// A journal is not read in order, so one that comes through a pipe must be put down first.
+    /// A journal is not read in order, so one that comes through a pipe is copied to a file first.
     void copyJournal(std::string_view bytes, bool last) {
         if (m_done > statescope::journal::kMaxJournalSize)
             cannotRead("it is too large to be a journal");
         else if ((!m_journalCopy->isOpen() && !m_journalCopy->open()) ||
-                 writeAll(m_journalCopy->handle(), bytes) != bytes.size())
+                 m_journalCopy->write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) ||
+                 !m_journalCopy->flush())
             cannotRead("the journal does not fit into a temporary file; give its path instead");
         else if (last)
             openJournal(m_journalCopy->fileName());
@@ -141,7 +125,7 @@ private:
         state().type = Source::Type::Journal;
         state().progress = -1;
         m_journal = std::make_unique<JournalReader>();
-        if (m_journal->open(QFile::encodeName(path).constData()))
+        if (m_journal->open(qUtf8Printable(path)))
             readJournal();
         else
             cannotRead(m_journal->error());
@@ -159,11 +143,10 @@ private:
             finish();
     }
 
-    int m_descriptor = -1;
-    QSocketNotifier* m_notifier = nullptr;
+    QFile m_file;
+    std::unique_ptr<QSocketNotifier> m_notifier;
     uint64_t m_size = 0;
     uint64_t m_done = 0;
-    std::string m_piece;
     /// The first bytes, held until they tell whether this is a journal.
     std::string m_start;
     bool m_recognised = false;
@@ -178,8 +161,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Feed> makeFileFeed(const QString& path) {
-    return std::make_unique<FileFeed>(path);
+std::unique_ptr<Source> Source::open(const QString& path, const SourceOptions& options) {
+    return std::unique_ptr<Source>(new Source(std::make_unique<FileFeed>(path), options));
 }
 
 } // namespace inspector

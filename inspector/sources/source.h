@@ -2,13 +2,20 @@
 #pragma once
 
 #include "history/history.h"
+#include "sources/source_state.h"
 
 #include <QObject>
+#include <QThread>
+
+#include <atomic>
+#include <mutex>
+
+template <class T>
+class QFuture;
 
 namespace inspector {
 
 class Feed;
-class Saving;
 class Spool;
 struct FeedUpdate;
 
@@ -22,6 +29,16 @@ struct SourceOptions {
     bool saysGo = true;
 };
 
+/// Set it to cancel a job that writes a file. QFuture::cancel() would also drop the job's result, which
+/// tells whether the file had been replaced by then.
+using CancelFlag = std::shared_ptr<std::atomic<bool>>;
+
+struct SaveResult {
+    bool saved = false;
+    /// Names the file and the cause. Empty if it was saved or cancelled.
+    QString error;
+};
+
 /// Reads and decodes on a thread of its own, and hands out immutable snapshots. Use it on the thread that
 /// made it, which needs an event loop: nothing is signalled before that loop runs, so connect right after
 /// making it. It may be destroyed at any time, also from its own signals; that cancels the reading and harms
@@ -30,37 +47,28 @@ class Source : public QObject {
     Q_OBJECT
 
 public:
-    enum class Type : uint8_t { Game, Journal, File, Pipe };
-    enum class Stage : uint8_t {
-        /// Reading a file, waiting for a launched game, or catching up with a running one.
-        Loading,
-        /// Up to date with a game or pipe that goes on.
-        Following,
-        /// All is read. History::ending says how the game ended.
-        Finished,
-        /// See error(). history() keeps whatever was read before.
-        Failed,
-    };
+    using Type = SourceType;
+    using Stage = SourceStage;
 
     /// A recording, a journal or JSON Lines, told apart by content; "-" is the standard input. Never null: a
     /// file that cannot be read makes the source fail. For a running game see GameSource.
     static std::unique_ptr<Source> open(const QString& path, const SourceOptions& options = {});
     ~Source() override;
 
-    Type type() const { return m_type; }
+    Type type() const { return m_state.type; }
     /// Of the file or journal; "-" for the standard input; empty until a launched game has appeared.
-    QString path() const { return m_path; }
+    QString path() const { return m_state.path; }
     /// For a title: "demo-game · pid 4812", "crash.statescope", "standard input". Plain text on one line.
     QString title() const;
 
-    Stage stage() const { return m_stage; }
-    bool isOver() const { return m_stage == Stage::Finished || m_stage == Stage::Failed; }
+    Stage stage() const { return m_state.stage; }
+    bool isOver() const { return m_state.isOver(); }
     /// Why it failed: names the file or game, the cause, and what to do.
-    QString error() const { return m_error; }
+    QString error() const { return m_state.error; }
     /// Part of the input could not be read. History::notes says which.
-    bool damaged() const { return m_damaged; }
+    bool damaged() const { return m_state.damaged; }
     /// From 0 to 1 while a file loads; negative where the size is not known.
-    double progress() const { return m_progress; }
+    double progress() const { return m_state.progress; }
 
     /// The latest snapshot. Never null, but empty at first. Later ones keep every index.
     HistoryPtr history() const { return m_history; }
@@ -69,10 +77,11 @@ public:
     void stop();
 
     /// Starts to write everything read so far as a recording. The source may go on, or be destroyed,
-    /// meanwhile.
-    std::unique_ptr<Saving> save(const QString& path) const;
+    /// meanwhile. A file that is already there is replaced only once the new one is whole. Progress is in
+    /// percent.
+    QFuture<SaveResult> save(const QString& path, const CancelFlag& cancelled = {}) const;
     /// Why SourceOptions::recordTo could not be written; empty while all is well. Final once isOver().
-    QString recordingError() const { return m_recordingError; }
+    QString recordingError() const { return m_state.recordingError; }
 
 signals:
     /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves three times a
@@ -84,32 +93,28 @@ signals:
     void recordingFailed();
 
 protected:
-    Source(Type type, QString path, SourceOptions options);
-
     /// Moves the feed to a new thread and starts it.
-    void start(std::unique_ptr<Feed> feed);
-    /// Null before start(). It lives on its own thread.
-    Feed* feed() const;
-    /// Takes over the update's values, before any signal.
-    virtual void absorb(const FeedUpdate& update);
-    /// Follows historyChanged() and precedes stageChanged().
-    virtual void announce(const FeedUpdate& update);
+    Source(std::unique_ptr<Feed> feed, const SourceOptions& options);
+
+    /// It lives on its own thread.
+    Feed* feed() const { return m_feed; }
+    const SourceState& state() const { return m_state; }
+    /// Called after historyChanged() and before stageChanged().
+    virtual void emitGameSignals(const FeedUpdate&, const SourceState& /*before*/) {}
 
 private:
-    void deliver();
+    void queueUpdate(FeedUpdate update);
+    void applyUpdate();
 
-    struct Worker;
-    std::unique_ptr<Worker> m_worker;
-    SourceOptions m_options;
-    std::shared_ptr<Spool> m_spool;
-    Type m_type;
-    QString m_path;
-    Stage m_stage = Stage::Loading;
-    QString m_error;
-    QString m_recordingError;
-    bool m_damaged = false;
-    double m_progress = -1;
+    SourceState m_state;
     HistoryPtr m_history;
+    std::shared_ptr<Spool> m_spool;
+    QThread m_thread;
+    /// Deleted when its thread ends.
+    Feed* m_feed;
+    std::mutex m_queueMutex;
+    /// Updates are merged while they wait, so a slow receiver never has more than one to apply.
+    std::unique_ptr<FeedUpdate> m_queued;
 };
 
 } // namespace inspector

@@ -1,4 +1,5 @@
 // Opens, saves, exports, checks and compares runs through the window, and what it remembers of that.
+#include "gui/session/exporting.h"
 #include "inspector_driver.h"
 
 #include "gui/dialogs/source_opener.h"
@@ -91,7 +92,7 @@ private slots:
         const Sandbox sandbox;
         Inspector app;
         openAndWait(app, {sandbox.write("a.jsonl", linesOf({"Menu"}))});
-        app.workspace.save(*app.workspace.current(), sandbox.path("missing/a.statescope"));
+        startSaving(app.workspace, app.workspace.current()->source(), sandbox.path("missing/a.statescope"));
         QVERIFY(!app.window.close());
         AWAIT(app.banners().contains("missing/a.statescope"));
         QVERIFY(app.window.isVisible());

@@ -1,9 +1,9 @@
 // Files, pipes, journals and running games as sources, and saving them.
 #include "sources/game/discovery.h"
-#include "sources/saving/saving.h"
 #include "support/watching.h"
 
 #include <QDir>
+#include <QFuture>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -29,12 +29,21 @@ std::unique_ptr<Source> loaded(const QString& path) {
 }
 
 /// "saved", "cancelled" or the error.
-QString outcomeOf(const Saving& saving) {
-    QSignalSpy finished(&saving, &Saving::finished);
-    if (!finished.wait(kPatienceMs))
-        return "no answer";
-    const QString error = finished[0][1].toString();
-    return finished[0][0].toBool() ? "saved" : error.isEmpty() ? "cancelled" : error;
+QString outcomeOf(const QFuture<SaveResult>& saving) {
+    const SaveResult result = saving.result();
+    return result.saved ? "saved" : result.error.isEmpty() ? "cancelled" : result.error;
+}
+
+/// Calls `appeared` for each living game that the watcher has not listed before.
+void onNewGame(GameWatcher& watcher, const std::function<void(const FoundGame&)>& appeared) {
+    QObject::connect(&watcher, &GameWatcher::changed, [&watcher, appeared, seen = QStringList()]() mutable {
+        for (auto game = watcher.games().rbegin(); game != watcher.games().rend(); ++game) {
+            if (game->alive() && !seen.contains(game->journal)) {
+                seen += game->journal;
+                appeared(*game);
+            }
+        }
+    });
 }
 
 /// While it lives, the disk is full for any file of more than this size.
@@ -113,8 +122,7 @@ private slots:
         GameWatcher watcher;
         QVERIFY(watcher.games().empty());
         std::vector<uint32_t> appeared;
-        connect(&watcher, &GameWatcher::appeared, this,
-                [&](const FoundGame& game) { appeared.push_back(game.pid); });
+        onNewGame(watcher, [&](const FoundGame& game) { appeared.push_back(game.pid); });
         PuppetGame first;
         PuppetGame second;
         QVERIFY(eventually([&] { return appeared == std::vector{first.pid(), second.pid()}; }));
@@ -229,8 +237,7 @@ private slots:
     void twentyRestartsAreFollowedPastStaleSocketsAndJournals() {
         GameWatcher watcher;
         std::unique_ptr<GameSource> source;
-        connect(&watcher, &GameWatcher::appeared, this,
-                [&](const FoundGame& game) { source = GameSource::attach(game.pid); });
+        onNewGame(watcher, [&](const FoundGame& game) { source = GameSource::attach(game.pid); });
         for (int round = 0; round < 22; ++round) {
             const QString state = "Run" + QString::number(round);
             PuppetGame game("push " + state);
@@ -285,10 +292,11 @@ private slots:
         game.perform("bounce 100; request push Pause menu.cpp 57 clicked");
         auto source = attachTo(game);
         const HistoryPtr live = source->history();
-        const std::unique_ptr<Saving> saving = source->save(m_sandbox->write("saved.statescope", "old"));
+        const QString path = m_sandbox->write("saved.statescope", "old");
+        const QFuture<SaveResult> saving = source->save(path);
         source.reset();
-        QCOMPARE(outcomeOf(*saving), "saved");
-        const auto again = loaded(saving->path());
+        QCOMPARE(outcomeOf(saving), "saved");
+        const auto again = loaded(path);
         QCOMPARE(again->history()->transitions().size(), live->transitions().size());
         QCOMPARE(again->history()->requests().size(), 1U);
         QCOMPARE(again->history()->machine(0).recipes, live->machine(0).recipes);
@@ -299,17 +307,15 @@ private slots:
     void aFailedOrCancelledSaveLeavesTheOldFile() {
         const auto source = loaded(m_sandbox->write("long.jsonl", manyLines(10'000)));
         const QString path = m_sandbox->write("precious.statescope", "precious");
-        const std::unique_ptr<Saving> cancelled = source->save(path);
-        cancelled->cancel();
-        QCOMPARE(outcomeOf(*cancelled), "cancelled");
+        QCOMPARE(outcomeOf(source->save(path, std::make_shared<std::atomic<bool>>(true))), "cancelled");
         const QString error = [&] {
             const FileSizeLimit limit(100'000);
-            return outcomeOf(*source->save(path));
+            return outcomeOf(source->save(path));
         }();
         VERIFY_CONTAINS(error, "precious.statescope\": it would pass the limit");
         QCOMPARE(readFile(path), "precious");
         QCOMPARE(QDir(m_sandbox->path("")).entryList({"precious*"}).size(), 1);
-        VERIFY_CONTAINS(outcomeOf(*source->save(m_sandbox->path("no/folder.statescope"))),
+        VERIFY_CONTAINS(outcomeOf(source->save(m_sandbox->path("no/folder.statescope"))),
                         "its folder does not exist");
     }
 
@@ -320,7 +326,7 @@ private slots:
             return loaded(input);
         }();
         const QString path = m_sandbox->path("saved.statescope");
-        QCOMPARE(outcomeOf(*source->save(path)), "saved");
+        QCOMPARE(outcomeOf(source->save(path)), "saved");
         QCOMPARE(loaded(path)->history()->transitions().size(), 20'000U);
     }
 

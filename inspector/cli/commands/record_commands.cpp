@@ -4,6 +4,7 @@
 #include "cli/sources.h"
 #include "cli/waiting.h"
 #include "sources/game/game_source.h"
+#include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
@@ -11,7 +12,6 @@
 #include <QFileInfo>
 
 #include <cerrno>
-#include <csignal>
 
 namespace inspector::cli {
 namespace {
@@ -22,7 +22,7 @@ constexpr int kCannotRun = 126;
 constexpr int kNotFound = 127;
 
 QString freshRecordingName(const std::string& program) {
-    const QString stem = QFileInfo(QFile::decodeName(program.c_str())).fileName() +
+    const QString stem = QFileInfo(QString::fromStdString(program)).fileName() +
                          QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
     QString name = stem + ".statescope";
     for (int attempt = 2; QFileInfo::exists(name); ++attempt)
@@ -31,10 +31,7 @@ QString freshRecordingName(const std::string& program) {
 }
 
 SourceOptions recordingTo(const QString& path) {
-    SourceOptions options;
-    options.savable = false;
-    options.recordTo = path == "-" ? QStringLiteral("/dev/stdout") : path;
-    return options;
+    return {.savable = false, .recordTo = path == "-" ? QStringLiteral("/dev/stdout") : path};
 }
 
 /// Says what became of the recording, and returns whether it is whole.
@@ -61,20 +58,18 @@ bool report(const GameSource& game, const QString& path) {
 
 int run(const Arguments& arguments) {
     const std::vector<std::string>& words = arguments.program();
-    const Launch launch{
-        words[0], {words.begin() + 1, words.end()}, {}, arguments.value("start").toStdString()};
+    const Launch launch{.program = words[0],
+                        .arguments = {words.begin() + 1, words.end()},
+                        .start = arguments.value("start").toStdString()};
     const QString path = arguments.has("output") ? arguments.value("output") : freshRecordingName(words[0]);
     if (path == "-")
         return arguments.wrongUse("the game keeps the standard output; give --output a file");
-    if (const QFileInfo file(path); file.isFile() && file == QFileInfo(QFile::decodeName(words[0].c_str())))
+    if (const QFileInfo file(path); file.isFile() && file == QFileInfo(QString::fromStdString(words[0])))
         return arguments.wrongUse("--output names the game itself; choose another file");
 
     const std::unique_ptr<GameSource> game = GameSource::launch(launch, recordingTo(path));
     // The game decides whether a signal ends it, and the recording goes on until it does.
-    handleSignals({SIGINT, SIGTERM, SIGHUP, SIGQUIT}, [&game](int number, bool fromTerminal) {
-        if (!fromTerminal || number == SIGHUP)
-            game->sendSignal(number);
-    });
+    onSignalForChild([&game](int number) { game->sendSignal(number); });
     QObject::connect(game.get(), &GameSource::hookOverdue, [&] {
         tell(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting");
     });
@@ -99,7 +94,7 @@ int record(const Arguments& arguments) {
 
     const QString path = arguments.value("output");
     const std::unique_ptr<GameSource> game = openGame(arguments, arguments.sources()[0], recordingTo(path));
-    handleSignals({SIGINT, SIGTERM, SIGHUP}, [&game](int, bool) { game->stop(); });
+    onTermination([&game] { game->stop(); });
     QObject::connect(game.get(), &Source::recordingFailed, game.get(), &Source::stop);
     waitUntil([&game] { return game->stage() != Source::Stage::Loading; });
     if (!game->isOver() && game->recordingError().isEmpty())

@@ -5,14 +5,13 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/waiting.h"
+#include "sources/os/files.h"
+#include "sources/os/signals.h"
 #include "words/labels.h"
 
 #include <QSocketNotifier>
 
-#include <cerrno>
-#include <csignal>
 #include <cstdio>
-#include <unistd.h>
 
 namespace inspector::cli {
 namespace {
@@ -23,7 +22,8 @@ constexpr size_t kLongestLine = size_t{1} << 20;
 class LineReader {
 public:
     LineReader() {
-        m_notifier.setEnabled(false);
+        m_ended = !openInput(m_input, "-");
+        m_notifier.setSocket(m_input.handle());
         QObject::connect(&m_notifier, &QSocketNotifier::activated, [this] { read(); });
     }
 
@@ -42,17 +42,17 @@ public:
 
 private:
     void read() {
-        char bytes[65'536];
-        const ssize_t count = ::read(STDIN_FILENO, bytes, sizeof bytes);
-        m_ended = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
-        std::string_view piece(bytes, std::max<ssize_t>(count, 0));
+        const InputPiece input = readAvailable(m_input);
+        m_ended = input.last;
+        std::string_view piece = input.bytes;
         // The rest of a line that is too long anyway is dropped.
         if (m_buffer.size() > kLongestLine)
             piece.remove_prefix(std::min(piece.find('\n'), piece.size()));
         m_buffer += piece;
     }
 
-    QSocketNotifier m_notifier{STDIN_FILENO, QSocketNotifier::Read};
+    QFile m_input;
+    QSocketNotifier m_notifier{QSocketNotifier::Read};
     std::string m_buffer;
     bool m_ended = false;
 };
@@ -94,9 +94,7 @@ std::string commandsHelp() {
 }
 
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (text.starts_with(kByteOrderMark))
-        text.remove_prefix(kByteOrderMark.size());
+    text = withoutBom(text);
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
     return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
@@ -137,9 +135,9 @@ std::string answerText(const DebugSession& session, const Result<Report>& report
 }
 
 int runCommands(DebugSession& session, bool json) {
-    const bool interactive = ::isatty(STDIN_FILENO) != 0;
+    const bool interactive = standardInputIsTerminal();
     if (interactive) {
-        handleSignals({SIGINT}, [&session](int, bool) { session.interrupted = true; });
+        onInterrupt([&session] { session.interrupted = true; });
         tell("attached to " + session.game().title() + "; `help` lists the commands");
     }
     LineReader reader;

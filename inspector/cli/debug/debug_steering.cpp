@@ -8,8 +8,9 @@
 #include "debugger/restart.h"
 #include "history/queries.h"
 #include "sources/saving/safe_file.h"
-#include "sources/saving/saving.h"
 #include "words/labels.h"
+
+#include <QFutureWatcher>
 
 namespace inspector::cli {
 namespace {
@@ -228,14 +229,13 @@ Result<Report> save(DebugSession& session, const Operands& operands) {
         typed.starts_with('"') ? takeJsonString(typed) : Result<std::string>(operands.text);
     if (!name || name->empty())
         return Error{name ? "usage: save FILE" : name.error()};
-    const std::unique_ptr<Saving> saving = session.game().save(QString::fromStdString(*name));
-    std::optional<QString> error;
-    QObject::connect(saving.get(), &Saving::finished,
-                     [&error](bool, const QString& message) { error = message; });
-    waitUntil([&] { return error.has_value(); });
-    if (const QString message = error.value_or(QString()); !message.isEmpty())
-        return Error{message.toStdString()};
-    return Report{"saved " + quotedPath(saving->path()).toStdString() + '\n'};
+    const QString path = QString::fromStdString(*name);
+    QFutureWatcher<SaveResult> saving;
+    saving.setFuture(session.game().save(path));
+    waitUntil([&saving] { return saving.isFinished(); });
+    if (const SaveResult result = saving.result(); !result.saved)
+        return Error{result.error.toStdString()};
+    return Report{"saved " + quotedPath(path).toStdString() + '\n'};
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 
 #include "diagram/theme.h"
 #include "gui/panels/graph/graph_view.h"
-#include "gui/session/settings.h"
+#include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/text_runs.h"
 #include "history/queries.h"
@@ -41,10 +41,8 @@ QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
 
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(QWidget* parent, Settings& settings, const ViewModel& model, ExportRequest view,
-                 Exporting& exporting)
-        : QDialog(parent), m_settings(settings), m_exporting(exporting), m_view(std::move(view)),
-          m_machines(model.machineNames()) {
+    ExportDialog(QWidget* parent, Workspace& workspace, const ViewModel& model, ExportRequest view)
+        : QDialog(parent), m_workspace(workspace), m_view(std::move(view)), m_machines(model.machineNames()) {
         setObjectName("exportDialog");
         QFormLayout* form = makeForm(this, "Export", "Save…", [this, parent] { return save(parent); });
         QPushButton* copy = findChild<QDialogButtonBox*>()->addButton("&Copy", QDialogButtonBox::ActionRole);
@@ -53,7 +51,7 @@ public:
         connect(copy, &QPushButton::clicked, this, [this] {
             findChild<QLabel*>("problem")->setText(problem());
             if (problem().isEmpty()) {
-                m_exporting.start(request());
+                startExport(m_workspace, request());
                 accept();
             }
         });
@@ -81,7 +79,8 @@ private:
         for (const ExportFormat& format : exportFormats())
             m_format->addItem(QString("%1 (.%2)").arg(format.description, format.extension), format.name);
         m_format->setMaxVisibleItems(m_format->count());
-        m_format->setCurrentIndex(std::max(m_format->findData(m_settings.value(setting::kExportFormat)), 0));
+        m_format->setCurrentIndex(
+            std::max(m_format->findData(m_workspace.settings().value(setting::kExportFormat)), 0));
         for (const std::string& name : m_machines) {
             m_machine->addItem(lineOf(name));
             if (name == model.machineName())
@@ -174,7 +173,7 @@ private:
     }
 
     ExportRequest request() {
-        m_settings.setValue(setting::kExportFormat, format().name);
+        m_workspace.settings().setValue(setting::kExportFormat, format().name);
         ExportRequest request = m_view;
         request.format = &format();
         ExportOptions& options = request.options;
@@ -207,17 +206,16 @@ private:
             FileQuestion::Want::NewFile, "Export",
             QString("%1 (*.%2);;All files (*)").arg(format().description, format().extension),
             fileStemOf(*m_view.histories.front()) + "-states." + format().extension};
-        askForFiles(window, m_settings, question,
-                    [&exporting = m_exporting, chosen = request()](const QStringList& paths) {
+        askForFiles(window, m_workspace.settings(), question,
+                    [&workspace = m_workspace, chosen = request()](const QStringList& paths) {
                         ExportRequest toFile = chosen;
                         toFile.path = paths.first();
-                        exporting.start(toFile);
+                        startExport(workspace, toFile);
                     });
         return {};
     }
 
-    Settings& m_settings;
-    Exporting& m_exporting;
+    Workspace& m_workspace;
     const ExportRequest m_view;
     const std::vector<std::string> m_machines;
     std::vector<std::string> m_states;
@@ -261,10 +259,8 @@ QString fileStemOf(const History& history) {
     return stem.isEmpty() ? "game" : stem;
 }
 
-void askForExport(QWidget* parent, Settings& settings, const ViewModel& model, const GraphView& graph,
-                  Exporting& exporting) {
-    present(new ExportDialog(parent, settings, model, exportOfView(model, graph, exportFormats().front()),
-                             exporting));
+void askForExport(QWidget* parent, Workspace& workspace, const ViewModel& model, const GraphView& graph) {
+    present(new ExportDialog(parent, workspace, model, exportOfView(model, graph, exportFormats().front())));
 }
 
 } // namespace inspector

@@ -8,7 +8,6 @@ class QWidget;
 namespace inspector {
 
 class GraphView;
-class Settings;
 class ViewModel;
 
 /// What the window shows now: its runs, machine, theme, flow, comparison and the user's positions.
@@ -17,7 +16,6 @@ ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const
 QString fileStemOf(const History& history);
 
 /// The dialog exports the history as it was when it opened.
-void askForExport(QWidget* parent, Settings& settings, const ViewModel& model, const GraphView& graph,
-                  Exporting& exporting);
+void askForExport(QWidget* parent, Workspace& workspace, const ViewModel& model, const GraphView& graph);
 
 } // namespace inspector

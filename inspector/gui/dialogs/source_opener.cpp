@@ -66,10 +66,10 @@ void openSource(QWidget* window, Workspace& workspace, const QString& file, int 
         return;
     const GameInfo game = session->history()->game;
     GameProfile* const profile = &session->profile();
-    const QString program = QFile::decodeName(game.program.c_str());
+    const QString program = QString::fromStdString(game.program);
     const QString path = findSourceFile(file, {profile->remembered().sourceFolder,
                                                program.isEmpty() ? program : QFileInfo(program).path(),
-                                               QFile::decodeName(game.folder.c_str())});
+                                               QString::fromStdString(game.folder)});
     if (!path.isEmpty()) {
         session->notices().withdraw(kNoticeKey);
         runEditor(window, workspace, path, line);

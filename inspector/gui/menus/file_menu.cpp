@@ -13,7 +13,9 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QFutureWatcher>
 #include <QStandardPaths>
+#include <QtConcurrentRun>
 
 namespace inspector {
 namespace {
@@ -33,8 +35,7 @@ QString writeFile(const QString& path, std::string_view bytes) {
 } // namespace
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
-    : QMenu("&File", window), m_window(window), m_workspace(workspace), m_model(model), m_graph(graph),
-      m_exporting(std::make_unique<Exporting>(workspace)) {
+    : QMenu("&File", window), m_window(window), m_workspace(workspace), m_model(model), m_graph(graph) {
     addOpening();
     addSeparator();
     addWriting();
@@ -52,8 +53,6 @@ FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, cons
     connect(this, &QMenu::aboutToShow, this, &FileMenu::enableActions);
     enableActions();
 }
-
-FileMenu::~FileMenu() = default;
 
 void FileMenu::addOpening() {
     open = addCommand(this, "open", "&Open…", {QKeySequence::Open}, [this] {
@@ -78,15 +77,14 @@ void FileMenu::addOpening() {
 void FileMenu::addWriting() {
     m_needHistory << addCommand(this, "save", "&Save recording…", {QKeySequence::Save},
                                 [this] { askToSave(); });
-    exportAs = addCommand(this, "export", "&Export…", {Qt::CTRL | Qt::Key_E}, [this] {
-        askForExport(m_window, m_workspace.settings(), m_model, m_graph, *m_exporting);
-    });
+    exportAs = addCommand(this, "export", "&Export…", {Qt::CTRL | Qt::Key_E},
+                          [this] { askForExport(m_window, m_workspace, m_model, m_graph); });
     exportAs->setIconText("Export…");
     m_needHistory << exportAs;
     m_needHistory << addCommand(this, "copyPicture", "Copy the graph as a &picture",
                                 {Qt::CTRL | Qt::SHIFT | Qt::Key_C}, [this] {
                                     if (const ExportFormat* png = findExportFormat("png"))
-                                        m_exporting->start(exportOfView(m_model, m_graph, *png));
+                                        startExport(m_workspace, exportOfView(m_model, m_graph, *png));
                                 });
 }
 
@@ -168,29 +166,27 @@ void FileMenu::askToSave() {
                 {Want::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
                 [this, session = QPointer(m_workspace.current())](const QStringList& paths) {
                     if (session)
-                        m_workspace.save(*session, paths.first());
+                        startSaving(m_workspace, session->source(), paths.first());
                 });
 }
 
 void FileMenu::askToLearnFlow() {
-    askForFiles(
-        m_window, m_workspace.settings(), {Want::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
-        [this, histories = m_model.histories(),
-         profile = &m_workspace.current()->profile()](const QStringList& paths) {
-            const QString& path = paths.first();
-            // Parented, so that it goes with the menu if the window closes first.
-            auto* job = new BackgroundJob;
-            job->setParent(this);
-            job->start([this, job, histories, profile, path]() -> BackgroundJob::Finish {
-                return [this, job, profile, path, error = writeFile(path, writeFlow(learnFlow(histories)))] {
-                    job->deleteLater();
-                    if (error.isEmpty())
-                        profile->setFlowFile(path);
-                    else
-                        m_workspace.notices().post({"learn", Notice::Level::Error, error});
-                };
-            });
-        });
+    askForFiles(m_window, m_workspace.settings(),
+                {Want::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
+                [this, histories = m_model.histories(),
+                 profile = &m_workspace.current()->profile()](const QStringList& paths) {
+                    const QString& path = paths.first();
+                    auto* job = new QFutureWatcher<QString>(this);
+                    connect(job, &QFutureWatcherBase::finished, this, [this, job, profile, path] {
+                        job->deleteLater();
+                        if (job->result().isEmpty())
+                            profile->setFlowFile(path);
+                        else
+                            m_workspace.notices().post({"learn", Notice::Level::Error, job->result()});
+                    });
+                    job->setFuture(
+                        QtConcurrent::run([=] { return writeFile(path, writeFlow(learnFlow(histories))); }));
+                });
 }
 
 void FileMenu::enableActions() {

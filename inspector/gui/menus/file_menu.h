@@ -7,7 +7,6 @@
 
 namespace inspector {
 
-class Exporting;
 class GraphView;
 class ViewModel;
 class Workspace;
@@ -15,7 +14,6 @@ class Workspace;
 class FileMenu : public QMenu {
 public:
     FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph);
-    ~FileMenu() override;
 
     QAction* open = nullptr;
     QAction* openSample = nullptr;
@@ -36,7 +34,6 @@ private:
     Workspace& m_workspace;
     ViewModel& m_model;
     const GraphView& m_graph;
-    std::unique_ptr<Exporting> m_exporting;
     QList<QAction*> m_needSession;
     QList<QAction*> m_needHistory;
     QAction* m_unloadFlow = nullptr;

@@ -1,25 +1,47 @@
-// Writes an export to a file that appears only when whole, or to the clipboard.
 #include "gui/session/exporting.h"
 
 #include "gui/session/workspace.h"
 #include "sources/saving/safe_file.h"
+#include "sources/source.h"
 
 #include <QClipboard>
 #include <QFileInfo>
+#include <QFutureWatcher>
 #include <QGuiApplication>
 #include <QImage>
 #include <QMimeData>
-#include <QTimer>
+#include <QtConcurrentRun>
 
 namespace inspector {
 namespace {
 
-constexpr const char* kOutcomeKey = "export";
-constexpr int kProgressMs = 100;
+constexpr const char* kExportKey = "export";
+constexpr const char* kSaveKey = "save";
 
-} // namespace
+/// Shows the job's progress, with a way to cancel it, and keeps the window open until it has ended. `report`
+/// tells the user its result, and returns whether all was written.
+template <class T, class Report>
+void watchWriting(Workspace& workspace, const QFuture<T>& job, const CancelFlag& cancelled,
+                  const QString& text, Report report) {
+    auto* watcher = new QFutureWatcher<T>(&workspace);
+    const QString key = QString("writing %1").arg(reinterpret_cast<quintptr>(watcher));
+    const auto cancel = [cancelled] { *cancelled = true; };
+    const auto showProgress = [&workspace, key, text, cancel](int percent) {
+        workspace.notices().post(progressNotice(key, text, percent > 0 ? percent / 100.0 : -1, cancel));
+    };
+    QObject::connect(watcher, &QObject::destroyed, cancel);
+    QObject::connect(watcher, &QFutureWatcherBase::progressValueChanged, watcher, showProgress);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, watcher, [&workspace, watcher, key, report] {
+        watcher->deleteLater();
+        workspace.notices().withdraw(key);
+        workspace.endWriting(report(watcher->result()));
+    });
+    workspace.beginWriting();
+    showProgress(0);
+    watcher->setFuture(job);
+}
 
-struct Exporting::Outcome {
+struct Outcome {
     bool cancelled = false;
     QString error;
     QStringList notes;
@@ -28,43 +50,12 @@ struct Exporting::Outcome {
     QImage image;
 };
 
-Exporting::~Exporting() {
-    for (const Running& running : m_running)
-        running.progress->cancelled = true;
-}
-
-void Exporting::start(const ExportRequest& request) {
-    const auto running = m_running.emplace(m_running.end());
-    const std::shared_ptr<Progress> progress = running->progress;
-    const QString key = QString("export %1").arg(reinterpret_cast<quintptr>(progress.get()));
-    const QString text =
-        "Exporting " + (request.path.isEmpty() ? "to the clipboard" : QFileInfo(request.path).fileName());
-    const auto showProgress = [this, key, text, progress] {
-        m_workspace.notices().post(
-            progressNotice(key, text, progress->fraction, [progress] { progress->cancelled = true; }));
-    };
-    m_workspace.notices().withdraw(kOutcomeKey);
-    m_workspace.beginWriting();
-    showProgress();
-    auto* timer = new QTimer(&running->job);
-    connect(timer, &QTimer::timeout, timer, showProgress);
-    timer->start(kProgressMs);
-
-    running->job.start([this, request, progress, key, running]() -> BackgroundJob::Finish {
-        return [this, request, key, running, outcome = write(request, *progress)] {
-            m_running.erase(running);
-            m_workspace.notices().withdraw(key);
-            tell(request, outcome);
-            m_workspace.endWriting(outcome.error.isEmpty() && !outcome.cancelled);
-        };
-    });
-}
-
-Exporting::Outcome Exporting::write(const ExportRequest& request, Progress& progress) {
+void writeExport(QPromise<Outcome>& promise, const ExportRequest& request, const CancelFlag& cancelled) {
     Outcome outcome;
+    promise.setProgressRange(0, 100);
     const ExportObserver observer{[&](double fraction) {
-                                      progress.fraction = fraction;
-                                      return !progress.cancelled;
+                                      promise.setProgressValue(static_cast<int>(100 * fraction));
+                                      return !*cancelled;
                                   },
                                   [&](const std::string& note) { outcome.notes.append(sentence(note)); }};
     std::optional<SafeFile> file;
@@ -77,7 +68,7 @@ Exporting::Outcome Exporting::write(const ExportRequest& request, Progress& prog
     };
     const std::optional<Error> error =
         exportTo(take, *request.format, request.histories, request.options, observer);
-    outcome.cancelled = progress.cancelled;
+    outcome.cancelled = *cancelled;
     if (file && !error && !outcome.cancelled)
         file->commit();
     if (file && !file->error().isEmpty())
@@ -86,32 +77,66 @@ Exporting::Outcome Exporting::write(const ExportRequest& request, Progress& prog
         outcome.error = sentence(error->message);
     else if (!file && std::string_view(request.format->name) == "png")
         outcome.image = QImage::fromData(outcome.bytes, "PNG");
-    return outcome;
+    promise.addResult(outcome);
 }
 
-void Exporting::tell(const ExportRequest& request, const Outcome& outcome) {
-    if (outcome.cancelled) {
-        emit m_workspace.reported("The export was cancelled");
-        return;
-    }
-    if (!outcome.error.isEmpty()) {
-        m_workspace.notices().post({kOutcomeKey, Notice::Level::Error, outcome.error});
-        return;
-    }
-    if (!outcome.notes.isEmpty())
-        m_workspace.notices().post({kOutcomeKey, Notice::Level::Warning, outcome.notes.join(' ')});
-    if (!request.path.isEmpty()) {
-        emit m_workspace.reported("Exported " + request.path);
-        return;
-    }
+void copyToClipboard(const ExportFormat& format, const Outcome& outcome) {
     auto* data = new QMimeData;
-    data->setData(request.format->mimeType, outcome.bytes);
-    if (request.format->isText)
+    data->setData(format.mimeType, outcome.bytes);
+    if (format.isText)
         data->setText(QString::fromUtf8(outcome.bytes));
     if (!outcome.image.isNull())
         data->setImageData(outcome.image);
     QGuiApplication::clipboard()->setMimeData(data);
-    emit m_workspace.reported(QString("Copied to the clipboard: ") + request.format->description);
+}
+
+bool reportExport(Workspace& workspace, const ExportRequest& request, const Outcome& outcome) {
+    if (outcome.cancelled) {
+        emit workspace.reported("The export was cancelled");
+        return false;
+    }
+    if (!outcome.error.isEmpty()) {
+        workspace.notices().post({kExportKey, Notice::Level::Error, outcome.error});
+        return false;
+    }
+    if (!outcome.notes.isEmpty())
+        workspace.notices().post({kExportKey, Notice::Level::Warning, outcome.notes.join(' ')});
+    if (request.path.isEmpty()) {
+        copyToClipboard(*request.format, outcome);
+        emit workspace.reported(QString("Copied to the clipboard: ") + request.format->description);
+    } else {
+        emit workspace.reported("Exported " + request.path);
+    }
+    return true;
+}
+
+} // namespace
+
+void startExport(Workspace& workspace, const ExportRequest& request) {
+    const auto cancelled = std::make_shared<std::atomic<bool>>(false);
+    const QString target = request.path.isEmpty() ? "to the clipboard" : QFileInfo(request.path).fileName();
+    const auto report = [&workspace, request](const Outcome& outcome) {
+        return reportExport(workspace, request, outcome);
+    };
+    workspace.notices().withdraw(kExportKey);
+    watchWriting(workspace, QtConcurrent::run(writeExport, request, cancelled), cancelled,
+                 "Exporting " + target, report);
+}
+
+void startSaving(Workspace& workspace, const Source& source, const QString& path) {
+    const auto cancelled = std::make_shared<std::atomic<bool>>(false);
+    const auto report = [&workspace, path](const SaveResult& result) {
+        if (result.saved)
+            workspace.settings().addRecentFile(path);
+        if (result.error.isEmpty())
+            emit workspace.reported(result.saved ? "Saved " + path : "Saving was cancelled");
+        else
+            workspace.notices().post({kSaveKey, Notice::Level::Error, sentence(result.error)});
+        return result.saved;
+    };
+    workspace.notices().withdraw(kSaveKey);
+    watchWriting(workspace, source.save(path, cancelled), cancelled, "Saving " + QFileInfo(path).fileName(),
+                 report);
 }
 
 } // namespace inspector

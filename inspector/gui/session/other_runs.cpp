@@ -4,6 +4,8 @@
 #include "gui/session/notices.h"
 #include "sources/source.h"
 
+#include <QtConcurrentRun>
+
 namespace inspector {
 namespace {
 
@@ -11,7 +13,9 @@ constexpr const char* kProgressKey = "other runs";
 
 } // namespace
 
-OtherRuns::OtherRuns(Notices& notices) : m_notices(notices), m_own(std::make_shared<History>()) {}
+OtherRuns::OtherRuns(Notices& notices) : m_notices(notices), m_own(std::make_shared<History>()) {
+    connect(&m_comparing, &QFutureWatcherBase::finished, this, &OtherRuns::takeComparison);
+}
 
 OtherRuns::~OtherRuns() = default;
 
@@ -19,7 +23,8 @@ void OtherRuns::setOwnHistory(HistoryPtr history) {
     const bool grew = history->transitions().size() != m_own->transitions().size() ||
                       history->states().size() != m_own->states().size() || history->ending != m_own->ending;
     m_own = std::move(history);
-    if (grew && m_baseline)
+    m_outdated = m_outdated || grew;
+    if (m_outdated && m_baseline && !m_busy)
         compare();
 }
 
@@ -45,7 +50,7 @@ void OtherRuns::compareWithFile(const QString& path) {
 }
 
 void OtherRuns::stopComparing() {
-    m_comparing.discard();
+    m_comparing.cancel();
     m_baseline.reset();
     m_comparison.clear();
     emit comparisonChanged();
@@ -103,12 +108,20 @@ void OtherRuns::showProgress() {
 }
 
 void OtherRuns::compare() {
-    m_comparing.start([this, first = m_baseline, second = m_own]() -> BackgroundJob::Finish {
-        return [this, comparison = compareRuns(first, second)] {
-            m_comparison = comparison;
-            emit comparisonChanged();
-        };
-    });
+    m_outdated = false;
+    m_busy = true;
+    m_comparing.setFuture(
+        QtConcurrent::run([first = m_baseline, second = m_own] { return compareRuns(first, second); }));
+}
+
+void OtherRuns::takeComparison() {
+    m_busy = false;
+    if (m_comparing.isCanceled())
+        return;
+    m_comparison = m_comparing.result();
+    if (m_outdated)
+        compare();
+    emit comparisonChanged();
 }
 
 } // namespace inspector

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/comparison.h"
-#include "gui/session/background_job.h"
 
+#include <QFutureWatcher>
 #include <QStringList>
 
 #include <deque>
@@ -52,6 +52,7 @@ private:
     void takeLoaded();
     void showProgress();
     void compare();
+    void takeComparison();
 
     Notices& m_notices;
     HistoryPtr m_own;
@@ -64,7 +65,11 @@ private:
     HistoryPtr m_baseline;
     QString m_baselineTitle;
     std::vector<MachineComparison> m_comparison;
-    BackgroundJob m_comparing;
+    QFutureWatcher<std::vector<MachineComparison>> m_comparing;
+    /// Until its result has been taken; the future itself is finished a little earlier.
+    bool m_busy = false;
+    /// The own history has grown since the last comparison began.
+    bool m_outdated = false;
 };
 
 } // namespace inspector

@@ -3,7 +3,6 @@
 
 #include "debugger/recipes.h"
 #include "gui/session/session.h"
-#include "sources/saving/saving.h"
 #include "words/labels.h"
 
 #include <QFileInfo>
@@ -160,31 +159,6 @@ void Workspace::restart(Session& session, const Launch& launch, const QString& c
         connect(old, &Session::ended, this, start);
     else
         start();
-}
-
-void Workspace::save(const Session& session, const QString& path) {
-    Saving* const saving = m_savings.emplace_back(session.source().save(path)).get();
-    const QString key = QString("saving %1").arg(reinterpret_cast<quintptr>(saving));
-    const auto showProgress = [this, saving, key, path](double fraction) {
-        m_notices.post(progressNotice(key, "Saving " + QFileInfo(path).fileName(), fraction,
-                                      [saving] { saving->cancel(); }));
-    };
-    m_notices.withdraw("save");
-    beginWriting();
-    showProgress(0);
-    connect(saving, &Saving::progressed, this, showProgress);
-    const auto finish = [this, saving, key, path](bool saved, const QString& error) {
-        m_notices.withdraw(key);
-        std::erase_if(m_savings, [&](const auto& other) { return other.get() == saving; });
-        if (saved)
-            m_settings.addRecentFile(path);
-        if (error.isEmpty())
-            emit reported(saved ? "Saved " + path : "Saving was cancelled");
-        else
-            m_notices.post({"save", Notice::Level::Error, sentence(error)});
-        endWriting(saved);
-    };
-    connect(saving, &Saving::finished, this, finish, Qt::QueuedConnection);
 }
 
 void Workspace::endWriting(bool written) {

@@ -11,7 +11,6 @@
 
 namespace inspector {
 
-class Saving;
 class Session;
 enum class Severity : uint8_t;
 
@@ -56,7 +55,6 @@ public:
     /// Ends the run of the session's game that is still going, if any, and then launches.
     void restart(Session& session, const Launch& launch, const QString& caveat = {});
 
-    void save(const Session& session, const QString& path);
     /// Brackets the writing of a file, which the window's closing must wait for.
     void beginWriting() { ++m_writing; }
     void endWriting(bool written);
@@ -92,7 +90,6 @@ private:
     Notices m_notices;
     GameWatcher m_watcher;
     std::vector<std::unique_ptr<Session>> m_sessions;
-    std::vector<std::unique_ptr<Saving>> m_savings;
     Session* m_current = nullptr;
     QPointer<Session> m_previous;
     int m_writing = 0;

@@ -7,7 +7,6 @@
 
 #include <QFileInfo>
 #include <QFileSystemWatcher>
-#include <QPointer>
 #include <QTimer>
 
 namespace inspector {
@@ -30,12 +29,12 @@ std::optional<FoundGame> gameOf(const char* path) {
     const FoundGame::Status status = life == journal::Life::Crashed ? FoundGame::Status::Crashed
                                      : stopped                      ? FoundGame::Status::Paused
                                                                     : FoundGame::Status::Running;
-    return FoundGame{reader.pid(),
-                     QString::fromStdString(validUtf8(reader.name())),
-                     status,
-                     QFile::decodeName(path),
-                     reader.startedUnixNs(),
-                     reader.launch()};
+    return FoundGame{.pid = reader.pid(),
+                     .name = QString::fromStdString(validUtf8(reader.name())),
+                     .status = status,
+                     .journal = QString::fromUtf8(path),
+                     .startedUnixNs = reader.startedUnixNs(),
+                     .launchId = reader.launch()};
 }
 
 } // namespace
@@ -46,7 +45,7 @@ const char* nameOf(FoundGame::Status status) {
 }
 
 QString gamesFolder() {
-    return QFile::decodeName(journal::gameFolder().c_str());
+    return QString::fromUtf8(journal::gameFolder().c_str());
 }
 
 QString gamesFolderProblem() {
@@ -98,17 +97,9 @@ void GameWatcher::refresh() {
     // The first game makes the folder.
     if (m_folder->directories().isEmpty() && QFileInfo(gamesFolder()).isDir())
         m_folder->addPath(gamesFolder());
-    const std::vector<FoundGame> games = findGames();
-    if (games == m_games)
-        return;
-    const std::vector<FoundGame> before = std::exchange(m_games, games);
-    const QPointer<GameWatcher> alive(this);
-    Q_EMIT changed();
-    for (auto game = games.rbegin(); game != games.rend() && alive; ++game) {
-        const auto isSame = [&game](const FoundGame& other) { return other.journal == game->journal; };
-        if (game->alive() && std::none_of(before.begin(), before.end(), isSame))
-            Q_EMIT appeared(*game);
-    }
+    const std::vector<FoundGame> before = std::exchange(m_games, findGames());
+    if (m_games != before)
+        emit changed();
 }
 
 } // namespace inspector

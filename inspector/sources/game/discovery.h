@@ -49,8 +49,6 @@ public:
 
 signals:
     void changed();
-    /// A living game that was not there before. Comes after changed().
-    void appeared(const inspector::FoundGame& game);
 
 private:
     QFileSystemWatcher* m_folder;

@@ -13,11 +13,11 @@ namespace {
 namespace journal = statescope::journal;
 namespace platform = statescope::platform;
 
-/// A hook speaks five times a second, so one that is silent for this long is frozen.
+/// A hook sends its status five times a second, so one that is silent for this long is frozen.
 constexpr int kSilenceMs = 500;
 constexpr int kJournalPollMs = 200;
-/// A game whose socket has closed is usually about to be gone. One that still lives after this only dropped
-/// us.
+/// A game whose socket has closed is usually about to be gone. If it still lives after this long, it only
+/// closed the connection.
 constexpr int kDyingMs = 5000;
 constexpr int kConnectAttempts = 5;
 constexpr size_t kLargestBatch = size_t{256} << 20;
@@ -41,8 +41,7 @@ void write(QIODevice& connection, std::string_view bytes) {
 
 } // namespace
 
-GameFeed::GameFeed(bool saysGo)
-    : Feed(Source::Type::Game, {}), m_saysGo(saysGo), m_silence(new QTimer(this)) {
+GameFeed::GameFeed() : Feed({.type = Source::Type::Game}), m_silence(new QTimer(this)) {
     m_silence->setSingleShot(true);
     connect(m_silence, &QTimer::timeout, this, &GameFeed::onSilence);
 }
@@ -56,7 +55,7 @@ void GameFeed::followGame(const FoundGame& game) {
     state().path = game.journal;
     state().pid = game.pid;
     m_journal = std::make_unique<journal::JournalReader>();
-    if (!m_journal->open(QFile::encodeName(game.journal).constData())) {
+    if (!m_journal->open(qUtf8Printable(game.journal))) {
         return fail(QFile::exists(game.journal)
                         ? "cannot read " + subject() + ": " + m_journal->error()
                         : subject() + " exited just now, and took its history along; "
@@ -71,7 +70,7 @@ void GameFeed::followGame(const FoundGame& game) {
 }
 
 void GameFeed::connectSocket() {
-    const platform::Handle handle = journal::connectToGame(QFile::encodeName(state().path).constData());
+    const platform::Handle handle = journal::connectToGame(qUtf8Printable(state().path));
     if (handle != platform::kNoHandle) {
         auto socket = std::make_unique<QLocalSocket>();
         socket->setSocketDescriptor(handle);
@@ -107,7 +106,7 @@ void GameFeed::talkTo(std::unique_ptr<QIODevice> connection, std::string_view to
         opening += recordOf(format::Seek{m_seek, 0, m_cursor});
     }
     opening += std::exchange(m_unsent, {});
-    if (m_saysGo)
+    if (options().saysGo)
         opening += recordOf(format::Run{kOwnCommands, format::RunAction::Go, 0, 0});
     write(*m_connection, opening);
     m_silence->start(kSilenceMs);
@@ -140,7 +139,7 @@ void GameFeed::receive() {
         hangUp();
     if (m_connection)
         m_silence->start(kSilenceMs);
-    if (!state().answers.empty())
+    if (!nextUpdate().answers.empty())
         publishNow();
 }
 
@@ -164,7 +163,7 @@ void GameFeed::take(const format::Record& record) {
                   {reply.ok != 0, QString::fromUtf8(message.data(), static_cast<qsizetype>(message.size()))});
     } else if (record.kind == format::Hits::kKind) {
         const auto hits = fields.take<format::Hits>();
-        state().hits[hits.breakpoint] = hits.count;
+        nextUpdate().hits[hits.breakpoint] = hits.count;
         publishSoon();
     }
 }
@@ -172,8 +171,12 @@ void GameFeed::take(const format::Record& record) {
 void GameFeed::takeStatus(const format::Status& status) {
     if (m_seek != 0)
         return;
-    const GameStatus now{true,           false, status.state, status.reason, status.stops, status.breakpoint,
-                         status.instance};
+    const GameStatus now{.connected = true,
+                         .state = status.state,
+                         .reason = status.reason,
+                         .stops = status.stops,
+                         .breakpoint = status.breakpoint,
+                         .instanceId = status.instance};
     if (std::exchange(state().status, now) != now)
         publishSoon();
     for (const auto& [command, answer] : std::exchange(m_heldAnswers, {}))
@@ -190,12 +193,12 @@ void GameFeed::takeReply(uint32_t command, const Answer& answer) {
     } else if (m_seek != 0) {
         m_heldAnswers.emplace_back(command, answer);
     } else if (m_unanswered.erase(command) != 0) {
-        state().answers.emplace_back(command, answer);
+        nextUpdate().answers.emplace_back(command, answer);
     }
 }
 
 void GameFeed::commitBatch(std::string_view records) {
-    // A game that stands still repeats one Progress, which is no news.
+    // A game that stands still repeats one Progress record, which would only cause repaints.
     constexpr size_t kProgressSize = format::recordSize<format::Progress>();
     if (records.empty() || records == m_lastProgress)
         return;
@@ -241,7 +244,7 @@ void GameFeed::loseConnection() {
 }
 
 void GameFeed::onSilence() {
-    // This process may be the one that stood still.
+    // If this process was suspended, the timer ran out although the game has been sending.
     if (m_connection && m_connection->waitForReadyRead(0))
         return;
     if (isOver())
@@ -305,7 +308,7 @@ void GameFeed::refuseCommands(const QString& reason) {
     m_refusal = reason;
     state().status = {};
     for (const uint32_t command : std::exchange(m_unanswered, {}))
-        state().answers.emplace_back(command, Answer{false, reason});
+        nextUpdate().answers.emplace_back(command, Answer{false, reason});
     publishSoon();
 }
 
@@ -316,7 +319,7 @@ void GameFeed::stop() {
     finish();
 }
 
-void GameFeed::ending() {
+void GameFeed::aboutToEnd() {
     hangUp();
     m_silence->stop();
     if (!state().error.isEmpty())

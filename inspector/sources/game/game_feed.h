@@ -26,7 +26,7 @@ std::string recordOf(const Body& body, std::string_view tail = {}) {
 /// A subclass finds the game, and hands over its journal, or a connection if no journal is in reach.
 class GameFeed : public Feed {
 public:
-    explicit GameFeed(bool saysGo);
+    GameFeed();
     ~GameFeed() override;
 
     /// A command's record, which waits if the game has not been reached yet.
@@ -39,7 +39,7 @@ protected:
     void talkTo(std::unique_ptr<QIODevice> connection, std::string_view token = {});
     /// All of the game's history has been read.
     virtual void gameEnded() { finish(); }
-    void ending() override;
+    void aboutToEnd() override;
     QString subject() const override;
 
 private:
@@ -56,16 +56,15 @@ private:
     bool readJournal();
     void refuseCommands(const QString& reason);
 
-    bool m_saysGo;
     std::unique_ptr<statescope::journal::JournalReader> m_journal;
-    /// Of all that has been committed, whichever way it came.
+    /// How far the history has been committed, from the socket or from the journal.
     format::JournalCursor m_cursor{};
     std::string m_lastProgress;
     bool m_journalHasMore = false;
 
     std::unique_ptr<QIODevice> m_connection;
     std::string m_received;
-    /// Records that no Mark has vouched for yet.
+    /// Records since the last Mark. They are committed when the next one comes.
     std::string m_batch;
     QTimer* m_silence;
     int m_failedConnects = 0;
@@ -86,9 +85,5 @@ private:
     /// Why commands fail from now on; empty while they may succeed.
     QString m_refusal;
 };
-
-std::unique_ptr<GameFeed> makeAttachFeed(uint32_t pid, bool saysGo);
-std::unique_ptr<GameFeed> makeRemoteFeed(const QString& address, const QByteArray& token, bool saysGo);
-std::unique_ptr<GameFeed> makeLaunchFeed(const Launch& launch, bool saysGo);
 
 } // namespace inspector

@@ -1,17 +1,20 @@
-// The ways to come by a game: attaching to a process, connecting to a port, and launching.
+// The ways to reach a game: attaching to a process, connecting to a port, and launching.
 #include "platform/files.h"
 #include "sources/game/game_feed.h"
-#include "sources/os/child_process.h"
+#include "sources/os/game_process.h"
+#include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
-#include <QFile>
+#include <QDir>
 #include <QFileInfo>
 #include <QNetworkProxy>
 #include <QRandomGenerator>
 #include <QTcpSocket>
 #include <QTimer>
 #include <QUrl>
+
+#include <cerrno>
 
 namespace inspector {
 namespace {
@@ -21,9 +24,26 @@ int pollDelayMs(const QElapsedTimer& waited) {
     return static_cast<int>(std::clamp<qint64>(waited.elapsed() / 8, 2, 100));
 }
 
+/// Says why a launch failed with this `errno`, and what to do.
+std::string whyNotStarted(const Launch& launch, int error) {
+    const QDir folder(QString::fromStdString(launch.folder));
+    const QFileInfo program(folder, QString::fromStdString(launch.program));
+    if (!folder.exists())
+        return "its working folder " + jsonString(launch.folder) + " does not exist";
+    if (error == ENOENT && launch.program.find('/') == std::string::npos)
+        return "it is not in PATH; " +
+               (program.isFile() ? "write " + jsonString("./" + launch.program) : "give its path");
+    if (error == ENOENT)
+        return program.isFile() ? "the interpreter that it names does not exist"
+                                : "there is no such file; check the path, or build the game";
+    if (program.isDir())
+        return "it is a folder; name the game's program";
+    return qt_error_string(error).toStdString() + (error == EACCES ? "; is it executable?" : "");
+}
+
 class AttachFeed : public GameFeed {
 public:
-    AttachFeed(uint32_t pid, bool saysGo) : GameFeed(saysGo) { state().pid = pid; }
+    explicit AttachFeed(uint32_t pid) { state().pid = pid; }
 
 private:
     /// `game & statescope show --pid $!` gets here before the game has started its hook.
@@ -67,8 +87,7 @@ private:
 
 class RemoteFeed : public GameFeed {
 public:
-    RemoteFeed(const QString& address, QByteArray token, bool saysGo)
-        : GameFeed(saysGo), m_token(std::move(token)) {
+    RemoteFeed(const QString& address, QByteArray token) : m_token(std::move(token)) {
         state().path = address;
     }
 
@@ -115,7 +134,7 @@ private:
 /// The program may be a script, so the game is known by a number that it inherits, not by its process ID.
 class LaunchFeed : public GameFeed {
 public:
-    LaunchFeed(Launch launch, bool saysGo) : GameFeed(saysGo), m_launch(std::move(launch)) {}
+    explicit LaunchFeed(Launch launch) : m_launch(std::move(launch)) { m_process->setParent(this); }
 
 private:
     static constexpr int kOverdueMs = 5000;
@@ -126,7 +145,7 @@ private:
     void begin() override {
         if (const QString problem = gamesFolderProblem(); !problem.isEmpty())
             return fail(problem);
-        if (!statescope::platform::makeFolder(QFile::encodeName(gamesFolder()).constData()) ||
+        if (!statescope::platform::makeFolder(qUtf8Printable(gamesFolder())) ||
             !QFileInfo(gamesFolder()).isWritable()) {
             return fail("the game could not keep its journal in " + quotedPath(gamesFolder()) +
                         ", which cannot be made or written to; set STATESCOPE_DIR to another folder");
@@ -138,15 +157,14 @@ private:
             variables.push_back("STATESCOPE_START=" + m_launch.start);
         // A relative one would mean another folder to a game that starts elsewhere.
         if (!qEnvironmentVariableIsEmpty("STATESCOPE_DIR"))
-            variables.push_back("STATESCOPE_DIR=" + QFile::encodeName(gamesFolder()).toStdString());
-        m_child = std::make_unique<ChildProcess>(m_launch, variables, [this](ProgramExit exit) {
-            QMetaObject::invokeMethod(this, [this, exit] { programEnded(exit); });
-        });
-        if (const int error = m_child->startError(); error != 0) {
-            state().programExit = ProgramExit{error};
-            return fail(QString::fromStdString(cannotStart(m_launch, error)));
+            variables.push_back("STATESCOPE_DIR=" + gamesFolder().toStdString());
+        connect(m_process, &QProcess::finished, this, &LaunchFeed::programEnded);
+        if (const int error = m_process->launch(m_launch, variables); error != 0) {
+            state().programExit = ProgramExit{.startError = error};
+            return fail(QString::fromStdString("cannot start " + jsonString(m_launch.program) + ": " +
+                                               whyNotStarted(m_launch, error)));
         }
-        state().launchedPid = m_child->pid();
+        state().launchedPid = m_process->processId();
         publishNow();
         m_waited.start();
         search();
@@ -155,18 +173,18 @@ private:
     void search() {
         if (isOver())
             return;
-        const bool hopeless =
-            state().programExit && (!m_child->hasSurvivors() || m_sinceExit.hasExpired(kSurvivorsMs));
+        const bool nothingLeftToWaitFor =
+            state().programExit && (!m_process->hasSurvivors() || m_sinceExit.hasExpired(kSurvivorsMs));
         const std::vector<FoundGame> games = findGames();
         const auto isOurs = [this](const FoundGame& game) { return game.launchId == m_launchId; };
         if (const auto oldest = std::find_if(games.rbegin(), games.rend(), isOurs); oldest != games.rend()) {
             followGame(*oldest);
             return QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
         }
-        if (hopeless)
+        if (nothingLeftToWaitFor)
             return fail(QString::fromStdString(neverUsedHook()));
         if (!m_toldOverdue && m_waited.hasExpired(kOverdueMs)) {
-            m_toldOverdue = state().hookOverdue = true;
+            m_toldOverdue = nextUpdate().hookOverdue = true;
             publishNow();
         }
         QTimer::singleShot(pollDelayMs(m_waited), this, &LaunchFeed::search);
@@ -189,16 +207,14 @@ private:
         for (const FoundGame& game : findGames()) {
             if (game.launchId == m_launchId && game.alive() && game.journal != state().path &&
                 m_others.insert(game.journal).second)
-                release(game);
+                letStart(game);
         }
         QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
     }
 
-    void release(const FoundGame& game) {
+    void letStart(const FoundGame& game) {
         constexpr size_t kMostNotes = 10;
-        SourceOptions options;
-        options.savable = false;
-        GameSource* other = GameSource::attach(game.pid, options).release();
+        GameSource* other = GameSource::attach(game.pid, {.savable = false}).release();
         other->setParent(this);
         connect(other, &Source::stageChanged, other, &QObject::deleteLater);
         if (m_others.size() <= kMostNotes && history().game.pid != 0) {
@@ -207,24 +223,27 @@ private:
         }
     }
 
-    void programEnded(ProgramExit exit) {
+    /// After a crash, Qt gives the signal in place of the exit code.
+    void programEnded(int code, QProcess::ExitStatus status) {
         if (isOver())
             return;
+        const ProgramExit exit =
+            status == QProcess::CrashExit ? ProgramExit{.signal = code} : ProgramExit{.code = code};
         state().programExit = exit;
         m_sinceExit.start();
         publishSoon();
         if (m_gameEnded)
-            conclude(exit);
+            recordExit(exit);
     }
 
     void gameEnded() override {
         m_gameEnded = true;
         if (const std::optional<ProgramExit> exit = state().programExit)
-            conclude(*exit);
+            recordExit(*exit);
     }
 
     /// Only the launcher learns the signal or the exit code.
-    void conclude(ProgramExit exit) {
+    void recordExit(ProgramExit exit) {
         using format::EndKind;
         constexpr int kShellSignalBase = 128;
         const bool crashed = history().ending == Ending::Crashed;
@@ -242,7 +261,7 @@ private:
 
     Launch m_launch;
     uint64_t m_launchId = (QRandomGenerator::system()->generate64() >> 1) | 1;
-    std::unique_ptr<ChildProcess> m_child;
+    GameProcess* m_process = new GameProcess;
     QElapsedTimer m_waited;
     QElapsedTimer m_sinceExit;
     bool m_toldOverdue = false;
@@ -252,16 +271,21 @@ private:
 
 } // namespace
 
-std::unique_ptr<GameFeed> makeAttachFeed(uint32_t pid, bool saysGo) {
-    return std::make_unique<AttachFeed>(pid, saysGo);
+std::unique_ptr<GameSource> GameSource::attach(uint32_t pid, const SourceOptions& options) {
+    return std::unique_ptr<GameSource>(new GameSource(std::make_unique<AttachFeed>(pid), options));
 }
 
-std::unique_ptr<GameFeed> makeRemoteFeed(const QString& address, const QByteArray& token, bool saysGo) {
-    return std::make_unique<RemoteFeed>(address, token, saysGo);
+std::unique_ptr<GameSource> GameSource::launch(const Launch& launch, const SourceOptions& options) {
+    return std::unique_ptr<GameSource>(new GameSource(std::make_unique<LaunchFeed>(launch), options));
 }
 
-std::unique_ptr<GameFeed> makeLaunchFeed(const Launch& launch, bool saysGo) {
-    return std::make_unique<LaunchFeed>(launch, saysGo);
+std::unique_ptr<GameSource> GameSource::connectTo(const QString& address, const QString& token,
+                                                  const SourceOptions& options) {
+    const QByteArray secret = token.isEmpty() ? qgetenv("STATESCOPE_TOKEN") : token.toUtf8();
+    std::unique_ptr<GameSource> source(
+        new GameSource(std::make_unique<RemoteFeed>(address, secret), options));
+    source->m_remote = true;
+    return source;
 }
 
 } // namespace inspector

@@ -1,13 +1,12 @@
 #include "sources/game/game_source.h"
 
 #include "sources/game/game_feed.h"
+#include "sources/os/signals.h"
 
 #include <QCoreApplication>
 #include <QFile>
 #include <QPointer>
 #include <QTimer>
-
-#include <csignal>
 
 namespace inspector {
 namespace {
@@ -15,8 +14,6 @@ namespace {
 using format::RunAction;
 
 constexpr int kQuitPatienceMs = 3000;
-/// Far beyond any name, and well within a record.
-constexpr size_t kLongestText = 32'768;
 
 /// By its journal, because a process ID may be reused.
 std::optional<FoundGame> findGame(const QString& journal) {
@@ -27,8 +24,8 @@ std::optional<FoundGame> findGame(const QString& journal) {
     return std::nullopt;
 }
 
-/// A game that we ended ourselves did not crash, so it leaves no crash journal.
-void seeOff(const QString& journal, int waitedMs) {
+/// Gives the game some time to quit first. Since we ended it, it did not crash, so its journal is removed.
+void killIfStillAlive(const QString& journal, int waitedMs) {
     constexpr int kStepMs = 100;
     const std::optional<FoundGame> game = findGame(journal);
     if (game && !game->alive())
@@ -36,35 +33,12 @@ void seeOff(const QString& journal, int waitedMs) {
     if (!game || !game->alive() || waitedMs > 2 * kQuitPatienceMs)
         return;
     if (waitedMs == kQuitPatienceMs)
-        ::kill(static_cast<pid_t>(game->pid), SIGKILL);
-    QTimer::singleShot(kStepMs, QCoreApplication::instance(), [=] { seeOff(journal, waitedMs + kStepMs); });
+        killProcess(game->pid);
+    QTimer::singleShot(kStepMs, QCoreApplication::instance(),
+                       [=] { killIfStillAlive(journal, waitedMs + kStepMs); });
 }
 
 } // namespace
-
-GameSource::GameSource(uint32_t pid, const SourceOptions& options)
-    : Source(Type::Game, {}, options), m_pid(pid) {}
-
-std::unique_ptr<GameSource> GameSource::attach(uint32_t pid, const SourceOptions& options) {
-    std::unique_ptr<GameSource> source(new GameSource(pid, options));
-    source->start(makeAttachFeed(pid, options.saysGo));
-    return source;
-}
-
-std::unique_ptr<GameSource> GameSource::launch(const Launch& launch, const SourceOptions& options) {
-    std::unique_ptr<GameSource> source(new GameSource(0, options));
-    source->start(makeLaunchFeed(launch, options.saysGo));
-    return source;
-}
-
-std::unique_ptr<GameSource> GameSource::connectTo(const QString& address, const QString& token,
-                                                  const SourceOptions& options) {
-    std::unique_ptr<GameSource> source(new GameSource(0, options));
-    source->m_remote = true;
-    source->start(makeRemoteFeed(address, token.isEmpty() ? qgetenv("STATESCOPE_TOKEN") : token.toUtf8(),
-                                 options.saysGo));
-    return source;
-}
 
 void GameSource::go(Done done) {
     run(RunAction::Go, 0, {}, std::move(done));
@@ -121,8 +95,8 @@ void GameSource::capture(bool callStacks, bool phaseTimes, Done done) {
 
 void GameSource::send(uint32_t command, std::string record, Done done) {
     m_unanswered[command] = std::move(done);
-    if (record.size() > kLongestText) {
-        const Answer refusal{false, "that is too long to send to the game"};
+    if (record.size() > format::kMaxCommandSize) {
+        const Answer refusal{false, format::kCommandTooLong};
         return QTimer::singleShot(0, this, [this, command, refusal] { answer(command, refusal); });
     }
     auto* game = static_cast<GameFeed*>(feed());
@@ -139,11 +113,11 @@ void GameSource::answer(uint32_t command, const Answer& answer) {
 }
 
 void GameSource::sendSignal(int signal) {
-    if (m_launchedPid != 0 && !m_programExit && !isOver()) {
-        ::kill(static_cast<pid_t>(m_launchedPid), signal);
+    if (launchedProgramRuns()) {
+        signalProcess(state().launchedPid, signal);
     } else if (const std::optional<FoundGame> game = findGame(path())) {
         if (game->alive())
-            ::kill(static_cast<pid_t>(game->pid), signal);
+            signalProcess(game->pid, signal);
     } else if (stage() == Stage::Loading && !m_remote) {
         QTimer::singleShot(10, this, [this, signal] { sendSignal(signal); });
     }
@@ -152,32 +126,23 @@ void GameSource::sendSignal(int signal) {
 void GameSource::endGame() {
     const std::optional<FoundGame> game = findGame(path());
     if (!game) {
-        if (m_launchedPid != 0 && !m_programExit && !isOver())
-            ::kill(static_cast<pid_t>(m_launchedPid), SIGTERM);
+        if (launchedProgramRuns())
+            terminateProcess(state().launchedPid);
         return;
     }
     if (!game->alive())
         return;
-    ::kill(static_cast<pid_t>(game->pid), SIGTERM);
-    ::kill(static_cast<pid_t>(game->pid), SIGCONT);
+    terminateProcess(game->pid);
     // A game that handles the signal needs a frame in which to quit.
     resume([](const Answer&) {});
-    seeOff(game->journal, 0);
+    killIfStillAlive(game->journal, 0);
 }
 
-void GameSource::absorb(const FeedUpdate& update) {
-    Source::absorb(update);
-    m_pid = update.pid;
-    m_launchedPid = update.launchedPid;
-    m_status = update.status;
-    m_programExit = update.programExit;
+void GameSource::emitGameSignals(const FeedUpdate& update, const SourceState& before) {
     for (const auto& [number, count] : update.hits)
         m_hits[number] = count;
-}
-
-void GameSource::announce(const FeedUpdate& update) {
     const QPointer<GameSource> alive(this);
-    if (std::exchange(m_announcedStatus, m_status) != m_status)
+    if (status() != before.status)
         emit statusChanged();
     if (alive && !update.hits.empty())
         emit hitsChanged();

@@ -1,37 +1,13 @@
 // A running game as a source, and the commands that steer it.
 #pragma once
 
-#include "format/protocol.h"
 #include "sources/game/breakpoint.h"
-#include "sources/game/launch.h"
 #include "sources/source.h"
 
 #include <functional>
 #include <map>
 
 namespace inspector {
-
-using format::RunState;
-using format::StopReason;
-
-struct GameStatus {
-    /// Commands can be sent. False before the game has answered, and after it has ended or been let go.
-    bool connected = false;
-    /// It is alive but does not answer: stopped by a signal or a native debugger. The history is then read
-    /// from its journal, and commands wait until it thaws.
-    bool frozen = false;
-    RunState state = RunState::Running;
-    StopReason reason = StopReason::None;
-    /// Counts the times that the game has stopped.
-    uint32_t stops = 0;
-    /// The number of the breakpoint that stopped it, if that is one of this source's; else 0.
-    uint32_t breakpoint = 0;
-    /// Instance::id of the instance whose transition stopped it, or 0.
-    uint32_t instanceId = 0;
-
-    bool stopped() const { return connected && (state == RunState::Paused || state == RunState::Held); }
-    bool operator==(const GameStatus&) const = default;
-};
 
 struct Answer {
     bool ok = true;
@@ -66,10 +42,10 @@ public:
     bool isRemote() const { return m_remote; }
     /// Of the game itself, not of a script that started it. 0 until a launched game has appeared, and for a
     /// remote one.
-    uint32_t pid() const { return m_pid; }
-    const GameStatus& status() const { return m_status; }
+    uint32_t pid() const { return state().pid; }
+    const GameStatus& status() const { return state().status; }
     /// How the launched program ended. Set by the time that the source is over, unless it was stopped.
-    std::optional<ProgramExit> programExit() const { return m_programExit; }
+    std::optional<ProgramExit> programExit() const { return state().programExit; }
 
     /// Lets a game that waits for a client start. Only needed without SourceOptions::saysGo.
     void go(Done done = {});
@@ -109,20 +85,15 @@ signals:
     void hookOverdue();
 
 private:
-    GameSource(uint32_t pid, const SourceOptions& options);
+    using Source::Source;
 
-    void absorb(const FeedUpdate& update) override;
-    void announce(const FeedUpdate& update) override;
+    void emitGameSignals(const FeedUpdate& update, const SourceState& before) override;
     void run(format::RunAction action, uint32_t frames, const std::string& machine, Done done);
     void send(uint32_t command, std::string record, Done done);
     void answer(uint32_t command, const Answer& answer);
+    bool launchedProgramRuns() const { return state().launchedPid != 0 && !programExit() && !isOver(); }
 
-    uint32_t m_pid;
-    uint32_t m_launchedPid = 0;
     bool m_remote = false;
-    GameStatus m_status;
-    GameStatus m_announcedStatus;
-    std::optional<ProgramExit> m_programExit;
     std::map<uint32_t, uint32_t> m_hits;
     uint32_t m_lastCommand = 0;
     std::map<uint32_t, Done> m_unanswered;

@@ -6,7 +6,7 @@
 
 namespace inspector {
 
-/// The strings are the system's bytes; QFile::encodeName() makes them from a QString.
+/// The strings reach the program byte for byte, and need not be valid UTF-8.
 struct Launch {
     /// A path, taken from `folder` if it is relative, or a name to look for in PATH. It may be a script that
     /// starts the game.

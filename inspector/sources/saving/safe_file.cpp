@@ -22,18 +22,10 @@ SafeFile::SafeFile(const QString& path) : m_path(path) {
     }
 }
 
-SafeFile::~SafeFile() = default;
-
 bool SafeFile::write(std::string_view bytes) {
-    // A write that meets the end of the disk is cut short, and only the next one fails.
-    while (m_error.isEmpty() && !bytes.empty()) {
-        errno = 0;
-        const qint64 written = m_file->write(bytes.data(), static_cast<qint64>(bytes.size()));
-        if (written <= 0)
-            fail();
-        else
-            bytes.remove_prefix(written);
-    }
+    errno = 0;
+    if (m_error.isEmpty() && m_file->write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+        fail();
     return m_error.isEmpty();
 }
 

@@ -1,12 +1,10 @@
 // Writes a file so that a failure never damages the one that is already there.
 #pragma once
 
-#include <QString>
+#include <QFileDevice>
 
 #include <memory>
 #include <string_view>
-
-class QFileDevice;
 
 namespace inspector {
 
@@ -14,7 +12,6 @@ namespace inspector {
 class SafeFile {
 public:
     explicit SafeFile(const QString& path);
-    ~SafeFile();
 
     /// False once anything has failed, opening included.
     bool write(std::string_view bytes);

@@ -1,45 +1,30 @@
 #include "sources/saving/spool.h"
 
-#include <cerrno>
-#include <unistd.h>
-
 namespace inspector {
-
-size_t writeAll(int descriptor, std::string_view bytes) {
-    size_t done = 0;
-    while (done < bytes.size()) {
-        const ssize_t written = ::write(descriptor, bytes.data() + done, bytes.size() - done);
-        if (written > 0)
-            done += written;
-        else if (written == 0 || errno != EINTR)
-            break;
-    }
-    return done;
-}
 
 void Spool::append(std::string_view bytes) {
     const std::lock_guard lock(m_mutex);
-    if (m_overflow.empty() && (m_file.isOpen() || m_file.open())) {
-        const size_t written = writeAll(m_file.handle(), bytes);
+    // Unbuffered, so that a write tells how much reached the disk.
+    QFile& file = m_file;
+    if (m_overflow.isEmpty() && (file.isOpen() || file.open(QFile::ReadWrite | QFile::Unbuffered)) &&
+        file.seek(m_fileSize)) {
+        const qint64 written = std::max<qint64>(file.write(bytes.data(), std::ssize(bytes)), 0);
         m_fileSize += written;
         bytes.remove_prefix(written);
     }
-    m_overflow += bytes;
+    m_overflow.append(bytes.data(), std::ssize(bytes));
 }
 
-uint64_t Spool::size() const {
+qint64 Spool::size() {
     const std::lock_guard lock(m_mutex);
     return m_fileSize + m_overflow.size();
 }
 
-std::string Spool::read(uint64_t offset, size_t most) const {
+QByteArray Spool::read(qint64 offset, qint64 most) {
     const std::lock_guard lock(m_mutex);
     if (offset >= m_fileSize)
-        return m_overflow.substr(offset - m_fileSize, most);
-    std::string bytes(std::min<uint64_t>(most, m_fileSize - offset), '\0');
-    const ssize_t count = ::pread(m_file.handle(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    bytes.resize(std::max<ssize_t>(count, 0));
-    return bytes;
+        return m_overflow.mid(offset - m_fileSize, most);
+    return m_file.seek(offset) ? m_file.read(std::min(most, m_fileSize - offset)) : QByteArray();
 }
 
 } // namespace inspector

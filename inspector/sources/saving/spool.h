@@ -4,7 +4,7 @@
 #include <QTemporaryFile>
 
 #include <mutex>
-#include <string>
+#include <string_view>
 
 namespace inspector {
 
@@ -12,18 +12,15 @@ namespace inspector {
 class Spool {
 public:
     void append(std::string_view bytes);
-    uint64_t size() const;
+    qint64 size();
     /// Some of the bytes from `offset` on, `most` at most. Empty at the end, or if they cannot be read.
-    std::string read(uint64_t offset, size_t most) const;
+    QByteArray read(qint64 offset, qint64 most);
 
 private:
-    mutable std::mutex m_mutex;
+    std::mutex m_mutex;
     QTemporaryFile m_file;
-    uint64_t m_fileSize = 0;
-    std::string m_overflow;
+    qint64 m_fileSize = 0;
+    QByteArray m_overflow;
 };
-
-/// Returns how much was written. If that is not all, `errno` says why.
-size_t writeAll(int descriptor, std::string_view bytes);
 
 } // namespace inspector

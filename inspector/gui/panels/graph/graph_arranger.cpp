@@ -2,6 +2,7 @@
 #include "gui/panels/graph/graph_arranger.h"
 
 #include <QElapsedTimer>
+#include <QtConcurrentRun>
 
 namespace inspector {
 namespace {
@@ -37,6 +38,7 @@ GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
     m_patience.setSingleShot(true);
     m_patience.setInterval(kPatienceMs);
     connect(&m_move, &QVariantAnimation::valueChanged, this, &GraphArranger::step);
+    connect(&m_job, &QFutureWatcherBase::finished, this, &GraphArranger::takeLayout);
     connect(&m_refreshTimer, &QTimer::timeout, this, &GraphArranger::refresh);
     connect(&m_patience, &QTimer::timeout, this, [this] {
         if (std::optional<Drawing> drawing = std::exchange(m_waiting, std::nullopt)) {
@@ -50,11 +52,6 @@ GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
             m_refreshTimer.start();
     });
     m_refreshTimer.start();
-}
-
-GraphArranger::~GraphArranger() {
-    m_wanted = 0;
-    m_worker.waitForDone();
 }
 
 double GraphArranger::progress() const {
@@ -138,7 +135,7 @@ void GraphArranger::refresh() {
     const auto answer = std::find_if(m_answers.begin(), m_answers.end(),
                                      [&](const Layout& known) { return known.shape == shape; });
     if (m_wanted != shape)
-        m_wanted = 0;
+        cancelLayout();
     m_waiting.reset();
 
     if (shape == m_shown.scene.shape && sameMachine) {
@@ -173,22 +170,27 @@ void GraphArranger::refresh() {
 }
 
 void GraphArranger::startLayout(const Scene& scene) {
-    if (m_wanted.exchange(scene.shape) == scene.shape || scene.shape == 0)
+    if (m_wanted == scene.shape)
         return;
-    m_worker.clear();
-    m_worker.start([this, scene] {
-        bool cancelled = false;
-        const auto isStale = [&] { return cancelled = cancelled || m_wanted != scene.shape; };
-        const Result<Layout> result = layOutWithGraphviz(scene, {isStale});
-        if (!cancelled)
-            QMetaObject::invokeMethod(this,
-                                      [this, shape = scene.shape, result] { takeLayout(shape, result); });
-    });
+    cancelLayout();
+    if (scene.shape == 0)
+        return;
+    m_wanted = scene.shape;
+    m_job.setFuture(QtConcurrent::run(&m_worker, [scene](QPromise<Result<Layout>>& promise) {
+        promise.addResult(
+            layOutWithGraphviz(scene, {.cancelled = [&promise] { return promise.isCanceled(); }}));
+    }));
 }
 
-void GraphArranger::takeLayout(uint64_t shape, const Result<Layout>& result) {
-    if (shape != m_wanted)
+void GraphArranger::cancelLayout() {
+    m_wanted = 0;
+    m_job.cancel();
+}
+
+void GraphArranger::takeLayout() {
+    if (m_job.isCanceled())
         return;
+    const Result<Layout> result = m_job.result();
     m_wanted = 0;
     m_problem = result ? QString() : QString::fromStdString(result.error());
     Drawing drawing = std::exchange(m_waiting, std::nullopt).value_or(m_shown);

@@ -3,6 +3,7 @@
 
 #include "gui/panels/graph/graph_memory.h"
 
+#include <QFutureWatcher>
 #include <QThreadPool>
 #include <QTimer>
 #include <QVariantAnimation>
@@ -13,7 +14,7 @@ class GraphArranger : public QObject {
     Q_OBJECT
 public:
     explicit GraphArranger(const ViewModel& model);
-    ~GraphArranger() override;
+    ~GraphArranger() override { cancelLayout(); }
 
     /// These three always fit each other. For a moment after its shape has changed, they lag the model.
     const Graph& graph() const { return m_shown.graph; }
@@ -57,7 +58,8 @@ private:
     void refresh();
     Drawing currentDrawing();
     void startLayout(const Scene& scene);
-    void takeLayout(uint64_t shape, const Result<Layout>& result);
+    void cancelLayout();
+    void takeLayout();
     Layout standIn(const Scene& scene) const;
     void show(Drawing drawing, Layout base);
     void retarget();
@@ -76,12 +78,14 @@ private:
     Layout m_layout;
     /// Graphviz's latest answers, so that going back to a machine costs nothing.
     std::vector<Layout> m_answers;
-    /// The shape that the worker should be busy with, or 0. It gives up any other.
-    std::atomic<uint64_t> m_wanted = 0;
+    /// The shape that m_job lays out, or 0.
+    uint64_t m_wanted = 0;
+    QFutureWatcher<Result<Layout>> m_job;
     QString m_problem;
     QTimer m_refreshTimer;
     QTimer m_patience;
     QVariantAnimation m_move;
+    /// Its own, so that a layout never waits for an export.
     QThreadPool m_worker;
 };
 

@@ -1,0 +1,30 @@
+// What QFile cannot do with files and pipes.
+#pragma once
+
+#include <QFile>
+
+#include <string>
+
+namespace inspector {
+
+/// Opens a file for reading, or the standard input for "-". Unlike QFile::open(), it does not wait for a
+/// named pipe's writer. If it returns false, `errno` says why.
+bool openInput(QFile& file, const QString& path);
+
+struct InputPiece {
+    /// Empty if nothing has come yet.
+    std::string bytes;
+    bool last = false;
+    /// The `errno` that made it the last, or 0.
+    int error = 0;
+};
+/// Returns what has come so far, where QFile::read() would wait until a pipe has given all that it asks for.
+InputPiece readAvailable(const QFile& file);
+
+bool standardInputIsTerminal();
+/// Waits until what was written is on the disk. If it returns false, `errno` says why.
+bool syncToDisk(const QFile& file);
+/// Neither end blocks, and a program that we start inherits neither.
+bool makePipe(int (&ends)[2]);
+
+} // namespace inspector

@@ -1,0 +1,121 @@
+#include "sources/os/game_process.h"
+
+#include "sources/os/files.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+extern char** environ; // NOLINT(readability-redundant-declaration): not every system's headers declare it.
+
+namespace inspector {
+namespace {
+
+std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
+    std::vector<char*> entries;
+    entries.reserve(variables.size());
+    for (const std::string& variable : variables)
+        entries.push_back(const_cast<char*>(variable.c_str()));
+    for (char** entry = environ; *entry; ++entry) {
+        const auto replaces = [entry](const std::string& variable) {
+            return std::strncmp(*entry, variable.c_str(), variable.find('=') + 1) == 0;
+        };
+        if (std::none_of(variables.begin(), variables.end(), replaces))
+            entries.push_back(*entry);
+    }
+    entries.push_back(nullptr);
+    return entries;
+}
+
+/// Whether it can be run or not.
+bool isOnPath(const QString& name) {
+    const QStringList folders = qEnvironmentVariable("PATH").split(':');
+    return std::ranges::any_of(folders,
+                               [&name](const QDir& folder) { return QFileInfo(folder, name).isFile(); });
+}
+
+/// QProcess's own exec would not do: it cannot pass bytes that are not UTF-8, and it refuses a script that
+/// has no `#!` line. `words` are the shell for such a script, and then the program's arguments from argv[0]
+/// on.
+///
+/// This runs in the child, on a small stack. Qt 6.4 lets it share our memory, so it must not allocate, lock
+/// or change any global.
+[[noreturn]] void execProgram(const Launch& launch, char* path, char** words, char** variables,
+                              int lifeline) {
+    // Qt ignores this signal, and the program would inherit that.
+    std::signal(SIGPIPE, SIG_DFL);
+    // Out of the way of the low numbers that scripts use.
+    ::fcntl(lifeline, F_DUPFD, 64);
+    if (launch.apart)
+        ::setsid();
+    if (launch.folder.empty() || ::chdir(launch.folder.c_str()) == 0) {
+        ::execve(path, words + 1, variables);
+        words[1] = path;
+        if (errno == ENOEXEC)
+            ::execve(words[0], words, variables);
+    }
+    const int error = errno;
+    [[maybe_unused]] const ssize_t written = ::write(lifeline, &error, sizeof error);
+    ::_exit(127);
+}
+
+} // namespace
+
+GameProcess::~GameProcess() {
+    ::close(m_lifeline);
+    if (state() == NotRunning)
+        return;
+    // QProcess would kill it. Someone must still collect its exit, or it would stay as a zombie.
+    std::thread([pid = static_cast<pid_t>(processId())] { ::waitpid(pid, nullptr, 0); }).detach();
+    setProcessState(NotRunning);
+}
+
+int GameProcess::launch(const Launch& launch, const std::vector<std::string>& variables) {
+    const QString program = QString::fromStdString(launch.program);
+    std::string path =
+        program.contains('/') ? launch.program : QStandardPaths::findExecutable(program).toStdString();
+    if (path.empty())
+        return isOnPath(program) ? EACCES : ENOENT;
+    std::vector<char*> words{const_cast<char*>("/bin/sh"), const_cast<char*>(launch.program.c_str())};
+    for (const std::string& argument : launch.arguments)
+        words.push_back(const_cast<char*>(argument.c_str()));
+    words.push_back(nullptr);
+    std::vector<char*> entries = environmentWith(variables);
+    int ends[2];
+    if (!makePipe(ends))
+        return errno;
+    m_lifeline = ends[0];
+
+    if (launch.apart) {
+        setStandardInputFile(nullDevice());
+        setStandardOutputFile(nullDevice());
+        setStandardErrorFile(nullDevice());
+    } else {
+        setInputChannelMode(ForwardedInputChannel);
+        setProcessChannelMode(ForwardedChannels);
+    }
+    setChildProcessModifier([&] { execProgram(launch, path.data(), words.data(), entries.data(), ends[1]); });
+    start(program, {});
+    const bool forked = waitForStarted(-1);
+    ::close(ends[1]);
+    int error = 0;
+    if (::read(m_lifeline, &error, sizeof error) == sizeof error)
+        return error;
+    return forked ? 0 : EAGAIN;
+}
+
+bool GameProcess::hasSurvivors() const {
+    pollfd watched{m_lifeline, POLLIN, 0};
+    return ::poll(&watched, 1, 0) <= 0;
+}
+
+} // namespace inspector

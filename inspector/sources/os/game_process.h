@@ -1,0 +1,26 @@
+// The process of a launched game, or of the script that starts it.
+#pragma once
+
+#include "sources/game/launch.h"
+
+#include <QProcess>
+
+namespace inspector {
+
+/// A QProcess that passes arguments byte for byte, and leaves its program running when it is destroyed.
+class GameProcess : public QProcess {
+public:
+    ~GameProcess() override;
+
+    /// `variables` are NAME=VALUE entries that override the inherited ones. Returns 0, or the `errno` with
+    /// which the start failed.
+    int launch(const Launch& launch, const std::vector<std::string>& variables);
+    /// The program, or something that it started, still runs.
+    bool hasSurvivors() const;
+
+private:
+    /// A pipe that reads as closed once every process that inherited its other end is gone.
+    int m_lifeline = -1;
+};
+
+} // namespace inspector
