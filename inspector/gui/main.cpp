@@ -1,16 +1,15 @@
 // `statescope-inspector`: reads the command line, and opens the window.
-#include "base/result.h"
 #include "base/spelling.h"
 #include "gui/main_window.h"
 #include "gui/panels/view_model.h"
 #include "gui/session/workspace.h"
+#include "sources/os/signals.h"
 #include "words/labels.h"
 
 #include <QApplication>
-#include <QFile>
+#include <QCommandLineParser>
 #include <QThreadPool>
 
-#include <csignal>
 #include <cstdio>
 
 namespace inspector {
@@ -38,54 +37,28 @@ Environment:
   STATESCOPE_TOKEN     Stands in for --token, and is not shown in lists of processes
 )";
 
-struct CommandLine {
-    /// To print, in place of opening the window.
-    const char* answer = nullptr;
-    QStringList files;
-    std::vector<uint32_t> pids;
-    QStringList addresses;
-    QString token;
-};
-
-Result<CommandLine> parse(const std::vector<std::string>& words) {
-    CommandLine line;
-    bool options = true;
-    for (size_t i = 0; i < words.size(); ++i) {
-        const std::string& word = words[i];
-        const std::string option = word.substr(0, word.find('='));
-        const auto takeValue = [&] {
-            return option != word ? word.substr(option.size() + 1) : ++i < words.size() ? words[i] : "";
-        };
-        if (!options || word == "-" || !word.starts_with('-')) {
-            line.files.append(QFile::decodeName(word.c_str()));
-        } else if (word == "--") {
-            options = false;
-        } else if (word == "--help" || word == "-h") {
-            return CommandLine{kHelp};
-        } else if (word == "--version") {
-            return CommandLine{"statescope-inspector " STATESCOPE_VERSION "\n"};
-        } else if (option == "--connect") {
-            line.addresses.append(QString::fromStdString(takeValue()));
-            if (!line.addresses.last().contains(':'))
-                return Error{"--connect needs an address as HOST:PORT"};
-        } else if (option == "--token") {
-            line.token = QString::fromStdString(takeValue());
-        } else if (option == "--pid") {
-            const std::string value = takeValue();
-            const int pid = QString::fromStdString(value).toInt();
-            if (pid <= 0)
-                return Error{"--pid needs a process ID, not " + jsonString(value) +
-                             "; `statescope list` shows them"};
-            line.pids.push_back(pid);
-        } else {
-            return Error{
-                unknownName("option", word, {"--pid", "--connect", "--token", "--help", "--version"})};
-        }
+/// Why the command line is wrong; empty if it is right.
+std::string problemOf(const QCommandLineParser& line, bool parsed) {
+    if (const QStringList unknown = line.unknownOptionNames(); !unknown.isEmpty())
+        return unknownName("option", "--" + unknown.first().toStdString(),
+                           {"--pid", "--connect", "--token", "--help", "--version"});
+    // One that lacks its value is set, but has none.
+    const auto valuesOf = [&line](const char* name) {
+        return line.isSet(name) && line.values(name).isEmpty() ? QStringList{""} : line.values(name);
+    };
+    for (const QString& pid : valuesOf("pid")) {
+        if (pid.toInt() <= 0)
+            return "--pid needs a process ID, not " + jsonString(pid.toStdString()) +
+                   "; `statescope list` shows them";
     }
-    if (line.files.contains("-") && line.files.size() > 1)
-        return Error{
-            "a pipe cannot be merged with files here; open it alone, then use File > Add runs to the graph"};
-    return line;
+    for (const QString& address : valuesOf("connect")) {
+        if (!address.contains(':'))
+            return "--connect needs an address as HOST:PORT";
+    }
+    if (const QStringList files = line.positionalArguments(); files.contains("-") && files.size() > 1)
+        return "a pipe cannot be merged with files here; open it alone, then use File > Add runs to the "
+               "graph";
+    return parsed ? "" : line.errorText().toStdString();
 }
 
 /// Without one, Qt would abort with a page about plug-ins.
@@ -98,22 +71,23 @@ bool hasDisplay() {
 #endif
 }
 
-int showWindow(const CommandLine& line) {
+int showWindow(const QCommandLineParser& line) {
+    const QStringList files = line.positionalArguments();
     Workspace workspace;
     ViewModel model;
     MainWindow window(workspace, model);
-    if (!line.files.isEmpty())
-        workspace.open(line.files);
-    for (const uint32_t pid : line.pids)
-        workspace.attach(pid);
-    for (const QString& address : line.addresses)
-        workspace.connectTo(address, line.token);
+    if (!files.isEmpty())
+        workspace.open(files);
+    for (const QString& pid : line.values("pid"))
+        workspace.attach(pid.toInt());
+    for (const QString& address : line.values("connect"))
+        workspace.connectTo(address, line.value("token"));
     if (workspace.sessions().empty())
         workspace.attachAutomatically();
     // A game that is already running keeps the keyboard.
     const auto& games = workspace.watcher().games();
     window.setAttribute(Qt::WA_ShowWithoutActivating,
-                        line.files.contains("-") || !line.addresses.isEmpty() ||
+                        files.contains("-") || line.isSet("connect") ||
                             std::any_of(games.begin(), games.end(), std::mem_fn(&FoundGame::alive)));
     window.show();
     return QApplication::exec();
@@ -128,25 +102,32 @@ int fail(const std::string& message) {
 } // namespace inspector
 
 int main(int argc, char** argv) {
-    const auto line = inspector::parse({argv + 1, argv + argc});
-    if (!line)
-        return inspector::fail(line.error());
-    if (line->answer)
-        return std::fputs(line->answer, stdout) < 0 ? inspector::kWrongUse : 0;
+    // Parsed before there is an application object, which needs a display.
+    QCommandLineParser line;
+    line.setSingleDashWordOptionMode(QCommandLineParser::ParseAsLongOptions);
+    line.addOptions({{"pid", "", "N"},
+                     {"connect", "", "HOST:PORT"},
+                     {"token", "", "TOKEN"},
+                     QCommandLineOption(QStringList{"h", "help"}),
+                     QCommandLineOption("version")});
+    const bool parsed = line.parse(QStringList(argv, argv + argc));
+    if (line.isSet("help") || line.isSet("version")) {
+        const char* answer =
+            line.isSet("help") ? inspector::kHelp : "statescope-inspector " STATESCOPE_VERSION "\n";
+        return std::fputs(answer, stdout) < 0 ? inspector::kWrongUse : 0;
+    }
+    if (const std::string problem = inspector::problemOf(line, parsed); !problem.empty())
+        return inspector::fail(problem);
     if (!inspector::hasDisplay())
         return inspector::fail("there is no display, as DISPLAY is not set; `statescope` works without one");
 
-#ifdef SIGXFSZ
-    // Passing a limit on file sizes is then an error to report. Unlike ignoring it, a game does not inherit
-    // this.
-    std::signal(SIGXFSZ, [](int) {});
-#endif
+    inspector::surviveFileSizeLimit();
     int count = 1;
     const QApplication application(count, argv);
     QApplication::setApplicationName("statescope-inspector");
     QApplication::setApplicationVersion(STATESCOPE_VERSION);
     QApplication::setDesktopFileName("statescope-inspector");
-    const int status = inspector::showWindow(*line);
+    const int status = inspector::showWindow(line);
     // Cancelled work may still be using fonts, which go with the application.
     QThreadPool::globalInstance()->waitForDone();
     return status;
