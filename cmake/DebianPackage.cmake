@@ -5,7 +5,7 @@ endif()
 
 # Qt loads these at run time, where dpkg-shlibdeps cannot see them. Their packages differ between releases.
 set(owners "")
-foreach(plugin platforms/libqxcb.so platforms/libqoffscreen.so imageformats/libqsvg.so iconengines/libqsvgicon.so)
+foreach(plugin platforms/libqxcb.so platforms/libqoffscreen.so)
     get_filename_component(path "${CPACK_STATESCOPE_QT_PLUGINS}/${plugin}" REALPATH)
     execute_process(COMMAND dpkg-query --search "${path}" OUTPUT_VARIABLE owner ERROR_QUIET)
     if(NOT owner MATCHES "^([^:]+):")

@@ -2,7 +2,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Gui Svg Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Gui Widgets)
 
 # The rooms from base to analysis make one library.
 add_library(statescope_core STATIC)

@@ -55,10 +55,9 @@ target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_expor
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(statescope_gui statescope_resources PREFIX /statescope BASE ${resources} FILES
-    ${resources}/arrow-down.svg
+    ${resources}/arrow-down.png
     ${resources}/sample.statescope
-    ${resources}/statescope.svg
-    ${resources}/tick.svg
+    ${resources}/tick.png
     ${resources}/window.qss
 )
 

@@ -22,6 +22,7 @@
 #include "gui/start_page.h"
 #include "gui/top_bar.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -68,7 +69,7 @@ QToolButton* newChoiceButton(QMenu* menu) {
 MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     : m_workspace(workspace), m_model(model), m_presenter(std::make_unique<Presenter>(workspace, model)) {
     applyChosenTheme(workspace, model);
-    setWindowIcon(QIcon(":/statescope/statescope.svg"));
+    setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     restoreSize();
     m_panels = new PanelArea(this, workspace, model);

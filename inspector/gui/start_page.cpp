@@ -4,6 +4,7 @@
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/list_panel.h"
+#include "gui/widgets/look.h"
 #include "gui/widgets/text_runs.h"
 
 #include <QBoxLayout>
@@ -25,7 +26,7 @@ QString startedText(const FoundGame& game) {
 
 QLayout* newMasthead(const QFont& font) {
     auto* logo = new QLabel;
-    logo->setPixmap(QIcon(":/statescope/statescope.svg").pixmap(kLogoSize));
+    logo->setPixmap(applicationIcon().pixmap(kLogoSize));
     QLabel* name = newLabel("StateScope");
     QFont large = scaledFont(font, 2);
     large.setBold(true);

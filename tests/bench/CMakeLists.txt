@@ -6,7 +6,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Gui Svg Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Gui Widgets)
 
 add_executable(bench-game game.cpp game_costs.cpp)
 target_link_libraries(bench-game PRIVATE StateScope::hook)

@@ -156,10 +156,8 @@ private slots:
         window.terminate();
         window.waitForFinished(kPatienceMs);
         QCOMPARE(window.readAllStandardError().count("plugin"), 0);
-        for (const QString plugin : {"libqxcb", "libqsvg"}) {
-            const QString path = QRegularExpression(R"(/\S+/)" + plugin + R"(\S+)").match(loaded).captured();
-            QVERIFY2(!path.isEmpty() && dependsOn(ownerOf(path)), qPrintable(plugin + ' ' + path));
-        }
+        const QString plugin = QRegularExpression(R"(/\S+/libqxcb\S+)").match(loaded).captured();
+        QVERIFY2(!plugin.isEmpty() && dependsOn(ownerOf(plugin)), qPrintable(plugin));
     }
 };
 

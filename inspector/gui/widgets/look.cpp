@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QPainter>
+#include <QPainterPath>
 #include <QPalette>
 
 namespace inspector {
@@ -61,11 +62,11 @@ QString styleSheetOf(const Theme& theme) {
     return sheet;
 }
 
-/// `paint` draws on a square of kIconSize, once for each usual scale of screen.
+/// `paint` draws on a square of kIconSize, once for each of the scales.
 template <class Paint>
-QIcon paintedIcon(Paint paint) {
+QIcon paintedIcon(Paint paint, std::initializer_list<int> scales = {1, 2, 3}) {
     QIcon icon;
-    for (const int scale : {1, 2, 3}) {
+    for (const int scale : scales) {
         QPixmap pixmap(kIconSize * scale, kIconSize * scale);
         pixmap.fill(Qt::transparent);
         QPainter painter(&pixmap);
@@ -86,6 +87,27 @@ void applyTheme(const Theme& theme) {
         QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteOf(theme));
     qApp->setStyleSheet(styleSheetOf(theme));
+}
+
+QIcon applicationIcon() {
+    const auto paint = [](QPainter& painter) {
+        const auto fill = [&painter](const QRectF& box, double radius, QRgb colour) {
+            painter.setBrush(QColor(colour));
+            painter.drawRoundedRect(box, radius, radius);
+        };
+        painter.scale(kIconSize / 64.0, kIconSize / 64.0);
+        painter.setPen(Qt::NoPen);
+        fill({2, 2, 60, 60}, 14, 0x1c1f26);
+        fill({10, 42, 38, 11}, 4, 0x4cc38a);
+        fill({10, 28, 30, 11}, 4, 0xf0b44c);
+        fill({10, 14, 22, 11}, 4, 0xb48cf2);
+        QPainterPath arrow({53, 40});
+        arrow.cubicTo({56, 26}, {51, 19.5}, {42, 19.5});
+        painter.setBrush(QColor(0xe6e9ef));
+        painter.strokePath(arrow, QPen(painter.brush(), 3.5, Qt::SolidLine, Qt::RoundCap));
+        painter.drawPolygon(QPolygonF({{35, 19.5}, {44, 13.5}, {44, 25.5}}));
+    };
+    return paintedIcon(paint, {1, 2, 4, 8, 16});
 }
 
 QIcon glyphIcon(Glyph glyph, const QColor& colour) {

@@ -10,6 +10,9 @@ enum class Severity : uint8_t;
 
 void applyTheme(const Theme& theme);
 
+/// The same picture as resources/statescope.svg, which the desktop shows.
+QIcon applicationIcon();
+
 enum class Glyph : uint8_t { Play, Pause, Restart };
 QIcon glyphIcon(Glyph glyph, const QColor& colour);
 QIcon severityIcon(Severity severity, const Theme& theme);
