@@ -268,6 +268,18 @@ private slots:
         VERIFY_CONTAINS(nowhere.err, "its folder does not exist");
     }
 
+    void aRecordingKeepsTheOldFilesLinkAndPermissions() {
+        const QString target = m_sandbox->write("target.statescope", "old");
+        QVERIFY(QFile::setPermissions(target, QFile::ReadOwner | QFile::WriteOwner));
+        const QFile::Permissions permissions = QFile::permissions(target);
+        QVERIFY(QFile::link(target, recording()));
+        QCOMPARE(runPuppet({"push Menu; exit 0"}).exitCode, 0);
+        QCOMPARE(QFile::symLinkTarget(recording()), target);
+        QCOMPARE(QFile::permissions(target), permissions);
+        QCOMPARE(stackIn({target}), "Menu");
+        QCOMPARE(filesLike("target.*"), QStringList{"target.statescope"});
+    }
+
     void aFullDiskIsReportedAndKeepsTheOldFile() {
         // The limit is on `record` alone, and is reached only after the new recording has taken the old one's
         // place.

@@ -294,6 +294,17 @@ private slots:
         QCOMPARE(patient.finish(), 0);
     }
 
+    void aCommandThatIsTooLongFailsAndTheNextOneWorks() {
+        PuppetGame game;
+        Debugger debugger(game);
+        const QByteArray name(17'000, 'x');
+        VERIFY_CONTAINS(debugger.stackAfter("force Play=" + name), "error: The command is too long");
+        VERIFY_CONTAINS(debugger.stackAfter("break enter " + name), "16,384 bytes long at most");
+        // The condition fits, but its record does not.
+        VERIFY_CONTAINS(debugger.stackAfter("break enter " + name.left(16'375)), "The command is too long");
+        QCOMPARE(debugger.stackAfter("force Play"), "Play");
+    }
+
     void aClientThatLeavesOrIsKilledResumesTheGame() {
         PuppetGame game;
         for (const bool killed : {false, true}) {

@@ -4,6 +4,7 @@
 #include "debugger/symbolizer.h"
 #include "history/evidence.h"
 #include "sources/game/discovery.h"
+#include "sources/os/signals.h"
 #include "support/watching.h"
 
 #include <QFile>
@@ -190,6 +191,14 @@ private slots:
         QCOMPARE(detached->history()->ending, Ending::Exited);
     }
 
+    void aScriptNeedsNoInterpreterLine() {
+        const QString script = m_sandbox->write("start", "exec \"$1\" 'push Wrapped' 'exit 0'\n");
+        QVERIFY(QFile::setPermissions(script, QFile::ReadOwner | QFile::ExeOwner));
+        const auto source = GameSource::launch({script.toStdString(), {puppetLaunch({}).program}});
+        QVERIFY(ends(*source));
+        QCOMPARE(stackOf(*source), "Wrapped");
+    }
+
     void aScriptsSecondGameIsLetGoAndMentioned() {
         const auto source =
             GameSource::launch(scriptLaunch("\"$0\" 'push First; exit 0'; \"$0\" 'push Second; exit 4'"));
@@ -222,6 +231,8 @@ private slots:
         source->endGame();
         source.reset();
         QVERIFY(eventually([] { return findGames().empty(); }));
+        // Not even a zombie is left.
+        QVERIFY(eventually([pid] { return !processExists(pid); }));
     }
 
     void callStacksNameFunctionsAndLines_data() {
