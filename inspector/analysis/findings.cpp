@@ -160,6 +160,8 @@ private:
             std::erase_if(m_instances[m_history->request(event.item).instance].queue, [&](Index request) {
                 return request == event.item || m_history->request(request).transition < event.position;
             });
+        } else if (event.type == Event::Type::Request) {
+            removeLapsed(*m_history, m_instances[m_history->request(event.item).instance].queue, event.frame);
         }
         forEachRule([&](Rule& rule) { rule.onEvent(event); });
         if (event.type == Event::Type::Request) {

@@ -62,7 +62,8 @@ struct Reply {
     uint16_t messageSize;
 };
 
-/// How often one of this client's breakpoints has matched.
+/// How often one of this client's breakpoints has matched. The count goes down by one when a paused game
+/// refills a stack, and so takes back an edge to the empty stack.
 struct Hits {
     static constexpr Kind kKind = Kind{131};
     uint32_t breakpoint;
@@ -116,9 +117,11 @@ enum class Test : uint32_t {
     Leave,
     /// The state is somewhere below the visit that Enter or Leave matched; without those, below the new top.
     Over,
-    /// The state was the top before the transition.
+    /// The transition's edge, as edges.h defines it, begins at the state. The empty name is the empty stack.
     From,
-    /// The state is the top after it.
+    /// The edge ends at the state. An edge to the empty stack hits when its frame ends, its instance is
+    /// closed or
+    /// the game exits.
     To,
     DepthAbove,
     DepthBelow,

@@ -186,6 +186,8 @@ void endWithProcess() {
     if (const Locked locked(hook.lock); locked) {
         consistent = true;
         reportUnusedStart(hook);
+        // For the hit counts. It is too late to stop the game.
+        confirmAllEmptied(hook);
         hook.recorder.stamp();
         sampleDispatches(hook);
         hook.clients.answerAwaitingStop(false, "The game has ended.");

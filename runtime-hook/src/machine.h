@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "format/edges.h"
 #include "platform/process.h"
 #include "src/record/journal_writer.h"
 
@@ -38,12 +39,29 @@ struct WatchedValue {
     char* text;
 };
 
-/// A request that a recipe made, and that no change has met yet.
+/// A request that a recipe made, and that no change has applied yet.
 struct ForcedRequest {
     uint32_t request;
     format::Op op;
     format::NameId state;
     int64_t frame;
+};
+
+/// A breakpoint with `from` or `to` that matched a transition which emptied a stack. A refill in the same
+/// frame belongs to the same edge, and must know of it.
+struct EmptyingMatch {
+    enum class Status {
+        /// It has no `to`, so it has hit, wherever the edge ends.
+        Hit,
+        /// It is for the edge to the empty stack, and hits if the frame ends that way.
+        Deferred,
+        /// The frame has ended that way.
+        Confirmed,
+    };
+
+    /// Breakpoint::serial.
+    uint32_t breakpoint;
+    Status status;
 };
 
 /// What has reached the layers. Whichever thread dispatched last ends the machine's frames.
@@ -101,8 +119,7 @@ struct statescope_machine {
     size_t slotCapacity = 0;
 
     statescope::format::Stamp changedAt{};
-    /// The top before the pops with which the frame of `changedAt` has ended so far, else kNoName.
-    NameId topBeforePops = 0;
+    statescope::format::EdgeTracker<NameId, statescope::format::kNoName> edges;
     /// Written by the user without the lock.
     bool inputSinceRequest = false;
     bool watchesUnrecorded = false;
@@ -122,6 +139,8 @@ struct statescope_machine {
     Array<statescope::hook::WatchedValue> watches;
     Array<statescope::hook::ForcedRequest> forcedRequests;
     statescope::hook::Dispatches dispatches;
+    /// For the last transition that emptied the stack.
+    Array<statescope::hook::EmptyingMatch> emptyingMatches;
 
     /// All open instances, oldest first.
     statescope_machine* older = nullptr;

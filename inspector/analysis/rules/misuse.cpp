@@ -53,7 +53,7 @@ private:
         if (!stack.empty())
             return;
         if (std::vector<Index>& reported = m_working[request.instance].reported;
-            reported.size() < RequestMatcher::kMaxWaiting)
+            reported.size() < format::kMaxWaitingRequests)
             reported.push_back(index);
         report(request.at, request.instance, request.context, "A pop was requested with nothing left to pop");
     }

@@ -2,9 +2,43 @@
 
 #include "history/queries.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace inspector {
+namespace {
+
+/// Requests, as format/requests.h wants them.
+struct RequestQueue {
+    const History& history;
+    const std::vector<Index>& requests;
+
+    size_t size() const { return requests.size(); }
+    const Request& operator[](size_t index) const { return history.request(requests[index]); }
+};
+
+/// The same for a transition.
+struct ChangedStacks {
+    const History& history;
+    Index transition;
+    std::vector<Index> before = visitsOf(history, history.transition(transition).before);
+    std::vector<Index> after = visitsOf(history, history.transition(transition).after);
+
+    size_t depthBefore() const { return before.size(); }
+    size_t depthAfter() const { return after.size(); }
+    std::string_view stateBefore(size_t layer) const { return history.stateOfVisit(before[layer]).name; }
+    std::string_view stateAfter(size_t layer) const { return history.stateOfVisit(after[layer]).name; }
+    bool beginsVisit(size_t layer) const { return history.visit(after[layer]).entered == transition; }
+};
+
+std::vector<Index> appliedAmong(const History& history, const std::vector<Index>& queue, Index transition) {
+    std::vector<Index> applied;
+    if (!queue.empty())
+        format::forEachAppliedRequest(RequestQueue{history, queue}, ChangedStacks{history, transition},
+                                      [&](size_t index) { applied.push_back(queue[index]); });
+    return applied;
+}
+
+} // namespace
 
 NameStack nameStackOf(const History& history, Index top) {
     NameStack stack;
@@ -13,45 +47,54 @@ NameStack nameStackOf(const History& history, Index top) {
     return stack;
 }
 
-bool rehearse(const Request& request, NameStack& stack) {
-    if (request.op == Op::Pop && stack.empty())
-        return false;
-    if (request.op == Op::SwitchBase || request.op == Op::Clear)
-        stack.clear();
-    else if (request.op != Op::Push && !stack.empty())
-        stack.pop_back();
-    if (request.op != Op::Pop && request.op != Op::Clear)
+void rehearse(const Request& request, NameStack& stack) {
+    stack.resize(format::layersKept(request.op, stack.size()));
+    if (format::entersState(request.op))
         stack.emplace_back(request.state);
-    return true;
 }
 
 bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top) {
-    if ((op == Op::Clear || op == Op::Pop) && top == kNone && queue.empty())
+    if (format::hasNothingToChange(op, top == kNone, queue.empty()))
         return false;
-    if (queue.size() == RequestMatcher::kMaxWaiting)
+    if (queue.size() == format::kMaxWaitingRequests)
         queue.erase(queue.begin());
     queue.push_back(request);
     return true;
+}
+
+void removeLapsed(const History& history, std::vector<Index>& queue, int64_t frame) {
+    std::erase_if(queue, [&](Index index) {
+        const Request& request = history.request(index);
+        return request.forced && format::hasForcedRequestLapsed(request.at.frame, frame);
+    });
 }
 
 Index RequestMatcher::add(Request request, uint32_t id) {
     const Index instance = request.instance;
     const When at = request.at;
     const Op op = request.op;
+    const bool forced = request.forced;
     const Index index = m_history.tables().requests.append(std::move(request));
     m_history.tables().instances.edit(instance).requests.append(index);
     m_ids.push_back(id);
-    if (!enqueue(m_waiting[instance], index, op, m_history.instance(instance).top)) {
-        m_waiting.erase(instance);
+
+    Waiting& waiting = m_waiting[instance];
+    removeLapsed(m_history, waiting.all, at.frame);
+    removeLapsed(m_history, waiting.forced, at.frame);
+    const Index top = m_history.instance(instance).top;
+    if (forced)
+        enqueue(waiting.forced, index, op, top);
+    if (!enqueue(waiting.all, index, op, top))
         settle(index, Request::Outcome::Applied, at);
-    }
+    forgetIfIdle(instance, waiting);
     return index;
 }
 
 Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string reason) {
     const SharedVector<Index>& requests = m_history.instance(instance).requests;
     Index refused = kNone;
-    for (Index back = 1; back <= std::min<size_t>(requests.size(), 4 * kMaxWaiting) && refused == kNone;
+    for (Index back = 1;
+         back <= std::min<size_t>(requests.size(), 4 * format::kMaxWaitingRequests) && refused == kNone;
          ++back) {
         if (m_ids[requests[requests.size() - back]] == id)
             refused = requests[requests.size() - back];
@@ -62,7 +105,7 @@ Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string r
     if (const auto found = m_waiting.find(instance); found != m_waiting.end()) {
         // If it was taken for applied, then the change was really its twin's.
         const Request was = m_history.request(refused);
-        std::vector<Index>& waiting = found->second;
+        std::vector<Index>& waiting = found->second.all;
         const auto done = std::find_if(waiting.begin(), waiting.end(), [&](Index other) {
             const Request& twin = m_history.request(other);
             return other == refused || (was.transition != kNone && twin.at.position <= was.transition &&
@@ -80,8 +123,8 @@ Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string r
             }
             waiting.erase(done);
         }
-        if (waiting.empty())
-            m_waiting.erase(found);
+        std::erase(found->second.forced, refused);
+        forgetIfIdle(instance, found->second);
     }
     settle(refused, Request::Outcome::Refused, at);
     m_history.tables().requests.edit(refused).refusal = std::move(reason);
@@ -95,72 +138,59 @@ bool RequestMatcher::match(Index transition) {
     const auto found = m_waiting.find(made.instance);
     if (found == m_waiting.end())
         return false;
-    std::vector<Index>& waiting = found->second;
-    std::vector<size_t> matched = byNetEffect(waiting, made);
-    if (matched.empty())
-        matched = byOwnEffect(waiting, transition);
-    bool forced = false;
-    for (const size_t i : matched) {
-        forced |= m_history.request(waiting[i]).forced;
-        settle(waiting[i], Request::Outcome::Applied, whenOf(m_history, transition), transition);
-        m_history.tables().appliedRequests.append({transition, waiting[i]});
-        waiting[i] = kNone;
+    Waiting& waiting = found->second;
+    removeLapsed(m_history, waiting.all, made.frame);
+    removeLapsed(m_history, waiting.forced, made.frame);
+    const std::vector<Index> forced = appliedAmong(m_history, waiting.forced, transition);
+    for (const Index request : appliedBeside(forced, waiting, transition)) {
+        if (std::erase(waiting.all, request) == 0)
+            continue;
+        settle(request, Request::Outcome::Applied, whenOf(m_history, transition), transition);
+        m_history.tables().appliedRequests.append({transition, request});
     }
-    std::erase(waiting, kNone);
-    if (waiting.empty())
-        m_waiting.erase(found);
-    return forced;
+    for (const Index request : forced)
+        std::erase(waiting.forced, request);
+    forgetIfIdle(made.instance, waiting);
+    return !forced.empty();
 }
 
-/// The shortest head of the queue that, done in order, leads to the new stack. This serves games that
-/// apply their whole queue and then report the stack once.
-std::vector<size_t> RequestMatcher::byNetEffect(const std::vector<Index>& waiting,
-                                                const Transition& transition) const {
-    NameStack stack = nameStackOf(m_history, transition.before);
-    const NameStack after = nameStackOf(m_history, transition.after);
-    for (size_t count = 1; count <= waiting.size(); ++count) {
-        rehearse(m_history.request(waiting[count - 1]), stack);
-        if (stack == after) {
-            std::vector<size_t> head(count);
-            std::iota(head.begin(), head.end(), 0);
-            return head;
-        }
-    }
-    return {};
+/// All the requests that a transition applies, oldest first, given the forced ones that it does.
+std::vector<Index> RequestMatcher::appliedBeside(const std::vector<Index>& forced, const Waiting& waiting,
+                                                 Index transition) const {
+    const auto isForced = [this](Index request) { return m_history.request(request).forced; };
+    if (forced.empty() && std::ranges::none_of(waiting.all, isForced))
+        return appliedAmong(m_history, waiting.all, transition);
+
+    // A forced request that the hook found nothing to change for may still belong to a marked transition.
+    const bool marked = m_history.transition(transition).forced;
+    std::vector<Index> candidates = waiting.all;
+    const auto isApplied = [&](Index request) { return std::ranges::binary_search(forced, request); };
+    std::erase_if(candidates, [&](Index request) {
+        return isForced(request) && !isApplied(request) &&
+               (!marked || std::ranges::binary_search(waiting.forced, request));
+    });
+    std::vector<Index> applied = appliedAmong(m_history, candidates, transition);
+    if (std::ranges::includes(applied, forced))
+        return applied;
+
+    // An older request of the game's has taken a forced one's part of the change, so the forced ones go
+    // first.
+    std::ranges::stable_partition(candidates, isApplied);
+    applied = appliedAmong(m_history, candidates, transition);
+    std::erase_if(applied, isApplied);
+    applied.insert(applied.end(), forced.begin(), forced.end());
+    std::ranges::sort(applied);
+    return applied;
 }
 
-/// The oldest requests that each get a part of the change: a visit begun, a visit ended, or all of them.
-std::vector<size_t> RequestMatcher::byOwnEffect(const std::vector<Index>& waiting, Index transition) const {
-    StackChange change = changeOf(m_history, transition);
-    const bool keptNothing =
-        change.left.size() == visitsOf(m_history, m_history.transition(transition).before).size();
-    size_t ended = change.left.size();
-    std::vector<size_t> matched;
-    for (size_t i = 0; i < waiting.size(); ++i) {
-        const Request& request = m_history.request(waiting[i]);
-        if (request.op == Op::Clear || request.op == Op::Pop) {
-            if (request.op == Op::Clear ? !keptNothing : ended == 0)
-                continue;
-        } else {
-            const auto begun = std::find_if(change.entered.begin(), change.entered.end(), [&](Index visit) {
-                return request.state.empty() || m_history.stateOfVisit(visit).name == request.state;
-            });
-            if (begun == change.entered.end())
-                continue;
-            change.entered.erase(begun);
-        }
-        if (request.op == Op::Clear || request.op == Op::SwitchBase)
-            ended = 0;
-        else if (request.op != Op::Push && ended > 0)
-            --ended;
-        matched.push_back(i);
-    }
-    return matched;
+void RequestMatcher::forgetIfIdle(Index instance, const Waiting& waiting) {
+    if (waiting.all.empty() && waiting.forced.empty())
+        m_waiting.erase(instance);
 }
 
 void RequestMatcher::abandon(Index instance, When at) {
     if (const auto node = m_waiting.extract(instance)) {
-        for (const Index request : node.mapped())
+        for (const Index request : node.mapped().all)
             settle(request, Request::Outcome::Unknown, at);
     }
 }

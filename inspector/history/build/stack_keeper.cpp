@@ -2,8 +2,6 @@
 
 #include "history/queries.h"
 
-#include <utility>
-
 namespace inspector {
 
 bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<Entry>& entries) {
@@ -62,11 +60,11 @@ void StackKeeper::tally(const Transition& transition) {
     Machine& machine = m_history.tables().machines.edit(working.machine);
     ++machine.transitions;
 
-    EdgeKey key{m_topBefore, working.layers.empty() ? kNone : working.layers.back().state, transition.kind,
-                transition.forced};
-    const Index emptiedBy = std::exchange(working.emptiedBy, kNone);
-    if (emptiedBy != kNone && transition.after != kNone && transition.frame != kUnknown &&
-        m_history.transition(emptiedBy).frame == transition.frame) {
+    const Index top = working.layers.empty() ? kNone : working.layers.back().state;
+    const format::Edge<Index> taken = working.edges.edgeOf(m_topBefore, top, transition.frame);
+    EdgeKey key{taken.from, taken.to, transition.kind, transition.forced};
+    if (taken.refills) {
+        const Index emptiedBy = working.emptiedBy;
         m_history.tables().transitions.edit(emptiedBy).emptiesBriefly = true;
         m_history.tables().transitions.edit(index).refills = true;
         EdgeTally& toEmpty = machine.edges.edit(working.emptyEdge);
@@ -84,7 +82,8 @@ void StackKeeper::tally(const Transition& transition) {
         m_edges.add({working.machine, key}, found);
     }
     EdgeTally& edge = machine.edges.edit(found);
-    if (transition.after == kNone && transition.before != kNone) {
+    if (top == kNone) {
+        working.edges.noteEmptied(m_topBefore, transition.frame);
         working.emptiedBy = index;
         working.emptyEdge = found;
         working.emptyEdgeWasLast = edge.last;

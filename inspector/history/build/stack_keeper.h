@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/index_map.h"
+#include "format/edges.h"
 #include "history/history.h"
 
 namespace inspector {
@@ -48,7 +49,8 @@ private:
         Index machine = kNone;
         /// Bottom first.
         std::vector<Held> layers;
-        /// The instance's last transition, if it left the stack empty, with what taking its edge back needs.
+        format::EdgeTracker<Index, kNone> edges;
+        /// The instance's last transition to leave the stack empty, with what taking its edge back needs.
         Index emptiedBy = kNone;
         Index emptyEdge = kNone;
         Index emptyEdgeWasLast = kNone;

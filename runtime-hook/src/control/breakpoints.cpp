@@ -7,6 +7,7 @@ namespace statescope::hook {
 namespace {
 
 using format::Test;
+using Status = EmptyingMatch::Status;
 
 constexpr size_t kMaxClauses = 32;
 
@@ -59,6 +60,7 @@ struct Judge {
     const Hook& hook;
     const Machine& machine;
     const Change& change;
+    format::Edge<format::NameId> edge;
     const Condition& condition;
     bool newId;
     int32_t id;
@@ -101,12 +103,6 @@ struct Judge {
         return false;
     }
 
-    /// As in the graph, a stack that was emptied earlier in this frame still counts as it was.
-    format::NameId topBefore() const {
-        const bool refilled = machine.layers.empty() && machine.changedAt.frame == hook.recorder.frame();
-        return refilled ? machine.topBeforePops : machine.top();
-    }
-
     bool meets(const Condition::Clause& clause) const {
         const auto depth = static_cast<int32_t>(change.depth());
         switch (clause.test) {
@@ -118,10 +114,9 @@ struct Judge {
             return condition.has(Test::Enter) || condition.has(Test::Leave) ||
                    (depth > 0 && isOverAllAfter(change.depth() - 1));
         case Test::From:
-            return is(topBefore(), clause.state) || is(machine.top(), clause.state);
+            return is(edge.from, clause.state);
         case Test::To:
-            return is(depth > 0 ? change.stateAt(machine, change.depth() - 1) : format::kNoName,
-                      clause.state);
+            return is(edge.to, clause.state);
         case Test::DepthAbove:
             return depth > clause.number;
         case Test::DepthBelow:
@@ -145,6 +140,54 @@ struct Judge {
     }
 };
 
+void hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine, Interruption& interruption) {
+    const format::SetBreakpoint& settings = breakpoint.settings;
+    ++breakpoint.hits;
+    hook.clients.notify();
+    if (settings.hit != 0 && settings.hit != breakpoint.hits)
+        return;
+    breakpoint.triggered = true;
+    if (!interruption.any())
+        interruption.instance = machine.instance;
+    interruption.hold |= (settings.flags & format::SetBreakpoint::kHold) != 0;
+    interruption.trap |= (settings.flags & format::SetBreakpoint::kTrap) != 0;
+    wantStop(hook, format::StopReason::Breakpoint, machine.instance);
+}
+
+EmptyingMatch* findEmptyingMatch(Machine& machine, const Breakpoint& breakpoint) {
+    for (EmptyingMatch& match : machine.emptyingMatches) {
+        if (match.breakpoint == breakpoint.serial)
+            return &match;
+    }
+    return nullptr;
+}
+
+/// For a match with a transition that empties the stack. Returns whether the hit is put off.
+bool rememberEmptyingMatch(Hook& hook, Machine& machine, const Breakpoint& breakpoint,
+                           const Condition& condition) {
+    if (condition.has(Test::To) && machine.emptyingMatches.push({breakpoint.serial, Status::Deferred})) {
+        hook.breakpoints.anyDeferred = true;
+        return true;
+    }
+    if (condition.has(Test::From))
+        machine.emptyingMatches.push({breakpoint.serial, Status::Hit});
+    return false;
+}
+
+void confirmMatches(Hook& hook, Machine& machine, Interruption& interruption) {
+    if (!machine.layers.empty() || machine.emptyingMatches.empty())
+        return;
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints) {
+            EmptyingMatch* match = findEmptyingMatch(machine, breakpoint);
+            if (match && match->status == Status::Deferred) {
+                match->status = Status::Confirmed;
+                hit(hook, breakpoint, machine, interruption);
+            }
+        }
+    }
+}
+
 } // namespace
 
 const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoint& settings,
@@ -163,7 +206,7 @@ const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoin
     }
     if (condition.size > 0)
         std::memcpy(copy, bytes.data(), condition.size);
-    client.breakpoints.push({settings, copy, condition.size, 0, 0, false});
+    client.breakpoints.push({settings, copy, condition.size, ++hook.breakpoints.lastSerial, 0, 0, false});
     ++hook.breakpoints.count;
     return nullptr;
 }
@@ -185,28 +228,49 @@ void clearBreakpoints(Hook& hook, Client& client) {
         clearBreakpoint(hook, client, client.breakpoints[0].settings.breakpoint);
 }
 
-Interruption judgeBreakpoints(Hook& hook, const Machine& machine, const Change* change, bool newId,
-                              int32_t id) {
+Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id) {
     const Change none{format::TransitionKind::Returned, machine.layers.size(), nullptr, 0, id};
+    const Change& made = change ? *change : none;
+    const format::NameId top = made.depth() > 0 ? made.stateAt(machine, made.depth() - 1) : format::kNoName;
+    const auto edge = machine.edges.edgeOf(machine.top(), top, hook.recorder.frame());
+    const bool empties = change && change->depth() == 0;
+    if (empties)
+        machine.emptyingMatches.clear();
+
     Interruption interruption;
     Condition condition;
-    const Judge judge{hook, machine, change ? *change : none, condition, newId, id};
+    const Judge judge{hook, machine, made, edge, condition, newId, id};
     for (Client* client : hook.clients) {
         for (Breakpoint& breakpoint : client->breakpoints) {
-            const format::SetBreakpoint& settings = breakpoint.settings;
-            condition.read(settings, {breakpoint.condition, breakpoint.conditionSize});
+            const EmptyingMatch* earlier = edge.refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
+            if (earlier && earlier->status == Status::Hit)
+                continue;
+            // A paused game is still in its last frame. A refill then takes the edge back, as in the graph.
+            if (earlier && earlier->status == Status::Confirmed) {
+                --breakpoint.hits;
+                hook.clients.notify();
+            }
+            condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
             if ((!change && !condition.has(Test::Returned)) || !judge.matches())
                 continue;
-            ++breakpoint.hits;
-            hook.clients.notify();
-            if (settings.hit != 0 && settings.hit != breakpoint.hits)
-                continue;
-            breakpoint.triggered = true;
-            interruption.hold |= (settings.flags & format::SetBreakpoint::kHold) != 0;
-            interruption.trap |= (settings.flags & format::SetBreakpoint::kTrap) != 0;
-            wantStop(hook, format::StopReason::Breakpoint, machine.instance);
+            if (!empties || !rememberEmptyingMatch(hook, machine, breakpoint, condition))
+                hit(hook, breakpoint, machine, interruption);
         }
     }
+    return interruption;
+}
+
+Interruption confirmEmptied(Hook& hook, Machine& machine) {
+    Interruption interruption;
+    confirmMatches(hook, machine, interruption);
+    return interruption;
+}
+
+Interruption confirmAllEmptied(Hook& hook) {
+    Interruption interruption;
+    hook.breakpoints.anyDeferred = false;
+    for (Machine& machine : hook.machines)
+        confirmMatches(hook, machine, interruption);
     return interruption;
 }
 

@@ -12,6 +12,8 @@ struct Breakpoint {
     /// What followed the settings in the command, checked.
     char* condition;
     size_t conditionSize;
+    /// Unique among all clients' breakpoints, past and present.
+    uint32_t serial;
     uint32_t hits;
     uint32_t hitsSent;
     /// It is a cause of the present or coming stop.
@@ -22,6 +24,9 @@ struct Breakpoint {
 struct BreakpointState {
     /// Of all clients together.
     size_t count = 0;
+    uint32_t lastSerial = 0;
+    /// An instance may have a deferred EmptyingMatch.
+    bool anyDeferred = false;
 };
 
 /// Null if it was set, else why not. `condition` is what followed the settings in the command.
@@ -32,7 +37,11 @@ void clearBreakpoints(Hook& hook, Client& client);
 
 /// Before the machine's stack is changed. `change` is null for a returned ID that changes nothing, and
 /// `newId` says that an update returned `id` and another one the time before.
-Interruption judgeBreakpoints(Hook& hook, const Machine& machine, const Change* change, bool newId,
-                              int32_t id);
+Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id);
+
+/// Hits the breakpoints on an edge to the empty stack, if the instance's stack is still empty. For when its
+/// frame ends or it is closed, since only then is that edge certain.
+Interruption confirmEmptied(Hook& hook, Machine& machine);
+Interruption confirmAllEmptied(Hook& hook);
 
 } // namespace statescope::hook

@@ -1,56 +1,67 @@
 // Tells the transitions that a recipe caused from the game's own.
 #include "src/control/forced_marks.h"
 
+#include "format/requests.h"
 #include "src/control/job.h"
 
 namespace statescope::hook {
 namespace {
 
-/// A request that is older than this is taken to be lost.
-constexpr int64_t kRequestLifeFrames = 600;
-constexpr size_t kMaxForcedRequests = 256;
+/// An instance's forced requests, as format/requests.h wants them.
+struct RequestQueue {
+    struct Entry {
+        format::Op op;
+        std::string_view state;
+    };
 
-size_t visitsBegun(const Machine& machine, const Change& change, format::NameId state) {
-    size_t count = 0;
-    for (size_t layer = change.kept; layer < change.depth(); ++layer)
-        count += change.enters(layer) && change.stateAt(machine, layer) == state;
-    return count;
+    const Names& names;
+    const base::Array<ForcedRequest>& requests;
+
+    size_t size() const { return requests.size(); }
+    Entry operator[](size_t index) const { return {requests[index].op, names.text(requests[index].state)}; }
+};
+
+/// The same for a change.
+struct ChangedStacks {
+    const Names& names;
+    const Machine& machine;
+    const Change& change;
+
+    size_t depthBefore() const { return machine.layers.size(); }
+    size_t depthAfter() const { return change.depth(); }
+    std::string_view stateBefore(size_t layer) const { return names.text(machine.layers[layer].state); }
+    std::string_view stateAfter(size_t layer) const { return names.text(change.stateAt(machine, layer)); }
+    bool beginsVisit(size_t layer) const { return change.enters(layer); }
+};
+
+void removeLapsedRequests(Machine& machine, int64_t frame) {
+    machine.forcedRequests.eraseIf([frame](const ForcedRequest& request) {
+        return format::hasForcedRequestLapsed(request.frame, frame);
+    });
 }
 
-bool meetsRequests(const Hook& hook, Machine& machine, const Change& change) {
-    size_t ended = 0;
-    for (size_t layer = change.kept; layer < machine.layers.size(); ++layer)
-        ended += change.leaves(layer);
-    const bool onlyRemoves = change.count == 0;
-    const bool keepsNothing = ended == machine.layers.size();
+bool servesForcedRequest(const Recorder& recorder, Machine& machine, const Change& change) {
+    removeLapsedRequests(machine, recorder.frame());
+    base::Array<ForcedRequest>& requests = machine.forcedRequests;
+    // A game may begin a clear, a replace or a switch by popping.
+    bool serves = false;
+    for (const ForcedRequest& request : requests)
+        serves |= change.count == 0 && request.op != format::Op::Push && request.op != format::Op::Pop;
 
-    bool met = false;
-    machine.forcedRequests.eraseIf([&](const ForcedRequest& request) {
-        if (hook.recorder.frame() - request.frame > kRequestLifeFrames)
-            return true;
-        bool whole = false;
-        if (request.op == format::Op::Pop) {
-            whole = ended > 0;
-            ended -= whole;
-        } else if (request.op == format::Op::Clear) {
-            // Clearing a stack that was empty already leaves no trace, and is simply over.
-            if (machine.layers.empty())
-                return true;
-            whole = keepsNothing;
-        } else {
-            whole = visitsBegun(machine, change, request.state) > 0;
-        }
-        // A game may clear, replace or switch by popping first.
-        met |= whole || (onlyRemoves && request.op != format::Op::Push && request.op != format::Op::Pop);
-        return whole;
-    });
-    return met;
+    // No request has the number 0, so it marks the applied ones.
+    format::forEachAppliedRequest(RequestQueue{recorder.names, requests},
+                                  ChangedStacks{recorder.names, machine, change}, [&](size_t index) {
+                                      requests[index].request = 0;
+                                      serves = true;
+                                  });
+    removeForcedRequest(machine, 0);
+    return serves;
 }
 
 } // namespace
 
 bool isForced(Hook& hook, Machine& machine, const Change& change) {
-    bool forced = !machine.forcedRequests.empty() && meetsRequests(hook, machine, change);
+    bool forced = !machine.forcedRequests.empty() && servesForcedRequest(hook.recorder, machine, change);
     for (Job* job : hook.recipes.jobs) {
         const bool inRecipe = job->caller == platform::threadId();
         job->changed |= inRecipe;
@@ -59,16 +70,26 @@ bool isForced(Hook& hook, Machine& machine, const Change& change) {
     return forced;
 }
 
-bool claimRequest(Hook& hook, Machine& machine, const format::Request& request) {
+bool isInRecipe(const Hook& hook) {
     for (const Job* job : hook.recipes.jobs) {
-        if (job->caller != platform::threadId())
-            continue;
-        if (machine.forcedRequests.size() == kMaxForcedRequests)
-            machine.forcedRequests.erase(0);
-        machine.forcedRequests.push({request.request, request.op, request.state, request.at.frame});
-        return true;
+        if (job->caller == platform::threadId())
+            return true;
     }
     return false;
+}
+
+void addForcedRequest(Machine& machine, const format::Request& request) {
+    removeLapsedRequests(machine, request.at.frame);
+    if (format::hasNothingToChange(request.op, machine.layers.empty(), machine.forcedRequests.empty()))
+        return;
+    if (machine.forcedRequests.size() == format::kMaxWaitingRequests)
+        machine.forcedRequests.erase(0);
+    machine.forcedRequests.push({request.request, request.op, request.state, request.at.frame});
+}
+
+void removeForcedRequest(Machine& machine, uint32_t request) {
+    machine.forcedRequests.eraseIf(
+        [request](const ForcedRequest& forced) { return forced.request == request; });
 }
 
 } // namespace statescope::hook

@@ -1,13 +1,18 @@
 // Tells the transitions that a recipe caused from the game's own.
 #pragma once
 
-#include "src/hook.h"
+#include "src/machine.h"
 
 namespace statescope::hook {
 
-/// Before the machine's stack is changed. Uses up the recipe's requests that the change meets.
+struct Hook;
+
+/// Before the machine's stack is changed. Removes the forced requests that the change applies.
 bool isForced(Hook& hook, Machine& machine, const Change& change);
-/// Whether a recipe is making this request. If so, the change that meets it will count as forced.
-bool claimRequest(Hook& hook, Machine& machine, const format::Request& request);
+/// Whether this thread is inside a recipe.
+bool isInRecipe(const Hook& hook);
+/// For a request that a recipe makes. The change that applies it will count as forced.
+void addForcedRequest(Machine& machine, const format::Request& request);
+void removeForcedRequest(Machine& machine, uint32_t request);
 
 } // namespace statescope::hook

@@ -60,6 +60,9 @@ bool steer(Hook& hook) {
     finishSettledJobs(hook);
     stopIfWanted(hook);
     runJobsAtTick(hook);
+    // After the recipes, which may empty or refill a stack in the frame that is ending.
+    while (hook.breakpoints.anyDeferred && control.state != RunState::Held)
+        interrupt(hook, confirmAllEmptied(hook));
     stopIfWanted(hook);
     if (control.state != RunState::Running || control.stepsLeft == 0)
         return false;
@@ -78,7 +81,8 @@ bool tick(Hook& hook) {
     if (!hook.dispatch.machines.empty() || !hook.dispatch.costs.empty())
         endDispatchFrames(hook, at.frame + 1);
 
-    if (hook.control.busy() || !hook.recipes.jobs.empty() || hook.recipes.start.awaitsTick) {
+    if (hook.control.busy() || !hook.recipes.jobs.empty() || hook.recipes.start.awaitsTick ||
+        hook.breakpoints.anyDeferred) {
         hook.frame.betweenFrames = true;
         if (!steer(hook))
             return false;
@@ -91,10 +95,10 @@ bool tick(Hook& hook) {
     return true;
 }
 
-void interrupt(Hook& hook, uint32_t instance, Interruption interruption) {
+void interrupt(Hook& hook, Interruption interruption) {
     const uint32_t resumes = hook.control.resumes;
     if (interruption.hold) {
-        hook.control.instance = instance;
+        hook.control.instance = interruption.instance;
         stop(hook, RunState::Held, StopReason::Breakpoint);
     }
     if (interruption.trap) {

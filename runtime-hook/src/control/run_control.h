@@ -45,6 +45,8 @@ struct RunControl {
 struct Interruption {
     bool hold = false;
     bool trap = false;
+    /// Whose transition it was.
+    uint32_t instance = 0;
 
     bool any() const { return hold || trap; }
 };
@@ -52,7 +54,7 @@ struct Interruption {
 /// Whether to run a frame. Releases the lock while a recipe runs.
 bool tick(Hook& hook);
 /// Releases the lock until the game may go on.
-void interrupt(Hook& hook, uint32_t instance, Interruption interruption);
+void interrupt(Hook& hook, Interruption interruption);
 /// Releases the lock until a client says go, or the time is up. False if it was up.
 bool waitForGo(Hook& hook, double seconds);
 

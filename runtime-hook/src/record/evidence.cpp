@@ -1,23 +1,25 @@
 // Requests, refusals and life-cycle callbacks.
 #include "src/record/evidence.h"
 
+#include "format/requests.h"
 #include "src/control/forced_marks.h"
 #include "src/hook.h"
 
 namespace statescope::hook {
 
 uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* state, const Origin& origin) {
-    const bool namesState = op != format::Op::Pop && op != format::Op::Clear;
     format::Request request{};
     request.at = hook.recorder.stamp();
     request.instance = machine.instance;
     request.request = hook.recorder.newRequestNumber();
-    request.state = namesState || state ? hook.recorder.intern(state) : format::kNoName;
+    request.state = format::entersState(op) || state ? hook.recorder.intern(state) : format::kNoName;
     request.op = op;
     request.flags = machine.inputSinceRequest ? format::Request::kAfterInput : 0;
     machine.inputSinceRequest = false;
-    if (claimRequest(hook, machine, request))
+    if (isInRecipe(hook)) {
         request.flags |= format::Request::kForced;
+        addForcedRequest(machine, request);
+    }
     origin.write(hook.recorder, machine, request);
     return request.request;
 }
@@ -25,8 +27,7 @@ uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* 
 void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* reason) {
     if (request == 0)
         return;
-    machine.forcedRequests.eraseIf(
-        [request](const ForcedRequest& forced) { return forced.request == request; });
+    removeForcedRequest(machine, request);
     const std::string_view text = base::clipped(reason, kMaxTextSize);
     hook.recorder.writeFor(machine,
                            format::Refusal{hook.recorder.stamp(), machine.instance, request,

@@ -38,6 +38,7 @@ private:
 
 /// Null if there is no memory.
 Machine* openMachine(Hook& hook, const char* name);
+/// A breakpoint may make it release the lock and block.
 void closeMachine(Hook& hook, Machine& machine);
 
 void declareId(Hook& hook, Machine& machine, int32_t id, const char* state);

@@ -47,10 +47,8 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, format
 }
 
 void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
-    if (change.count > 0)
-        machine.topBeforePops = format::kNoName;
-    else if (machine.topBeforePops == format::kNoName || machine.changedAt.frame != at.frame)
-        machine.topBeforePops = machine.top();
+    if (change.depth() == 0)
+        machine.edges.noteEmptied(machine.top(), at.frame);
 
     // Only a rearrangement takes visits from the layers that it overwrites.
     const bool movesVisits = change.kind == TransitionKind::Rearrange;
@@ -94,9 +92,9 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
     return interruption;
 }
 
-void finishCall(Hook& hook, const Machine& machine, Interruption interruption) {
+void finishCall(Hook& hook, Interruption interruption) {
     if (interruption.any())
-        interrupt(hook, machine.instance, interruption);
+        interrupt(hook, interruption);
 }
 
 /// True if the operation only touches layers beyond the depth limit.
@@ -166,7 +164,7 @@ void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, con
                                                   : TransitionKind::SwitchBase;
         change.kept = op == format::Op::Push ? depth : op == format::Op::Replace ? belowTop : 0;
     }
-    finishCall(hook, machine, commit(hook, machine, change, origin));
+    finishCall(hook, commit(hook, machine, change, origin));
 }
 
 void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, size_t count,
@@ -195,7 +193,7 @@ void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, si
         kind = TransitionKind::Replace;
     else if (!findMovedVisits(machine, kept, wanted + kept, count - kept) && kept == 0)
         kind = TransitionKind::SwitchBase;
-    finishCall(hook, machine, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
+    finishCall(hook, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
 }
 
 void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origin) {
@@ -217,7 +215,7 @@ void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origi
             interruption = judgeBreakpoints(hook, machine, nullptr, true, id);
     }
     setLastReturned(machine, id);
-    finishCall(hook, machine, interruption);
+    finishCall(hook, interruption);
 }
 
 } // namespace statescope::hook
