@@ -10,7 +10,7 @@
 namespace inspector {
 
 /// Shows each rule the history's transitions and events in order, and collects what they report.
-class Checker::Replay final : public Review {
+class Checker::Replay final : public RuleContext {
 public:
     std::vector<Finding> findings;
 
@@ -156,7 +156,7 @@ private:
                                        {},
                                        flow == m_flow->machines.end() ? nullptr : &flow->second};
         } else if (event.type == Event::Type::Refusal) {
-            // The refusal may show that a twin of this request is the one that was applied.
+            // The refusal may show that an equal request, not this one, was the one applied.
             std::erase_if(m_instances[m_history->request(event.item).instance].queue, [&](Index request) {
                 return request == event.item || m_history->request(request).transition < event.position;
             });
@@ -186,7 +186,7 @@ private:
     std::vector<Replayed> m_instances;
     std::multimap<int64_t, std::pair<size_t, std::function<void()>>> m_timers;
     Groups m_groups;
-    /// The findings without those of the game's end, of which a later update may know better.
+    /// The findings from before Rule::onEnd(). A later update goes back to them and calls it again.
     std::optional<std::pair<std::vector<Finding>, Groups>> m_beforeEnd;
 };
 

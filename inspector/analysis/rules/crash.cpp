@@ -17,7 +17,7 @@ public:
     using Rule::Rule;
 
     void onEnd() const override {
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         if (history.ending != Ending::Crashed)
             return;
         Report found{history.now};
@@ -40,17 +40,17 @@ public:
                              '.';
         }
         found.message += pendingRequests();
-        m_review.report(std::move(found));
+        m_context.report(std::move(found));
     }
 
 private:
     std::string pendingRequests() const {
         constexpr size_t kNamed = 5;
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         std::vector<std::string> named;
         size_t count = 0;
         for (Index instance = 0; instance < history.instances().size(); ++instance) {
-            for (const Index request : m_review.queue(instance)) {
+            for (const Index request : m_context.queue(instance)) {
                 if (++count <= kNamed)
                     named.push_back(requestText(history.request(request)));
             }
@@ -63,8 +63,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeCrash(Review& review) {
-    return std::make_unique<Crash>(review);
-}
+const RuleFactory makeCrash = makeRule<Crash>;
 
 } // namespace inspector

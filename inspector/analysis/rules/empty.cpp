@@ -14,44 +14,42 @@ public:
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         m_emptyWait.erase(made.instance);
         if (made.after == kNone && !made.forced && made.frame != kUnknown)
-            watch(made.instance, transition, stateOf(m_review.history(), made.before),
-                  whenOf(m_review.history(), transition));
+            watch(made.instance, transition, stateOf(m_context.history(), made.before),
+                  whenOf(m_context.history(), transition));
     }
 
     void onEvent(const Event& event) override {
         if (event.type == Event::Type::Close)
             m_emptyWait.erase(event.item);
-        if (event.type == Event::Type::Open && m_review.top(event.item) == kNone && event.frame != kUnknown)
+        if (event.type == Event::Type::Open && m_context.top(event.item) == kNone && event.frame != kUnknown)
             watch(event.item, kNone, kNone,
-                  {m_review.history().instance(event.item).resets[0].at, event.frame});
+                  {m_context.history().instance(event.item).resets[0].at, event.frame});
     }
 
 private:
     void watch(Index instance, Index transition, Index last, When since) {
-        const auto patience = static_cast<int64_t>(m_review.threshold(instance, last));
+        const auto patience = static_cast<int64_t>(m_context.threshold(instance, last));
         const uint64_t wait = m_emptyWait[instance] = ++m_waits;
-        m_review.atFrame(since.frame + patience, [=, this] {
+        m_context.atFrame(since.frame + patience, [=, this] {
             if (const auto found = m_emptyWait.find(instance);
                 found == m_emptyWait.end() || found->second != wait)
                 return;
             const std::string message = "The stack stayed empty for " + countOf(patience, "frame") +
-                                        (last == kNone ? "." : " after " + m_review.name(last) + " left.");
+                                        (last == kNone ? "." : " after " + m_context.name(last) + " left.");
             if (transition == kNone)
-                m_review.report({since, instance, {}, message});
+                m_context.report({since, instance, {}, message});
             else
-                m_review.reportAt(transition, {.states = {last}, .message = message});
+                m_context.reportAt(transition, {.states = {last}, .message = message});
         });
     }
 
-    /// By instance, while it is empty: the number of the wait that is still valid.
+    /// By instance, while it is empty: the number of its newest wait. Older waits are ignored when they end.
     std::unordered_map<Index, uint64_t> m_emptyWait;
     uint64_t m_waits = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeEmpty(Review& review) {
-    return std::make_unique<Empty>(review);
-}
+const RuleFactory makeEmpty = makeRule<Empty>;
 
 } // namespace inspector

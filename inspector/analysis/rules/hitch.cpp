@@ -13,55 +13,53 @@ public:
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::FrameEnd)
             return;
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         const int64_t durationNs = history.frameEnd(event.item).durationNs;
-        const Index culprit = culpritBefore(event.position);
-        m_judged = event.position;
-        if (culprit == kNone)
+        const Index slowest = slowestBefore(event.position);
+        m_checkedUpTo = event.position;
+        if (slowest == kNone)
             return;
-        const Transition& made = history.transition(culprit);
-        const bool enters = !changeOf(history, culprit).entered.empty();
+        const Transition& made = history.transition(slowest);
+        const bool enters = !changeOf(history, slowest).entered.empty();
         const Index state = stateOf(history, enters ? made.after : made.before);
-        if (static_cast<double>(durationNs) / 1e6 <= m_review.threshold(made.instance, state))
+        if (static_cast<double>(durationNs) / 1e6 <= m_context.threshold(made.instance, state))
             return;
         const std::string message = std::string("The frame that ") + (enters ? "entered " : "left ") +
-                                    m_review.name(state) + " took " + formatDuration(durationNs) + '.';
-        m_review.reportAt(culprit,
-                          {.states = {state}, .message = message, .detail = enters ? "enter" : "leave"});
+                                    m_context.name(state) + " took " + formatDuration(durationNs) + '.';
+        m_context.reportAt(slowest,
+                           {.states = {state}, .message = message, .detail = enters ? "enter" : "leave"});
     }
 
 private:
     /// Of the frame's transitions, the one whose callbacks took longest, else the first that left a state on
     /// top. kNone for a frame with a forced one, and for frame 0, which is the game starting up.
-    Index culpritBefore(Index end) const {
-        const History& history = m_review.history();
-        Index culprit = kNone;
+    Index slowestBefore(Index end) const {
+        const History& history = m_context.history();
+        Index slowest = kNone;
         std::pair<int64_t, bool> worst{-1, false};
         for (Index t = end;
-             t > m_judged && history.transition(t - 1).frame == history.transition(end - 1).frame;) {
+             t > m_checkedUpTo && history.transition(t - 1).frame == history.transition(end - 1).frame;) {
             const Transition& made = history.transition(--t);
             if (made.forced || made.frame <= 0)
                 return kNone;
-            std::pair<int64_t, bool> blame{0, made.after != kNone};
+            std::pair<int64_t, bool> cost{0, made.after != kNone};
             if (!history.instance(made.instance).callbacks.empty()) {
                 for (const CallbackView& callback : callbacksOf(history, t))
-                    addNs(blame.first, callback.durationNs);
+                    addNs(cost.first, callback.durationNs);
             }
-            if (blame >= worst) {
-                worst = blame;
-                culprit = t;
+            if (cost >= worst) {
+                worst = cost;
+                slowest = t;
             }
         }
-        return culprit;
+        return slowest;
     }
 
-    Index m_judged = 0;
+    Index m_checkedUpTo = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeHitch(Review& review) {
-    return std::make_unique<Hitch>(review);
-}
+const RuleFactory makeHitch = makeRule<Hitch>;
 
 } // namespace inspector

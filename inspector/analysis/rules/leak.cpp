@@ -14,17 +14,24 @@ struct Barrier {
     const char* what;
     const char* why;
 };
+constexpr Barrier kInput{
+    .phase = Phase::Input, .stops = &FlowState::modal, .what = "Input", .why = "is modal"};
+constexpr Barrier kTime{.phase = Phase::Simulate,
+                        .stops = &FlowState::pauses,
+                        .what = "Simulation time",
+                        .why = "should pause it"};
 
+template <const Barrier& barrier>
 class Leak : public Rule {
 public:
-    Leak(Review& review, Barrier barrier) : Rule(review), m_barrier(barrier) {}
+    using Rule::Rule;
 
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Dispatch)
             return;
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         const Dispatch& dispatch = history.dispatch(event.item);
-        const FlowMachine* flow = m_review.flow(dispatch.instance);
+        const FlowMachine* flow = m_context.flow(dispatch.instance);
         if (!flow)
             return;
         const std::vector<Index> visits = visitsOf(history, dispatch.top);
@@ -33,18 +40,18 @@ public:
         for (size_t depth = 0; depth < visits.size(); ++depth) {
             const Visit& visit = history.visit(visits[depth]);
             const auto expected = flow->states.find(history.state(visit.state).name);
-            const bool stops = expected != flow->states.end() && expected->second.*m_barrier.stops;
+            const bool stops = expected != flow->states.end() && expected->second.*barrier.stops;
             if (stops && reached != kNone && m_reported.insert(visits[depth]).second) {
                 const Index opening = visit.entered & Visit::kBoundary ? kNone : visit.entered;
-                m_review.report({dispatch.at,
-                                 dispatch.instance,
-                                 {visit.state, reached},
-                                 m_barrier.what + (" reached " + m_review.name(reached)) + " under " +
-                                     m_review.name(visit.state) + ", which " + m_barrier.why + '.',
-                                 opening,
-                                 opening == kNone ? kNone : askingContext(history, opening)});
+                m_context.report({dispatch.at,
+                                  dispatch.instance,
+                                  {visit.state, reached},
+                                  barrier.what + (" reached " + m_context.name(reached)) + " under " +
+                                      m_context.name(visit.state) + ", which " + barrier.why + '.',
+                                  opening,
+                                  opening == kNone ? kNone : askingContext(history, opening)});
             }
-            if (layers[depth].phases[static_cast<int>(m_barrier.phase)].amount != 0)
+            if (layers[depth].phases[static_cast<int>(barrier.phase)].amount != 0)
                 reached = visit.state;
             else if (stops)
                 reached = kNone;
@@ -52,20 +59,13 @@ public:
     }
 
 private:
-    Barrier m_barrier;
     /// A leak counts once for each visit of the state that let it through.
     std::unordered_set<Index> m_reported;
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeInputLeak(Review& review) {
-    return std::make_unique<Leak>(review, Barrier{Phase::Input, &FlowState::modal, "Input", "is modal"});
-}
-
-std::unique_ptr<Rule> makeNotPaused(Review& review) {
-    return std::make_unique<Leak>(
-        review, Barrier{Phase::Simulate, &FlowState::pauses, "Simulation time", "should pause it"});
-}
+const RuleFactory makeInputLeak = makeRule<Leak<kInput>>;
+const RuleFactory makeNotPaused = makeRule<Leak<kTime>>;
 
 } // namespace inspector

@@ -20,17 +20,17 @@ public:
             frame = {made.frame, {{hashOf(made.before), 0}}, false};
         if (made.after == kNone || frame.reported)
             return;
-        const Index top = stateOf(m_review.history(), made.after);
+        const Index top = stateOf(m_context.history(), made.after);
         const auto [seen, isNew] = frame.returns.try_emplace(hashOf(made.after), 0);
-        if (isNew || ++seen->second <= m_review.threshold(made.instance, top))
+        if (isNew || ++seen->second <= m_context.threshold(made.instance, top))
             return;
         frame.reported = true;
-        const std::string message = "The stack " + stackText(m_review.history(), made.after) +
+        const std::string message = "The stack " + stackText(m_context.history(), made.after) +
                                     " came back more than " + countOf(seen->second - 1, "time") +
                                     " within one frame.";
         // Frame 0 is only known to be a frame once the game has ticked.
-        m_review.atFrame(1, [this, transition, top, message] {
-            m_review.reportAt(transition, {.states = {top}, .message = message});
+        m_context.atFrame(1, [this, transition, top, message] {
+            m_context.reportAt(transition, {.states = {top}, .message = message});
         });
     }
 
@@ -48,7 +48,7 @@ private:
     };
 
     uint64_t hashOf(Index top) const {
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         uint64_t hash = 0;
         for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
             hash = (hash + stateOf(history, layer) + 1) * 0x9E3779B97F4A7C15U;
@@ -62,8 +62,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeLoop(Review& review) {
-    return std::make_unique<Loop>(review);
-}
+const RuleFactory makeLoop = makeRule<Loop>;
 
 } // namespace inspector

@@ -12,22 +12,22 @@ public:
 
     void onTransition(Index, const Transition& made, const StackChange&) override {
         if (made.after == kNone)
-            m_working[made.instance].lastTop = stateOf(m_review.history(), made.before);
+            m_records[made.instance].lastTop = stateOf(m_context.history(), made.before);
     }
 
     void onEvent(const Event& event) override {
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         if (event.type == Event::Type::Request) {
-            judge(event.item);
+            checkRequest(event.item);
         } else if (event.type == Event::Type::Refusal) {
-            std::erase(m_working[history.request(event.item).instance].reported, event.item);
+            std::erase(m_records[history.request(event.item).instance].reported, event.item);
         } else if (event.type == Event::Type::Close) {
-            m_working.erase(event.item);
+            m_records.erase(event.item);
         } else if (event.type == Event::Type::Misuse) {
             const Misuse& misuse = history.misuse(event.item);
             if (misuse.what != format::MisuseKind::PopEmpty)
                 return;
-            std::vector<Index>& reported = m_working[misuse.instance].reported;
+            std::vector<Index>& reported = m_records[misuse.instance].reported;
             if (reported.empty())
                 report(misuse.at, misuse.instance, misuse.context, "The stack was popped with nothing on it");
             else
@@ -36,42 +36,42 @@ public:
     }
 
 private:
-    struct Working {
+    struct InstanceRecord {
         Index lastTop = kNone;
-        /// Requests whose pop, when it comes, is the same mistake and not another.
+        /// Pop requests that were reported already. When one is applied, that is not reported again.
         std::vector<Index> reported;
     };
 
-    void judge(Index index) {
-        const History& history = m_review.history();
+    void checkRequest(Index index) {
+        const History& history = m_context.history();
         const Request& request = history.request(index);
         if (request.op != Op::Pop || request.forced)
             return;
-        NameStack stack = nameStackOf(history, m_review.top(request.instance));
-        for (const Index queued : m_review.queue(request.instance))
-            rehearse(history.request(queued), stack);
+        NameStack stack = nameStackOf(history, m_context.top(request.instance));
+        for (const Index queued : m_context.queue(request.instance))
+            applyRequest(history.request(queued), stack);
         if (!stack.empty())
             return;
-        if (std::vector<Index>& reported = m_working[request.instance].reported;
+        if (std::vector<Index>& reported = m_records[request.instance].reported;
             reported.size() < format::kMaxWaitingRequests)
             reported.push_back(index);
         report(request.at, request.instance, request.context, "A pop was requested with nothing left to pop");
     }
 
     void report(When at, Index instance, Index context, const std::string& what) {
-        const Index top = stateOf(m_review.history(), m_review.top(instance));
-        const Index last = top == kNone ? m_working[instance].lastTop : top;
+        const Index top = stateOf(m_context.history(), m_context.top(instance));
+        const Index last = top == kNone ? m_records[instance].lastTop : top;
         Report found{at, instance, {}, what + '.', kNone, context};
         if (last != kNone) {
             found.states = {last};
-            found.message = what + (top == kNone ? ", after " + m_review.name(last) + " had left."
+            found.message = what + (top == kNone ? ", after " + m_context.name(last) + " had left."
                                                  : ": the requests before it already remove " +
-                                                       m_review.name(last) + " and all under it.");
+                                                       m_context.name(last) + " and all under it.");
         }
-        m_review.report(std::move(found));
+        m_context.report(std::move(found));
     }
 
-    std::unordered_map<Index, Working> m_working;
+    std::unordered_map<Index, InstanceRecord> m_records;
 };
 
 class UnknownId : public Rule {
@@ -81,31 +81,26 @@ public:
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Misuse)
             return;
-        const Misuse& misuse = m_review.history().misuse(event.item);
+        const Misuse& misuse = m_context.history().misuse(event.item);
         if (misuse.what != format::MisuseKind::UnknownId)
             return;
-        const Index top = stateOf(m_review.history(), m_review.top(misuse.instance));
+        const Index top = stateOf(m_context.history(), m_context.top(misuse.instance));
         const std::string id = std::to_string(misuse.returnedId);
-        m_review.report({misuse.at,
-                         misuse.instance,
-                         {top},
-                         (top == kNone ? "An update" : m_review.name(top)) + " returned the ID " + id +
-                             ", which was never declared.",
-                         kNone,
-                         misuse.context,
-                         {},
-                         id});
+        m_context.report({misuse.at,
+                          misuse.instance,
+                          {top},
+                          (top == kNone ? "An update" : m_context.name(top)) + " returned the ID " + id +
+                              ", which was never declared.",
+                          kNone,
+                          misuse.context,
+                          {},
+                          id});
     }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makePopEmpty(Review& review) {
-    return std::make_unique<PopEmpty>(review);
-}
-
-std::unique_ptr<Rule> makeUnknownId(Review& review) {
-    return std::make_unique<UnknownId>(review);
-}
+const RuleFactory makePopEmpty = makeRule<PopEmpty>;
+const RuleFactory makeUnknownId = makeRule<UnknownId>;
 
 } // namespace inspector

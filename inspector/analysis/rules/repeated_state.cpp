@@ -10,7 +10,7 @@ public:
     using Rule::Rule;
 
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         if (made.forced)
             return;
         for (const Index visit : change.entered) {
@@ -20,43 +20,38 @@ public:
             for (Index layer = made.after; layer != kNone; layer = history.layer(layer).below)
                 copies += stateOf(history, layer) == state && history.layer(layer).visit <= visit;
             if (copies > 1 && !history.state(state).name.empty())
-                judge(transition, made.instance, state, copies);
+                checkCopies(transition, made.instance, state, copies);
         }
     }
 
 private:
-    virtual void judge(Index transition, Index instance, Index state, Index copies) = 0;
+    virtual void checkCopies(Index transition, Index instance, Index state, Index copies) = 0;
 };
 
 class Duplicate : public RepeatedState {
     using RepeatedState::RepeatedState;
 
-    void judge(Index transition, Index, Index state, Index) override {
-        const std::string message = m_review.name(state) + " was pushed while it was already on the stack.";
-        m_review.reportAt(transition, {.states = {state}, .message = message});
+    void checkCopies(Index transition, Index, Index state, Index) override {
+        const std::string message = m_context.name(state) + " was pushed while it was already on the stack.";
+        m_context.reportAt(transition, {.states = {state}, .message = message});
     }
 };
 
 class Growth : public RepeatedState {
     using RepeatedState::RepeatedState;
 
-    void judge(Index transition, Index instance, Index state, Index copies) override {
-        if (copies < m_review.threshold(instance, state))
+    void checkCopies(Index transition, Index instance, Index state, Index copies) override {
+        if (copies < m_context.threshold(instance, state))
             return;
-        const std::string message = m_review.name(state) + " is on the stack " + countOf(copies, "time") +
+        const std::string message = m_context.name(state) + " is on the stack " + countOf(copies, "time") +
                                     ": it is pushed again and again, and not popped.";
-        m_review.reportAt(transition, {.states = {state}, .message = message});
+        m_context.reportAt(transition, {.states = {state}, .message = message});
     }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeDuplicate(Review& review) {
-    return std::make_unique<Duplicate>(review);
-}
-
-std::unique_ptr<Rule> makeGrowth(Review& review) {
-    return std::make_unique<Growth>(review);
-}
+const RuleFactory makeDuplicate = makeRule<Duplicate>;
+const RuleFactory makeGrowth = makeRule<Growth>;
 
 } // namespace inspector

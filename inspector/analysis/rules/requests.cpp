@@ -1,4 +1,4 @@
-// `request-race` and `lost-request`: a game's queue of requests is not minded.
+// `request-race` and `lost-request`: requests pile up in a game's queue, or are never answered.
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
 #include "words/labels.h"
@@ -8,10 +8,10 @@
 namespace inspector {
 namespace {
 
-Report reportOf(const Review& review, const Request& request, std::string message) {
+Report reportOf(const RuleContext& context, const Request& request, std::string message) {
     return {request.at,
             request.instance,
-            {stateOf(review.history(), review.top(request.instance))},
+            {stateOf(context.history(), context.top(request.instance))},
             std::move(message),
             kNone,
             request.context,
@@ -27,7 +27,7 @@ public:
     void onTransition(Index transition, const Transition&, const StackChange&) override {
         if (m_suspects.empty())
             return;
-        for (const Index request : requestsOf(m_review.history(), transition))
+        for (const Index request : requestsOf(m_context.history(), transition))
             confirm(request);
     }
 
@@ -36,28 +36,28 @@ public:
             m_suspects.erase(event.item);
         if (event.type != Event::Type::Request)
             return;
-        const History& history = m_review.history();
+        const History& history = m_context.history();
         const Request& second = history.request(event.item);
-        const std::vector<Index>& queue = m_review.queue(second.instance);
+        const std::vector<Index>& queue = m_context.queue(second.instance);
         if (!second.afterInput || second.forced || queue.empty() || history.request(queue.back()).forced ||
-            m_review.cancelsOut(second.instance, queue.back()))
+            m_context.cancelsOut(second.instance, queue.back()))
             return;
         m_suspects[event.item] =
-            reportOf(m_review, second,
+            reportOf(m_context, second,
                      "Input arrived while the request to " + requestText(history.request(queue.back())) +
                          " was still queued, and a second request followed: " + requestText(second) + '.');
-        m_review.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
+        m_context.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
 
     void onEnd() const override {
         for (const auto& [request, report] : m_suspects)
-            m_review.report(report);
+            m_context.report(report);
     }
 
 private:
     void confirm(Index request) {
         if (auto suspect = m_suspects.extract(request))
-            m_review.report(std::move(suspect.mapped()));
+            m_context.report(std::move(suspect.mapped()));
     }
 
     std::map<Index, Report> m_suspects;
@@ -70,38 +70,34 @@ public:
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Request || event.frame == kUnknown)
             return;
-        const Request& request = m_review.history().request(event.item);
-        const Index asker = stateOf(m_review.history(), m_review.top(request.instance));
-        const auto patience = static_cast<int64_t>(m_review.threshold(request.instance, asker));
+        const Request& request = m_context.history().request(event.item);
+        const Index asker = stateOf(m_context.history(), m_context.top(request.instance));
+        const auto patience = static_cast<int64_t>(m_context.threshold(request.instance, asker));
         if (!request.forced)
-            m_review.atFrame(event.frame + patience + 1,
-                             [this, index = event.item, asker, patience] { judge(index, asker, patience); });
+            m_context.atFrame(event.frame + patience + 1, [this, index = event.item, asker, patience] {
+                checkSettled(index, asker, patience);
+            });
     }
 
 private:
-    void judge(Index index, Index asker, int64_t patience) {
-        const Request& request = m_review.history().request(index);
+    void checkSettled(Index index, Index asker, int64_t patience) {
+        const Request& request = m_context.history().request(index);
         const bool settledInTime = request.outcome != Request::Outcome::Pending &&
                                    request.settled.frame <= request.at.frame + patience;
-        if (settledInTime || m_review.cancelsOut(request.instance, index))
+        if (settledInTime || m_context.cancelsOut(request.instance, index))
             return;
         Report report =
-            reportOf(m_review, request,
+            reportOf(m_context, request,
                      "The request to " + requestText(request) + " was neither applied nor refused within " +
                          countOf(patience, "frame") + '.');
         report.states = {asker};
-        m_review.report(std::move(report));
+        m_context.report(std::move(report));
     }
 };
 
 } // namespace
 
-std::unique_ptr<Rule> makeRequestRace(Review& review) {
-    return std::make_unique<RequestRace>(review);
-}
-
-std::unique_ptr<Rule> makeLostRequest(Review& review) {
-    return std::make_unique<LostRequest>(review);
-}
+const RuleFactory makeRequestRace = makeRule<RequestRace>;
+const RuleFactory makeLostRequest = makeRule<LostRequest>;
 
 } // namespace inspector

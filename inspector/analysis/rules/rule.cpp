@@ -4,14 +4,14 @@
 
 namespace inspector {
 
-std::string Review::name(Index state) const {
+std::string RuleContext::name(Index state) const {
     if (state == kNone)
         return "the empty stack";
     const std::string& name = history().state(state).name;
     return name.empty() ? "the unnamed state" : name;
 }
 
-void Review::reportAt(Index transition, Report found) {
+void RuleContext::reportAt(Index transition, Report found) {
     found.at = whenOf(history(), transition);
     found.instance = history().transition(transition).instance;
     found.transition = transition;
@@ -19,11 +19,11 @@ void Review::reportAt(Index transition, Report found) {
     report(std::move(found));
 }
 
-bool Review::cancelsOut(Index instance, Index request) const {
+bool RuleContext::cancelsOut(Index instance, Index request) const {
     const NameStack current = nameStackOf(history(), top(instance));
     NameStack stack = current;
     for (const Index queued : queue(instance)) {
-        rehearse(history().request(queued), stack);
+        applyRequest(history().request(queued), stack);
         if (queued >= request && stack == current)
             return true;
     }

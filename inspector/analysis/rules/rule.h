@@ -14,8 +14,8 @@ struct FlowMachine;
 struct Report {
     When at;
     Index instance = kNone;
-    /// Reports of one rule, machine, states and `detail` are repeats of each other. The first of the states
-    /// that has a setting for the rule in the flow file decides.
+    /// Reports with the same rule, machine, states and `detail` are repeats of one finding. If the flow file
+    /// sets the rule for several of these states, the first of them counts.
     std::vector<Index> states;
     std::string message;
     Index transition = kNone;
@@ -28,7 +28,7 @@ struct Report {
 
 /// The history, replayed up to the item that a rule is being shown. A rule must not read what later
 /// records may change, such as a request's outcome, or live results would differ from a file's.
-class Review {
+class RuleContext {
 public:
     virtual const History& history() const = 0;
     /// The latest frame so far, or kUnknown.
@@ -49,41 +49,48 @@ public:
     std::string name(Index state) const;
     /// Reports at a transition, with the source line of whoever asked for it.
     void reportAt(Index transition, Report report);
-    /// Whether the head of the instance's queue, up to `request` or beyond, would leave the stack's names as
-    /// they are. A game that reports only names shows no change when it applies such requests.
+    /// Whether the queued requests, applied in order through `request` or a later one, would give the same
+    /// stack again, as a push and its pop do. A game that reports only names then shows no transition.
     bool cancelsOut(Index instance, Index request) const;
 
 protected:
-    ~Review() = default;
+    ~RuleContext() = default;
 };
 
 class Rule {
 public:
-    explicit Rule(Review& review) : m_review(review) {}
+    explicit Rule(RuleContext& context) : m_context(context) {}
     virtual ~Rule() = default;
 
-    /// The review already shows the new stack, and the queue without the requests that were applied.
+    /// The context already shows the new stack, and the queue without the requests that were applied.
     virtual void onTransition(Index /*transition*/, const Transition& /*made*/,
                               const StackChange& /*change*/) {}
     /// For a Request, the queue does not hold it yet.
     virtual void onEvent(const Event& /*event*/) {}
-    /// The game has exited or crashed. May come again with better knowledge, replacing what it reported.
+    /// The game has exited or crashed. If more is learned later it is called again, and that
+    /// replaces what it reported.
     virtual void onEnd() const {}
 
 protected:
-    Review& m_review;
+    RuleContext& m_context;
 };
+
+using RuleFactory = std::unique_ptr<Rule> (*)(RuleContext& context);
+template <class Type>
+std::unique_ptr<Rule> makeRule(RuleContext& context) {
+    return std::make_unique<Type>(context);
+}
 
 struct RuleInfo {
     std::string_view name;
     Severity severity;
     /// 0 for a rule that has none.
     double threshold;
-    std::unique_ptr<Rule> (*make)(Review& review);
+    RuleFactory make;
 };
 const std::vector<RuleInfo>& allRules();
 
-#define RULE(make, name, severity, threshold) std::unique_ptr<Rule> make(Review& review);
+#define RULE(make, name, severity, threshold) extern const RuleFactory make;
 #include "analysis/rules/rules.def"
 #undef RULE
 

@@ -12,8 +12,8 @@ public:
     using Rule::Rule;
 
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
-        const History& history = m_review.history();
-        const FlowMachine* flow = m_review.flow(made.instance);
+        const History& history = m_context.history();
+        const FlowMachine* flow = m_context.flow(made.instance);
         if (!flow || made.after == kNone || isFirstState(history, transition))
             return;
         const EdgeKey edge = edgeOf(history, transition);
@@ -24,9 +24,9 @@ public:
             verdict->second = flow->allows(flowEdgeOf(history, edge));
         if (verdict->second)
             return;
-        const std::string message = "The game went from " + m_review.name(edge.from) + " to " +
-                                    m_review.name(edge.to) + ", which the flow file does not allow.";
-        m_review.reportAt(transition, {.states = {edge.to, edge.from}, .message = message, .edge = edge});
+        const std::string message = "The game went from " + m_context.name(edge.from) + " to " +
+                                    m_context.name(edge.to) + ", which the flow file does not allow.";
+        m_context.reportAt(transition, {.states = {edge.to, edge.from}, .message = message, .edge = edge});
     }
 
 private:
@@ -35,8 +35,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> makeUnexpectedTransition(Review& review) {
-    return std::make_unique<UnexpectedTransition>(review);
-}
+const RuleFactory makeUnexpectedTransition = makeRule<UnexpectedTransition>;
 
 } // namespace inspector

@@ -47,7 +47,7 @@ NameStack nameStackOf(const History& history, Index top) {
     return stack;
 }
 
-void rehearse(const Request& request, NameStack& stack) {
+void applyRequest(const Request& request, NameStack& stack) {
     stack.resize(format::layersKept(request.op, stack.size()));
     if (format::entersState(request.op))
         stack.emplace_back(request.state);

@@ -13,7 +13,7 @@ namespace inspector {
 using NameStack = std::vector<std::string_view>;
 NameStack nameStackOf(const History& history, Index top);
 /// Does to a stack what a request asks for.
-void rehearse(const Request& request, NameStack& stack);
+void applyRequest(const Request& request, NameStack& stack);
 /// Adds a request to its instance's queue, unless it has nothing to change: then the answer is false.
 bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top);
 /// Removes the requests of recipes that can no longer be applied in this frame. They stay pending.
