@@ -2,6 +2,7 @@ target_sources(statescope_core PRIVATE
     comparison.cpp
     coverage.cpp
     findings.cpp
+    verdict.cpp
     flow/edited_json.cpp
     flow/flow.cpp
     flow/flow_file.cpp

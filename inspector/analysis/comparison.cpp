@@ -1,7 +1,6 @@
 #include "analysis/comparison.h"
 
 #include "history/queries.h"
-#include "words/labels.h"
 
 #include <map>
 #include <tuple>
@@ -55,10 +54,10 @@ Graph overlaid(const Graph& first, Graph graph) {
     return graph;
 }
 
-/// Walks one instance's transitions as the graph sees them: emptying and refilling is one step.
-class Walk {
+/// StepReaders one instance's transitions as the graph sees them: emptying and refilling is one step.
+class StepReader {
 public:
-    Walk(const History& history, Index instance) : m_history(history) {
+    StepReader(const History& history, Index instance) : m_history(history) {
         if (instance != kNone)
             m_own = history.instance(instance).transitions;
     }
@@ -84,7 +83,7 @@ private:
 
 std::optional<Divergence> divergenceOf(const History& first, const History& second,
                                        std::string_view machine) {
-    // By ordinal, and for text that uses one twice, by turn.
+    // Instances are paired by ordinal. Text may use an ordinal again, and then its uses are paired in order.
     std::map<std::pair<uint32_t, Index>, std::array<Index, 2>> pairs;
     for (const int side : {0, 1}) {
         const History& history = side == 0 ? first : second;
@@ -99,8 +98,8 @@ std::optional<Divergence> divergenceOf(const History& first, const History& seco
     }
     std::optional<Divergence> earliest;
     for (const auto& [key, instances] : pairs) {
-        Walk a(first, instances[0]);
-        Walk b(second, instances[1]);
+        StepReader a(first, instances[0]);
+        StepReader b(second, instances[1]);
         Divergence divergence{key.first};
         do {
             divergence.shared = a.taken();
@@ -113,14 +112,6 @@ std::optional<Divergence> divergenceOf(const History& first, const History& seco
             earliest = divergence;
     }
     return earliest;
-}
-
-std::string stepText(const History& history, Index transition) {
-    if (transition == kNone)
-        return "no more";
-    const EdgeKey edge = edgeOf(history, transition);
-    return kindText(edge.kind, edge.forced) + ' ' +
-           edgeText(nameOfState(history, edge.from), nameOfState(history, edge.to));
 }
 
 } // namespace
@@ -136,18 +127,6 @@ std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const Histor
         machines.push_back({overlaid(buildGraph({first}, name), buildGraph({second}, name)),
                             divergenceOf(*first, *second, name)});
     return machines;
-}
-
-std::string describe(const Divergence& divergence, const History& first, const History& second) {
-    std::string texts[] = {stepText(first, divergence.first), stepText(second, divergence.second)};
-    if (texts[0] == texts[1]) {
-        texts[0] += " giving " + stackText(first, first.transition(divergence.first).after);
-        texts[1] += " giving " + stackText(second, second.transition(divergence.second).after);
-    }
-    return "After " + countOf(divergence.shared, "shared transition") +
-           (divergence.instanceOrdinal == 1 ? ""
-                                            : " of instance " + std::to_string(divergence.instanceOrdinal)) +
-           ", the first run has " + texts[0] + " and the second has " + texts[1] + '.';
 }
 
 } // namespace inspector

@@ -26,7 +26,5 @@ struct MachineComparison {
 
 /// One for each machine of either run. Linear in their lengths.
 std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const HistoryPtr& second);
-/// "After 12 shared transitions, the first run has push Menu → Game and the second has no more."
-std::string describe(const Divergence& divergence, const History& first, const History& second);
 
 } // namespace inspector

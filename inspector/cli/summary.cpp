@@ -1,77 +1,69 @@
 #include "cli/summary.h"
 
 #include "cli/output.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include "words/statistics.h"
 
 #include <nlohmann/json.hpp>
+
+#include <numeric>
 
 namespace inspector::cli {
 namespace {
 
-int64_t meanNs(const GraphNode& node) {
-    return node.visits == 0 ? 0 : node.totalNs / static_cast<int64_t>(node.visits);
-}
-
-std::vector<GraphNode> sortedNodes(const Graph& graph, std::string_view sortBy) {
-    const auto weight = [sortBy](const GraphNode& node) -> int64_t {
+/// Indexes into Graph::nodes.
+std::vector<Index> sortedNodes(const Graph& graph, std::string_view sortBy) {
+    const auto weight = [&](Index index) -> int64_t {
+        const GraphNode& node = graph.nodes[index];
         return sortBy == "visits"    ? static_cast<int64_t>(node.visits)
                : sortBy == "total"   ? node.totalNs
-               : sortBy == "mean"    ? meanNs(node)
+               : sortBy == "mean"    ? meanVisitNs(node)
                : sortBy == "longest" ? node.longestNs
                : sortBy == "cost"    ? node.enterCostNs
                                      : 0;
     };
-    std::vector<GraphNode> nodes = graph.nodes;
-    std::stable_sort(nodes.begin(), nodes.end(), [&](const GraphNode& a, const GraphNode& b) {
-        return sortBy == "name" ? a.name < b.name : weight(a) > weight(b);
+    std::vector<Index> order(graph.nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](Index a, Index b) {
+        return sortBy == "name" ? graph.nodes[a].name < graph.nodes[b].name : weight(a) > weight(b);
     });
-    return nodes;
-}
-
-std::string nodeName(const Graph& graph, Index node) {
-    return node == kNone ? "(empty)" : graph.nodes[node].name;
+    return order;
 }
 
 void sortEdges(Graph& graph, std::string_view sortBy) {
     if (sortBy == "play")
         return;
     const auto names = [&graph](const GraphEdge& edge) {
-        return std::pair(nodeName(graph, edge.from), nodeName(graph, edge.to));
+        return std::pair(nodeSpan(graph, edge.from).text, nodeSpan(graph, edge.to).text);
     };
     std::stable_sort(graph.edges.begin(), graph.edges.end(), [&](const GraphEdge& a, const GraphEdge& b) {
         return sortBy == "name" ? names(a) < names(b) : a.count > b.count;
     });
 }
 
-std::string statesText(const Graph& graph, std::string_view sortBy) {
-    const bool costs = std::any_of(graph.nodes.begin(), graph.nodes.end(),
-                                   [](const GraphNode& node) { return node.enterCostNs != kUnknown; });
-    Table table{{"State", "Visits", "Total", "Mean", "Longest", costs ? "Entering" : "",
-                 graph.runs > 1 ? "Ended here" : ""}};
-    for (const GraphNode& node : sortedNodes(graph, sortBy)) {
-        const auto stay = [&](int64_t ns) {
-            return node.visits == 0 ? "-" : formatDuration(ns, graph.clock);
-        };
-        const std::string cost = node.enterCostNs == kUnknown ? "-" : formatDuration(node.enterCostNs);
-        table.push_back({node.name, formatCount(node.visits), stay(node.totalNs), stay(meanNs(node)),
-                         stay(node.longestNs), costs ? cost : "",
-                         graph.runs > 1 ? formatCount(node.endedHere) : ""});
-    }
-    return formatTable(table, "lrrrrrr", "  ");
-}
-
 } // namespace
 
-std::string lineOf(const Json& value) {
+std::string jsonLine(const Json& value) {
     if (value.is_string())
         return jsonString(value.get_ref<const std::string&>());
     if (!value.is_structured())
         return value.dump();
     std::vector<std::string> parts;
     for (auto item = value.begin(); item != value.end(); ++item)
-        parts.push_back((value.is_object() ? jsonString(item.key()) + ": " : "") + lineOf(*item));
+        parts.push_back((value.is_object() ? jsonString(item.key()) + ": " : "") + jsonLine(*item));
     return value.is_object() ? '{' + joined(parts, ", ") + '}' : '[' + joined(parts, ", ") + ']';
+}
+
+Json orNull(const std::optional<std::string>& text) {
+    return text ? Json(*text) : Json();
+}
+
+void addOrigin(Json& json, const Context& context) {
+    if (!context.file.empty()) {
+        json["file"] = context.file;
+        json["line"] = context.line;
+    }
+    if (!context.reason.empty())
+        json["reason"] = context.reason;
 }
 
 Json requestJson(const History& history, Index index) {
@@ -80,38 +72,49 @@ Json requestJson(const History& history, Index index) {
               {"state", request.state.empty() ? Json() : Json(request.state)},
               {"instance", history.instance(request.instance).ordinal},
               {"frame", request.at.frame}};
-    const Context context = request.context == kNone ? Context{} : history.context(request.context);
-    if (!context.file.empty()) {
-        json["file"] = context.file;
-        json["line"] = context.line;
-    }
-    if (!context.reason.empty())
-        json["reason"] = context.reason;
+    addOrigin(json, history.context(request.context));
     return json;
+}
+
+std::string formatTable(const TextTable& table, std::string_view indent) {
+    Table cells(table.rows.size() + 1);
+    std::string alignments;
+    for (size_t i = 0; i < table.columns.size(); ++i) {
+        if (!table.columns[i].shown)
+            continue;
+        alignments += table.columns[i].numeric ? 'r' : 'l';
+        cells.front().push_back(table.columns[i].title);
+        for (size_t row = 0; row < table.rows.size(); ++row)
+            cells[row + 1].push_back(plainText(table.rows[row][i].text));
+    }
+    if (joined(cells.front(), "").empty())
+        cells.erase(cells.begin());
+    return formatTable(cells, alignments, indent);
 }
 
 std::string statisticsText(Graph graph, std::string_view sortBy) {
     if (graph.nodes.empty())
         return {};
     sortEdges(graph, sortBy);
-    Table edges{{"From", "To", "Kind", "Count"}};
-    for (const GraphEdge& edge : graph.edges) {
-        edges.push_back({nodeName(graph, edge.from), nodeName(graph, edge.to),
-                         kindText(edge.kind) + (edge.forced ? ", forced" : ""), formatCount(edge.count)});
-    }
-    return statesText(graph, sortBy) + (graph.edges.empty() ? "" : '\n' + formatTable(edges, "lllr", "  "));
+    const TextTable unsorted = stateTable(graph, Medium::Terminal);
+    TextTable states{.columns = unsorted.columns};
+    for (const Index node : sortedNodes(graph, sortBy))
+        states.rows.push_back(unsorted.rows[node]);
+    return formatTable(states, "  ") +
+           (graph.edges.empty() ? "" : '\n' + formatTable(edgeTable(graph, Medium::Terminal), "  "));
 }
 
 Json statesJson(const Graph& graph, std::string_view sortBy) {
     Json states = Json::array();
-    for (const GraphNode& node : sortedNodes(graph, sortBy)) {
+    for (const Index index : sortedNodes(graph, sortBy)) {
+        const GraphNode& node = graph.nodes[index];
         const auto time = [&graph](int64_t ns) {
             return graph.clock == Clock::Time && ns != kUnknown ? Json(ns) : Json();
         };
         states.push_back({{"name", node.name},
                           {"visits", node.visits},
                           {"total_ns", time(node.totalNs)},
-                          {"mean_ns", time(meanNs(node))},
+                          {"mean_ns", time(meanVisitNs(node))},
                           {"longest_ns", time(node.longestNs)},
                           {"entering_ns", time(node.enterCostNs)},
                           {"ended_here", node.endedHere}});
@@ -121,11 +124,10 @@ Json statesJson(const Graph& graph, std::string_view sortBy) {
 
 Json edgesJson(Graph graph, std::string_view sortBy) {
     sortEdges(graph, sortBy);
-    const auto name = [&graph](Index node) { return node == kNone ? Json() : Json(graph.nodes[node].name); };
     Json edges = Json::array();
     for (const GraphEdge& edge : graph.edges) {
-        edges.push_back({{"from", name(edge.from)},
-                         {"to", name(edge.to)},
+        edges.push_back({{"from", orNull(nameOfNode(graph, edge.from))},
+                         {"to", orNull(nameOfNode(graph, edge.to))},
                          {"kind", nameOf(edge.kind)},
                          {"forced", edge.forced},
                          {"count", edge.count}});

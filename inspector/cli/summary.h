@@ -1,7 +1,7 @@
-// The pieces that `show` and `debug` both print, as text and as JSON.
+// The pieces that several commands print, as text and as JSON.
 #pragma once
 
-#include "words/labels.h"
+#include "words/rows.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -10,10 +10,13 @@ namespace inspector::cli {
 using Json = nlohmann::ordered_json;
 
 /// One line, with spaces after colons and commas, that is safe for a terminal.
-std::string lineOf(const Json& value);
-
+std::string jsonLine(const Json& value);
+Json orNull(const std::optional<std::string>& text);
+/// Adds "file", "line" and "reason", as far as they are known.
+void addOrigin(Json& json, const Context& context);
 Json requestJson(const History& history, Index request);
 
+std::string formatTable(const TextTable& table, std::string_view indent = {});
 /// A table of the states and one of the edges. `sortBy` is one of statisticsOrders().
 std::string statisticsText(Graph graph, std::string_view sortBy);
 Json statesJson(const Graph& graph, std::string_view sortBy);

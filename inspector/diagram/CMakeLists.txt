@@ -1,5 +1,4 @@
 add_library(statescope_diagram STATIC
-    palette.cpp
     scene.cpp
     theme.cpp
     layout/graphviz.cpp

@@ -2,8 +2,9 @@
 
 #include "diagram/paint/surface.h"
 #include "words/diagram_labels.h"
-#include "words/labels.h"
+#include "words/rows.h"
 
+#include <QBuffer>
 #include <QHash>
 #include <QTextLayout>
 
@@ -18,10 +19,6 @@ constexpr double kSidePadding = 12;
 constexpr double kWidestTitle = 320;
 constexpr int kMostTitleLines = 4;
 constexpr double kPictureWidth = 192;
-
-QString textOf(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
 
 /// "999", "1.2k", "12k", "3.4M": never much wider than three digits.
 QString compactCount(uint64_t count) {
@@ -83,7 +80,7 @@ private:
     double setTitle(SceneNode& node) const {
         double width = 0;
         for (const std::string& shown : shownLines(node.name)) {
-            const QString line = textOf(shown);
+            const QString line = QString::fromStdString(shown);
             const double lineWidth = m_lettering.width(Type::Name, line);
             node.title += lineWidth > kWidestTitle ? wrapped(line) : QStringList{line};
             width = std::max(width, lineWidth);
@@ -103,7 +100,8 @@ private:
         QString visits = compactCount(node.visits) + (node.visits == 1 ? " visit" : " visits");
         if (m_graph.clock == Clock::Order)
             return visits;
-        const QString whole = visits + " · " + textOf(formatDuration(node.totalNs, m_graph.clock));
+        const QString whole =
+            visits + " · " + QString::fromStdString(formatDuration(node.totalNs, m_graph.clock));
         return m_lettering.width(Type::Caption, whole) <= room ? whole : visits;
     }
 
@@ -115,8 +113,7 @@ private:
         node.visited = state.visits > 0;
         node.status = state.status;
         node.finding = state.finding;
-        node.note = textOf(state.status == GraphStatus::Plain ? endedHereWords(m_graph, state)
-                                                              : std::string(wordsFor(state.status)));
+        node.note = QString::fromStdString(nodeNote(m_graph, state));
         const double noteWidth = node.note.isEmpty() ? 0 : m_lettering.width(Type::Badge, node.note);
         double width = std::max({setTitle(node), m_captionRoom, noteWidth}) + 2 * kSidePadding;
         double height = 2 * kNodePadding + node.title.size() * styleOf(Type::Name).lineHeight +
@@ -195,12 +192,12 @@ private:
 
         double width = 0;
         if (!expected) {
-            const QString word = textOf(kindText(source.kind, source.forced));
+            const QString word = QString::fromStdString(kindText(source.kind, source.forced));
             edge.label += source.count > 1 ? word + " ×" + compactCount(source.count) : word;
             width = labelWidth(word + " ×000");
         }
         if (source.status != GraphStatus::Plain) {
-            edge.label += textOf(wordsFor(source.status));
+            edge.label += QString::fromStdString(statusSpan(source.status).text);
             width = std::max(width, labelWidth(edge.label.last()));
         }
         edge.labelSize = QSizeF(width, edge.label.size() * styleOf(Type::Label).lineHeight + 1);
@@ -261,6 +258,12 @@ QImage imageOf(const std::shared_ptr<const Picture>& picture) {
             QImage::Format_RGB888,
             [](void* owner) { delete static_cast<Owner*>(owner); },
             new Owner(picture)};
+}
+
+QString dataUrlOf(const QImage& image) {
+    QBuffer png;
+    image.save(&png, "PNG");
+    return "data:image/png;base64," + QString::fromLatin1(png.data().toBase64());
 }
 
 } // namespace inspector

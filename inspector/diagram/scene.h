@@ -83,5 +83,7 @@ Scene makeScene(const Graph& graph, const SceneOptions& options = {});
 
 /// Shares the picture's pixels, and keeps them alive. Null for null.
 QImage imageOf(const std::shared_ptr<const Picture>& picture);
+/// The image as a PNG in a `data:` address.
+QString dataUrlOf(const QImage& image);
 
 } // namespace inspector

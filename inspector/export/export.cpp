@@ -3,10 +3,7 @@
 #include "analysis/flow/flow.h"
 #include "base/spelling.h"
 #include "export/export_job.h"
-#include "export/text/text_formats.h"
 #include "words/labels.h"
-
-#include <QIODevice>
 
 namespace inspector {
 namespace {
@@ -14,18 +11,6 @@ namespace {
 template <std::string (*textOf)(const std::vector<Graph>&, std::string_view)>
 std::optional<Error> writeGraphs(const ExportJob& job) {
     return job.write(textOf(job.graphs(), job.options.title));
-}
-
-template <void (*writer)(const DataExport&)>
-std::optional<Error> writeData(const ExportJob& job) {
-    std::optional<Error> error;
-    writer({job.histories, job.options.machine, job.options.filter, [&](std::string_view text, double done) {
-                error = job.report(done);
-                if (!error)
-                    error = job.write(text);
-                return !error;
-            }});
-    return error;
 }
 
 void addOnce(std::vector<std::string>& names, const std::string& name) {
@@ -81,9 +66,9 @@ const std::vector<ExportFormat>& exportFormats() {
         {"dot", "dot", "Graphviz graph", "text/vnd.graphviz", Graph, true, writeGraphs<dotOf>},
         {"mermaid", "mmd", "Mermaid state diagram", "text/vnd.mermaid", Graph, true, writeGraphs<mermaidOf>},
         {"plantuml", "puml", "PlantUML state diagram", "text/plain", Graph, true, writeGraphs<plantUmlOf>},
-        {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeData<writeJoinedJsonLines>},
-        {"csv", "csv", "CSV of the transitions", "text/csv", Data, true, writeData<writeCsv>},
-        {"perfetto", "json", "Perfetto trace", "application/json", Data, true, writeData<writePerfetto>},
+        {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeJoinedJsonLines},
+        {"csv", "csv", "CSV of the transitions", "text/csv", Data, true, writeCsv},
+        {"perfetto", "json", "Perfetto trace", "application/json", Data, true, writePerfetto},
     };
     return formats;
 }
@@ -113,17 +98,14 @@ const ExportFormat* exportFormatOfFile(const QString& path) {
 }
 
 std::vector<Graph> ExportJob::graphs() const {
-    const auto isChosen = [&](const std::string& name) {
-        return !options.machine || name == *options.machine;
-    };
     std::vector<Graph> chosen;
     for (const Graph& graph : options.graphs) {
-        if (isChosen(graph.machine))
+        if (includes(graph.machine))
             chosen.push_back(graph);
     }
     for (const std::string& name :
          options.graphs.empty() ? machineNames(histories) : std::vector<std::string>()) {
-        if (!isChosen(name))
+        if (!includes(name))
             continue;
         Graph& graph = chosen.emplace_back(buildGraph(histories, name, options.filter));
         const size_t neighbours = graph.nodes.size();
@@ -156,8 +138,16 @@ std::optional<Error> ExportJob::write(std::string_view bytes) const {
     return std::nullopt;
 }
 
-std::optional<Error> ExportJob::write(const QByteArray& bytes) const {
-    return write(std::string_view(bytes.constData(), bytes.size()));
+std::optional<Error> ExportJob::write(std::string_view bytes, double done) const {
+    const std::optional<Error> cancelled = report(done);
+    return cancelled ? cancelled : write(bytes);
+}
+
+std::optional<Error> ExportJob::flush(std::string& text, size_t run, double part) const {
+    if (text.size() < 1 << 16)
+        return std::nullopt;
+    return write(std::exchange(text, {}),
+                 (static_cast<double>(run) + part) / static_cast<double>(histories.size()));
 }
 
 std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write, const ExportFormat& format,
@@ -170,33 +160,6 @@ std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write
     if (!error)
         error = format.write(job);
     return error ? error : job.report(1);
-}
-
-std::optional<Error> exportTo(QIODevice& device, const ExportFormat& format,
-                              const std::vector<HistoryPtr>& histories, const ExportOptions& options,
-                              const ExportObserver& observer) {
-    bool written = true;
-    const auto write = [&](std::string_view bytes) {
-        const auto size = static_cast<qint64>(bytes.size());
-        written = device.write(bytes.data(), size) == size;
-        return written;
-    };
-    std::optional<Error> error = exportTo(write, format, histories, options, observer);
-    if (error && !written)
-        error->message += ": " + device.errorString().toStdString();
-    return error;
-}
-
-Result<QByteArray> exportBytes(const ExportFormat& format, const std::vector<HistoryPtr>& histories,
-                               const ExportOptions& options, const ExportObserver& observer) {
-    QByteArray all;
-    const auto append = [&](std::string_view bytes) {
-        all.append(bytes.data(), static_cast<qsizetype>(bytes.size()));
-        return true;
-    };
-    if (std::optional<Error> error = exportTo(append, format, histories, options, observer))
-        return *error;
-    return all;
 }
 
 } // namespace inspector

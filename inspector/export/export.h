@@ -4,10 +4,6 @@
 #include "base/result.h"
 #include "diagram/layout/layout.h"
 
-#include <QByteArray>
-
-class QIODevice;
-
 namespace inspector {
 
 struct Flow;
@@ -78,10 +74,5 @@ struct ExportObserver {
 std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write, const ExportFormat& format,
                               const std::vector<HistoryPtr>& histories, const ExportOptions& options = {},
                               const ExportObserver& observer = {});
-std::optional<Error> exportTo(QIODevice& device, const ExportFormat& format,
-                              const std::vector<HistoryPtr>& histories, const ExportOptions& options = {},
-                              const ExportObserver& observer = {});
-Result<QByteArray> exportBytes(const ExportFormat& format, const std::vector<HistoryPtr>& histories,
-                               const ExportOptions& options = {}, const ExportObserver& observer = {});
 
 } // namespace inspector

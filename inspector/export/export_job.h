@@ -1,4 +1,4 @@
-// What a format's writer gets, and the writers that need Qt. The table of all formats is in export.cpp.
+// What a format's writer gets, and the writers. The table of all formats is in export.cpp.
 #pragma once
 
 #include "export/export.h"
@@ -12,18 +12,36 @@ struct ExportJob {
     const ExportObserver& observer;
     const std::function<bool(std::string_view)>& sink;
 
+    bool includes(const std::string& machine) const {
+        return !options.machine || machine == *options.machine;
+    }
     /// One for each chosen machine, filtered, with the flow applied.
     std::vector<Graph> graphs() const;
     /// Tells how much is done; the error says that the export was cancelled.
     [[nodiscard]] std::optional<Error> report(double done) const;
     void note(const std::string& message) const;
     [[nodiscard]] std::optional<Error> write(std::string_view bytes) const;
-    [[nodiscard]] std::optional<Error> write(const QByteArray& bytes) const;
+    /// Both of those.
+    [[nodiscard]] std::optional<Error> write(std::string_view bytes, double done) const;
+    /// Writes and empties `text` once it is long enough. `part` of history `run` is done.
+    [[nodiscard]] std::optional<Error> flush(std::string& text, size_t run, double part) const;
 };
 
 std::optional<Error> writeSvg(const ExportJob& job);
 std::optional<Error> writePng(const ExportJob& job);
 std::optional<Error> writePdf(const ExportJob& job);
 std::optional<Error> writeHtml(const ExportJob& job);
+/// A row for each transition.
+std::optional<Error> writeCsv(const ExportJob& job);
+/// A slice for each visit, in the Trace Event format: a process for each run, and a thread for each instance.
+std::optional<Error> writePerfetto(const ExportJob& job);
+/// writeJsonLines() for each run in turn, with the instances numbered on so that the runs stay apart.
+std::optional<Error> writeJoinedJsonLines(const ExportJob& job);
+
+/// Graphs as text for other renderers, with one line for each edge. They hold no times, so the same
+/// transitions give the same bytes. `title` may be empty.
+std::string dotOf(const std::vector<Graph>& graphs, std::string_view title);
+std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title);
+std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title);
 
 } // namespace inspector

@@ -87,7 +87,7 @@ public:
         m_level->setText(level);
         setStyleProperty(this, "level", level.toLower());
         QString text = m_notice.text;
-        m_text->setToolTip(text.size() > kLongestText ? toolTipOf({htmlOf(text)}) : QString());
+        m_text->setToolTip(text.size() > kLongestText ? htmlOf(ToolTip{.lines = {text}}) : QString());
         if (text.size() > kLongestText)
             text = text.left(kLongestText) + "…";
         if (covered > 0)

@@ -17,12 +17,12 @@
 #include "gui/panels/transitions/transition_list.h"
 #include "gui/presenter.h"
 #include "gui/session/session.h"
-#include "gui/session/status_text.h"
 #include "gui/session/workspace.h"
 #include "gui/start_page.h"
 #include "gui/top_bar.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
+#include "words/statistics.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -148,7 +148,9 @@ void MainWindow::buildStatusBar() {
         button->setVisible(m_workspace.current() != nullptr);
     }
     const auto showSummary = [this, summary] {
-        summary->setText(m_workspace.current() ? summaryOf(*m_model.history(), m_model.graph()) : QString());
+        summary->setText(m_workspace.current()
+                             ? QString::fromStdString(watchedRunSummary(*m_model.history(), m_model.graph()))
+                             : QString());
     };
     for (const auto signal :
          {&ViewModel::historyExtended, &ViewModel::timeAdvanced, &ViewModel::graphChanged})
@@ -179,7 +181,7 @@ void MainWindow::serveViews() {
     connect(m_panels->statistics, &StatisticsView::edgeMenuRequested, this, edgeMenu);
     connect(m_panels->details, &DetailsView::sourceRequested, this, source);
     connect(m_panels->transitions, &TransitionList::sourceRequested, this, source);
-    m_panels->findings->onSource = source;
+    connect(m_panels->findings, &FindingsPanel::sourceRequested, this, source);
     connect(m_panels->timeline, &TimelineView::restartRequested, m_game->restartHere, &QAction::trigger);
     connect(m_panels->transitions, &TransitionList::restartRequested, m_game->restartHere, &QAction::trigger);
 }

@@ -4,7 +4,7 @@
 #include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
 
 namespace inspector {
 namespace {
@@ -21,7 +21,7 @@ std::string differencesOf(const MachineComparison& compared, const History& firs
     std::string text = countOf(count(GraphStatus::Gained), "edge") + " gained, " +
                        formatCount(count(GraphStatus::Lost)) + " lost.";
     if (compared.divergence)
-        text += ' ' + printable(describe(*compared.divergence, first, second));
+        text += ' ' + printable(divergenceText(*compared.divergence, first, second));
     return text;
 }
 

@@ -70,9 +70,12 @@ StartPage::StartPage(Workspace& workspace, const QList<QAction*>& actions)
     m_folder->setContentsMargins(2, 0, 0, 2);
     m_folder->setMinimumWidth(1);
     m_gamesPanel->addBelow(m_folder);
-    m_gamesPanel->onChosen = [this](int row) { m_workspace.attach(m_games[row].pid); };
-    m_crashesPanel->onChosen = [this](int row) { m_workspace.open({m_crashes[row].journal}); };
-    m_recentPanel->onChosen = [this](int row) { m_workspace.open({m_recent[row]}); };
+    connect(m_gamesPanel, &ListPanel::rowChosen, this,
+            [this](int row) { m_workspace.attach(m_games[row].pid); });
+    connect(m_crashesPanel, &ListPanel::rowChosen, this,
+            [this](int row) { m_workspace.open({m_crashes[row].journal}); });
+    connect(m_recentPanel, &ListPanel::rowChosen, this,
+            [this](int row) { m_workspace.open({m_recent[row]}); });
 
     auto* column = new QWidget;
     column->setMaximumWidth(kColumnLetters * fontMetrics().averageCharWidth());
@@ -115,7 +118,8 @@ void StartPage::refresh() {
         if (game.alive() && m_workspace.attachedTo(game.pid))
             details.append("attached");
         (game.alive() ? m_games : m_crashes).push_back(game);
-        (game.alive() ? games : crashes).push_back({lineOf(game.name.toStdString()), details.join(" · ")});
+        (game.alive() ? games : crashes)
+            .push_back({displayText(game.name.toStdString()), details.join(" · ")});
     }
     m_gamesPanel->setPlaceholder(
         m_workspace.attachesAutomatically()
@@ -136,8 +140,8 @@ void StartPage::refresh() {
     std::vector<ListRow> recent;
     for (const QString& path : m_recent) {
         const QFileInfo file(path);
-        recent.push_back({lineOf(file.fileName().toStdString()),
-                          lineOf(QDir::toNativeSeparators(file.path()).toStdString())});
+        recent.push_back({displayText(file.fileName().toStdString()),
+                          displayText(QDir::toNativeSeparators(file.path()).toStdString())});
     }
     m_recentPanel->setRows(recent);
     m_recentPanel->setVisible(!recent.empty());

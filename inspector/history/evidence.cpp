@@ -166,6 +166,20 @@ Index dispatchAt(const History& history, Index instance, const When& moment) {
     return history.dispatch(own[chosen]).top == topAt(history, instance, moment) ? own[chosen] : kNone;
 }
 
+Index wholeDispatchAt(const History& history, Index instance, const When& moment) {
+    const Index found = dispatchAt(history, instance, moment);
+    if (found == kNone || !history.dispatch(found).partial)
+        return found;
+    const SharedVector<Index>& own = history.instance(instance).dispatches;
+    const Index place = own.countWhile([&](Index other) { return other < found; });
+    for (const Index beside : {place - 1, place + 1}) {
+        if (beside < own.size() && !history.dispatch(own[beside]).partial &&
+            history.dispatch(own[beside]).top == history.dispatch(found).top)
+            return own[beside];
+    }
+    return kNone;
+}
+
 std::vector<LayerView> layersOf(const History& history, Index dispatch) {
     if (dispatch == kNone)
         return {};

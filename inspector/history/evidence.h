@@ -48,6 +48,8 @@ struct LayerView {
 /// The Dispatch that describes an instance's stack at a moment: the last one by the end of its frame, else
 /// this stack's first. kNone if the game reported none for this stack.
 Index dispatchAt(const History& history, Index instance, const When& moment);
+/// The same, or that stack's nearest whole frame if a transition split that one. kNone if there is neither.
+Index wholeDispatchAt(const History& history, Index instance, const When& moment);
 /// One for each layer of the dispatch's stack, bottom first; none for kNone.
 std::vector<LayerView> layersOf(const History& history, Index dispatch);
 

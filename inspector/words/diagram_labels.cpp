@@ -1,6 +1,6 @@
 #include "words/diagram_labels.h"
 
-#include "words/labels.h"
+#include "words/rows.h"
 
 namespace inspector {
 namespace {
@@ -57,14 +57,9 @@ std::string shownName(std::string_view name) {
     return escapedLine(shortened(name));
 }
 
-std::string_view wordsFor(GraphStatus status) {
-    constexpr std::string_view kWords[] = {"", "expected", "not allowed", "+ gained", "− lost"};
-    return kWords[static_cast<int>(status)];
-}
-
-std::string endedHereWords(const Graph& graph, const GraphNode& node) {
-    if (graph.runs < 2 || node.endedHere == 0)
-        return {};
+std::string nodeNote(const Graph& graph, const GraphNode& node) {
+    if (node.status != GraphStatus::Plain || graph.runs < 2 || node.endedHere == 0)
+        return statusSpan(node.status).text;
     return formatCount(node.endedHere) + " of " + formatCount(graph.runs) + " runs ended here";
 }
 

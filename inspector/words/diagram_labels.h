@@ -12,10 +12,8 @@ std::vector<std::string> shownLines(std::string_view name);
 /// The same on one line, with `\n` for each break.
 std::string shownName(std::string_view name);
 
-/// "not allowed", "+ gained"; empty for Plain.
-std::string_view wordsFor(GraphStatus status);
-/// "4 of 12 runs ended here"; empty if none did, or if the graph is of a single run.
-std::string endedHereWords(const Graph& graph, const GraphNode& node);
+/// Its status, else "4 of 12 runs ended here" in a graph of several runs; or nothing.
+std::string nodeNote(const Graph& graph, const GraphNode& node);
 
 /// With more states, ranks in the order first seen make so many long edges that Graphviz takes minutes, so
 /// they go by distance instead.

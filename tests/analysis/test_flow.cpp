@@ -148,7 +148,7 @@ private slots:
         QCOMPARE(edgesText(only(GraphStatus::Gained, machine.graph)), "B>D:push*1 D>B:pop*1");
         QCOMPARE(edgesText(only(GraphStatus::Lost, machine.graph)), "B>C:push*1 C>B:pop*1");
         QCOMPARE(machine.graph.nodes[machine.graph.findNode("C")].status, GraphStatus::Lost);
-        QCOMPARE(describe(machine.divergence.value_or(Divergence{}), *first, *second),
+        QCOMPARE(divergenceText(machine.divergence.value_or(Divergence{}), *first, *second),
                  "After 2 shared transitions, the first run has push B → C and the second has push B → D.");
 
         const MachineComparison longer =
@@ -161,3 +161,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(TestFlow)
 #include "test_flow.moc"
+#include "words/finding_text.h"

@@ -6,7 +6,6 @@
 #include "support/diagrams.h"
 #include "words/labels.h"
 
-#include <QBuffer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -328,11 +327,11 @@ private slots:
 
     void wrongChoicesAreNamedAndNothingIsWritten() {
         const auto errorOf = [](const ExportOptions& options) {
-            QBuffer buffer;
-            buffer.open(QIODevice::WriteOnly);
+            bool wrote = false;
+            const auto write = [&](std::string_view) { return wrote = true; };
             const std::optional<Error> error =
-                exportTo(buffer, *findExportFormat("dot"), {historyOf(variedPlay())}, options);
-            return error && buffer.size() == 0 ? error->message : "";
+                exportTo(write, *findExportFormat("dot"), {historyOf(variedPlay())}, options);
+            return error && !wrote ? error->message : "";
         };
         QCOMPARE(errorOf({.machine = "screen"}), R"(unknown machine "screen"; did you mean "screens"?)");
         QCOMPARE(errorOf({.filter = {.around = "Pasue"}}), R"(unknown state "Pasue"; did you mean "Pause"?)");

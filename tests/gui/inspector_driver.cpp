@@ -92,7 +92,7 @@ QString Inspector::stack() const {
     QStringList names;
     for (const inspector::Card& card : find<inspector::CardList>()->cards()) {
         if (card.type == inspector::Card::Type::Layer)
-            names.prepend(card.title);
+            names.prepend(QString::fromStdString(card.title));
     }
     return names.join('/');
 }

@@ -76,6 +76,18 @@ HistoryPtr withPictures(const HistoryPtr& history) {
     return copy;
 }
 
+Result<QByteArray> exportBytes(const ExportFormat& format, const std::vector<HistoryPtr>& histories,
+                               const ExportOptions& options, const ExportObserver& observer) {
+    std::string all;
+    const auto append = [&](std::string_view bytes) {
+        all += bytes;
+        return true;
+    };
+    if (std::optional<Error> error = exportTo(append, format, histories, options, observer))
+        return *error;
+    return QByteArray::fromStdString(all);
+}
+
 QByteArray exported(const char* format, const std::vector<HistoryPtr>& histories,
                     const ExportOptions& options) {
     const Result<QByteArray> bytes = exportBytes(*findExportFormat(format), histories, options);

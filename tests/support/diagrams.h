@@ -28,6 +28,10 @@ constexpr QRgb kPictureColour = 0xFFFF00FF;
 /// Gives each visited state a picture of 64 by 36 pixels in kPictureColour.
 inspector::HistoryPtr withPictures(const inspector::HistoryPtr& history);
 
+inspector::Result<QByteArray> exportBytes(const inspector::ExportFormat& format,
+                                          const std::vector<inspector::HistoryPtr>& histories,
+                                          const inspector::ExportOptions& options = {},
+                                          const inspector::ExportObserver& observer = {});
 /// The tests end at once if the export fails.
 QByteArray exported(const char* format, const std::vector<inspector::HistoryPtr>& histories,
                     const inspector::ExportOptions& options = {});

@@ -26,7 +26,7 @@ std::map<std::string, uint64_t> firstStates(const std::vector<HistoryPtr>& histo
     return counts;
 }
 
-/// The graph's edges that a flow file's list has a say in.
+/// The graph's edges that a flow file must list in order to allow them.
 std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories) {
     std::map<Index, uint64_t> fromEmpty;
     for (const GraphEdge& edge : graph.edges) {

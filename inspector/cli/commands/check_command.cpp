@@ -1,11 +1,11 @@
 // `statescope check`
-#include "analysis/coverage.h"
 #include "analysis/rules/rule.h"
+#include "analysis/verdict.h"
 #include "cli/commands/junit.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/summary.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
 
 #include <QFileInfo>
 
@@ -14,100 +14,31 @@
 namespace inspector::cli {
 namespace {
 
-/// State or edge coverage over all machines.
-struct Share {
-    const char* noun;
-    double minimum = 0;
-    size_t covered = 0;
-    size_t total = 0;
-
-    double percent() const {
-        return total == 0 ? 100 : 100.0 * static_cast<double>(covered) / static_cast<double>(total);
-    }
-    bool fallsShort() const { return percent() < minimum; }
-    /// Rounded down, so that 100 % means all.
-    std::string text() const {
-        return formatCount(covered) + " of " + countOf(total, noun) + " (" +
-               std::to_string(static_cast<int>(percent())) + " %)";
-    }
-    std::string shortfall() const {
-        return "The runs cover " + text() + ", less than the minimum of " +
-               QString::number(minimum).toStdString() + " %.";
-    }
-};
-
-struct Verdict {
-    Loaded loaded;
-    bool strict = false;
-    bool showsCoverage = false;
-    /// By history.
-    std::vector<std::vector<Finding>> findings;
-    std::vector<Coverage> coverage;
-    std::array<Share, 2> shares{{{"state"}, {"edge"}}};
-
-    bool fails(const Finding& finding) const { return strict || finding.severity == Severity::Error; }
-    bool passes() const {
-        for (const std::vector<Finding>& run : findings) {
-            if (std::any_of(run.begin(), run.end(), [&](const Finding& finding) { return fails(finding); }))
-                return false;
-        }
-        return !shares[0].fallsShort() && !shares[1].fallsShort();
-    }
-};
-
-std::string placeText(const History& history, const Finding& finding) {
-    std::vector<std::string> parts;
-    if (finding.instance != kNone) {
-        const Instance& instance = history.instance(finding.instance);
-        const bool isOneOfMany = history.machine(instance.machine).instancesOpened > 1;
-        parts.push_back(finding.machine + (isOneOfMany ? ' ' + std::to_string(instance.ordinal) : ""));
-    }
-    if (finding.at.frame != kUnknown)
-        parts.push_back("frame " + formatCount(finding.at.frame));
-    else if (finding.transition != kNone)
-        parts.push_back("transition " + formatCount(finding.transition + 1));
-    if (!history.context(finding.context).file.empty())
-        parts.push_back(history.context(finding.context).file + ':' +
-                        std::to_string(history.context(finding.context).line));
-    if (finding.occurrences.size() > 1)
-        parts.push_back(countOf(finding.occurrences.size(), "time"));
-    return joined(parts, ", ");
-}
-
 std::string coverageText(const Verdict& verdict) {
-    std::string text = "Coverage: " + verdict.shares[0].text() +
-                       (verdict.shares[1].total > 0 ? ", " + verdict.shares[1].text() : "") + '\n';
-    Table table;
-    for (const Coverage& machine : verdict.coverage) {
-        for (const std::string& state : machine.missedStates)
-            table.push_back({machine.machine, "never reached", state});
-        for (const FlowEdge& edge : machine.missedEdges)
-            table.push_back({machine.machine, "never taken", edgeText(edge.from, edge.to)});
-        for (const std::string& state : machine.deadEnds)
-            table.push_back({machine.machine, "no way out of", state});
-    }
-    text += formatTable(table, "lll", "  ");
-    for (const Share& share : verdict.shares)
-        text += share.fallsShort() ? share.shortfall() + '\n' : "";
+    std::string text = "Coverage: " + shareText(verdict.states) +
+                       (verdict.edges.total > 0 ? ", " + shareText(verdict.edges) : "") + '\n' +
+                       formatTable(coverageTable(verdict.coverage), "  ");
+    for (const CoverageShare& share : {verdict.states, verdict.edges})
+        text += share.fallsShort() ? shortfallText(share) + '\n' : "";
     return text;
 }
 
-std::string asText(const Verdict& verdict) {
+std::string asText(const Loaded& loaded, const Verdict& verdict, bool showsCoverage) {
     std::string text;
     size_t errors = 0;
     size_t warnings = 0;
     for (size_t run = 0; run < verdict.findings.size(); ++run) {
         for (const Finding& finding : verdict.findings[run]) {
             ++(finding.severity == Severity::Error ? errors : warnings);
-            text += printable(verdict.loaded.names[run] + ": " + std::string(nameOf(finding.severity)) +
-                              ": " + finding.message + " [" + finding.rule + ']') +
-                    "\n    " + printable(placeText(*verdict.loaded.histories[run], finding)) + '\n';
+            text += printable(loaded.names[run] + ": " + std::string(nameOf(finding.severity)) + ": " +
+                              finding.message + " [" + finding.rule + ']') +
+                    "\n    " + printable(findingPlace(*loaded.histories[run], finding)) + '\n';
         }
     }
     text += errors + warnings == 0 ? "No findings"
                                    : countOf(errors, "error") + " and " + countOf(warnings, "warning");
     text += " in " + countOf(verdict.findings.size(), "run") + ".\n";
-    return verdict.showsCoverage ? text + coverageText(verdict) : text;
+    return showsCoverage ? text + coverageText(verdict) : text;
 }
 
 Json findingJson(const History& history, const Finding& finding, const std::string& source) {
@@ -134,15 +65,14 @@ Json findingJson(const History& history, const Finding& finding, const std::stri
 
 Json coverageJson(const Verdict& verdict) {
     Json json;
-    for (const Share& share : verdict.shares)
-        json[share.noun + std::string("s")] = {
+    for (const CoverageShare& share : {verdict.states, verdict.edges})
+        json[share.noun + 's'] = {
             {"covered", share.covered}, {"total", share.total}, {"enough", !share.fallsShort()}};
     Json& machines = json["machines"] = Json::array();
     for (const Coverage& machine : verdict.coverage) {
         Json edges = Json::array();
         for (const FlowEdge& edge : machine.missedEdges)
-            edges.push_back(
-                {{"from", edge.from ? Json(*edge.from) : Json()}, {"to", edge.to ? Json(*edge.to) : Json()}});
+            edges.push_back({{"from", orNull(edge.from)}, {"to", orNull(edge.to)}});
         machines.push_back({{"name", machine.machine},
                             {"states", machine.states},
                             {"edges", machine.edges},
@@ -153,42 +83,40 @@ Json coverageJson(const Verdict& verdict) {
     return json;
 }
 
-std::string asJson(const Verdict& verdict) {
+std::string asJson(const Loaded& loaded, const Verdict& verdict, bool showsCoverage) {
     Json json{{"findings", Json::array()}};
     for (size_t run = 0; run < verdict.findings.size(); ++run) {
         for (const Finding& finding : verdict.findings[run])
-            json["findings"].push_back(
-                findingJson(*verdict.loaded.histories[run], finding, verdict.loaded.names[run]));
+            json["findings"].push_back(findingJson(*loaded.histories[run], finding, loaded.names[run]));
     }
-    if (verdict.showsCoverage)
+    if (showsCoverage)
         json["coverage"] = coverageJson(verdict);
-    return lineOf(json) + '\n';
+    return jsonLine(json) + '\n';
 }
 
-std::string asJunit(const Verdict& verdict) {
+std::string asJunit(const Loaded& loaded, const Verdict& verdict, bool showsCoverage) {
     std::vector<TestSuite> suites;
     for (size_t run = 0; run < verdict.findings.size(); ++run) {
-        TestSuite& suite = suites.emplace_back(TestSuite{verdict.loaded.names[run]});
+        TestSuite& suite = suites.emplace_back(TestSuite{loaded.names[run]});
         for (const RuleInfo& rule : allRules()) {
             TestCase& test = suite.cases.emplace_back(TestCase{std::string(rule.name)});
             for (const Finding& finding : verdict.findings[run]) {
                 if (finding.rule == rule.name)
                     (verdict.fails(finding) ? test.failures : test.remarks)
-                        .push_back(finding.message + " (" +
-                                   placeText(*verdict.loaded.histories[run], finding) + ')');
+                        .push_back(finding.message + " (" + findingPlace(*loaded.histories[run], finding) +
+                                   ')');
             }
         }
     }
-    if (verdict.showsCoverage) {
+    if (showsCoverage) {
         TestSuite& suite = suites.emplace_back(TestSuite{"coverage"});
-        for (const Share& share : verdict.shares) {
-            TestCase& test =
-                suite.cases.emplace_back(TestCase{share.noun + std::string("s"), {}, {share.text()}});
+        for (const CoverageShare& share : {verdict.states, verdict.edges}) {
+            TestCase& test = suite.cases.emplace_back(TestCase{share.noun + 's', {}, {shareText(share)}});
             if (share.fallsShort())
-                test.failures.push_back(share.shortfall());
+                test.failures.push_back(shortfallText(share));
         }
     }
-    if (verdict.loaded.damaged)
+    if (loaded.damaged)
         suites.push_back(
             {"sources", {{"readable", {"Part of a source could not be read, and was not checked."}}}});
     return junitXml(suites);
@@ -204,18 +132,13 @@ bool isInput(const Arguments& arguments, const QString& path) {
 }
 
 int check(const Arguments& arguments) {
-    Verdict verdict;
     const Result<double> both = arguments.number("min-coverage", 0, 100, 0);
     if (!both)
         return arguments.wrongUse(both.error());
-    for (Share& share : verdict.shares) {
-        const std::string option = std::string("min-") + share.noun + "-coverage";
-        const Result<double> minimum = arguments.number(option.c_str(), 0, 100, *both);
-        if (!minimum)
-            return arguments.wrongUse(minimum.error());
-        share.minimum = *minimum;
-        verdict.showsCoverage |= share.minimum > 0;
-    }
+    const Result<double> minStates = arguments.number("min-state-coverage", 0, 100, *both);
+    const Result<double> minEdges = arguments.number("min-edge-coverage", 0, 100, *both);
+    if (!minStates || !minEdges)
+        return arguments.wrongUse(minStates ? minEdges.error() : minStates.error());
     if (arguments.has("junit") && isInput(arguments, arguments.value("junit")))
         return arguments.wrongUse("--junit names one of the inputs, which it would overwrite");
     const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
@@ -223,33 +146,26 @@ int check(const Arguments& arguments) {
         tell(flow.error());
         return kFailed;
     }
-    std::optional<Loaded> loaded = loadSources(arguments);
+    const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)
         return kFailed;
 
-    verdict.loaded = std::move(*loaded);
-    verdict.strict = arguments.has("strict");
-    verdict.showsCoverage |= *flow || arguments.has("coverage");
-    const std::vector<HistoryPtr>& histories = verdict.loaded.histories;
-    for (const HistoryPtr& history : histories)
-        verdict.findings.push_back(findingsOf(*history, *flow));
-    const Flow expected = *flow ? **flow : Flow();
-    for (const std::string& remark : suspectNames(histories, expected))
+    for (const std::string& remark : suspectNames(loaded->histories, *flow ? **flow : Flow()))
         tell(arguments.value("flow").toStdString() + ": " + remark);
-    verdict.coverage = coverageOf(histories, expected);
-    for (const Coverage& machine : verdict.coverage) {
-        verdict.shares[0].total += machine.states;
-        verdict.shares[0].covered += machine.states - machine.missedStates.size();
-        verdict.shares[1].total += machine.edges;
-        verdict.shares[1].covered += machine.edges - machine.missedEdges.size();
-    }
-    if (verdict.shares[1].minimum > 0 && verdict.shares[1].total == 0)
+    const Verdict verdict = checkRuns(loaded->histories, {.flow = *flow,
+                                                          .strict = arguments.has("strict"),
+                                                          .minStatePercent = *minStates,
+                                                          .minEdgePercent = *minEdges});
+    if (verdict.lacksEdgeList())
         return arguments.wrongUse("a minimum for edge coverage needs a --flow file that lists transitions; "
                                   "--min-state-coverage does without");
 
-    const bool reported = !arguments.has("junit") || writeOutput(arguments.value("junit"), asJunit(verdict));
-    const int status = verdict.loaded.status(verdict.passes() ? kFine : kFound);
-    return print(arguments.has("json") ? asJson(verdict) : asText(verdict), reported ? status : kFailed);
+    const bool showsCoverage = *flow || arguments.has("coverage") || *minStates > 0 || *minEdges > 0;
+    const bool reported = !arguments.has("junit") ||
+                          writeOutput(arguments.value("junit"), asJunit(*loaded, verdict, showsCoverage));
+    const int status = loaded->status(verdict.passes() ? kFine : kFound);
+    const auto present = arguments.has("json") ? asJson : asText;
+    return print(present(*loaded, verdict, showsCoverage), reported ? status : kFailed);
 }
 
 } // namespace

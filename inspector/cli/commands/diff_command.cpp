@@ -4,7 +4,7 @@
 #include "cli/sources.h"
 #include "cli/summary.h"
 #include "history/queries.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -45,14 +45,15 @@ std::string asJson(const std::vector<MachineComparison>& differing, const Histor
              {"lost", edgesJson(withOnly(GraphStatus::Lost, machine.graph), order)},
              {"parting", std::move(divergence)}});
     }
-    return lineOf(json) + '\n';
+    return jsonLine(json) + '\n';
 }
 
 std::string machineText(const MachineComparison& machine, const Loaded& loaded) {
     const Graph& graph = machine.graph;
     std::string text = printable(graph.machine) + '\n';
     if (machine.divergence) {
-        text += "  " + printable(describe(*machine.divergence, *loaded.histories[0], *loaded.histories[1])) +
+        text += "  " +
+                printable(divergenceText(*machine.divergence, *loaded.histories[0], *loaded.histories[1])) +
                 '\n';
         Table places;
         for (const int side : {0, 1}) {
@@ -64,15 +65,7 @@ std::string machineText(const MachineComparison& machine, const Loaded& loaded) 
         }
         text += formatTable(places, "lll", "    ");
     }
-    Table edges;
-    for (const GraphEdge& edge : graph.edges) {
-        if (edge.status != GraphStatus::Plain) {
-            edges.push_back({edge.status == GraphStatus::Gained ? "+ gained" : "- lost",
-                             edgeText(nameOfNode(graph, edge.from), nameOfNode(graph, edge.to)),
-                             kindText(edge.kind, edge.forced), "×" + formatCount(edge.count)});
-        }
-    }
-    return text + formatTable(edges, "lllr", "  ");
+    return text + formatTable(changedEdgeTable(graph), "  ");
 }
 
 int diff(const Arguments& arguments) {

@@ -5,7 +5,7 @@
 #include "cli/summary.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/labels.h"
+#include "words/statistics.h"
 
 #include <nlohmann/json.hpp>
 
@@ -13,20 +13,20 @@ namespace inspector::cli {
 namespace {
 
 /// Where a machine stands at the end of the last history that has it.
-struct LastWord {
+struct FinalState {
     const History* history = nullptr;
     Index top = kNone;
     Index transition = kNone;
     std::vector<Index> pending;
 };
 
-LastWord lastWordOn(const std::vector<HistoryPtr>& histories, const std::string& name) {
+FinalState finalStateOf(const std::vector<HistoryPtr>& histories, const std::string& name) {
     for (auto candidate = histories.rbegin(); candidate != histories.rend(); ++candidate) {
         const History& history = **candidate;
         const Index machine = findMachine(history, name);
         if (machine == kNone)
             continue;
-        LastWord last{&history};
+        FinalState last{&history};
         if (const Index main = mainInstance(history, machine); main != kNone)
             last.top = history.instance(main).top;
         for (const Index index : history.machine(machine).instances) {
@@ -55,17 +55,17 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
     Json json{{"end", nameOf(last.ending)}, {"frames", frames}, {"lost", lost}, {"machines", Json::array()}};
     for (const std::string& name : machineNames(loaded.histories)) {
         const Graph graph = buildGraph(loaded.histories, name);
-        const LastWord word = lastWordOn(loaded.histories, name);
+        const FinalState state = finalStateOf(loaded.histories, name);
         Json machine{{"name", name},
                      {"instances", graph.instances},
-                     {"stack", namesOf(*word.history, word.top)},
+                     {"stack", namesOf(*state.history, state.top)},
                      {"transitions", graph.transitions},
                      {"edges", edgesJson(graph, sortBy)}};
         if (details) {
             machine["states"] = statesJson(graph, sortBy);
             machine["pending"] = Json::array();
-            for (const Index request : word.pending)
-                machine["pending"].push_back(requestJson(*word.history, request));
+            for (const Index request : state.pending)
+                machine["pending"].push_back(requestJson(*state.history, request));
         }
         json["machines"].push_back(std::move(machine));
     }
@@ -74,41 +74,26 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
         json["signal"] = last.signal != 0 ? Json(signalName(last.signal)) : Json();
         json["exit_code"] = last.exitCode >= 0 ? Json(last.exitCode) : Json();
     }
-    return lineOf(json) + '\n';
-}
-
-std::string headline(const History& history, const std::string& source) {
-    std::string line = source + ": ";
-    if (history.game.pid != 0)
-        line += history.game.name + ", ";
-    line += endingText(history);
-    if (history.now.frame > 0)
-        line += ", " + countOf(history.now.frame, "frame");
-    if (history.clock == Clock::Time)
-        line += ", " + formatDuration(history.now.timeNs);
-    line += ", " + countOf(history.transitions().size(), "transition");
-    if (history.lost > 0)
-        line += " and " + formatCount(history.lost) + " lost";
-    return printable(line) + '\n';
+    return jsonLine(json) + '\n';
 }
 
 std::string machineText(const Loaded& loaded, const std::string& name, std::string_view sortBy) {
     constexpr size_t kMostPending = 20;
     const Graph graph = buildGraph(loaded.histories, name);
-    const LastWord word = lastWordOn(loaded.histories, name);
-    const History& history = *word.history;
-    Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, word.top)}};
-    if (word.transition != kNone) {
-        std::string text = transitionText(history, word.transition) + " at " +
-                           whenText(history, whenOf(history, word.transition));
-        if (const Context* asker = askerOf(history, word.transition); asker && !asker->file.empty())
+    const FinalState state = finalStateOf(loaded.histories, name);
+    const History& history = *state.history;
+    Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, state.top)}};
+    if (state.transition != kNone) {
+        std::string text = transitionText(history, state.transition) + " at " +
+                           whenText(history, whenOf(history, state.transition));
+        if (const Context* asker = askerOf(history, state.transition); asker && !asker->file.empty())
             text += ", asked by " + shortLocation(*asker);
         facts.push_back({"Last transition", text});
     }
-    for (size_t i = 0; i < std::min(word.pending.size(), kMostPending); ++i)
-        facts.push_back({"Pending request", requestText(history, word.pending[i])});
-    if (word.pending.size() > kMostPending)
-        facts.push_back({"", "and " + formatCount(word.pending.size() - kMostPending) + " more"});
+    for (size_t i = 0; i < std::min(state.pending.size(), kMostPending); ++i)
+        facts.push_back({"Pending request", requestText(history, state.pending[i])});
+    if (state.pending.size() > kMostPending)
+        facts.push_back({"", "and " + formatCount(state.pending.size() - kMostPending) + " more"});
 
     const std::string statistics = statisticsText(graph, sortBy);
     return printable(name) + ": " + countOf(graph.instances, "instance") + ", " +
@@ -119,7 +104,7 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
 std::string asText(const Loaded& loaded, std::string_view sortBy) {
     std::string text;
     for (size_t i = 0; i < loaded.histories.size(); ++i)
-        text += headline(*loaded.histories[i], loaded.names[i]);
+        text += printable(loaded.names[i] + ": " + runSummary(*loaded.histories[i])) + '\n';
     for (const std::string& name : machineNames(loaded.histories))
         text += '\n' + machineText(loaded, name, sortBy);
     return text;

@@ -128,10 +128,10 @@ std::string answerText(const DebugSession& session, const Result<Report>& report
     if (!json)
         return report ? report->text : "error: " + printable(report.error()) + '\n';
     if (!report)
-        return lineOf({{"ok", false}, {"error", report.error()}}) + '\n';
+        return jsonLine({{"ok", false}, {"error", report.error()}}) + '\n';
     Json answer = session.stateJson();
     answer.update(report->json);
-    return lineOf(answer) + '\n';
+    return jsonLine(answer) + '\n';
 }
 
 int runCommands(DebugSession& session, bool json) {

@@ -139,10 +139,8 @@ std::string DebugSession::stateText() const {
         const Index instance = cursor.openInstanceOf(machine);
         if (instance == kNone)
             continue;
-        std::string name = snapshot.machine(machine).name;
-        if (snapshot.machine(machine).instances.size() > 1)
-            name += " #" + std::to_string(snapshot.instance(instance).ordinal);
-        stacks.push_back({name, stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
+        stacks.push_back({instanceText(snapshot, instance),
+                          stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
     }
     return text + '\n' + formatTable(stacks, "ll", "  ");
 }

@@ -5,23 +5,15 @@
 #include "cli/waiting.h"
 #include "history/evidence.h"
 #include "history/queries.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
+#include "words/stack_text.h"
+#include "words/statistics.h"
+#include "words/transition_text.h"
 
 namespace inspector::cli {
 namespace {
 
 const Error kNoMachine{"the game has not opened a machine yet"};
-
-std::string instanceName(const History& history, Index index) {
-    const Instance& instance = history.instance(index);
-    const Machine& machine = history.machine(instance.machine);
-    return machine.instances.size() > 1 ? machine.name + " #" + std::to_string(instance.ordinal)
-                                        : machine.name;
-}
-
-std::string kindText(const Transition& transition) {
-    return inspector::kindText(transition.kind) + (transition.forced ? ", forced" : "");
-}
 
 Json transitionJson(const History& history, Index index) {
     const Transition& transition = history.transition(index);
@@ -44,7 +36,7 @@ Result<Report> stack(DebugSession& session, const Operands&) {
     const Index instance = session.instance();
     if (instance == kNone)
         return report;
-    const std::string name = printable(instanceName(*history, instance));
+    const std::string name = printable(instanceText(*history, instance));
     if (const std::optional<int32_t> id = returnedIdAt(*history, instance, session.cursor.when())) {
         report.text += "  " + name + " returns " + std::to_string(*id) + '\n';
         report.json["returns"] = *id;
@@ -61,20 +53,12 @@ Result<Report> listHistory(DebugSession& session, const Operands& operands) {
     if (!count)
         return Error{count.error()};
     const HistoryPtr history = session.history();
-    const std::vector<Index> found =
-        session.cursor.earlierTransitions(session.cursor.selectedScope(), *count);
-    Table table{{"#", "Frame", "Time", "Machine", "Kind", "Transition", "Asked by"}};
+    std::vector<Index> found = session.cursor.earlierTransitions(session.cursor.selectedScope(), *count);
+    std::ranges::reverse(found);
     Json list = Json::array();
-    for (auto index = found.rbegin(); index != found.rend(); ++index) {
-        const Transition& transition = history->transition(*index);
-        const Context* asker = askerOf(*history, *index);
-        table.push_back({std::to_string(*index + 1), formatCount(transition.frame),
-                         formatTime(transition.timeNs), instanceName(*history, transition.instance),
-                         kindText(transition), transitionText(*history, *index),
-                         asker ? shortLocation(*asker) : ""});
-        list.push_back(transitionJson(*history, *index));
-    }
-    return Report{found.empty() ? "no transitions\n" : formatTable(table, "rrrllll"),
+    for (const Index index : found)
+        list.push_back(transitionJson(*history, index));
+    return Report{found.empty() ? "no transitions\n" : formatTable(transitionTable(*history, found)),
                   {{"transitions", list}, {"lost", history->lost}}};
 }
 
@@ -114,38 +98,25 @@ Result<Report> who(DebugSession& session, const Operands& operands) {
     if (!number)
         return Error{number.error()};
     const Index index = *number - 1;
-    const Transition& transition = history->transition(index);
+    Table facts;
+    for (const Fact& fact : transitionFacts(*history, index, Medium::Terminal))
+        facts.push_back({fact.label, plainText(fact.value)});
     Json json = transitionJson(*history, index);
-    Table facts{{"Machine", instanceName(*history, transition.instance)},
-                {"Kind", kindText(transition)},
-                {"When", whenText(*history, whenOf(*history, index))}};
     json["requests"] = Json::array();
     for (const Index request : requestsOf(*history, index)) {
-        const int64_t waited = transition.frame - history->request(request).at.frame;
-        facts.push_back({"Request", requestText(*history, request) + "; waited " + countOf(waited, "frame")});
         json["requests"].push_back(requestJson(*history, request));
-        json["requests"].back()["waited_frames"] = waited;
+        json["requests"].back()["waited_frames"] =
+            history->transition(index).frame - history->request(request).at.frame;
     }
-    const Context* asker = askerOf(*history, index);
-    if (asker && !asker->file.empty()) {
-        facts.push_back({"Asked by", asker->file + ':' + std::to_string(asker->line)});
-        json["file"] = asker->file;
-        json["line"] = asker->line;
-    }
-    if (asker && !asker->reason.empty()) {
-        facts.push_back({"Reason", asker->reason});
-        json["reason"] = asker->reason;
-    }
-    addCallStack(session, asker ? *asker : Context{}, facts, json);
+    const Context& asker = history->context(askingContext(*history, index));
+    addOrigin(json, asker);
+    addCallStack(session, asker, facts, json);
     json["callbacks"] = Json::array();
     for (const CallbackView& callback : callbacksOf(*history, index)) {
-        const std::string state = callback.state == kNone ? "" : history->state(callback.state).name;
-        const bool timed = callback.durationNs != kUnknown;
         facts.push_back({json["callbacks"].empty() ? "Callbacks" : "",
-                         state + ' ' + std::string(nameOf(callback.kind)) +
-                             (callback.derived ? " (derived)" : "") +
-                             (timed ? ", " + formatDuration(callback.durationNs) : "")});
-        json["callbacks"].push_back({{"state", state},
+                         plainText(callbackText(*history, callback, Medium::Terminal))});
+        const bool timed = callback.durationNs != kUnknown;
+        json["callbacks"].push_back({{"state", nameOfState(*history, callback.state).value_or("")},
                                      {"callback", nameOf(callback.kind)},
                                      {"derived", callback.derived},
                                      {"duration_ns", timed ? Json(callback.durationNs) : Json()}});
@@ -153,17 +124,6 @@ Result<Report> who(DebugSession& session, const Operands& operands) {
     return Report{"transition " + std::to_string(index + 1) + ": " +
                       printable(transitionText(*history, index)) + '\n' + formatTable(facts, "ll", "  "),
                   {{"transition", json}}};
-}
-
-std::string phaseText(Phase phase, const LayerView& layer) {
-    const PhaseView& view = layer.phases[static_cast<int>(phase)];
-    if (!view.reached)
-        return "-";
-    if (phase == Phase::Render)
-        return "draw " + std::to_string(layer.drawOrder);
-    if (phase == Phase::Input)
-        return QString::number(view.amount).toStdString() + (view.stops ? ", consumed" : "");
-    return QString::number(view.amount * 1000, 'f', 1).toStdString() + (view.stops ? " ms, set to 0" : " ms");
 }
 
 Result<Report> phases(DebugSession& session, const Operands&) {
@@ -176,24 +136,19 @@ Result<Report> phases(DebugSession& session, const Operands&) {
                      "statescope_dispatch()"};
     const std::vector<LayerView> layers = layersOf(*history, dispatch);
     const std::vector<std::string> names = namesOf(*history, history->dispatch(dispatch).top);
-    Table table;
     Json list = Json::array();
-    for (size_t i = 0; i < std::min(layers.size(), names.size()); ++i) {
-        std::vector<std::string> row{names[i]};
-        Json layer{{"state", names[i]}};
-        for (int phase = 0; phase < kPhaseCount; ++phase) {
-            const PhaseView& view = layers[i].phases[phase];
-            row.push_back(phaseText(static_cast<Phase>(phase), layers[i]));
-            layer[std::string(nameOf(static_cast<Phase>(phase)))] =
+    for (size_t i = 0; i < layers.size(); ++i) {
+        Json& layer = list.emplace_back(Json{{"state", names[i]}});
+        for (const Phase phase : kPhases) {
+            const PhaseView& view = layers[i].phases[static_cast<int>(phase)];
+            layer[std::string(nameOf(phase))] =
                 view.reached ? Json{{"amount", view.amount}, {"stops", view.stops}} : Json();
         }
         layer["draw_order"] = layers[i].drawOrder;
-        table.insert(table.begin(), std::move(row));
-        list.push_back(std::move(layer));
     }
     const int64_t frame = history->dispatch(dispatch).at.frame;
-    table.insert(table.begin(), {"Top first", "Input", "Simulate", "Animate", "Render"});
-    return Report{"as sampled in frame " + formatCount(frame) + '\n' + formatTable(table, "lllll", "  "),
+    return Report{"as sampled in " + frameText(frame) + '\n' +
+                      formatTable(phaseTable(*history, dispatch), "  "),
                   {{"sampled_frame", frame}, {"layers", list}}};
 }
 
@@ -201,24 +156,19 @@ Result<Report> times(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
     if (session.cursor.machine() == kNone)
         return kNoMachine;
-    Table table{{"Mean per frame", "Input", "Simulate", "Animate", "Render"}};
     Json list = Json::array();
     for (const Index index : history->machine(session.cursor.machine()).states) {
         const State& state = history->state(index);
-        if (std::all_of(state.phases.begin(), state.phases.end(),
-                        [](const State::Cost& cost) { return cost.count == 0; }))
+        if (std::ranges::all_of(state.phases, [](const State::Cost& cost) { return cost.count == 0; }))
             continue;
-        table.push_back({state.name});
         list.push_back({{"state", state.name}});
-        for (int phase = 0; phase < kPhaseCount; ++phase) {
-            const State::Cost& cost = state.phases[phase];
-            table.back().push_back(cost.count == 0 ? "-" : formatDuration(cost.totalNs / cost.count));
-            list.back()[std::string(nameOf(static_cast<Phase>(phase)))] = {{"total_ns", cost.totalNs},
-                                                                           {"frames", cost.count}};
+        for (const Phase phase : kPhases) {
+            const State::Cost& cost = state.phases[static_cast<int>(phase)];
+            list.back()[std::string(nameOf(phase))] = {{"total_ns", cost.totalNs}, {"frames", cost.count}};
         }
     }
     return Report{list.empty() ? "no times yet: `capture times`, then let the game run\n"
-                               : formatTable(table, "lrrrr"),
+                               : formatTable(phaseTimeTable(*history, session.cursor.machine())),
                   {{"times", list}}};
 }
 
@@ -226,17 +176,16 @@ Result<Report> values(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
     if (session.instance() == kNone)
         return kNoMachine;
-    Table table;
+    const std::vector<WatchView> watches = watchesAt(*history, session.instance(), session.cursor.when());
     Json list = Json::array();
-    for (const WatchView& watch : watchesAt(*history, session.instance(), session.cursor.when())) {
-        const std::string owner = watch.state == kNone ? "" : history->state(watch.state).name;
-        table.push_back({owner, watch.name, watch.value, watch.was ? "(was " + *watch.was + ')' : ""});
-        list.push_back({{"state", watch.state == kNone ? Json() : Json(owner)},
+    for (const WatchView& watch : watches) {
+        list.push_back({{"state", orNull(nameOfState(*history, watch.state))},
                         {"name", watch.name},
                         {"value", watch.value},
-                        {"was", watch.was ? Json(*watch.was) : Json()}});
+                        {"was", orNull(watch.was)}});
     }
-    return Report{table.empty() ? "no watched values\n" : formatTable(table, "llll"), {{"values", list}}};
+    return Report{watches.empty() ? "no watched values\n" : formatTable(watchTable(*history, watches)),
+                  {{"values", list}}};
 }
 
 Result<Report> statistics(DebugSession& session, const Operands& operands) {
@@ -256,29 +205,23 @@ Result<Report> statistics(DebugSession& session, const Operands& operands) {
 
 Result<Report> machines(DebugSession& session, const Operands&) {
     const HistoryPtr history = session.history();
-    Table table{{"", "Machine", "Instances", "Transitions", "On top"}};
     Json list = Json::array();
     for (Index index = 0; index < history->machines().size(); ++index) {
         const Machine& machine = history->machine(index);
         const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.cursor.when());
-        std::vector<std::string> parts;
         Json topmost = Json::object();
         for (const Index stateIndex : machine.states) {
             const State& state = history->state(stateIndex);
-            if (const Index count = occupancy[state.colour].topmost; count > 0) {
-                parts.push_back(count > 1 ? state.name + " ×" + formatCount(count) : state.name);
+            if (const Index count = occupancy[state.colour].topmost; count > 0)
                 topmost[state.name] = count;
-            }
         }
-        table.push_back({index == session.cursor.machine() ? "*" : "", machine.name,
-                         formatCount(machine.instancesOpened), formatCount(machine.transitions),
-                         joined(parts, ", ")});
         list.push_back({{"name", machine.name},
                         {"instances", machine.instancesOpened},
                         {"transitions", machine.transitions},
                         {"topmost", topmost}});
     }
-    return Report{formatTable(table, "llrrl"), {{"machines", list}}};
+    return Report{formatTable(machineTable(*history, session.cursor.when(), session.cursor.machine())),
+                  {{"machines", list}}};
 }
 
 Result<Report> instances(DebugSession& session, const Operands& operands) {
@@ -292,7 +235,7 @@ Result<Report> instances(DebugSession& session, const Operands& operands) {
         if (!isOpenAt(*history, instance, session.cursor.when()))
             continue;
         const Index top = topAt(*history, instance, session.cursor.when());
-        table.push_back({instanceName(*history, instance), stackText(*history, top)});
+        table.push_back({instanceText(*history, instance), stackText(*history, top)});
         list.push_back(
             {{"instance", history->instance(instance).ordinal}, {"stack", namesOf(*history, top)}});
     }
@@ -303,17 +246,13 @@ Result<Report> findings(DebugSession& session, const Operands&) {
     std::string text;
     Json list = Json::array();
     for (const Finding& finding : session.debugger().findingWatcher().findings()) {
-        const Index count = finding.occurrences.size();
-        text += printable(std::string(nameOf(finding.severity)) + " in frame " +
-                          formatCount(finding.at.frame) + ": " + finding.message + " [" + finding.rule +
-                          (count > 1 ? ", " + countOf(count, "time") : "") + ']') +
-                '\n';
+        text += printable(findingLine(finding)) + '\n';
         list.push_back({{"rule", finding.rule},
                         {"severity", nameOf(finding.severity)},
                         {"machine", finding.machine},
                         {"frame", finding.at.frame},
                         {"message", finding.message},
-                        {"count", count}});
+                        {"count", finding.occurrences.size()}});
     }
     return Report{text.empty() ? "no findings\n" : text, {{"findings", list}}};
 }

@@ -4,10 +4,17 @@
 #include "history/queries.h"
 #include "page_files.h"
 #include "words/diagram_labels.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
+#include "words/statistics.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
 
 namespace inspector {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 /// Past these the timeline is sampled or cut short, and says so: the page must stay small enough to send.
 constexpr Index kMostTransitions = 60'000;
@@ -22,22 +29,20 @@ std::string element(const std::string& tag, const std::string& attributes, const
     return '<' + tag + (attributes.empty() ? "" : " ") + attributes + '>' + html + "</" + tag + '>';
 }
 
-/// A cell that shows `text` and sorts by `value`.
-std::string numberCell(int64_t value, const std::string& text) {
-    return element("td", R"(class="number" data-value=")" + std::to_string(value) + '"', text);
+std::string classOf(const Column& column, const Span& first) {
+    constexpr const char* kTones[] = {"", "muted", "", "warning", "error"};
+    return column.numeric ? "number"
+           : column.wraps ? "message"
+           : first.isName ? "name"
+                          : kTones[static_cast<int>(first.tone)];
 }
 
-std::string countCell(uint64_t count) {
-    return numberCell(static_cast<int64_t>(count), formatCount(count));
-}
-
-/// A heading that begins with # is over numbers.
-std::string table(const char* name, const std::vector<std::string>& headings, const std::string& rows) {
+std::string tableOf(const char* name, const std::vector<Column>& columns, const std::string& rows) {
     std::string cells;
-    for (const std::string& heading : headings) {
-        const bool isNumber = heading.starts_with('#');
-        cells += element("th", isNumber ? R"(class="number")" : "",
-                         element("button", "", heading.substr(isNumber)));
+    for (const Column& column : columns) {
+        if (column.shown)
+            cells +=
+                element("th", column.numeric ? R"(class="number")" : "", element("button", "", column.title));
     }
     return element(
         "div", R"(class="scroll")",
@@ -59,10 +64,10 @@ public:
             const std::string name = escaped(shownName(panel.graph.machine));
             tabs += element("button", which, name);
             diagrams += element("figure", which, diagramOf(panel)) + '\n';
-            statistics += element(
-                "div", which,
-                element("h3", "", name + ' ' + element("small", "", panel.summary.toStdString())) +
-                    element("div", R"(class="tables")", statesOf(panel.graph) + edgesOf(panel.graph)));
+            statistics +=
+                element("div", which,
+                        element("h3", "", name + ' ' + element("small", "", panel.summary.toStdString())) +
+                            element("div", R"(class="tables")", tablesOf(panel.graph)));
         }
         std::string notes;
         for (const HistoryPtr& history : m_job.histories) {
@@ -164,57 +169,43 @@ private:
                element("figcaption", "", legend);
     }
 
-    std::string nameCell(const Graph& graph, Index node) {
-        if (node == kNone)
-            return element("td", R"(class="muted")", "(empty)");
-        const std::string swatch =
-            element("i", "style=\"background: var(" + variableOf(graph.nodes[node].colour) + ")\"", "");
-        return element("td", R"(class="name")",
-                       swatch + escaped(joined(shownLines(graph.nodes[node].name), "\n")));
+    /// A number with Tone::Link is a time of run `run`, and leads there on the timeline.
+    std::string cellOf(const Column& column, const Cell& cell, size_t run) {
+        const Span& first = cell.text.front();
+        std::string html =
+            escaped(first.isName ? joined(shownLines(first.text), "\n") : plainText(cell.text));
+        if (first.swatch != kNone)
+            html.insert(0, element("i", "style=\"background: var(" + variableOf(first.swatch) + ")\"", ""));
+        const std::string attributes = "class=\"" + classOf(column, first) + '"';
+        if (!column.numeric)
+            return element("td", attributes, html);
+        const std::string value = '"' + std::to_string(std::llround(cell.value)) + '"';
+        if (first.tone == Tone::Link)
+            html = element(
+                "a", R"(href="#timeline" data-run=")" + std::to_string(run) + "\" data-ns=" + value, html);
+        return element("td", attributes + " data-value=" + value, html);
     }
 
-    std::string statesOf(const Graph& graph) {
-        const auto any = [&](auto test) { return std::any_of(graph.nodes.begin(), graph.nodes.end(), test); };
-        const bool hasCosts = any([](const GraphNode& node) { return node.enterCostNs != kUnknown; });
-        const bool hasEndings = any([](const GraphNode& node) { return node.endedHere > 0; });
-        std::vector<std::string> headings{"State", "#Visits", "#Total", "#Mean", "#Longest"};
-        if (hasCosts)
-            headings.emplace_back("#Entering");
-        if (hasEndings)
-            headings.emplace_back("#Runs ended");
-        std::string rows;
-        for (Index i = 0; i < graph.nodes.size(); ++i) {
-            const GraphNode& node = graph.nodes[i];
-            const auto duration = [&](int64_t ns, Clock clock) {
-                return node.visits == 0 || ns == kUnknown ? numberCell(-1, "–")
-                                                          : numberCell(ns, formatDuration(ns, clock));
-            };
-            const int64_t meanNs = node.totalNs / std::max<int64_t>(static_cast<int64_t>(node.visits), 1);
-            rows +=
-                element("tr", "",
-                        nameCell(graph, i) + countCell(node.visits) + duration(node.totalNs, graph.clock) +
-                            duration(meanNs, graph.clock) + duration(node.longestNs, graph.clock) +
-                            (hasCosts ? duration(node.enterCostNs, Clock::Time) : "") +
-                            (hasEndings ? countCell(node.endedHere) : "")) +
-                '\n';
-        }
-        return table("states", headings, rows);
+    std::string rowOf(const std::vector<Column>& columns, const Row& row, size_t run = 0) {
+        std::string cells;
+        for (size_t i = 0; i < columns.size(); ++i)
+            cells += columns[i].shown ? cellOf(columns[i], row[i], run) : "";
+        return element("tr", "", cells) + '\n';
     }
 
-    std::string edgesOf(const Graph& graph) {
-        std::string rows;
-        for (const GraphEdge& edge : graph.edges) {
-            std::vector<std::string> words;
-            if (edge.status != GraphStatus::Expected)
-                words.push_back(kindText(edge.kind, edge.forced));
-            if (edge.status != GraphStatus::Plain)
-                words.emplace_back(wordsFor(edge.status));
-            rows += element("tr", "",
-                            nameCell(graph, edge.from) + nameCell(graph, edge.to) +
-                                element("td", "", joined(words, ", ")) + countCell(edge.count)) +
-                    '\n';
-        }
-        return table("edges", {"From", "To", "Kind", "#Count"}, rows);
+    std::string tablesOf(const Graph& graph) {
+        const auto htmlOf = [&](const char* name, const TextTable& table) {
+            std::string rows;
+            for (const Row& row : table.rows)
+                rows += rowOf(table.columns, row);
+            return tableOf(name, table.columns, rows);
+        };
+        TextTable states = stateTable(graph, Medium::Graphical);
+        // The page has no stack panel, so this column tells where even a single run ended.
+        states.columns[kEndedHereColumn].shown =
+            std::ranges::any_of(graph.nodes, [](const GraphNode& node) { return node.endedHere > 0; });
+        const std::string html = htmlOf("states", states);
+        return html + htmlOf("edges", edgeTable(graph, Medium::Graphical));
     }
 
     int64_t fromNs(const History& history) const {
@@ -228,7 +219,7 @@ private:
     std::vector<When> occurrencesOf(const Finding& finding) const {
         const ExportOptions& options = m_job.options;
         std::vector<When> chosen;
-        if (options.machine && !finding.machine.empty() && finding.machine != *options.machine)
+        if (!finding.machine.empty() && !m_job.includes(finding.machine))
             return chosen;
         for (const When& at : finding.occurrences) {
             if (at.timeNs >= options.filter.fromNs.value_or(0) &&
@@ -238,46 +229,21 @@ private:
         return chosen;
     }
 
-    std::string findings() const {
-        const bool hasRuns = m_job.histories.size() > 1;
+    std::string findings() {
+        const std::vector<Column> columns = findingColumns(m_job.histories.size() > 1);
         std::string rows;
         for (size_t run = 0; run < m_job.histories.size(); ++run) {
-            const History& history = *m_job.histories[run];
             for (const Finding& finding : m_sheet.findings[run]) {
-                const std::vector<When> times = occurrencesOf(finding);
-                if (times.empty())
-                    continue;
-                const When at = times.front();
-                const std::string severity(nameOf(finding.severity));
-                std::string when = formatTime(at.timeNs, history.clock);
-                if (history.clock == Clock::Time && at.frame != kUnknown)
-                    when += " · frame " + formatCount(at.frame);
-                const std::string link = element("a",
-                                                 R"(href="#timeline" data-run=")" + std::to_string(run) +
-                                                     "\" data-ns=\"" + std::to_string(at.timeNs) + '"',
-                                                 when);
-                const std::string source =
-                    finding.context == kNone ? "" : shortLocation(history.context(finding.context));
-                rows += element("tr", "",
-                                element("td", "class=\"" + severity + '"', severity) +
-                                    element("td", "", finding.rule) +
-                                    element("td", R"(class="name")", escaped(shownName(finding.machine))) +
-                                    element("td", R"(class="message")", escaped(finding.message)) +
-                                    element("td", "", escaped(source)) + (hasRuns ? countCell(run + 1) : "") +
-                                    numberCell(at.timeNs, link) + countCell(times.size())) +
-                        '\n';
+                if (const std::vector<When> times = occurrencesOf(finding); !times.empty())
+                    rows += rowOf(columns, findingRow(*m_job.histories[run], run, finding, times), run);
             }
         }
-        std::vector<std::string> headings{"Severity", "Rule",   "Machine", "What happened",
-                                          "Source",   "#First", "#Times"};
-        if (hasRuns)
-            headings.insert(headings.end() - 2, "#Run");
         return rows.empty() ? element("p", R"(class="muted")", "No findings.")
-                            : table("findings", headings, rows);
+                            : tableOf("findings", columns, rows);
     }
 
     /// The index in the page's table of states, which the runs share.
-    size_t entryOf(const History& history, Index index) {
+    Index entryOf(const History& history, Index index) {
         const State& state = history.state(index);
         const std::string& machine = history.machine(state.machine).name;
         const auto [found, isNew] = m_entries.try_emplace({machine, state.name}, m_states.size());
@@ -290,32 +256,29 @@ private:
                 node = panel.graph.nodes[at];
         }
         const QImage picture = imageOf(node.picture);
-        m_states.push_back("{\"name\":" + jsonString(shownName(state.name)) + ",\"colour\":\"" +
-                           variableOf(node.colour) + "\",\"picture\":\"" +
-                           (picture.isNull() ? "" : dataUrlOf(picture).toStdString()) + "\"}");
+        m_states.push_back({{"name", shownName(state.name)},
+                            {"colour", variableOf(node.colour)},
+                            {"picture", picture.isNull() ? "" : dataUrlOf(picture).toStdString()}});
         return found->second;
     }
 
     /// Its bars are a flat list: state, depth, visit number, begin and end for each.
-    std::string laneOf(const History& history, Index index, int64_t resolutionNs) {
-        const std::string name =
-            shownName(history.machineOfInstance(index).name) + instanceSuffix(history, index);
-        std::vector<std::string> numbers;
+    Json laneOf(const History& history, Index index, int64_t resolutionNs) {
+        std::vector<int64_t> bars;
         for (const Bar& bar : barsBetween(history, index, fromNs(history), toNs(history), resolutionNs)) {
             const Visit& visit = history.visit(bar.visit);
-            for (const int64_t number : {static_cast<int64_t>(entryOf(history, visit.state)),
-                                         int64_t{bar.depth}, int64_t{visit.number}, bar.beginNs, bar.endNs})
-                numbers.push_back(std::to_string(number));
+            bars.insert(bars.end(),
+                        {entryOf(history, visit.state), bar.depth, visit.number, bar.beginNs, bar.endNs});
         }
-        return "{\"name\":" + jsonString(name) + ",\"bars\":[" + joined(numbers, ",") + "]}";
+        return {{"name", shownName(history.machineOfInstance(index).name) + instanceSuffix(history, index)},
+                {"bars", bars}};
     }
 
-    std::string runOf(size_t run) {
+    Json runOf(size_t run) {
         const History& history = *m_job.histories[run];
         std::vector<Index> instances;
         for (Index i = 0; i < history.instances().size(); ++i) {
-            const std::string& machine = history.machineOfInstance(i).name;
-            if (!m_job.options.machine || machine == *m_job.options.machine)
+            if (m_job.includes(history.machineOfInstance(i).name))
                 instances.push_back(i);
         }
         // Every machine's first instance comes before any machine's second.
@@ -331,8 +294,7 @@ private:
             int64_t{momentAt(history, toNs(history)).position} - momentAt(history, fromNs(history)).position;
         const int64_t samples = std::max<int64_t>(allowed / std::max<int64_t>(std::ssize(instances), 1), 1);
         const int64_t resolutionNs = held <= allowed ? 0 : (toNs(history) - fromNs(history)) / samples + 1;
-        std::vector<std::string> lanes;
-        lanes.reserve(instances.size());
+        Json lanes = Json::array();
         for (const Index instance : instances)
             lanes.push_back(laneOf(history, instance, resolutionNs));
 
@@ -343,31 +305,32 @@ private:
         if (instances.size() < all)
             remarks.push_back("The first " + formatCount(kMostLanes) + " of " + countOf(all, "instance") +
                               " are shown.");
-        std::vector<std::string> marks;
+        Json marks = Json::array();
         for (const Finding& finding : m_sheet.findings[run]) {
             const std::vector<When> times = occurrencesOf(finding);
             for (size_t i = 0; i < times.size() && (i == 0 || marks.size() < kMostMarks); ++i) {
-                marks.push_back("{\"ns\":" + std::to_string(times[i].timeNs) +
-                                ",\"severity\":" + jsonString(nameOf(finding.severity)) +
-                                ",\"rule\":" + jsonString(finding.rule) +
-                                ",\"message\":" + jsonString(shownName(finding.message)) + '}');
+                marks.push_back({{"ns", times[i].timeNs},
+                                 {"severity", nameOf(finding.severity)},
+                                 {"rule", finding.rule},
+                                 {"message", shownName(finding.message)}});
             }
         }
         constexpr const char* kClocks[] = {"order", "frames", "time"};
-        return "{\"name\":" + jsonString(shownName(history.game.name)) +
-               ",\"ending\":" + jsonString(nameOf(history.ending)) + ",\"clock\":\"" +
-               kClocks[static_cast<int>(history.clock)] + "\",\"from\":" + std::to_string(fromNs(history)) +
-               ",\"to\":" + std::to_string(toNs(history)) +
-               ",\"remark\":" + jsonString(joined(remarks, " ")) + ",\"marks\":[" + joined(marks, ",") +
-               "],\"lanes\":[\n" + joined(lanes, ",\n") + "]}";
+        return {{"name", shownName(history.game.name)},
+                {"ending", nameOf(history.ending)},
+                {"clock", kClocks[static_cast<int>(history.clock)]},
+                {"from", fromNs(history)},
+                {"to", toNs(history)},
+                {"remark", joined(remarks, " ")},
+                {"marks", std::move(marks)},
+                {"lanes", std::move(lanes)}};
     }
 
     std::string data() {
-        std::vector<std::string> runs;
+        Json runs = Json::array();
         for (size_t run = 0; run < m_job.histories.size(); ++run)
             runs.push_back(runOf(run));
-        const std::string json =
-            "{\"runs\":[" + joined(runs, ",\n") + "],\n\"states\":[" + joined(m_states, ",\n") + "]}";
+        const std::string json = Json{{"runs", std::move(runs)}, {"states", m_states}}.dump();
         // Inside a script element, "</script" and "<!--" count even within a string.
         return QByteArray::fromStdString(json).replace('<', "\\u003c").toStdString();
     }
@@ -375,8 +338,8 @@ private:
     const ExportJob& m_job;
     const Sheet& m_sheet;
     std::map<std::pair<QRgb, QRgb>, size_t> m_variables;
-    std::map<std::pair<std::string, std::string>, size_t> m_entries;
-    std::vector<std::string> m_states;
+    std::map<std::pair<std::string, std::string>, Index> m_entries;
+    Json m_states = Json::array();
 };
 
 } // namespace

@@ -98,7 +98,7 @@ std::optional<Error> writePng(const ExportJob& job) {
     QBuffer png;
     if (!image.save(&png, "PNG"))
         return Error{"the image could not be encoded as PNG"};
-    return job.write(png.data());
+    return job.write(png.data().toStdString());
 }
 
 std::optional<Error> writePdf(const ExportJob& job) {
@@ -125,7 +125,7 @@ std::optional<Error> writePdf(const ExportJob& job) {
     painter.fillRect(-2, -2, writer.width() + 4, writer.height() + 4, themeOf(job).canvas);
     paintSheet<PdfSurface>(painter, *sheet, themeOf(job), scale);
     painter.end();
-    return job.write(pdf.data());
+    return job.write(pdf.data().toStdString());
 }
 
 } // namespace inspector

@@ -1,7 +1,7 @@
 #include "export/pictures/sheet.h"
 
 #include "words/diagram_labels.h"
-#include "words/labels.h"
+#include "words/statistics.h"
 
 #include <cmath>
 
@@ -28,22 +28,10 @@ std::string titleOf(const ExportJob& job) {
                                                                                             : "State flow";
 }
 
-std::string summaryOf(const Graph& graph) {
-    const auto visited = static_cast<size_t>(std::count_if(
-        graph.nodes.begin(), graph.nodes.end(), [](const GraphNode& node) { return node.visits > 0; }));
-    std::vector<std::string> parts{countOf(graph.transitions, "transition"),
-                                   countOf(graph.nodes.size(), "state")};
-    if (visited < graph.nodes.size())
-        parts.back() = formatCount(visited) + " of " + parts.back() + " visited";
-    if (graph.instances > graph.runs)
-        parts.push_back(countOf(graph.instances, "instance"));
-    return joined(parts, kSeparator);
-}
-
 std::string subtitleOf(const ExportJob& job, const std::vector<Panel>& panels) {
     std::vector<std::string> parts;
     if (panels.size() == 1)
-        parts = {shownName(panels[0].graph.machine), summaryOf(panels[0].graph)};
+        parts = {shownName(panels[0].graph.machine), graphSummary(panels[0].graph)};
     else
         parts = {countOf(panels.size(), "machine")};
     if (job.histories.size() > 1)
@@ -142,7 +130,7 @@ Result<Sheet> makeSheet(const ExportJob& job, bool needsFindings) {
             markFindings(graph, *job.histories[i], sheet.findings[i]);
         const double done = 0.4 + share(sheet.panels.size(), graphs.size());
         Panel& panel = sheet.panels.emplace_back(Panel{std::move(graph)});
-        panel.summary = QString::fromStdString(summaryOf(panel.graph));
+        panel.summary = QString::fromStdString(graphSummary(panel.graph));
         panel.scene = makeScene(panel.graph, {.pictures = options.pictures});
 
         std::optional<Error> cancelled;

@@ -2,7 +2,6 @@
 
 #include "export/pictures/sheet.h"
 
-#include <QBuffer>
 #include <QFontInfo>
 
 #include <cmath>
@@ -115,12 +114,6 @@ void SvgSurface::writePaint(const QString& name, const QColor& colour) {
         writeNumber(name + "-opacity", colour.alphaF());
 }
 
-QString dataUrlOf(const QImage& image) {
-    QBuffer png;
-    image.save(&png, "PNG");
-    return "data:image/png;base64," + QString::fromLatin1(png.data().toBase64());
-}
-
 std::optional<Error> writeSvg(const ExportJob& job) {
     const Result<Sheet> sheet = makeSheet(job);
     if (!sheet)
@@ -140,7 +133,7 @@ std::optional<Error> writeSvg(const ExportJob& job) {
     xml.writeTextElement("title", sheet->title);
     drawSheet(surface, *sheet, themeOf(job));
     xml.writeEndDocument();
-    return job.write(bytes);
+    return job.write(bytes.toStdString());
 }
 
 } // namespace inspector

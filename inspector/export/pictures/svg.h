@@ -32,7 +32,4 @@ private:
     std::function<QString(const QColor&)> m_paintOf;
 };
 
-/// The image as a PNG in a `data:` address.
-QString dataUrlOf(const QImage& image);
-
 } // namespace inspector

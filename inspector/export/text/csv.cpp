@@ -1,5 +1,5 @@
 // The transitions as CSV (RFC 4180).
-#include "export/text/text_formats.h"
+#include "export/export_job.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "words/diagram_labels.h"
@@ -77,23 +77,25 @@ private:
 
 } // namespace
 
-void writeCsv(const DataExport& data) {
+std::optional<Error> writeCsv(const ExportJob& job) {
     std::string text =
         "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason\r\n";
-    for (size_t run = 0; run < data.histories.size(); ++run) {
-        const History& history = *data.histories[run];
+    for (size_t run = 0; run < job.histories.size(); ++run) {
+        const History& history = *job.histories[run];
         const Rows rows(history, run);
-        const Index first = data.filter.fromNs ? momentAt(history, *data.filter.fromNs - 1).position : 0;
-        const Index end =
-            data.filter.toNs ? momentAt(history, *data.filter.toNs).position : history.transitions().size();
+        const Index first =
+            job.options.filter.fromNs ? momentAt(history, *job.options.filter.fromNs - 1).position : 0;
+        const Index end = job.options.filter.toNs ? momentAt(history, *job.options.filter.toNs).position
+                                                  : history.transitions().size();
         for (Index index = first; index < end; ++index) {
-            if (data.wants(history, machineOf(history, index)))
+            if (job.includes(history.machine(machineOf(history, index)).name))
                 rows.append(index, text);
-            if (!data.flush(text, run, static_cast<double>(index - first) / (end - first)))
-                return;
+            if (std::optional<Error> error =
+                    job.flush(text, run, static_cast<double>(index - first) / (end - first)))
+                return error;
         }
     }
-    data.write(text, 1);
+    return job.write(text, 1);
 }
 
 } // namespace inspector

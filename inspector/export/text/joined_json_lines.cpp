@@ -1,5 +1,5 @@
 // Several runs as one JSON Lines file.
-#include "export/text/text_formats.h"
+#include "export/export_job.h"
 #include "formats/json_lines_writer.h"
 #include "history/queries.h"
 #include "words/labels.h"
@@ -33,13 +33,13 @@ std::string renumbered(std::string_view lines, const Offsets& offsets) {
     return text.append(lines);
 }
 
-/// Or the run's last visits would seem to go on through the later runs.
-std::string closingLines(const DataExport& data, const History& history) {
-    const Moment end = data.filter.toNs ? momentAt(history, *data.filter.toNs) : history.now;
+/// Closes the open instances. Without that, the run's last visits would seem to go on through the later runs.
+std::string closingLines(const ExportJob& job, const History& history) {
+    const Moment end = job.options.filter.toNs ? momentAt(history, *job.options.filter.toNs) : history.now;
     std::string text;
     for (Index index = 0; index < history.instances().size(); ++index) {
         const Instance& instance = history.instance(index);
-        if (!data.wants(history, instance.machine) || !isOpenAt(history, index, end))
+        if (!job.includes(history.machine(instance.machine).name) || !isOpenAt(history, index, end))
             continue;
         text.append(R"({"type": "close")").append(kMachineKey) +=
             jsonString(history.machine(instance.machine).name);
@@ -58,23 +58,23 @@ size_t transitionsIn(std::string_view lines) {
 
 } // namespace
 
-void writeJoinedJsonLines(const DataExport& data) {
+std::optional<Error> writeJoinedJsonLines(const ExportJob& job) {
     double total = 1;
-    for (const HistoryPtr& history : data.histories)
+    for (const HistoryPtr& history : job.histories)
         total += history->transitions().size();
     size_t written = 0;
     Offsets offsets;
-    bool goOn = true;
+    std::optional<Error> error;
     const auto write = [&](std::string_view lines) {
         written += transitionsIn(lines);
         const double done = static_cast<double>(written) / total;
-        goOn = offsets.empty() ? data.write(lines, done) : data.write(renumbered(lines, offsets), done);
-        return goOn;
+        error = offsets.empty() ? job.write(lines, done) : job.write(renumbered(lines, offsets), done);
+        return !error;
     };
-    for (const HistoryPtr& history : data.histories) {
-        writeJsonLines(*history, data.machine, data.filter, write);
-        if (!goOn || &history == &data.histories.back() || !write(closingLines(data, *history)))
-            return;
+    for (const HistoryPtr& history : job.histories) {
+        writeJsonLines(*history, job.options.machine, job.options.filter, write);
+        if (error || &history == &job.histories.back() || !write(closingLines(job, *history)))
+            break;
         for (const Machine& machine : history->machines()) {
             uint32_t highest = 0;
             for (const Index instance : machine.instances)
@@ -82,6 +82,7 @@ void writeJoinedJsonLines(const DataExport& data) {
             offsets[jsonString(machine.name)] += highest;
         }
     }
+    return error;
 }
 
 } // namespace inspector

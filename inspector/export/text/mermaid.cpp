@@ -1,6 +1,6 @@
 // A Mermaid state diagram.
+#include "export/export_job.h"
 #include "export/text/outline.h"
-#include "export/text/text_formats.h"
 #include "words/diagram_labels.h"
 #include "words/labels.h"
 

@@ -1,10 +1,9 @@
 #include "export/text/outline.h"
 
-#include "diagram/palette.h"
+#include "diagram/theme.h"
 #include "words/diagram_labels.h"
-#include "words/labels.h"
+#include "words/rows.h"
 
-#include <cstdio>
 #include <unordered_map>
 
 namespace inspector {
@@ -29,30 +28,25 @@ private:
 };
 
 /// Mixed with white, keeping `percent` of the colour.
-std::string hexOf(uint32_t rgb, uint32_t percent) {
-    const auto channel = [&](int shift) { return 255 - (255 - (rgb >> shift & 0xFF)) * percent / 100; };
-    char text[32];
-    std::snprintf(text, sizeof text, "#%02x%02x%02x", channel(16), channel(8), channel(0));
-    return text;
+std::string hexOf(const QColor& colour, int percent) {
+    const auto paler = [&](int channel) { return 255 - (255 - channel) * percent / 100; };
+    return QColor(paler(colour.red()), paler(colour.green()), paler(colour.blue())).name().toStdString();
 }
 
 Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
     Outline::Node node{ids.make('s', state.name), shownLines(state.name)};
     node.absent = state.visits == 0 || state.status == GraphStatus::Lost;
-    if (state.visits == 0)
-        node.note = "never visited";
-    else
-        node.note =
-            state.status == GraphStatus::Plain ? endedHereWords(graph, state) : wordsFor(state.status);
-    node.colour = hexOf(stateRgb(state.colour, false), 100);
-    node.fill = hexOf(stateRgb(state.colour, false), node.absent ? 0 : 14);
+    node.note = state.visits == 0 ? "never visited" : nodeNote(graph, state);
+    const QColor colour = Theme::light().stateColour(state.colour);
+    node.colour = hexOf(colour, 100);
+    node.fill = hexOf(colour, node.absent ? 0 : 14);
     return node;
 }
 
 Outline::Edge edgeOf(const GraphEdge& source) {
     Outline::Edge edge{source.from, source.to};
     if (source.status == GraphStatus::Expected) {
-        edge.label = wordsFor(source.status);
+        edge.label = statusSpan(source.status).text;
         edge.style = "dashed";
         return edge;
     }
@@ -61,7 +55,7 @@ Outline::Edge edgeOf(const GraphEdge& source) {
     if (source.count > 1)
         edge.label += " ×" + std::to_string(source.count);
     if (source.status != GraphStatus::Plain) {
-        edge.label += " (" + std::string(wordsFor(source.status)) + ')';
+        edge.label += " (" + statusSpan(source.status).text + ')';
         edge.colour = source.status == GraphStatus::Gained ? "#17794a" : "#c4352b";
         edge.style = source.status == GraphStatus::Lost ? "dashed" : "bold";
     }

@@ -82,7 +82,7 @@ private:
         m_format->setCurrentIndex(
             std::max(m_format->findData(m_workspace.settings().value(setting::kExportFormat)), 0));
         for (const std::string& name : m_machines) {
-            m_machine->addItem(lineOf(name));
+            m_machine->addItem(displayText(name));
             if (name == model.machineName())
                 m_machine->setCurrentIndex(m_machine->count() - 1);
         }
@@ -142,7 +142,7 @@ private:
         if (const std::optional<std::string> name = machine()) {
             for (const GraphNode& node : buildGraph(m_view.histories, *name).nodes) {
                 m_states.push_back(node.name);
-                m_around->addItem("Around " + lineOf(node.name));
+                m_around->addItem("Around " + displayText(node.name));
             }
         }
         enableChoices();

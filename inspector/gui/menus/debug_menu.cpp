@@ -9,6 +9,7 @@
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
+#include "words/labels.h"
 
 #include <QActionGroup>
 #include <QDialog>
@@ -123,8 +124,7 @@ void DebugMenu::addBreaking(QMenu* menu, const NamedEdge& edge) {
     const auto add = [&](const char* key, const std::optional<std::string>& from,
                          const std::optional<std::string>& to) {
         addToggle(menu, key,
-                  "Break on " + menuText(from.value_or("(empty)"), 32) + " → " +
-                      menuText(to.value_or("(empty)"), 32),
+                  "Break on " + menuText(stateText(from), 32) + " → " + menuText(stateText(to), 32),
                   breakOnEdge(machineForBreakpoint(), from.value_or(""), to.value_or("")));
     };
     add("breakOnEdge", edge.from, edge.to);

@@ -21,14 +21,6 @@ constexpr const char* kExamples =
     "… in MACHINE<br>… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
     "… trap <i>(into the native debugger)</i></p>";
 
-void bindKey(QWidget* widget, Qt::Key key, const std::function<void()>& run) {
-    auto* action = new QAction(widget);
-    action->setShortcut(key);
-    action->setShortcutContext(Qt::WidgetShortcut);
-    widget->addAction(action);
-    QObject::connect(action, &QAction::triggered, widget, run);
-}
-
 } // namespace
 
 BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
@@ -44,12 +36,12 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     addBelow(m_message);
     m_message->hide();
 
-    onChecked = [this](int row, bool checked) {
+    connect(this, &ListPanel::rowChecked, this, [this](int row, bool checked) {
         if (const ListedBreakpoint* listed = breakpointAt(row))
             m_workspace.current()->profile().breakpoints().change(
                 {listed->number, listed->breakpoint, checked});
-    };
-    onMenu = [this](int row, const QPoint& position) { showMenu(row, position); };
+    });
+    connect(this, &ListPanel::menuRequested, this, &BreakpointsPanel::showMenu);
     connect(list(), &QListWidget::doubleClicked, this,
             [this](const QModelIndex& index) { startEditing(index.row()); });
     bindKey(list(), Qt::Key_F2, [this] { startEditing(list()->currentRow()); });

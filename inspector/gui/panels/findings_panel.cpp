@@ -7,7 +7,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
 #include "gui/widgets/text_runs.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
 
 #include <QClipboard>
 #include <QFileInfo>
@@ -21,23 +21,6 @@ namespace {
 /// Each row is wrapped anew when the list changes, so their number is bounded. The title tells the rest.
 constexpr size_t kMostRows = 200;
 
-/// `shown` is the repeat that the cursor was sent to, or kNone.
-QString detailOf(const Finding& finding, const History& history, Index shown) {
-    std::vector<std::string> parts{finding.rule};
-    const Index count = finding.occurrences.size();
-    if (count > 1)
-        parts.push_back(shown < count ? formatCount(shown + 1) + " of " + formatCount(count)
-                                      : "×" + formatCount(count));
-    const When& at = shown < count ? finding.occurrences[shown] : finding.at;
-    parts.push_back(at.frame == kUnknown ? formatTime(at.timeNs, history.clock)
-                                         : "frame " + formatCount(at.frame));
-    if (!history.context(finding.context).file.empty())
-        parts.push_back(shortLocation(history.context(finding.context)));
-    if (history.machines().size() > 1 && !finding.machine.empty())
-        parts.push_back(finding.machine);
-    return lineOf(joined(parts, " · "));
-}
-
 } // namespace
 
 FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
@@ -48,8 +31,8 @@ FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
     m_flow->setProperty("tone", "muted");
     m_flow->setContentsMargins(2, 0, 0, 0);
     addBelow(m_flow);
-    onChosen = [this](int row) { choose(row); };
-    onMenu = [this](int row, const QPoint& position) { showMenu(row, position); };
+    connect(this, &ListPanel::rowChosen, this, &FindingsPanel::choose);
+    connect(this, &ListPanel::menuRequested, this, &FindingsPanel::showMenu);
 
     const auto takeTheme = [this] {
         m_warning = severityIcon(Severity::Warning, m_model.theme());
@@ -77,10 +60,10 @@ void FindingsPanel::refresh() {
     std::vector<ListRow> rows;
     for (size_t i = 0; i < std::min(findings.size(), kMostRows); ++i) {
         const Finding& finding = findings[i];
-        rows.push_back(
-            {lineOf(finding.message),
-             detailOf(finding, *m_model.history(), static_cast<int>(i) == m_row ? m_occurrence : kNone),
-             finding.severity == Severity::Error ? m_error : m_warning});
+        rows.push_back({displayText(finding.message),
+                        displayText(findingDetail(*m_model.history(), finding,
+                                                  static_cast<int>(i) == m_row ? m_occurrence : kNone)),
+                        finding.severity == Severity::Error ? m_error : m_warning});
     }
     setRows(rows);
     const QString count = QString::fromStdString(formatCount(findings.size()));
@@ -132,9 +115,10 @@ void FindingsPanel::showMenu(int row, const QPoint& globalPosition) {
         const Context& context = history.context(finding.context);
         addCommand(menu, "openSource", "&Open " + menuText(shortLocation(context)), {},
                    [this, file = QString::fromStdString(context.file),
-                    line = static_cast<int>(context.line)] { onSource(file, line); });
+                    line = static_cast<int>(context.line)] { emit sourceRequested(file, line); });
     }
-    const QString text = lineOf(finding.message) + " (" + detailOf(finding, history, kNone) + ')';
+    const QString text =
+        displayText(finding.message) + " (" + displayText(findingDetail(history, finding, kNone)) + ')';
     addCommand(menu, "copyFinding", "&Copy", {}, [text] { QGuiApplication::clipboard()->setText(text); });
     menu->popup(globalPosition);
 }

@@ -10,13 +10,15 @@ class ViewModel;
 class Workspace;
 
 class FindingsPanel : public ListPanel {
+    Q_OBJECT
 public:
     FindingsPanel(Workspace& workspace, ViewModel& model);
 
     /// To the finding after or before the selected one, round at the ends.
     void goToNeighbour(int direction);
 
-    std::function<void(const QString& file, int line)> onSource;
+signals:
+    void sourceRequested(const QString& file, int line);
 
 private:
     void refresh();

@@ -3,8 +3,7 @@
 
 #include "gui/panels/view_model.h"
 #include "gui/widgets/text_runs.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include "words/stack_text.h"
 
 #include <QListWidget>
 #include <QTimer>
@@ -15,26 +14,14 @@ namespace {
 /// A busy game moves the cursor every frame, and nobody reads this list that fast.
 constexpr int kRefreshMs = 50;
 
-QString situationOf(const ViewModel& model, const std::string& name) {
-    const History& history = *model.history();
-    const Index machine = findMachine(history, name);
-    if (machine == kNone)
-        return "in another run";
-    if (const Index opened = history.machine(machine).instancesOpened; opened > 1)
-        return QString::fromStdString(countOf(opened, "instance"));
-    const Index instance = model.instanceOf(machine);
-    const Index top = instance == kNone ? kNone : topAt(history, instance, model.cursor());
-    return top == kNone ? "empty" : lineOf(history.state(stateOf(history, top)).name);
-}
-
 } // namespace
 
 MachinesPanel::MachinesPanel(ViewModel& model)
     : ListPanel("machines", "Other machines", Shape::OneLine, 4), m_model(model) {
-    onChosen = [this](int row) {
+    connect(this, &ListPanel::rowChosen, this, [this](int row) {
         m_model.selectMachine(std::string(m_names[row]));
         list()->clearSelection();
-    };
+    });
     auto* timer = new QTimer(this);
     timer->setSingleShot(true);
     timer->setInterval(kRefreshMs);
@@ -55,8 +42,14 @@ void MachinesPanel::refresh() {
     std::erase(m_names, m_model.machineName());
     std::vector<ListRow> rows;
     rows.reserve(m_names.size());
-    for (const std::string& name : m_names)
-        rows.push_back({lineOf(name), situationOf(m_model, name)});
+    for (const std::string& name : m_names) {
+        const Index machine = findMachine(*m_model.history(), name);
+        const std::string state = machine == kNone
+                                      ? "in another run"
+                                      : machineStateText(*m_model.history(), machine,
+                                                         m_model.instanceOf(machine), m_model.cursor());
+        rows.push_back({displayText(name), displayText(state)});
+    }
     setRows(rows);
     setVisible(!rows.empty());
 }

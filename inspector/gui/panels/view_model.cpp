@@ -3,6 +3,7 @@
 
 #include "analysis/flow/flow.h"
 #include "history/queries.h"
+#include "words/labels.h"
 
 #include <tuple>
 
@@ -27,10 +28,7 @@ auto shapeOf(const History& history, Index machine) {
 } // namespace
 
 NamedEdge namedEdge(const Graph& graph, const GraphEdge& edge) {
-    const auto name = [&](Index node) {
-        return node == kNone ? std::nullopt : std::optional(graph.nodes[node].name);
-    };
-    return {name(edge.from), name(edge.to), edge.kind, edge.forced};
+    return {nameOfNode(graph, edge.from), nameOfNode(graph, edge.to), edge.kind, edge.forced};
 }
 
 std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedEdge& edge) {

@@ -80,18 +80,4 @@ StatusText statusOf(const Session& session, bool following) {
     return {Mood::History, "Showing history · " + newest.brief, newest.brief};
 }
 
-QString summaryOf(const History& history, const Graph& graph) {
-    const auto visited = std::count_if(graph.nodes.begin(), graph.nodes.end(),
-                                       [](const GraphNode& node) { return node.visits > 0; });
-    std::vector<std::string> parts{countOf(history.transitions().size(), "transition"),
-                                   history.lost == 0 ? "nothing lost" : formatCount(history.lost) + " lost",
-                                   formatCount(visited) + " of " + countOf(graph.nodes.size(), "state") +
-                                       " visited"};
-    if (graph.runs > 1)
-        parts.push_back("the graph shows " + countOf(graph.runs, "run"));
-    if (history.now.frame > 0)
-        parts.push_back("frame " + formatCount(history.now.frame));
-    return QString::fromStdString(joined(parts, " · "));
-}
-
 } // namespace inspector

@@ -19,7 +19,5 @@ struct StatusText {
 
 /// `following`: the cursor is at the newest moment.
 StatusText statusOf(const Session& session, bool following = true);
-/// "31 transitions · nothing lost · 8 of 9 states visited · frame 10,380"
-QString summaryOf(const History& history, const Graph& graph);
 
 } // namespace inspector

@@ -29,7 +29,8 @@ QSize ElidedLabel::minimumSizeHint() const {
 bool ElidedLabel::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip || width() >= sizeHint().width())
         return QLabel::event(event);
-    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), toolTipOf({htmlOf(text())}), this);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), htmlOf(ToolTip{.lines = {text()}}),
+                       this);
     return true;
 }
 
@@ -66,7 +67,7 @@ QString menuText(const QString& text, int longest) {
 }
 
 QString menuText(const std::string& text, int longest) {
-    QString line = lineOf(text);
+    QString line = displayText(text);
     if (line.size() > longest)
         line = line.left(longest / 2) + "…" + line.right(longest / 2 - 1);
     return line.replace('&', "&&");
@@ -81,6 +82,10 @@ QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const
         action->setToolTip(action->toolTip() + " (" + keys.first().toString(QKeySequence::NativeText) + ')');
     QObject::connect(action, &QAction::triggered, action, run);
     return action;
+}
+
+void bindKey(QWidget* widget, const QKeySequence& key, const std::function<void()>& run) {
+    widget->addAction(QString(), key, widget, run)->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void addCaption(QMenu* menu, const QString& text) {

@@ -144,17 +144,14 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
     layout->addWidget(m_list);
     layout->addLayout(m_below);
 
-    connect(m_list, &QListWidget::clicked, this, [this](const QModelIndex& index) {
-        if (onChosen)
-            onChosen(index.row());
-    });
+    connect(m_list, &QListWidget::clicked, this,
+            [this](const QModelIndex& index) { emit rowChosen(index.row()); });
     connect(m_list, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
-        if (!m_filling && onChecked)
-            onChecked(m_list->row(item), item->checkState() == Qt::Checked);
+        emit rowChecked(m_list->row(item), item->checkState() == Qt::Checked);
     });
     connect(m_list, &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
-        if (onMenu && m_list->currentItem())
-            onMenu(m_list->currentRow(), m_list->viewport()->mapToGlobal(point));
+        if (m_list->currentItem())
+            emit menuRequested(m_list->currentRow(), m_list->viewport()->mapToGlobal(point));
     });
 }
 
@@ -175,7 +172,7 @@ void ListPanel::addBelow(QWidget* widget) {
 }
 
 void ListPanel::setRows(const std::vector<ListRow>& rows) {
-    m_filling = true;
+    const QSignalBlocker quiet(this);
     const int count = static_cast<int>(rows.size());
     const bool resized = count != m_list->count();
     while (m_list->count() > count)
@@ -186,13 +183,12 @@ void ListPanel::setRows(const std::vector<ListRow>& rows) {
         item->setText(row.text);
         item->setData(kDetailRole, row.detail);
         item->setData(Qt::AccessibleTextRole, row.text + ", " + row.detail);
-        item->setToolTip(toolTipOf({htmlOf(row.text), htmlOf(row.detail)}));
+        item->setToolTip(htmlOf(ToolTip{.lines = {row.text, row.detail}}));
         if (row.icon.cacheKey() != item->icon().cacheKey())
             item->setIcon(row.icon);
         if (row.checked)
             item->setCheckState(*row.checked ? Qt::Checked : Qt::Unchecked);
     }
-    m_filling = false;
     m_list->setVisible(count > 0);
     m_placeholder->setVisible(count == 0 && !m_placeholder->text().isEmpty());
     if (resized || m_list->wordWrap())
@@ -200,10 +196,10 @@ void ListPanel::setRows(const std::vector<ListRow>& rows) {
 }
 
 bool ListPanel::eventFilter(QObject* watched, QEvent* event) {
-    if (event->type() == QEvent::KeyPress && onChosen && m_list->currentItem()) {
+    if (event->type() == QEvent::KeyPress && m_list->currentItem()) {
         const int key = static_cast<QKeyEvent*>(event)->key();
         if (key == Qt::Key_Return || key == Qt::Key_Enter) {
-            onChosen(m_list->currentRow());
+            emit rowChosen(m_list->currentRow());
             return true;
         }
     }

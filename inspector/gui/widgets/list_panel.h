@@ -4,7 +4,6 @@
 #include <QIcon>
 #include <QWidget>
 
-#include <functional>
 #include <optional>
 
 class QBoxLayout;
@@ -24,6 +23,7 @@ struct ListRow {
 };
 
 class ListPanel : public QWidget {
+    Q_OBJECT
 public:
     enum class Shape : uint8_t {
         OneLine,
@@ -42,10 +42,11 @@ public:
     /// Keeps the selection and the scroll position.
     void setRows(const std::vector<ListRow>& rows);
 
-    /// A click, or Enter.
-    std::function<void(int row)> onChosen;
-    std::function<void(int row, bool checked)> onChecked;
-    std::function<void(int row, const QPoint& globalPosition)> onMenu;
+signals:
+    /// By a click, or by Enter.
+    void rowChosen(int row);
+    void rowChecked(int row, bool checked);
+    void menuRequested(int row, const QPoint& globalPosition);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -56,7 +57,6 @@ private:
     QBoxLayout* m_below;
     QLabel* m_placeholder;
     QListWidget* m_list;
-    bool m_filling = false;
 };
 
 } // namespace inspector

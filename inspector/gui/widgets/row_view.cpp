@@ -27,12 +27,12 @@ protected:
         if (rect.right() < width() - 1)
             painter->fillRect(rect.right(), rect.top() + 6, 1, rect.height() - 12, theme.controlHover);
         const bool sorted = isSortIndicatorShown() && sortIndicatorSection() == section;
-        Runs runs{
-            {model()->headerData(section, Qt::Horizontal).toString(), sorted ? Tone::Plain : Tone::Dim}};
+        StyledText title{{model()->headerData(section, Qt::Horizontal).toString().toStdString(),
+                          sorted ? Tone::Plain : Tone::Dim}};
         if (sorted)
-            runs.append({sortIndicatorOrder() == Qt::AscendingOrder ? " ▴" : " ▾"});
+            title.push_back({sortIndicatorOrder() == Qt::AscendingOrder ? " ▴" : " ▾"});
         painter->setFont(font());
-        paintRuns(*painter, rect.adjusted(kCellMargin, 0, -2, 0), runs, theme);
+        paintText(*painter, rect.adjusted(kCellMargin, 0, -2, 0), title, theme);
     }
 
     void paintEvent(QPaintEvent* event) override {
@@ -211,9 +211,8 @@ void RowView::paintRow(QPainter& painter, int row) {
         if (m_header->isSectionHidden(column))
             continue;
         const QModelIndex index = model()->index(row, column);
-        const QVariant runs = index.data(kRunsRole);
-        paintRuns(painter, visualRect(index).adjusted(kCellMargin, 0, -2, 0),
-                  runs.isValid() ? runs.value<Runs>() : Runs{{index.data().toString()}}, theme);
+        paintText(painter, visualRect(index).adjusted(kCellMargin, 0, -2, 0),
+                  index.data(kStyledTextRole).value<StyledText>(), theme);
     }
 }
 

@@ -9,8 +9,8 @@ namespace inspector {
 
 class ViewModel;
 
-/// A cell's Runs. Without them, its display text is painted.
-constexpr int kRunsRole = Qt::UserRole + 1;
+/// A cell's StyledText, which is what is painted.
+constexpr int kStyledTextRole = Qt::UserRole + 1;
 
 class RowView : public QAbstractItemView {
     Q_OBJECT

@@ -62,7 +62,7 @@ struct Bench {
         Names names;
         for (const Card& card : cards->cards()) {
             if (card.type == Card::Type::Layer)
-                names.insert(names.begin(), card.title.toStdString());
+                names.insert(names.begin(), card.title);
         }
         return names;
     }
@@ -72,7 +72,7 @@ struct Bench {
         const auto* table = qobject_cast<TransitionTable*>(rows->model());
         if (!QTest::qWaitFor([&] { return !table->isScanning(); }, kPatienceMs))
             return "still scanning";
-        return columnOf(rows, TransitionTable::Number);
+        return columnOf(rows, static_cast<int>(TransitionColumn::Number));
     }
 
     static QString columnOf(const RowView* view, int column) {
@@ -92,11 +92,11 @@ QPoint cellOf(const RowView* view, int row, int column) {
 }
 
 QString wordsOf(const Card& card) {
-    QStringList words{card.title, card.role, plainText(card.detail)};
+    QStringList words = displayLines({card.title, card.role, card.detail});
     if (!card.returns.empty())
-        words << plainText(card.returns);
+        words << displayText(card.returns);
     for (const Chip& chip : card.chips)
-        words << chip.text;
+        words << displayText(chip.text);
     return words.join('|');
 }
 
@@ -241,7 +241,8 @@ private slots:
         QCOMPARE(bench.listed(), "9");
         text->clear();
         bench.choose("Kind listed", "forced");
-        QCOMPARE(Bench::columnOf(bench.rows, TransitionTable::Kind), "switch base · forced");
+        QCOMPARE(Bench::columnOf(bench.rows, static_cast<int>(TransitionColumn::Kind)),
+                 "switch base · forced");
         bench.choose("Kind listed", "push");
         QCOMPARE(bench.listed(), "1|3|4|7|10");
         bench.choose("Kind listed", "Any kind");
@@ -400,10 +401,11 @@ private slots:
             const QString shown =
                 names[i].empty() ? "\"\"" : QString::fromStdString(names[i]).replace('\n', "\\n");
             bench.model.goToTransition(i);
-            QCOMPARE(bench.cards->cards().front().title, shown);
+            QCOMPARE(displayName(bench.cards->cards().front().title), shown);
             QVERIFY(readAs(toolTipAt(bench.cards->viewport(), bench.cards->cardRect(0).center()))
                         .startsWith(shown + '\n'));
-            const QModelIndex cell = bench.rows->model()->index(static_cast<int>(i), TransitionTable::Change);
+            const QModelIndex cell =
+                bench.rows->model()->index(static_cast<int>(i), static_cast<int>(TransitionColumn::Change));
             QVERIFY(cell.data().toString().endsWith("→ " + shown));
             QVERIFY(readAs(cell.data(Qt::ToolTipRole).toString()).endsWith(": " + shown));
             QCOMPARE(
@@ -418,3 +420,4 @@ private slots:
 
 QTEST_MAIN(TestPanels)
 #include "test_panels.moc"
+#include "words/transition_text.h"

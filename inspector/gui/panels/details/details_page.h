@@ -1,4 +1,5 @@
-// Puts the transition at the cursor into words, as rich text in which the game's own text is escaped.
+// Lays out what is known of the transition at the cursor, as rich text in which the game's own text is
+// escaped.
 #pragma once
 
 #include "history/history.h"

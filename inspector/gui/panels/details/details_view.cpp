@@ -128,9 +128,9 @@ DetailsView::DetailsView(ViewModel& model, QWidget* parent) : QWidget(parent), d
     });
     connect(d->browser, &QTextBrowser::highlighted, this, [this](const QUrl& link) {
         const DetailsPage::Location* location = d->locationOf(link);
-        d->browser->setToolTip(
-            location ? toolTipOf({htmlOf(location->file), tr("Click to open it in your editor")})
-                     : QString());
+        d->browser->setToolTip(location ? htmlOf(ToolTip{.lines = {location->file},
+                                                         .hint = tr("Click to open it in your editor")})
+                                        : QString());
     });
     d->applyTheme();
 }

@@ -55,7 +55,7 @@ void GraphCanvas::select(Hit hit) {
     const Scene& scene = m_arranger.scene();
     if (hit.node < graph.nodes.size()) {
         m_edgesOf = graph.nodes[hit.node].name;
-        setAccessibleDescription(nameText(m_edgesOf) + ", " + scene.nodes[hit.node].caption);
+        setAccessibleDescription(displayName(m_edgesOf) + ", " + scene.nodes[hit.node].caption);
         m_model.selectState(m_edgesOf);
     } else if (hit.edge != kNone) {
         const SceneEdge& edge = scene.edges[hit.edge];

@@ -3,8 +3,9 @@
 
 #include "gui/panels/graph/graph_memory.h"
 #include "gui/widgets/text_runs.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
+#include "words/stack_text.h"
+#include "words/statistics.h"
 
 namespace inspector {
 namespace {
@@ -12,23 +13,11 @@ namespace {
 constexpr int kMostFindingsTold = 5;
 
 Index sceneEdgeOf(const NamedEdge& named, const Graph& graph, const Scene& scene) {
-    const auto isEnd = [&](Index node, const std::optional<std::string>& name) {
-        return node == kNone ? !name : name == graph.nodes[node].name;
-    };
     for (Index i = 0; i < graph.edges.size(); ++i) {
-        const GraphEdge& edge = graph.edges[i];
-        if (edge.kind == named.kind && edge.forced == named.forced && isEnd(edge.from, named.from) &&
-            isEnd(edge.to, named.to))
+        if (graph.edges[i].kind == named.kind && namedEdge(graph, graph.edges[i]) == named)
             return scene.edgeDrawing(i);
     }
     return kNone;
-}
-
-NamedEdge namesOf(const History& history, const EdgeKey& key) {
-    const auto name = [&](Index state) {
-        return state == kNone ? std::nullopt : std::optional(history.state(state).name);
-    };
-    return {name(key.from), name(key.to), key.kind, key.forced};
 }
 
 bool hasSeveralInstances(const ViewModel& model) {
@@ -40,66 +29,46 @@ QStringList findingLines(const ViewModel& model, Test isMeant) {
     QStringList lines;
     for (const Finding& finding : model.findings()) {
         if (lines.size() < kMostFindingsTold && finding.machine == model.machineName() && isMeant(finding))
-            lines << htmlOf(severityRun(finding.severity).text + lineOf(finding.message));
+            lines << displayText(severityMark(finding.severity).text + finding.message);
     }
     return lines;
 }
 
 QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewModel& model) {
     const History& history = *model.history();
-    const auto duration = [&](int64_t ns) { return lineOf(formatDuration(ns, model.graph().clock)); };
-    QStringList lines{"<b>" + htmlOf(nameText(node.name)) + "</b>", htmlOf(standingRun(node.status).text)};
-    if (node.visits == 0) {
-        lines << htmlOf(drawn.caption);
-    } else {
-        lines << htmlOf(lineOf(countOf(node.visits, "visit")) + " · " + duration(node.totalNs) + " in all");
-        if (node.visits > 1)
-            lines << htmlOf("mean " + duration(node.totalNs / static_cast<int64_t>(node.visits)) +
-                            " · longest " + duration(node.longestNs));
-    }
-    if (node.enterCostNs != kUnknown)
-        lines << htmlOf("entering takes " + lineOf(formatDuration(node.enterCostNs)));
+    ToolTip tip{
+        .title = displayName(node.name),
+        .lines = {displayText(statusSpan(node.status).text), node.visits == 0 ? drawn.caption : QString()},
+        .picture = drawn.picture.isNull() ? node.picture : nullptr};
+    tip.lines << displayLines(stateFigures(model.graph(), node));
     const Index state = model.machine() == kNone ? kNone : findState(history, model.machine(), node.name);
-    if (state != kNone && hasSeveralInstances(model)) {
-        const Occupancy here =
-            occupancyAt(history, model.machine(), model.cursor())[history.state(state).colour];
-        lines << htmlOf("on top in " + lineOf(countOf(here.topmost, "instance")) +
-                        (here.present > here.topmost
-                             ? ", obscured in " + lineOf(formatCount(here.present - here.topmost))
-                             : QString()));
-    }
-    lines << findingLines(model, [&](const Finding& finding) {
-        return std::find(finding.states.begin(), finding.states.end(), state) != finding.states.end();
-    });
-    if (node.picture && drawn.picture.isNull())
-        lines << htmlOf(*node.picture, 220);
+    if (state != kNone && hasSeveralInstances(model))
+        tip.lines << displayText(occupancyText(
+            occupancyAt(history, model.machine(), model.cursor())[history.state(state).colour]));
+    tip.lines << findingLines(
+        model, [&](const Finding& finding) { return std::ranges::count(finding.states, state) > 0; });
     if (state != kNone && history.state(state).visits > 0)
-        lines << "<i>Click to go through its visits</i>";
-    return toolTipOf(lines);
+        tip.hint = "Click to go through its visits";
+    return htmlOf(tip);
 }
 
 QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel& model) {
-    const auto name = [&](Index node) {
-        return node == kNone ? QString("(empty)") : nameText(graph.nodes[node].name);
-    };
     const GraphEdge& edge = graph.edges[drawn.edge];
-    QStringList lines{"<b>" + htmlOf(name(edge.from) + " → " + name(edge.to)) + "</b>",
-                      htmlOf(standingRun(edge.status).text)};
-    bool taken = false;
+    ToolTip tip{.title = displayText({nodeSpan(graph, edge.from), Span{" → "}, nodeSpan(graph, edge.to)}),
+                .lines = {displayText(statusSpan(edge.status).text)}};
     for (const Index index : {drawn.edge, drawn.pop}) {
         if (index == kNone || edge.status == GraphStatus::Expected)
             continue;
         const GraphEdge& part = graph.edges[index];
-        lines << htmlOf(
-            lineOf(kindText(part.kind, part.forced)) + " · " +
-            (isOnlyRemembered(part) ? "only in an earlier run" : lineOf(countOf(part.count, "time"))));
+        tip.lines << displayText(
+            kindText(part.kind, part.forced) + " · " +
+            (isOnlyRemembered(part) ? "only in an earlier run" : countOf(part.count, "time")));
         const std::optional<EdgeKey> key = keyOf(*model.history(), model.machine(), namedEdge(graph, part));
-        lines << findingLines(model, [&](const Finding& finding) { return key && finding.edge == key; });
-        taken = taken || (key && part.count > 0 && part.status != GraphStatus::Lost);
+        tip.lines << findingLines(model, [&](const Finding& finding) { return key && finding.edge == key; });
+        if (key && part.count > 0 && part.status != GraphStatus::Lost)
+            tip.hint = "Click to go through its transitions";
     }
-    if (taken)
-        lines << "<i>Click to go through its transitions</i>";
-    return toolTipOf(lines);
+    return htmlOf(tip);
 }
 
 } // namespace
@@ -118,9 +87,12 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
     highlights.selected = selectionIn(model, graph, scene);
     for (const Index visit : visitsOf(history, model.cursorTop()))
         highlights.stack.push_back(scene.findState(history.stateOfVisit(visit).name));
-    if (model.cursorTransition() != kNone)
-        highlights.currentEdge =
-            sceneEdgeOf(namesOf(history, edgeOf(history, model.cursorTransition())), graph, scene);
+    if (model.cursorTransition() != kNone) {
+        const EdgeKey key = edgeOf(history, model.cursorTransition());
+        const NamedEdge edge{nameOfState(history, key.from), nameOfState(history, key.to), key.kind,
+                             key.forced};
+        highlights.currentEdge = sceneEdgeOf(edge, graph, scene);
+    }
     return highlights;
 }
 

@@ -2,8 +2,8 @@
 #include "gui/panels/graph/graph_view.h"
 
 #include "gui/panels/graph/graph_canvas.h"
+#include "gui/widgets/controls.h"
 
-#include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -26,7 +26,6 @@ struct GraphView::Private {
     QToolButton* pictures = nullptr;
 
     QToolButton* addButton(const QString& text, const QString& hint);
-    void addFindKey(const QKeySequence& key, const std::function<void()>& action);
     void showMatches();
     void showPicturesHint();
 };
@@ -39,14 +38,6 @@ QToolButton* GraphView::Private::addButton(const QString& text, const QString& h
     button->setCursor(Qt::ArrowCursor);
     bar->addWidget(button);
     return button;
-}
-
-void GraphView::Private::addFindKey(const QKeySequence& key, const std::function<void()>& action) {
-    auto* shortcut = new QAction(find);
-    shortcut->setShortcut(key);
-    shortcut->setShortcutContext(Qt::WidgetShortcut);
-    connect(shortcut, &QAction::triggered, &q, action);
-    find->addAction(shortcut);
 }
 
 void GraphView::Private::showMatches() {
@@ -103,8 +94,8 @@ GraphView::GraphView(ViewModel& model, QWidget* parent)
     });
     connect(d->find, &QLineEdit::textChanged, this, [this] { d->showMatches(); });
     connect(d->find, &QLineEdit::returnPressed, this, [this] { d->canvas->selectMatch(false); });
-    d->addFindKey(Qt::SHIFT | Qt::Key_Return, [this] { d->canvas->selectMatch(true); });
-    d->addFindKey(Qt::Key_Escape, [this] {
+    bindKey(d->find, Qt::SHIFT | Qt::Key_Return, [this] { d->canvas->selectMatch(true); });
+    bindKey(d->find, Qt::Key_Escape, [this] {
         d->find->clear();
         d->canvas->setFocus();
     });

@@ -44,7 +44,7 @@ CardList::CardList(ViewModel& model, QWidget* parent) : QAbstractScrollArea(pare
 }
 
 void CardList::refresh(bool animate) {
-    std::vector<Card> cards = cardsAt(m_model);
+    std::vector<Card> cards = stackCards(*m_model.history(), m_model.instance(), m_model.cursor());
     if (!animate) {
         m_move.stop();
         viewport()->update();
@@ -66,7 +66,7 @@ void CardList::refresh(bool animate) {
             startMove(oldCards, oldTops);
         QStringList spoken;
         for (const Card& card : m_cards)
-            spoken.append(card.role.isEmpty() ? card.title : card.title + ", " + card.role);
+            spoken.append(displayName(card.title) + displayText(card.role.empty() ? "" : ", " + card.role));
         setAccessibleDescription(spoken.join("; "));
     }
     updateScrollRange();
@@ -192,7 +192,12 @@ bool CardList::viewportEvent(QEvent* event) {
         return QAbstractScrollArea::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const Card* card = cardAt(help->pos());
-    QToolTip::showText(help->globalPos(), card ? toolTipOf(*card, m_model) : QString(), this);
+    QString tip;
+    if (card && card->type != Card::Type::Note) {
+        const auto lines = cardDetails(*m_model.history(), m_model.instance(), m_model.cursor(), *card);
+        tip = htmlOf(ToolTip{.title = displayName(card->title), .lines = displayLines(lines)});
+    }
+    QToolTip::showText(help->globalPos(), tip, this);
     return true;
 }
 

@@ -9,6 +9,8 @@
 
 namespace inspector {
 
+class ViewModel;
+
 class CardList : public QAbstractScrollArea {
     Q_OBJECT
 public:

@@ -4,6 +4,7 @@
 #include "diagram/theme.h"
 #include "gui/panels/stack/card_list.h"
 #include "gui/panels/view_model.h"
+#include "gui/widgets/controls.h"
 #include "words/labels.h"
 
 #include <QBoxLayout>
@@ -15,11 +16,12 @@
 namespace inspector {
 namespace {
 
-QString menuText(const QFontMetrics& metrics, const std::string& name, int width) {
-    return metrics.elidedText(nameText(name), Qt::ElideRight, width).replace('&', "&&");
+QString elidedName(const QFontMetrics& metrics, const std::string& name, int width) {
+    return metrics.elidedText(displayName(name), Qt::ElideRight, width).replace('&', "&&");
 }
 
-/// Lost history leaves holes among the numbers: this is the nearest held one, looking up or down first.
+/// The instance with that number. Lost history leaves holes among the numbers, and then it is the nearest one
+/// in the given direction, or else in the other.
 Index instanceNumbered(const History& history, Index machine, int64_t ordinal, bool upwards) {
     Index best = kNone;
     std::pair<bool, int64_t> bestMiss{true, INT64_MAX};
@@ -70,7 +72,7 @@ void StackView::Private::showHeading() {
     const History& history = *model.history();
     const size_t machines = model.machineNames().size();
     const Index opened = model.instance() == kNone ? 0 : history.machine(model.machine()).instancesOpened;
-    const QString name = menuText(machine->fontMetrics(), model.machineName(), opened > 1 ? 80 : 160);
+    const QString name = elidedName(machine->fontMetrics(), model.machineName(), opened > 1 ? 80 : 160);
     machine->setText(tr("STACK") + (machines > 0 ? " · " + name : QString()) + (machines > 1 ? " ▾" : ""));
     machine->setEnabled(machines > 1);
     for (QWidget* control : std::initializer_list<QWidget*>{previous, instance, next})
@@ -81,7 +83,7 @@ void StackView::Private::showHeading() {
     // Setting any of these rewrites the field, and with it what the user is typing.
     if (instance->maximum() != static_cast<int>(opened) && !instance->hasFocus()) {
         instance->setMaximum(static_cast<int>(opened));
-        instance->setSuffix(tr(" of %1").arg(lineOf(formatCount(opened))));
+        instance->setSuffix(tr(" of %1").arg(displayText(formatCount(opened))));
     }
     const auto ordinal = static_cast<int>(history.instance(model.instance()).ordinal);
     if (instance->value() != ordinal) {
@@ -104,10 +106,9 @@ void StackView::Private::applyTheme() {
 }
 
 void StackView::Private::offerMachines() {
-    auto* menu = new QMenu(&q);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = newPopup(&q);
     for (const std::string& name : model.machineNames()) {
-        QAction* action = menu->addAction(menuText(menu->fontMetrics(), name, 400), &q,
+        QAction* action = menu->addAction(elidedName(menu->fontMetrics(), name, 400), &q,
                                           [this, name] { model.selectMachine(name); });
         action->setCheckable(true);
         action->setChecked(name == model.machineName());

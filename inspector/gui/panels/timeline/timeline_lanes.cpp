@@ -4,7 +4,8 @@
 #include "diagram/paint/painter.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/text_runs.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
+#include "words/stack_text.h"
 
 #include <QPainter>
 
@@ -20,11 +21,11 @@ constexpr int kMarkSpacing = 8;
 /// A deep stack is squeezed to about this height.
 constexpr int kTallestLane = 150;
 
-double xOf(const LaneRoom& room, int64_t timeNs) {
+double xOf(const LaneViewport& room, int64_t timeNs) {
     return room.area.left() + std::clamp(pixelOf(room.scale, timeNs), -20.0, room.scale.width + 20);
 }
 
-std::vector<LaneMark> marksOf(const ViewModel& model, const LaneRoom& room, const Lane& lane,
+std::vector<LaneMark> marksOf(const ViewModel& model, const LaneViewport& room, const Lane& lane,
                               const std::vector<Bar>& bars) {
     const History& history = *model.history();
     std::vector<LaneMark> marks;
@@ -90,7 +91,7 @@ std::vector<Bar> topmostOf(const std::vector<Bar>& bars) {
     return parts;
 }
 
-QRectF boxOf(const Bar& bar, const LaneRoom& room, int top, int rowHeight) {
+QRectF boxOf(const Bar& bar, const LaneViewport& room, int top, int rowHeight) {
     const double left = std::round(xOf(room, bar.beginNs));
     const double width = std::round(xOf(room, bar.endNs)) - left;
     return {left, top + rowHeight * static_cast<double>(bar.depth),
@@ -105,7 +106,7 @@ bool hasFindings(const ViewModel& model, const std::string& machine) {
                        [&](const Finding& finding) { return finding.machine == machine; });
 }
 
-void paintRuler(QPainter& painter, const ViewModel& model, const LaneRoom& room) {
+void paintRuler(QPainter& painter, const ViewModel& model, const LaneViewport& room) {
     const Theme& theme = model.theme();
     painter.setFont(rulerFont(room.font));
     painter.setPen(theme.mutedText);
@@ -119,7 +120,7 @@ void paintRuler(QPainter& painter, const ViewModel& model, const LaneRoom& room)
     }
 }
 
-void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneRoom& room) {
+void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneViewport& room) {
     const History& history = *model.history();
     const Theme& theme = model.theme();
     const State& state = history.stateOfVisit(placed.bar.visit);
@@ -134,7 +135,7 @@ void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, 
     const QRectF label = placed.box.intersected(room.area.adjusted(0, -1000, 0, 1000)).adjusted(4, 0, -2, 0);
     if (label.width() < 24 || label.height() < painter.fontMetrics().height() - 2)
         return;
-    const QString text = painter.fontMetrics().elidedText(nameText(state.name), Qt::ElideRight,
+    const QString text = painter.fontMetrics().elidedText(displayName(state.name), Qt::ElideRight,
                                                           static_cast<int>(label.width()));
     painter.setPen(theme.textOnState);
     if (text.size() > 2 || !text.endsWith(u'…'))
@@ -153,14 +154,14 @@ void paintMark(QPainter& painter, const LaneMark& mark, const ViewModel& model) 
         QPolygonF({at + QPointF(0, -5), at + QPointF(5, 0), at + QPointF(0, 5), at + QPointF(-5, 0)}));
 }
 
-QRectF gapBox(const Gap& gap, const LaneRoom& room) {
+QRectF gapBox(const Gap& gap, const LaneViewport& room) {
     const double left = xOf(room, gap.fromNs);
     return {left, static_cast<double>(room.area.top()), std::max(xOf(room, gap.at.timeNs) - left, 5.0),
             static_cast<double>(room.area.height())};
 }
 
 /// Those in view, leaving out any that fall on the same pixels as the one before.
-std::vector<const Gap*> gapsIn(const History& history, const LaneRoom& room) {
+std::vector<const Gap*> gapsIn(const History& history, const LaneViewport& room) {
     std::vector<const Gap*> gaps;
     for (int64_t from = room.scale.fromNs;;) {
         const Index next = history.gaps().countWhile([&](const Gap& gap) { return gap.at.timeNs < from; });
@@ -171,13 +172,13 @@ std::vector<const Gap*> gapsIn(const History& history, const LaneRoom& room) {
     }
 }
 
-void paintGaps(QPainter& painter, const ViewModel& model, const LaneRoom& room) {
+void paintGaps(QPainter& painter, const ViewModel& model, const LaneViewport& room) {
     const Theme& theme = model.theme();
     for (const Gap* gap : gapsIn(*model.history(), room)) {
         const QRectF box = gapBox(*gap, room);
         painter.fillRect(box, theme.window);
         painter.fillRect(box, QBrush(theme.warning, Qt::BDiagPattern));
-        const QString text = ' ' + lineOf(formatCount(gap->lost)) + " lost ";
+        const QString text = ' ' + displayText(formatCount(gap->lost)) + " lost ";
         const QRectF label = painter.boundingRect(box, Qt::AlignCenter, text);
         if (label.width() > box.width())
             continue;
@@ -187,37 +188,17 @@ void paintGaps(QPainter& painter, const ViewModel& model, const LaneRoom& room) 
     }
 }
 
-void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, const LaneRoom& room) {
+void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, const LaneViewport& room) {
     const History& history = *model.history();
-    const Machine& machine = history.machine(lane.machine);
     const bool selected = lane.machine == model.machine();
-    Runs runs{{nameText(machine.name), selected ? Tone::Plain : Tone::Dim}};
-    if (machine.instancesOpened > 1 && lane.instance != kNone)
-        runs.append({QStringLiteral(" #%1").arg(history.instance(lane.instance).ordinal), Tone::Dim});
+    const StyledText name{nameSpan(history.machine(lane.machine).name, selected ? Tone::Plain : Tone::Dim),
+                          {lane.instance == kNone ? "" : instanceSuffix(history, lane.instance), Tone::Dim}};
     if (selected)
         painter.fillRect(3, lane.box.top(), 3, lane.box.height() - 1, model.theme().link);
-    paintRuns(painter,
+    paintText(painter,
               QRect(12, lane.box.top(), room.area.left() - 18,
                     std::max(lane.rowHeight - 1, painter.fontMetrics().height())),
-              runs, model.theme());
-}
-
-QString barToolTip(const Bar& bar, const History& history) {
-    const Visit& visit = history.visit(bar.visit);
-    const State& state = history.state(visit.state);
-    const When begin = beginOf(history, bar.visit);
-    const std::optional<When> end = endOf(history, bar.visit);
-    const QString stay =
-        lineOf(formatDuration((end ? end->timeNs : history.now.timeNs) - begin.timeNs, history.clock));
-    QStringList lines{"<b>" + htmlOf(nameText(state.name)) + "</b>",
-                      htmlOf("visit " + lineOf(formatCount(visit.number)) + " · " + stay +
-                             (!end && history.ending == Ending::Running ? " so far" : "")),
-                      htmlOf("from " + whenText(begin, history.clock))};
-    if (end)
-        lines << htmlOf("to " + whenText(*end, history.clock));
-    if (state.picture)
-        lines << htmlOf(*state.picture, 220);
-    return toolTipOf(lines);
+              name, model.theme());
 }
 
 } // namespace
@@ -254,7 +235,7 @@ const LaneMark* Lanes::markAt(QPoint point) const {
     return nullptr;
 }
 
-Lanes layOutLanes(const ViewModel& model, const LaneRoom& room, std::vector<Index>& depths) {
+Lanes layOutLanes(const ViewModel& model, const LaneViewport& room, std::vector<Index>& depths) {
     const History& history = *model.history();
     depths.resize(history.machines().size(), 1);
     const int textHeight = QFontMetrics(room.font).height();
@@ -305,7 +286,7 @@ QFont rulerFont(const QFont& font) {
     return scaledFont(font, 0.9);
 }
 
-std::vector<RulerLabel> rulerLabels(Clock clock, const LaneRoom& room) {
+std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& room) {
     const QFontMetrics metrics(rulerFont(room.font));
     const int spacing = metrics.horizontalAdvance('0') * (room.scale.spanNs < 100'000'000 ? 18 : 14);
     std::vector<RulerLabel> labels;
@@ -325,13 +306,13 @@ int namesWidth(const History& history, const QFont& font) {
     int widest = 0;
     for (Index index = 0; index < std::min<Index>(history.machines().size(), 50); ++index) {
         const Machine& machine = history.machine(index);
-        widest = std::max(widest, metrics.horizontalAdvance(nameText(machine.name) +
+        widest = std::max(widest, metrics.horizontalAdvance(displayName(machine.name) +
                                                             (machine.instancesOpened > 1 ? " #0000" : "")));
     }
     return std::min(widest, metrics.horizontalAdvance('0') * 18) + 10;
 }
 
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneRoom& room,
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& room,
                 const QRect& dirty) {
     painter.setClipRect(dirty);
     painter.fillRect(dirty, model.theme().window);
@@ -362,29 +343,37 @@ void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, c
     }
 }
 
-QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneRoom& room, QPoint point) {
+QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& room, QPoint point) {
     const History& history = *model.history();
     if (const LaneMark* mark = lanes.markAt(point)) {
-        const QString when = whenText(mark->at, history.clock);
-        if (mark->finding == kNone)
-            return toolTipOf(
-                {"<b>Forced</b> " + htmlOf(plainText(transitionRuns(history, mark->at.position - 1))),
-                 htmlOf(when)});
+        if (mark->finding == kNone) {
+            return htmlOf(
+                ToolTip{.title = "Forced " + displayText(transitionText(history, mark->at.position - 1)),
+                        .lines = {displayText(whenText(history, mark->at, Medium::Graphical))}});
+        }
         const Finding& finding = model.findings()[mark->finding];
-        return toolTipOf({htmlOf(lineOf(finding.message)), htmlOf(lineOf(nameOf(finding.severity)) + " · " +
-                                                                  lineOf(finding.rule) + " · " + when)});
+        const std::string about =
+            std::string(nameOf(finding.severity)) + " · " + occurrenceText(history, finding, mark->at);
+        return htmlOf(ToolTip{.lines = displayLines({finding.message, about})});
     }
     if (point.x() < room.area.left()) {
         const Lane* lane = lanes.laneAt(point.y());
-        return lane ? toolTipOf({htmlOf(nameText(history.machine(lane->machine).name))}) : QString();
+        return lane ? htmlOf(ToolTip{.lines = {displayName(history.machine(lane->machine).name)}})
+                    : QString();
     }
     for (const Gap* gap : gapsIn(history, room)) {
         if (gapBox(*gap, room).contains(point))
-            return toolTipOf({"<b>Lost history</b>", htmlOf(lineOf(countOf(gap->lost, "transition")) +
-                                                            " overwritten before being read")});
+            return htmlOf(ToolTip{
+                .title = "Lost history",
+                .lines = {displayText(countOf(gap->lost, "transition") + " overwritten before being read")}});
     }
     const LaneBar* bar = lanes.barAt(point);
-    return bar ? barToolTip(bar->bar, history) : QString();
+    if (!bar)
+        return {};
+    const State& state = history.stateOfVisit(bar->bar.visit);
+    return htmlOf(ToolTip{.title = displayName(state.name),
+                          .lines = displayLines(visitDetails(history, bar->bar.visit)),
+                          .picture = state.picture});
 }
 
 } // namespace inspector

@@ -4,6 +4,7 @@
 #include "diagram/theme.h"
 #include "gui/panels/timeline/timeline_lanes.h"
 #include "gui/panels/view_model.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/text_runs.h"
 #include "words/labels.h"
 
@@ -56,7 +57,7 @@ struct TimelineView::Private {
 
     QRect area() const;
     TimeScale whole() const;
-    LaneRoom room() const;
+    LaneViewport room() const;
     int xOf(int64_t timeNs) const;
     void invalidate();
     void setZoom(const TimeScale& scale);
@@ -80,7 +81,7 @@ TimeScale TimelineView::Private::whole() const {
     return wholeScale(history.startNs, history.now.timeNs, history.ending == Ending::Running, area().width());
 }
 
-LaneRoom TimelineView::Private::room() const {
+LaneViewport TimelineView::Private::room() const {
     return {q.scale(), area(), down->value(), q.font()};
 }
 
@@ -195,7 +196,7 @@ void TimelineView::Private::paintCursor(QPainter& painter) {
     painter.setFont(rulerFont(q.font()));
     const Clock clock = model.history()->clock;
     const int64_t step = std::min(10 * nsPerPixel(q.scale()), kCoarsestCursorNs);
-    const QString time = lineOf(formatTime(model.cursor().timeNs, clock, step));
+    const QString time = displayText(formatTime(model.cursor().timeNs, clock, step));
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > q.width())
         flag.moveRight(cursorX);
@@ -447,8 +448,7 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
         d->press(event->pos());
         d->drag = Private::Drag::None;
     }
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = newPopup(this);
     menu->addAction(tr("Restart here"), this, &TimelineView::restartRequested)
         ->setEnabled(d->model.cursorTop() != kNone);
     menu->addAction(tr("Go to the newest moment"), &d->model, &ViewModel::followNewest)

@@ -2,11 +2,10 @@
 #include "gui/panels/transitions/transition_list.h"
 
 #include "gui/panels/transitions/transition_table.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/text_runs.h"
-#include "history/evidence.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include "words/transition_text.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -27,13 +26,11 @@ enum Scope { ThisMachine, ThisInstance, AllMachines };
 constexpr int kForcedItem = static_cast<int>(TransitionKind::Rearrange) + 2;
 
 QString selectionText(const ViewModel& model) {
-    const auto end = [](const std::optional<std::string>& name) {
-        return name ? nameText(*name) : "(empty)";
-    };
     if (const auto& state = model.selectedState())
-        return nameText(*state);
+        return displayName(*state);
     if (const auto& edge = model.selectedEdge())
-        return end(edge->from) + (edge->kind == TransitionKind::Push ? " ⇄ " : " → ") + end(edge->to);
+        return displayName(stateText(edge->from)) + (edge->kind == TransitionKind::Push ? " ⇄ " : " → ") +
+               displayName(stateText(edge->to));
     return TransitionList::tr("the selected state or edge");
 }
 
@@ -73,7 +70,7 @@ void TransitionList::Private::buildBar() {
     scope->setAccessibleName(tr("Machines listed"));
     kind->addItem(tr("Any kind"));
     for (int item = 1; item < kForcedItem; ++item)
-        kind->addItem(lineOf(kindText(static_cast<TransitionKind>(item - 1))));
+        kind->addItem(displayText(kindText(static_cast<TransitionKind>(item - 1))));
     kind->addItem(tr("forced"));
     kind->setAccessibleName(tr("Kind listed"));
     onlySelected->setAccessibleName(tr("Only the selected state or edge"));
@@ -130,9 +127,10 @@ void TransitionList::Private::showColumns() {
     const bool several = filter.machine == kNone ? history.instances().size() > 1
                                                  : filter.instance == kNone &&
                                                        history.machine(filter.machine).instancesOpened > 1;
-    rows->header()->setSectionHidden(TransitionTable::MachineName, !several);
-    rows->header()->setSectionHidden(TransitionTable::Time, history.clock != Clock::Time);
-    rows->header()->setSectionHidden(TransitionTable::Frame, history.now.frame == kUnknown);
+    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
+    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Time), history.clock != Clock::Time);
+    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Frame),
+                                     history.now.frame == kUnknown);
 }
 
 void TransitionList::Private::showSelection() {
@@ -143,9 +141,10 @@ void TransitionList::Private::showSelection() {
 void TransitionList::Private::showCount() {
     const Index total = model.history()->transitions().size();
     const auto shown = static_cast<Index>(table->rowCount());
-    count->setText(shown == total
-                       ? QString()
-                       : tr("%1 of %2").arg(lineOf(formatCount(shown)), lineOf(formatCount(total))));
+    count->setText(
+        shown == total
+            ? QString()
+            : tr("%1 of %2").arg(displayText(formatCount(shown)), displayText(formatCount(total))));
     rows->setPlaceholder(total == 0            ? tr("No transitions yet")
                          : table->isScanning() ? tr("Filtering…")
                                                : tr("No transition passes the filter"));
@@ -173,10 +172,9 @@ void TransitionList::Private::openSource(int row) {
 void TransitionList::Private::showMenu(int row, const QPoint& position) {
     const Context* asker = askerOf(*model.history(), table->transitionAt(row));
     QStringList cells;
-    for (int column = 0; column < TransitionTable::ColumnCount; ++column)
+    for (int column = 0; column < kTransitionColumns; ++column)
         cells.append(table->index(row, column).data().toString());
-    auto* menu = new QMenu(&q);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QMenu* menu = newPopup(&q);
     connect(table, &QAbstractItemModel::modelReset, menu, &QMenu::close);
     menu->addAction(tr("Restart here"), &q, &TransitionList::restartRequested);
     menu->addAction(tr("Open source"), &q, [this, row] { openSource(row); })

@@ -1,60 +1,13 @@
 // The transitions that pass a filter, as a table.
 #include "gui/panels/transitions/transition_table.h"
 
-#include "gui/panels/timeline/time_scale.h"
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/text_runs.h"
-#include "history/evidence.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include "words/transition_text.h"
 
 #include <QElapsedTimer>
 
 namespace inspector {
-namespace {
-
-constexpr int64_t kMillisecondNs = 1'000'000;
-
-Runs machineRuns(const History& history, Index transition) {
-    const Instance& instance = history.instance(history.transition(transition).instance);
-    const Machine& machine = history.machine(instance.machine);
-    Runs runs{{nameText(machine.name)}};
-    if (machine.instancesOpened > 1)
-        runs.append({QStringLiteral(" #%1").arg(instance.ordinal), Tone::Dim});
-    return runs;
-}
-
-Runs sourceRuns(const History& history, Index transition) {
-    const Context* asker = askerOf(history, transition);
-    Runs runs;
-    if (asker && !asker->file.empty())
-        runs.append({lineOf(shortLocation(*asker)), Tone::Dim});
-    if (asker && !asker->reason.empty())
-        runs.append({(runs.empty() ? "" : " · ") + lineOf(asker->reason), Tone::Dim});
-    return runs;
-}
-
-Runs cellRuns(const History& history, Index transition, int column) {
-    const Transition& change = history.transition(transition);
-    switch (column) {
-    case TransitionTable::Number:
-        return {{lineOf(formatCount(uint64_t{transition} + 1))}};
-    case TransitionTable::Time:
-        return {{lineOf(formatTime(change.timeNs, history.clock, kMillisecondNs))}};
-    case TransitionTable::Frame:
-        return {{change.frame == kUnknown ? QString() : lineOf(formatCount(change.frame))}};
-    case TransitionTable::MachineName:
-        return machineRuns(history, transition);
-    case TransitionTable::Kind:
-        return {{kindText(history, transition)}, {change.forced ? " · forced" : "", Tone::Warning}};
-    case TransitionTable::Change:
-        return transitionRuns(history, transition);
-    default:
-        return sourceRuns(history, transition);
-    }
-}
-
-} // namespace
 
 TransitionTable::TransitionTable(QObject* parent) : QAbstractTableModel(parent) {
     m_timer.setSingleShot(true);
@@ -122,41 +75,37 @@ int TransitionTable::rowCount(const QModelIndex& parent) const {
 }
 
 int TransitionTable::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : ColumnCount;
+    return parent.isValid() ? 0 : kTransitionColumns;
 }
 
 QVariant TransitionTable::data(const QModelIndex& index, int role) const {
-    if (!index.isValid() || (role != kRunsRole && role != Qt::DisplayRole && role != Qt::ToolTipRole))
+    if (!index.isValid() || (role != kStyledTextRole && role != Qt::DisplayRole && role != Qt::ToolTipRole))
         return {};
     const Index transition = transitionAt(index.row());
-    const Runs runs = cellRuns(*m_history, transition, index.column());
-    if (role == kRunsRole)
-        return QVariant::fromValue(runs);
-    if (role == Qt::DisplayRole)
-        return plainText(runs);
-    if (index.column() == Change) {
-        QStringList names;
-        for (const std::string& name : namesOf(*m_history, m_history->transition(transition).after))
-            names.append(nameText(name));
-        return toolTipOf(
-            {htmlOf(plainText(runs)),
-             htmlOf(names.empty()
-                        ? tr("Leaves the stack empty")
-                        : tr("Stack, bottom first: %1").arg(lineOf(names.join(" › ").toStdString())))});
+    const auto column = static_cast<TransitionColumn>(index.column());
+    const StyledText text = transitionCell(*m_history, transition, column);
+    if (role != Qt::ToolTipRole)
+        return role == kStyledTextRole ? QVariant::fromValue(text) : displayText(text);
+    if (column == TransitionColumn::Change) {
+        const Index top = m_history->transition(transition).after;
+        return htmlOf(ToolTip{
+            .lines = {displayText(text),
+                      top == kNone
+                          ? tr("Leaves the stack empty")
+                          : tr("Stack, bottom first: %1").arg(displayName(stackText(*m_history, top)))}});
     }
-    const Context* asker = index.column() == Source ? askerOf(*m_history, transition) : nullptr;
-    if (!asker || asker->file.empty())
+    const Context& asker = m_history->context(askingContext(*m_history, transition));
+    if (column != TransitionColumn::Source || asker.file.empty())
         return {};
-    return toolTipOf({htmlOf(lineOf(asker->file) + ':' + QString::number(asker->line)),
-                      htmlOf(lineOf(asker->reason)), tr("Double-click to open it in your editor")});
+    return htmlOf(ToolTip{.lines = displayLines({fullLocation(asker), asker.reason}),
+                          .hint = tr("Double-click to open it in your editor")});
 }
 
 QVariant TransitionTable::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole || section < 0 ||
+        section >= kTransitionColumns)
         return {};
-    return QStringList{"#",        tr("Time"),       tr("Frame"), tr("Machine"),
-                       tr("Kind"), tr("Transition"), tr("Source")}
-        .value(section);
+    return QString::fromStdString(titleOf(static_cast<TransitionColumn>(section), Medium::Graphical));
 }
 
 } // namespace inspector

@@ -1,4 +1,5 @@
 // The transitions that pass a filter, as a table. It stores at most four bytes a row.
+// Its columns are the TransitionColumns.
 #pragma once
 
 #include "gui/panels/transitions/transition_filter.h"
@@ -10,8 +11,6 @@ namespace inspector {
 class TransitionTable : public QAbstractTableModel {
     Q_OBJECT
 public:
-    enum Column { Number, Time, Frame, MachineName, Kind, Change, Source, ColumnCount };
-
     explicit TransitionTable(QObject* parent = nullptr);
 
     /// Starts afresh. Rows come in slices, so a long history never holds up the UI thread.

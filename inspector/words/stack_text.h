@@ -1,0 +1,48 @@
+// Machines at one moment: a stack's layers and requests, its watched values, and the states that are in use.
+#pragma once
+
+#include "history/queries.h"
+#include "words/phase_text.h"
+
+namespace inspector {
+
+struct Card {
+    /// A note says why there is no layer to show.
+    enum class Type : uint8_t { Layer, Request, Note };
+    Type type = Type::Layer;
+    /// Into the history's visits or requests.
+    Index item = kNone;
+    Index state = kNone;
+    Index colour = 0;
+    bool topmost = false;
+    std::string title;
+    /// "topmost", "obscured · base", "active", "pending"
+    std::string role;
+    /// "visit 4 · 9.2 s · sets sim time to 0"
+    std::string detail;
+    /// What the active state of a returned-ID machine returns.
+    StyledText returns;
+    /// By Phase, if the game reports dispatches.
+    std::vector<Chip> chips;
+    bool operator==(const Card&) const = default;
+};
+
+/// The instance's layers, top first, then its pending requests. `instance` may be kNone.
+std::vector<Card> stackCards(const History& history, Index instance, const When& moment);
+/// What there is to say of one of those cards, at more length.
+std::vector<std::string> cardDetails(const History& history, Index instance, const When& moment,
+                                     const Card& card);
+/// Its number, its length, and when it began and ended.
+std::vector<std::string> visitDetails(const History& history, Index visit);
+
+/// The cells of a row are the state (no span for a value of the machine), the name, the value and "(was 65)".
+TextTable watchTable(const History& history, const std::vector<WatchView>& watches);
+
+/// "on top in 3 instances, obscured in 1"
+std::string occupancyText(const Occupancy& occupancy);
+/// The state on top of the instance, or how many instances the machine has if there are several.
+std::string machineStateText(const History& history, Index machine, Index instance, Moment moment);
+/// Each machine with its counts and the states on top; `selected` gets a star.
+TextTable machineTable(const History& history, Moment moment, Index selected);
+
+} // namespace inspector

@@ -1,0 +1,24 @@
+// A transition in words: as a row of a list, and as the facts of who asked for it and what followed.
+#pragma once
+
+#include "history/evidence.h"
+#include "words/rows.h"
+
+namespace inspector {
+
+enum class TransitionColumn : uint8_t { Number, Time, Frame, Machine, Kind, Change, Source };
+constexpr int kTransitionColumns = 7;
+
+std::string titleOf(TransitionColumn column, Medium medium);
+/// One cell at a time, since the window lists millions of rows.
+StyledText transitionCell(const History& history, Index transition, TransitionColumn column,
+                          Medium medium = Medium::Graphical);
+/// All of the cells, for the command line.
+TextTable transitionTable(const History& history, const std::vector<Index>& transitions);
+
+/// Its kind and moment, its requests, and who asked for it and why.
+std::vector<Fact> transitionFacts(const History& history, Index transition, Medium medium);
+/// "Pause active, 1.9 ms"
+StyledText callbackText(const History& history, const CallbackView& callback, Medium medium);
+
+} // namespace inspector
