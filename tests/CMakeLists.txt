@@ -32,6 +32,6 @@ function(statescope_add_test name)
 endfunction()
 
 foreach(folder hook history formats analysis sources debugger diagram export cli gui
-        examples fuzz bench packaging docs)
+        examples fuzz bench packaging compatibility docs)
     add_subdirectory(${folder})
 endforeach()
