@@ -1,7 +1,6 @@
 #include "cli/output.h"
 
 #include "cli/command.h"
-#include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
 #include <algorithm>
@@ -26,19 +25,21 @@ size_t widthOf(const std::string& text) {
     return width;
 }
 
-bool streamToStandardOutput(const std::function<void(const Write&)>& produce) {
-    int error = 0;
-    produce([&error](std::string_view bytes) {
-        if (error == 0 && std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size())
-            error = errno;
-        return error == 0;
+SaveResult streamToStandardOutput(const Produce& produce) {
+    int failure = 0;
+    const std::optional<Error> error = produce([&failure](std::string_view bytes) {
+        if (failure == 0 && std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size())
+            failure = errno;
+        return failure == 0;
     });
-    if (error == 0 && std::fflush(stdout) != 0)
-        error = errno;
+    if (failure == 0 && std::fflush(stdout) != 0)
+        failure = errno;
     // A reader that has seen enough, such as `head`, needs no message.
-    if (error != 0 && error != EPIPE)
-        tell("cannot write to the standard output: " + qt_error_string(error));
-    return error == 0;
+    if (failure != 0)
+        return {.error = failure == EPIPE
+                             ? QString()
+                             : "cannot write to the standard output: " + qt_error_string(failure)};
+    return SaveResult::of(error);
 }
 
 } // namespace
@@ -51,18 +52,16 @@ void tell(const QString& message) {
     tell(message.toStdString());
 }
 
-bool writeOutput(const QString& path, std::string_view bytes) {
-    return streamOutput(path, [bytes](const Write& write) { write(bytes); });
+bool streamOutput(const QString& path, const Produce& produce) {
+    const SaveResult result =
+        isStandardOutput(path) ? streamToStandardOutput(produce) : saveFile(path, produce);
+    if (!result.error.isEmpty())
+        tell(result.error);
+    return result.saved;
 }
 
-bool streamOutput(const QString& path, const std::function<void(const Write&)>& produce) {
-    if (path.isEmpty() || path == "-")
-        return streamToStandardOutput(produce);
-    SafeFile file(path);
-    produce([&file](std::string_view bytes) { return file.write(bytes); });
-    if (!file.commit())
-        tell(file.error());
-    return file.error().isEmpty();
+bool writeOutput(const QString& path, std::string_view bytes) {
+    return streamOutput(path, contentOf(bytes));
 }
 
 int print(std::string_view text, int status) {

@@ -1,9 +1,8 @@
 // Results go to stdout or a file, and messages to stderr.
 #pragma once
 
-#include <QString>
+#include "sources/saving/safe_file.h"
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,12 +13,13 @@ namespace inspector::cli {
 void tell(const std::string& message);
 void tell(const QString& message);
 
-/// Writes a result to `path`, or to stdout if that is empty or "-". An existing file is replaced only by a
+inline bool isStandardOutput(const QString& path) {
+    return path.isEmpty() || path == "-";
+}
+/// Writes a result to `path`, or to stdout. An existing file is replaced only by a
 /// whole new one. On failure it tells why, and returns false.
 [[nodiscard]] bool writeOutput(const QString& path, std::string_view bytes);
-/// For a result that comes in pieces. `produce` should stop once its argument returns false.
-using Write = std::function<bool(std::string_view)>;
-[[nodiscard]] bool streamOutput(const QString& path, const std::function<void(const Write&)>& produce);
+[[nodiscard]] bool streamOutput(const QString& path, const Produce& produce);
 /// Writes to stdout, and returns the exit status: `status`, or kFailed if the text could not be written.
 [[nodiscard]] int print(std::string_view text, int status = 0);
 

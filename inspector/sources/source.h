@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/history.h"
+#include "sources/saving/safe_file.h"
 #include "sources/source_state.h"
 
 #include <QObject>
@@ -32,12 +33,6 @@ struct SourceOptions {
 /// Set it to cancel a job that writes a file. QFuture::cancel() would also drop the job's result, which
 /// tells whether the file had been replaced by then.
 using CancelFlag = std::shared_ptr<std::atomic<bool>>;
-
-struct SaveResult {
-    bool saved = false;
-    /// Names the file and the cause. Empty if it was saved or cancelled.
-    QString error;
-};
 
 /// Reads and decodes on a thread of its own, and hands out immutable snapshots. Use it on the thread that
 /// made it, which needs an event loop: nothing is signalled before that loop runs, so connect right after

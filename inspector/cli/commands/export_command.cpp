@@ -18,10 +18,6 @@ std::vector<std::string> formatNames() {
     return names;
 }
 
-bool isStandardOutput(const QString& path) {
-    return path.isEmpty() || path == "-";
-}
-
 Result<const ExportFormat*> formatOf(const Arguments& arguments) {
     const std::string known = joined(formatNames(), ", ");
     if (arguments.has("format")) {
@@ -114,24 +110,9 @@ void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) 
 bool writeExport(const QString& path, const ExportFormat& format, const Loaded& loaded,
                  const ExportOptions& options) {
     const ExportObserver observer{.note = [](const std::string& note) { tell(note); }};
-    std::optional<Error> error;
-    if (isStandardOutput(path)) {
-        if (!streamOutput(path, [&](const Write& write) {
-                error = exportTo(write, format, loaded.histories, options, observer);
-            }))
-            return false;
-    } else {
-        // Not streamOutput(), which would replace the file even after a failed export.
-        SafeFile file(path);
-        const auto write = [&](std::string_view bytes) { return file.write(bytes); };
-        if (file.error().isEmpty())
-            error = exportTo(write, format, loaded.histories, options, observer);
-        if (!file.error().isEmpty() || (!error && !file.commit()))
-            error = Error{file.error().toStdString()};
-    }
-    if (error)
-        tell(error->message);
-    return !error;
+    return streamOutput(path, [&](const Write& write) {
+        return exportTo(write, format, loaded.histories, options, observer);
+    });
 }
 
 int run(const Arguments& arguments) {

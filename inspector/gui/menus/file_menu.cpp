@@ -24,14 +24,6 @@ using Want = FileQuestion::Want;
 
 constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)";
 
-/// Returns the error, if any.
-QString writeFile(const QString& path, std::string_view bytes) {
-    SafeFile file(path);
-    if (file.write(bytes))
-        file.commit();
-    return sentence(file.error());
-}
-
 } // namespace
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
@@ -153,8 +145,8 @@ void FileMenu::showSample() {
     folder.mkpath(".");
     QFile sample(":/statescope/sample.statescope");
     const QByteArray bytes = sample.open(QIODevice::ReadOnly) ? sample.readAll() : QByteArray();
-    if (const QString error = writeFile(path, bytes.toStdString()); !error.isEmpty())
-        m_workspace.notices().post({"sample", Notice::Level::Error, error});
+    if (const SaveResult result = saveFile(path, contentOf(bytes.toStdString())); !result.saved)
+        m_workspace.notices().post({"sample", Notice::Level::Error, sentence(result.error)});
     else
         m_workspace.open({path});
 }
@@ -176,16 +168,17 @@ void FileMenu::askToLearnFlow() {
                 [this, histories = m_model.histories(),
                  profile = &m_workspace.current()->profile()](const QStringList& paths) {
                     const QString& path = paths.first();
-                    auto* job = new QFutureWatcher<QString>(this);
+                    auto* job = new QFutureWatcher<SaveResult>(this);
                     connect(job, &QFutureWatcherBase::finished, this, [this, job, profile, path] {
                         job->deleteLater();
-                        if (job->result().isEmpty())
+                        if (job->result().saved)
                             profile->setFlowFile(path);
                         else
-                            m_workspace.notices().post({"learn", Notice::Level::Error, job->result()});
+                            m_workspace.notices().post(
+                                {"learn", Notice::Level::Error, sentence(job->result().error)});
                     });
-                    job->setFuture(
-                        QtConcurrent::run([=] { return writeFile(path, writeFlow(learnFlow(histories))); }));
+                    job->setFuture(QtConcurrent::run(
+                        [=] { return saveFile(path, contentOf(writeFlow(learnFlow(histories)))); }));
                 });
 }
 

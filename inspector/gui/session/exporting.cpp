@@ -42,8 +42,7 @@ void watchWriting(Workspace& workspace, const QFuture<T>& job, const CancelFlag&
 }
 
 struct Outcome {
-    bool cancelled = false;
-    QString error;
+    SaveResult result;
     QStringList notes;
     /// For the clipboard.
     QByteArray bytes;
@@ -58,25 +57,22 @@ void writeExport(QPromise<Outcome>& promise, const ExportRequest& request, const
                                       return !*cancelled;
                                   },
                                   [&](const std::string& note) { outcome.notes.append(sentence(note)); }};
-    std::optional<SafeFile> file;
-    if (!request.path.isEmpty())
-        file.emplace(request.path);
-    const auto take = [&](std::string_view bytes) {
-        if (!file)
-            outcome.bytes.append(bytes.data(), static_cast<qsizetype>(bytes.size()));
-        return !file || file->write(bytes);
+    const auto produce = [&](const Write& write) -> std::optional<Error> {
+        const std::optional<Error> error =
+            exportTo(write, *request.format, request.histories, request.options, observer);
+        return *cancelled ? Error{} : error;
     };
-    const std::optional<Error> error =
-        exportTo(take, *request.format, request.histories, request.options, observer);
-    outcome.cancelled = *cancelled;
-    if (file && !error && !outcome.cancelled)
-        file->commit();
-    if (file && !file->error().isEmpty())
-        outcome.error = sentence(file->error());
-    else if (error)
-        outcome.error = sentence(error->message);
-    else if (!file && std::string_view(request.format->name) == "png")
-        outcome.image = QImage::fromData(outcome.bytes, "PNG");
+    if (request.path.isEmpty()) {
+        const std::optional<Error> error = produce([&outcome](std::string_view bytes) {
+            outcome.bytes.append(bytes.data(), std::ssize(bytes));
+            return true;
+        });
+        outcome.result = SaveResult::of(error);
+        if (std::string_view(request.format->name) == "png")
+            outcome.image = QImage::fromData(outcome.bytes, "PNG");
+    } else {
+        outcome.result = saveFile(request.path, produce);
+    }
     promise.addResult(outcome);
 }
 
@@ -91,12 +87,11 @@ void copyToClipboard(const ExportFormat& format, const Outcome& outcome) {
 }
 
 bool reportExport(Workspace& workspace, const ExportRequest& request, const Outcome& outcome) {
-    if (outcome.cancelled) {
-        emit workspace.reported("The export was cancelled");
-        return false;
-    }
-    if (!outcome.error.isEmpty()) {
-        workspace.notices().post({kExportKey, Notice::Level::Error, outcome.error});
+    if (!outcome.result.saved) {
+        if (outcome.result.error.isEmpty())
+            emit workspace.reported("The export was cancelled");
+        else
+            workspace.notices().post({kExportKey, Notice::Level::Error, sentence(outcome.result.error)});
         return false;
     }
     if (!outcome.notes.isEmpty())

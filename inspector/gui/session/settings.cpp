@@ -3,7 +3,6 @@
 
 #include <QCryptographicHash>
 #include <QFileInfo>
-#include <QSettings>
 #include <QStandardPaths>
 
 namespace inspector {
@@ -29,44 +28,25 @@ QString groupOf(const QString& game) {
 } // namespace
 
 Settings::Settings()
-    : m_file(std::make_unique<QSettings>(
-          QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
-              "/statescope/inspector.ini",
-          QSettings::IniFormat)) {
-    if (m_file->value("version").toInt() < kVersion)
-        m_file->setValue("version", kVersion);
-}
-
-Settings::~Settings() = default;
-
-QString Settings::path() const {
-    return m_file->fileName();
+    : m_file(QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+                 "/statescope/inspector.ini",
+             QSettings::IniFormat) {
+    if (m_file.value("version").toInt() < kVersion)
+        m_file.setValue("version", kVersion);
 }
 
 QString Settings::problem() const {
-    m_file->sync();
-    if (m_file->status() == QSettings::FormatError)
+    m_file.sync();
+    if (m_file.status() == QSettings::FormatError)
         return "Some lines of the settings in " + path() + " could not be read, and were left out.";
-    if (m_file->status() == QSettings::AccessError || !m_file->isWritable())
+    if (m_file.status() == QSettings::AccessError || !m_file.isWritable())
         return "Settings and breakpoints will not be remembered, because " + path() +
                " cannot be written. Check its permissions and the free space.";
     return {};
 }
 
-QVariant Settings::value(const QString& key, const QVariant& fallback) const {
-    return m_file->value(key, fallback);
-}
-
-void Settings::setValue(const QString& key, const QVariant& value) {
-    m_file->setValue(key, value);
-}
-
-void Settings::remove(const QString& key) {
-    m_file->remove(key);
-}
-
 QStringList Settings::recentFiles() const {
-    return m_file->value(kRecentFiles).toStringList();
+    return m_file.value(kRecentFiles).toStringList();
 }
 
 void Settings::addRecentFile(const QString& path) {
@@ -74,28 +54,28 @@ void Settings::addRecentFile(const QString& path) {
     QStringList files = recentFiles();
     files.removeAll(absolute);
     files.prepend(absolute);
-    m_file->setValue(kRecentFiles, files.mid(0, kMostRecent));
+    m_file.setValue(kRecentFiles, files.mid(0, kMostRecent));
 }
 
 void Settings::clearRecentFiles() {
-    m_file->remove(kRecentFiles);
+    m_file.remove(kRecentFiles);
 }
 
 std::vector<RememberedLaunch> Settings::launches() const {
     std::vector<RememberedLaunch> launches;
-    const int count = std::min(m_file->beginReadArray("launches"), kMostRecent);
+    const int count = std::min(m_file.beginReadArray("launches"), kMostRecent);
     for (int i = 0; i < count; ++i) {
-        m_file->setArrayIndex(i);
+        m_file.setArrayIndex(i);
         Launch launch;
-        launch.program = decoded(m_file->value("program").toString());
-        for (const QString& argument : m_file->value("arguments").toStringList())
+        launch.program = decoded(m_file.value("program").toString());
+        for (const QString& argument : m_file.value("arguments").toStringList())
             launch.arguments.push_back(decoded(argument));
-        launch.folder = decoded(m_file->value("folder").toString());
-        launch.start = decoded(m_file->value("start").toString());
+        launch.folder = decoded(m_file.value("folder").toString());
+        launch.start = decoded(m_file.value("start").toString());
         if (!launch.program.empty())
-            launches.push_back({launch, m_file->value("game").toString()});
+            launches.push_back({launch, m_file.value("game").toString()});
     }
-    m_file->endArray();
+    m_file.endArray();
     return launches;
 }
 
@@ -105,61 +85,61 @@ void Settings::rememberLaunch(const RememberedLaunch& launch) {
                   [&](const RememberedLaunch& old) { return old.launch.program == launch.launch.program; });
     all.insert(all.begin(), launch);
     const int count = std::min(static_cast<int>(all.size()), kMostRecent);
-    m_file->beginWriteArray("launches", count);
+    m_file.beginWriteArray("launches", count);
     for (int i = 0; i < count; ++i) {
-        m_file->setArrayIndex(i);
+        m_file.setArrayIndex(i);
         QStringList arguments;
         for (const std::string& argument : all[i].launch.arguments)
             arguments.append(encoded(argument));
-        m_file->setValue("program", encoded(all[i].launch.program));
-        m_file->setValue("arguments", arguments);
-        m_file->setValue("folder", encoded(all[i].launch.folder));
-        m_file->setValue("start", encoded(all[i].launch.start));
-        m_file->setValue("game", all[i].game);
+        m_file.setValue("program", encoded(all[i].launch.program));
+        m_file.setValue("arguments", arguments);
+        m_file.setValue("folder", encoded(all[i].launch.folder));
+        m_file.setValue("start", encoded(all[i].launch.start));
+        m_file.setValue("game", all[i].game);
     }
-    m_file->endArray();
+    m_file.endArray();
 }
 
 GameSettings Settings::game(const QString& name) const {
     GameSettings game;
-    m_file->beginGroup(groupOf(name));
-    const int count = m_file->beginReadArray("breakpoints");
+    m_file.beginGroup(groupOf(name));
+    const int count = m_file.beginReadArray("breakpoints");
     for (int i = 0; i < count; ++i) {
-        m_file->setArrayIndex(i);
-        if (!m_file->contains("condition"))
+        m_file.setArrayIndex(i);
+        if (!m_file.contains("condition"))
             break;
         game.breakpoints.push_back(
-            {m_file->value("condition").toString(), m_file->value("enabled", true).toBool()});
+            {m_file.value("condition").toString(), m_file.value("enabled", true).toBool()});
     }
-    m_file->endArray();
-    game.recipes = m_file->value("recipes").toStringList();
-    game.flowFile = m_file->value("flowFile").toString();
-    game.sourceFolder = m_file->value("sourceFolder").toString();
-    game.graph = QByteArray::fromBase64(m_file->value("graph").toString().toLatin1());
-    game.callStacks = m_file->value("callStacks").toBool();
-    game.phaseTimes = m_file->value("phaseTimes").toBool();
-    m_file->endGroup();
+    m_file.endArray();
+    game.recipes = m_file.value("recipes").toStringList();
+    game.flowFile = m_file.value("flowFile").toString();
+    game.sourceFolder = m_file.value("sourceFolder").toString();
+    game.graph = QByteArray::fromBase64(m_file.value("graph").toString().toLatin1());
+    game.callStacks = m_file.value("callStacks").toBool();
+    game.phaseTimes = m_file.value("phaseTimes").toBool();
+    m_file.endGroup();
     return game;
 }
 
 void Settings::setGame(const QString& name, const GameSettings& game) {
-    m_file->beginGroup(groupOf(name));
-    m_file->setValue("name", name);
-    m_file->remove("breakpoints");
-    m_file->beginWriteArray("breakpoints");
+    m_file.beginGroup(groupOf(name));
+    m_file.setValue("name", name);
+    m_file.remove("breakpoints");
+    m_file.beginWriteArray("breakpoints");
     for (size_t i = 0; i < game.breakpoints.size(); ++i) {
-        m_file->setArrayIndex(static_cast<int>(i));
-        m_file->setValue("condition", game.breakpoints[i].condition);
-        m_file->setValue("enabled", game.breakpoints[i].enabled);
+        m_file.setArrayIndex(static_cast<int>(i));
+        m_file.setValue("condition", game.breakpoints[i].condition);
+        m_file.setValue("enabled", game.breakpoints[i].enabled);
     }
-    m_file->endArray();
-    m_file->setValue("recipes", game.recipes);
-    m_file->setValue("flowFile", game.flowFile);
-    m_file->setValue("sourceFolder", game.sourceFolder);
-    m_file->setValue("graph", QString::fromLatin1(game.graph.toBase64()));
-    m_file->setValue("callStacks", game.callStacks);
-    m_file->setValue("phaseTimes", game.phaseTimes);
-    m_file->endGroup();
+    m_file.endArray();
+    m_file.setValue("recipes", game.recipes);
+    m_file.setValue("flowFile", game.flowFile);
+    m_file.setValue("sourceFolder", game.sourceFolder);
+    m_file.setValue("graph", QString::fromLatin1(game.graph.toBase64()));
+    m_file.setValue("callStacks", game.callStacks);
+    m_file.setValue("phaseTimes", game.phaseTimes);
+    m_file.endGroup();
 }
 
 } // namespace inspector

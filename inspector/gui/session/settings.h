@@ -6,12 +6,7 @@
 
 #include "sources/game/launch.h"
 
-#include <QStringList>
-#include <QVariant>
-
-#include <memory>
-
-class QSettings;
+#include <QSettings>
 
 namespace inspector {
 
@@ -57,15 +52,16 @@ public:
     static constexpr int kVersion = 1;
 
     Settings();
-    ~Settings();
 
-    QString path() const;
+    QString path() const { return m_file.fileName(); }
     /// Why the settings cannot be read or kept; empty if all is well.
     QString problem() const;
 
-    QVariant value(const QString& key, const QVariant& fallback = {}) const;
-    void setValue(const QString& key, const QVariant& value);
-    void remove(const QString& key);
+    QVariant value(const QString& key, const QVariant& fallback = {}) const {
+        return m_file.value(key, fallback);
+    }
+    void setValue(const QString& key, const QVariant& value) { m_file.setValue(key, value); }
+    void remove(const QString& key) { m_file.remove(key); }
 
     /// Newest first, like launches().
     QStringList recentFiles() const;
@@ -80,7 +76,8 @@ public:
     void setGame(const QString& name, const GameSettings& game);
 
 private:
-    std::unique_ptr<QSettings> m_file;
+    /// Reading moves it from group to group.
+    mutable QSettings m_file;
 };
 
 } // namespace inspector

@@ -9,41 +9,32 @@
 
 namespace inspector {
 
-SafeFile::SafeFile(const QString& path) : m_path(path) {
-    if (isSpecialFile(path))
-        m_file = std::make_unique<QFile>(path);
-    else
-        m_file = std::make_unique<QSaveFile>(path);
-    errno = 0;
-    if (!m_file->open(QIODevice::WriteOnly | QIODevice::Unbuffered)) {
-        if (QFileInfo(path).isDir())
-            errno = EISDIR;
-        fail();
-    }
+Produce contentOf(std::string_view bytes) {
+    return [bytes](const Write& write) {
+        write(bytes);
+        return std::nullopt;
+    };
 }
 
-bool SafeFile::write(std::string_view bytes) {
-    errno = 0;
-    if (m_error.isEmpty() && m_file->write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
-        fail();
-    return m_error.isEmpty();
-}
-
-bool SafeFile::commit() {
-    if (!m_error.isEmpty())
-        return false;
-    errno = 0;
-    auto* replacement = qobject_cast<QSaveFile*>(m_file.get());
-    if (replacement ? !replacement->commit() : !m_file->flush())
-        fail();
-    return m_error.isEmpty();
-}
-
-void SafeFile::fail() {
-    const int error = errno;
-    m_error = error != 0
-                  ? cannotWrite(m_path, error)
-                  : QStringLiteral("cannot write %1: %2").arg(quotedPath(m_path), m_file->errorString());
+SaveResult saveFile(const QString& path, const Produce& produce) {
+    if (QFileInfo(path).isDir())
+        return {.error = cannotWrite(path, EISDIR)};
+    QFile special(path);
+    QSaveFile replacement(path);
+    QFileDevice& file = isSpecialFile(path) ? static_cast<QFileDevice&>(special) : replacement;
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        return {.error = cannotWrite(path, errno)};
+    QString writeError;
+    const std::optional<Error> error = produce([&](std::string_view bytes) {
+        if (writeError.isEmpty() && file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
+            writeError = cannotWrite(path, errno);
+        return writeError.isEmpty();
+    });
+    if (!writeError.isEmpty())
+        return {.error = writeError};
+    if (!error && replacement.isOpen() && !replacement.commit())
+        return {.error = cannotWrite(path, errno)};
+    return SaveResult::of(error);
 }
 
 QString quotedPath(const QString& path) {

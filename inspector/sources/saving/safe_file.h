@@ -1,31 +1,32 @@
 // Writes a file so that a failure never damages the one that is already there.
 #pragma once
 
-#include <QFileDevice>
+#include "base/result.h"
 
-#include <memory>
+#include <QString>
+
+#include <functional>
 #include <string_view>
 
 namespace inspector {
 
-/// The file appears, whole, at commit(). A device or a pipe is written directly, not replaced.
-class SafeFile {
-public:
-    explicit SafeFile(const QString& path);
+/// Returns false once a write has failed.
+using Write = std::function<bool(std::string_view)>;
+/// Makes a file's content in pieces. An error discards the file; one without a message means "cancelled".
+using Produce = std::function<std::optional<Error>(const Write&)>;
+Produce contentOf(std::string_view bytes);
 
-    /// False once anything has failed, opening included.
-    bool write(std::string_view bytes);
-    bool commit();
-    /// Names the file, the cause and what to do; empty while all is well.
-    QString error() const { return m_error; }
+struct SaveResult {
+    bool saved = false;
+    /// Names the cause and what to do. Empty if it was saved or cancelled.
+    QString error;
 
-private:
-    void fail();
-
-    QString m_path;
-    std::unique_ptr<QFileDevice> m_file;
-    QString m_error;
+    static SaveResult of(const std::optional<Error>& error) {
+        return {.saved = !error, .error = error ? QString::fromStdString(error->message) : QString()};
+    }
 };
+/// The file appears only when it is whole. A device or a pipe is written directly, not replaced.
+SaveResult saveFile(const QString& path, const Produce& produce);
 
 /// A path as messages show it: in quotes, and safe for a terminal.
 QString quotedPath(const QString& path);

@@ -9,33 +9,35 @@
 namespace inspector {
 namespace {
 
-SaveResult writeRecording(Spool* spool, const QString& path, const CancelFlag& cancelled,
-                          QPromise<SaveResult>& promise) {
+std::optional<Error> writeRecording(Spool& spool, const Write& write, const CancelFlag& cancelled,
+                                    QPromise<SaveResult>& promise) {
     constexpr qint64 kPiece = 4 << 20;
-    const auto isCancelled = [&cancelled] { return cancelled && *cancelled; };
-    const qint64 size = spool ? spool->size() : 0;
-    if (size == 0)
-        return {.error = "there is nothing to save to " + quotedPath(path) + " yet"};
-    SafeFile file(path);
-    file.write(recordingMagic());
+    const qint64 size = spool.size();
     promise.setProgressRange(0, 100);
-    for (qint64 done = 0; done < size && !isCancelled() && file.error().isEmpty();) {
-        const QByteArray bytes = spool->read(done, std::min(kPiece, size - done));
+    write(recordingMagic());
+    for (qint64 done = 0; done < size;) {
+        const QByteArray bytes = spool.read(done, std::min(kPiece, size - done));
         if (bytes.isEmpty())
-            return {.error = "cannot save " + quotedPath(path) + ": the temporary copy cannot be read"};
-        file.write({bytes.constData(), static_cast<size_t>(bytes.size())});
+            return Error{"cannot save the recording: its temporary copy cannot be read"};
+        if (!write({bytes.constData(), static_cast<size_t>(bytes.size())}) || (cancelled && *cancelled))
+            return Error{};
         done += bytes.size();
         promise.setProgressValue(static_cast<int>(100 * done / size));
     }
-    const bool saved = !isCancelled() && file.write(recordingSeal()) && file.commit();
-    return {.saved = saved, .error = file.error()};
+    write(recordingSeal());
+    return std::nullopt;
 }
 
 } // namespace
 
 QFuture<SaveResult> Source::save(const QString& path, const CancelFlag& cancelled) const {
     return QtConcurrent::run([spool = m_spool, path, cancelled](QPromise<SaveResult>& promise) {
-        promise.addResult(writeRecording(spool.get(), path, cancelled, promise));
+        const auto produce = [&](const Write& write) {
+            return writeRecording(*spool, write, cancelled, promise);
+        };
+        promise.addResult(spool && spool->size() > 0 ? saveFile(path, produce)
+                                                     : SaveResult{.error = "there is nothing to save to " +
+                                                                           quotedPath(path) + " yet"});
     });
 }
 
