@@ -17,7 +17,7 @@ public:
     explicit Replay(std::shared_ptr<const Flow> flow)
         : m_flow(flow ? std::move(flow) : std::make_shared<const Flow>()) {
         for (const RuleInfo& info : allRules())
-            m_rules.push_back(info.make(*this));
+            m_rules.emplace_back(info.make())->setContext(*this);
     }
 
     void update(const History& history) {

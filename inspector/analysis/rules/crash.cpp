@@ -13,11 +13,8 @@ bool isFault(int signal) {
 }
 
 class Crash : public Rule {
-public:
-    using Rule::Rule;
-
     void onEnd() const override {
-        const History& history = m_context.history();
+        const History& history = context().history();
         if (history.ending != Ending::Crashed)
             return;
         Report found{history.now};
@@ -40,17 +37,16 @@ public:
                              '.';
         }
         found.message += pendingRequests();
-        m_context.report(std::move(found));
+        context().report(std::move(found));
     }
 
-private:
     std::string pendingRequests() const {
         constexpr size_t kNamed = 5;
-        const History& history = m_context.history();
+        const History& history = context().history();
         std::vector<std::string> named;
         size_t count = 0;
         for (Index instance = 0; instance < history.instances().size(); ++instance) {
-            for (const Index request : m_context.queue(instance)) {
+            for (const Index request : context().queue(instance)) {
                 if (++count <= kNamed)
                     named.push_back(requestText(history.request(request)));
             }

@@ -8,38 +8,34 @@ namespace inspector {
 namespace {
 
 class Empty : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         m_emptyWait.erase(made.instance);
         if (made.after == kNone && !made.forced && made.frame != kUnknown)
-            watch(made.instance, transition, stateOf(m_context.history(), made.before),
-                  whenOf(m_context.history(), transition));
+            watch(made.instance, transition, stateOf(context().history(), made.before),
+                  whenOf(context().history(), transition));
     }
 
     void onEvent(const Event& event) override {
         if (event.type == Event::Type::Close)
             m_emptyWait.erase(event.item);
-        if (event.type == Event::Type::Open && m_context.top(event.item) == kNone && event.frame != kUnknown)
+        if (event.type == Event::Type::Open && context().top(event.item) == kNone && event.frame != kUnknown)
             watch(event.item, kNone, kNone,
-                  {m_context.history().instance(event.item).resets[0].at, event.frame});
+                  {context().history().instance(event.item).resets[0].at, event.frame});
     }
 
-private:
     void watch(Index instance, Index transition, Index last, When since) {
-        const auto patience = static_cast<int64_t>(m_context.threshold(instance, last));
+        const auto patience = static_cast<int64_t>(context().threshold(instance, last));
         const uint64_t wait = m_emptyWait[instance] = ++m_waits;
-        m_context.atFrame(since.frame + patience, [=, this] {
+        context().atFrame(since.frame + patience, [=, this] {
             if (const auto found = m_emptyWait.find(instance);
                 found == m_emptyWait.end() || found->second != wait)
                 return;
             const std::string message = "The stack stayed empty for " + countOf(patience, "frame") +
-                                        (last == kNone ? "." : " after " + m_context.name(last) + " left.");
+                                        (last == kNone ? "." : " after " + context().name(last) + " left.");
             if (transition == kNone)
-                m_context.report({since, instance, {}, message});
+                context().report({since, instance, {}, message});
             else
-                m_context.reportAt(transition, {.states = {last}, .message = message});
+                context().reportAt(transition, {.states = {last}, .message = message});
         });
     }
 

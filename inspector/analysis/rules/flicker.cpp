@@ -8,13 +8,10 @@ namespace inspector {
 namespace {
 
 class Flicker : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         if (made.frame == kUnknown || made.after == kNone)
             return;
-        const EdgeKey edge = edgeOf(m_context.history(), transition);
+        const EdgeKey edge = edgeOf(context().history(), transition);
         Streak& streak = m_streaks[made.instance];
         if (edge.forced || edge.from == kNone || edge.from == edge.to) {
             streak = {};
@@ -28,13 +25,13 @@ public:
         streak.lastFrame = made.frame;
         const int64_t frames = streak.lastFrame - streak.firstFrame + 1;
         if (streak.reported ||
-            static_cast<double>(frames) < std::max(m_context.threshold(made.instance, first),
-                                                   m_context.threshold(made.instance, second)))
+            static_cast<double>(frames) < std::max(context().threshold(made.instance, first),
+                                                   context().threshold(made.instance, second)))
             return;
         streak.reported = true;
-        const std::string message = m_context.name(first) + " and " + m_context.name(second) +
+        const std::string message = context().name(first) + " and " + context().name(second) +
                                     " alternated for " + countOf(frames, "frame") + " running.";
-        m_context.reportAt(transition, {.states = {first, second}, .message = message, .edge = edge});
+        context().reportAt(transition, {.states = {first, second}, .message = message, .edge = edge});
     }
 
     void onEvent(const Event& event) override {
@@ -42,7 +39,6 @@ public:
             m_streaks.erase(event.item);
     }
 
-private:
     struct Streak {
         Index first = kNone;
         Index second = kNone;

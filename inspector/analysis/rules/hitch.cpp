@@ -7,13 +7,10 @@ namespace inspector {
 namespace {
 
 class Hitch : public Rule {
-public:
-    using Rule::Rule;
-
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::FrameEnd)
             return;
-        const History& history = m_context.history();
+        const History& history = context().history();
         const int64_t durationNs = history.frameEnd(event.item).durationNs;
         const Index slowest = slowestBefore(event.position);
         m_checkedUpTo = event.position;
@@ -22,19 +19,18 @@ public:
         const Transition& made = history.transition(slowest);
         const bool enters = !changeOf(history, slowest).entered.empty();
         const Index state = stateOf(history, enters ? made.after : made.before);
-        if (static_cast<double>(durationNs) / 1e6 <= m_context.threshold(made.instance, state))
+        if (static_cast<double>(durationNs) / 1e6 <= context().threshold(made.instance, state))
             return;
         const std::string message = std::string("The frame that ") + (enters ? "entered " : "left ") +
-                                    m_context.name(state) + " took " + formatDuration(durationNs) + '.';
-        m_context.reportAt(slowest,
+                                    context().name(state) + " took " + formatDuration(durationNs) + '.';
+        context().reportAt(slowest,
                            {.states = {state}, .message = message, .detail = enters ? "enter" : "leave"});
     }
 
-private:
     /// Of the frame's transitions, the one whose callbacks took longest, else the first that left a state on
     /// top. kNone for a frame with a forced one, and for frame 0, which is the game starting up.
     Index slowestBefore(Index end) const {
-        const History& history = m_context.history();
+        const History& history = context().history();
         Index slowest = kNone;
         std::pair<int64_t, bool> worst{-1, false};
         for (Index t = end;

@@ -23,15 +23,12 @@ constexpr Barrier kTime{.phase = Phase::Simulate,
 
 template <const Barrier& barrier>
 class Leak : public Rule {
-public:
-    using Rule::Rule;
-
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Dispatch)
             return;
-        const History& history = m_context.history();
+        const History& history = context().history();
         const Dispatch& dispatch = history.dispatch(event.item);
-        const FlowMachine* flow = m_context.flow(dispatch.instance);
+        const FlowMachine* flow = context().flow(dispatch.instance);
         if (!flow)
             return;
         const std::vector<Index> visits = visitsOf(history, dispatch.top);
@@ -43,11 +40,11 @@ public:
             const bool stops = expected != flow->states.end() && expected->second.*barrier.stops;
             if (stops && reached != kNone && m_reported.insert(visits[depth]).second) {
                 const Index opening = visit.entered & Visit::kBoundary ? kNone : visit.entered;
-                m_context.report({dispatch.at,
+                context().report({dispatch.at,
                                   dispatch.instance,
                                   {visit.state, reached},
-                                  barrier.what + (" reached " + m_context.name(reached)) + " under " +
-                                      m_context.name(visit.state) + ", which " + barrier.why + '.',
+                                  barrier.what + (" reached " + context().name(reached)) + " under " +
+                                      context().name(visit.state) + ", which " + barrier.why + '.',
                                   opening,
                                   opening == kNone ? kNone : askingContext(history, opening)});
             }
@@ -58,7 +55,6 @@ public:
         }
     }
 
-private:
     /// A leak counts once for each visit of the state that let it through.
     std::unordered_set<Index> m_reported;
 };

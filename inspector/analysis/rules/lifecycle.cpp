@@ -10,23 +10,20 @@ namespace inspector {
 namespace {
 
 class Lifecycle : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
         InstanceRecord& record = markChanged(made.instance);
         record.skipFrame |= made.forced;
         for (const Index visit : change.entered)
-            ++record.frame[m_context.history().visit(visit).state].entered;
+            ++record.frame[context().history().visit(visit).state].entered;
         for (const Index visit : change.left) {
-            FrameCounts& counts = record.frame[m_context.history().visit(visit).state];
+            FrameCounts& counts = record.frame[context().history().visit(visit).state];
             ++counts.left;
             counts.leaving = transition;
         }
     }
 
     void onEvent(const Event& event) override {
-        const History& history = m_context.history();
+        const History& history = context().history();
         if (event.type == Event::Type::Callback) {
             onCallback(history.callback(event.item));
         } else if (event.type == Event::Type::Gap) {
@@ -35,17 +32,17 @@ public:
             for (const Index instance : m_changed)
                 m_records[instance].skipFrame = true;
         } else if (event.type == Event::Type::Open) {
-            for (const Index visit : visitsOf(history, m_context.top(event.item)))
+            for (const Index visit : visitsOf(history, context().top(event.item)))
                 ++m_records[event.item].balances[history.visit(visit).state].onStack;
         } else if (event.type == Event::Type::Close) {
-            if (m_context.frame() != kUnknown)
+            if (context().frame() != kUnknown)
                 checkFrame(event.item, m_records[event.item], true);
             m_records.erase(event.item);
         }
     }
 
     void onEnd() const override {
-        if (m_context.history().ending != Ending::Exited)
+        if (context().history().ending != Ending::Exited)
             return;
         for (const Index instance : m_changed) {
             if (const auto found = m_records.find(instance); found != m_records.end()) {
@@ -55,7 +52,6 @@ public:
         }
     }
 
-private:
     /// Of one state, in this frame.
     struct FrameCounts {
         int64_t entered = 0;
@@ -96,7 +92,7 @@ private:
 
     InstanceRecord& markChanged(Index instance) {
         if (m_changed.empty()) {
-            m_context.atFrame(std::max<int64_t>(m_context.frame(), 0) + 1, [this] {
+            context().atFrame(std::max<int64_t>(context().frame(), 0) + 1, [this] {
                 for (const Index changed : m_changed) {
                     if (const auto found = m_records.find(changed); found != m_records.end())
                         checkFrame(changed, found->second, false);
@@ -107,14 +103,14 @@ private:
         InstanceRecord& record = m_records[instance];
         if (record.frame.empty())
             m_changed.push_back(instance);
-        record.skipFrame |= m_gapFrame && m_context.frame() <= *m_gapFrame;
+        record.skipFrame |= m_gapFrame && context().frame() <= *m_gapFrame;
         return record;
     }
 
     void checkFrame(Index instance, InstanceRecord& record, bool atEnd) const {
         const bool checked = record.hasCallbacks && !record.skipFrame;
         // A game may drop all its states without callbacks as it shuts down.
-        const bool shuttingDown = atEnd && m_context.top(instance) == kNone;
+        const bool shuttingDown = atEnd && context().top(instance) == kNone;
         for (const auto& [state, counts] : record.frame) {
             Balance& balance = record.balances[state];
             balance.onStack += counts.entered - counts.left;
@@ -128,8 +124,8 @@ private:
 
             if (checked && balance.toldInactive < 0 && !shuttingDown) {
                 const std::string message =
-                    m_context.name(state) + " left the stack without being told that it is inactive.";
-                m_context.reportAt(counts.leaving, {.states = {state}, .message = message, .detail = "gone"});
+                    context().name(state) + " left the stack without being told that it is inactive.";
+                context().reportAt(counts.leaving, {.states = {state}, .message = message, .detail = "gone"});
             }
             if (checked && balance.toldInactive > balance.onStack && counts.repeatedInactive)
                 reportRepeat(*counts.repeatedInactive, instance, state, "inactive");
@@ -143,8 +139,8 @@ private:
     }
 
     void reportRepeat(When at, Index instance, Index state, const std::string& callback) const {
-        const std::string message = m_context.name(state) + " was told twice that it is " + callback + '.';
-        m_context.report(
+        const std::string message = context().name(state) + " was told twice that it is " + callback + '.';
+        context().report(
             {.at = at, .instance = instance, .states = {state}, .message = message, .detail = callback});
     }
 

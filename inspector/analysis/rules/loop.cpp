@@ -9,9 +9,6 @@ namespace inspector {
 namespace {
 
 class Loop : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         if (made.frame == kUnknown || made.forced)
             return;
@@ -20,17 +17,17 @@ public:
             frame = {made.frame, {{hashOf(made.before), 0}}, false};
         if (made.after == kNone || frame.reported)
             return;
-        const Index top = stateOf(m_context.history(), made.after);
+        const Index top = stateOf(context().history(), made.after);
         const auto [seen, isNew] = frame.returns.try_emplace(hashOf(made.after), 0);
-        if (isNew || ++seen->second <= m_context.threshold(made.instance, top))
+        if (isNew || ++seen->second <= context().threshold(made.instance, top))
             return;
         frame.reported = true;
-        const std::string message = "The stack " + stackText(m_context.history(), made.after) +
+        const std::string message = "The stack " + stackText(context().history(), made.after) +
                                     " came back more than " + countOf(seen->second - 1, "time") +
                                     " within one frame.";
         // Frame 0 is only known to be a frame once the game has ticked.
-        m_context.atFrame(1, [this, transition, top, message] {
-            m_context.reportAt(transition, {.states = {top}, .message = message});
+        context().atFrame(1, [this, transition, top, message] {
+            context().reportAt(transition, {.states = {top}, .message = message});
         });
     }
 
@@ -39,7 +36,6 @@ public:
             m_frames.erase(event.item);
     }
 
-private:
     struct Frame {
         int64_t number = kUnknown;
         /// How often each stack has come back.
@@ -48,7 +44,7 @@ private:
     };
 
     uint64_t hashOf(Index top) const {
-        const History& history = m_context.history();
+        const History& history = context().history();
         uint64_t hash = 0;
         for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
             hash = (hash + stateOf(history, layer) + 1) * 0x9E3779B97F4A7C15U;

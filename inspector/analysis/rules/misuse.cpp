@@ -7,16 +7,13 @@ namespace inspector {
 namespace {
 
 class PopEmpty : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index, const Transition& made, const StackChange&) override {
         if (made.after == kNone)
-            m_records[made.instance].lastTop = stateOf(m_context.history(), made.before);
+            m_records[made.instance].lastTop = stateOf(context().history(), made.before);
     }
 
     void onEvent(const Event& event) override {
-        const History& history = m_context.history();
+        const History& history = context().history();
         if (event.type == Event::Type::Request) {
             checkRequest(event.item);
         } else if (event.type == Event::Type::Refusal) {
@@ -35,7 +32,6 @@ public:
         }
     }
 
-private:
     struct InstanceRecord {
         Index lastTop = kNone;
         /// Pop requests that were reported already. When one is applied, that is not reported again.
@@ -43,12 +39,12 @@ private:
     };
 
     void checkRequest(Index index) {
-        const History& history = m_context.history();
+        const History& history = context().history();
         const Request& request = history.request(index);
         if (request.op != Op::Pop || request.forced)
             return;
-        NameStack stack = nameStackOf(history, m_context.top(request.instance));
-        for (const Index queued : m_context.queue(request.instance))
+        NameStack stack = nameStackOf(history, context().top(request.instance));
+        for (const Index queued : context().queue(request.instance))
             applyRequest(history.request(queued), stack);
         if (!stack.empty())
             return;
@@ -58,38 +54,35 @@ private:
         report(request.at, request.instance, request.context, "A pop was requested with nothing left to pop");
     }
 
-    void report(When at, Index instance, Index context, const std::string& what) {
-        const Index top = stateOf(m_context.history(), m_context.top(instance));
+    void report(When at, Index instance, Index origin, const std::string& what) {
+        const Index top = stateOf(context().history(), context().top(instance));
         const Index last = top == kNone ? m_records[instance].lastTop : top;
-        Report found{at, instance, {}, what + '.', kNone, context};
+        Report found{at, instance, {}, what + '.', kNone, origin};
         if (last != kNone) {
             found.states = {last};
-            found.message = what + (top == kNone ? ", after " + m_context.name(last) + " had left."
+            found.message = what + (top == kNone ? ", after " + context().name(last) + " had left."
                                                  : ": the requests before it already remove " +
-                                                       m_context.name(last) + " and all under it.");
+                                                       context().name(last) + " and all under it.");
         }
-        m_context.report(std::move(found));
+        context().report(std::move(found));
     }
 
     std::unordered_map<Index, InstanceRecord> m_records;
 };
 
 class UnknownId : public Rule {
-public:
-    using Rule::Rule;
-
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Misuse)
             return;
-        const Misuse& misuse = m_context.history().misuse(event.item);
+        const Misuse& misuse = context().history().misuse(event.item);
         if (misuse.what != format::MisuseKind::UnknownId)
             return;
-        const Index top = stateOf(m_context.history(), m_context.top(misuse.instance));
+        const Index top = stateOf(context().history(), context().top(misuse.instance));
         const std::string id = std::to_string(misuse.returnedId);
-        m_context.report({misuse.at,
+        context().report({misuse.at,
                           misuse.instance,
                           {top},
-                          (top == kNone ? "An update" : m_context.name(top)) + " returned the ID " + id +
+                          (top == kNone ? "An update" : context().name(top)) + " returned the ID " + id +
                               ", which was never declared.",
                           kNone,
                           misuse.context,

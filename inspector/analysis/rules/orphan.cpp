@@ -5,11 +5,8 @@ namespace inspector {
 namespace {
 
 class Orphan : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        const History& history = m_context.history();
+        const History& history = context().history();
         if (made.forced)
             return;
         size_t remaining = change.left.size();
@@ -24,21 +21,20 @@ public:
             if (above != kNone && above > visit && !isRenewed(visit, above, change)) {
                 const Index parent = history.visit(visit).state;
                 const Index child = history.visit(above).state;
-                const std::string message = m_context.name(parent) + " was removed from under " +
-                                            m_context.name(child) + ", which it had opened.";
-                m_context.reportAt(transition, {.states = {parent, child}, .message = message});
+                const std::string message = context().name(parent) + " was removed from under " +
+                                            context().name(child) + ", which it had opened.";
+                context().reportAt(transition, {.states = {parent, child}, .message = message});
             }
             above = kNone;
         }
     }
 
-private:
     /// A level may give way to a new visit of itself, in place or pushed over it.
     bool isRenewed(Index visit, Index above, const StackChange& change) const {
         const auto isSameState = [&](Index other) {
-            return m_context.history().visit(other).state == m_context.history().visit(visit).state;
+            return context().history().visit(other).state == context().history().visit(visit).state;
         };
-        const History& history = m_context.history();
+        const History& history = context().history();
         return std::any_of(change.entered.begin(), change.entered.end(), isSameState) ||
                (isSameState(above) &&
                 beginOf(history, above).frame == endOf(history, visit).value_or(When{}).frame);

@@ -6,11 +6,8 @@ namespace inspector {
 namespace {
 
 class RepeatedState : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        const History& history = m_context.history();
+        const History& history = context().history();
         if (made.forced)
             return;
         for (const Index visit : change.entered) {
@@ -24,28 +21,23 @@ public:
         }
     }
 
-private:
     virtual void checkCopies(Index transition, Index instance, Index state, Index copies) = 0;
 };
 
 class Duplicate : public RepeatedState {
-    using RepeatedState::RepeatedState;
-
     void checkCopies(Index transition, Index, Index state, Index) override {
-        const std::string message = m_context.name(state) + " was pushed while it was already on the stack.";
-        m_context.reportAt(transition, {.states = {state}, .message = message});
+        const std::string message = context().name(state) + " was pushed while it was already on the stack.";
+        context().reportAt(transition, {.states = {state}, .message = message});
     }
 };
 
 class Growth : public RepeatedState {
-    using RepeatedState::RepeatedState;
-
     void checkCopies(Index transition, Index instance, Index state, Index copies) override {
-        if (copies < m_context.threshold(instance, state))
+        if (copies < context().threshold(instance, state))
             return;
-        const std::string message = m_context.name(state) + " is on the stack " + countOf(copies, "time") +
+        const std::string message = context().name(state) + " is on the stack " + countOf(copies, "time") +
                                     ": it is pushed again and again, and not popped.";
-        m_context.reportAt(transition, {.states = {state}, .message = message});
+        context().reportAt(transition, {.states = {state}, .message = message});
     }
 };
 

@@ -21,13 +21,10 @@ Report reportOf(const RuleContext& context, const Request& request, std::string 
 
 /// A game that refuses the second request within the frame has the race under control.
 class RequestRace : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition&, const StackChange&) override {
         if (m_suspects.empty())
             return;
-        for (const Index request : requestsOf(m_context.history(), transition))
+        for (const Index request : requestsOf(context().history(), transition))
             confirm(request);
     }
 
@@ -36,62 +33,57 @@ public:
             m_suspects.erase(event.item);
         if (event.type != Event::Type::Request)
             return;
-        const History& history = m_context.history();
+        const History& history = context().history();
         const Request& second = history.request(event.item);
-        const std::vector<Index>& queue = m_context.queue(second.instance);
+        const std::vector<Index>& queue = context().queue(second.instance);
         if (!second.afterInput || second.forced || queue.empty() || history.request(queue.back()).forced ||
-            m_context.cancelsOut(second.instance, queue.back()))
+            context().cancelsOut(second.instance, queue.back()))
             return;
         m_suspects[event.item] =
-            reportOf(m_context, second,
+            reportOf(context(), second,
                      "Input arrived while the request to " + requestText(history.request(queue.back())) +
                          " was still queued, and a second request followed: " + requestText(second) + '.');
-        m_context.atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
+        context().atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
 
     void onEnd() const override {
         for (const auto& [request, report] : m_suspects)
-            m_context.report(report);
+            context().report(report);
     }
 
-private:
     void confirm(Index request) {
         if (auto suspect = m_suspects.extract(request))
-            m_context.report(std::move(suspect.mapped()));
+            context().report(std::move(suspect.mapped()));
     }
 
     std::map<Index, Report> m_suspects;
 };
 
 class LostRequest : public Rule {
-public:
-    using Rule::Rule;
-
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Request || event.frame == kUnknown)
             return;
-        const Request& request = m_context.history().request(event.item);
-        const Index asker = stateOf(m_context.history(), m_context.top(request.instance));
-        const auto patience = static_cast<int64_t>(m_context.threshold(request.instance, asker));
+        const Request& request = context().history().request(event.item);
+        const Index asker = stateOf(context().history(), context().top(request.instance));
+        const auto patience = static_cast<int64_t>(context().threshold(request.instance, asker));
         if (!request.forced)
-            m_context.atFrame(event.frame + patience + 1, [this, index = event.item, asker, patience] {
+            context().atFrame(event.frame + patience + 1, [this, index = event.item, asker, patience] {
                 checkSettled(index, asker, patience);
             });
     }
 
-private:
     void checkSettled(Index index, Index asker, int64_t patience) {
-        const Request& request = m_context.history().request(index);
+        const Request& request = context().history().request(index);
         const bool settledInTime = request.outcome != Request::Outcome::Pending &&
                                    request.settled.frame <= request.at.frame + patience;
-        if (settledInTime || m_context.cancelsOut(request.instance, index))
+        if (settledInTime || context().cancelsOut(request.instance, index))
             return;
         Report report =
-            reportOf(m_context, request,
+            reportOf(context(), request,
                      "The request to " + requestText(request) + " was neither applied nor refused within " +
                          countOf(patience, "frame") + '.');
         report.states = {asker};
-        m_context.report(std::move(report));
+        context().report(std::move(report));
     }
 };
 

@@ -59,8 +59,9 @@ protected:
 
 class Rule {
 public:
-    explicit Rule(RuleContext& context) : m_context(context) {}
     virtual ~Rule() = default;
+    /// Called once, before any of the others.
+    void setContext(RuleContext& context) { m_context = &context; }
 
     /// The context already shows the new stack, and the queue without the requests that were applied.
     virtual void onTransition(Index /*transition*/, const Transition& /*made*/,
@@ -72,13 +73,16 @@ public:
     virtual void onEnd() const {}
 
 protected:
-    RuleContext& m_context;
+    RuleContext& context() const { return *m_context; }
+
+private:
+    RuleContext* m_context = nullptr;
 };
 
-using RuleFactory = std::unique_ptr<Rule> (*)(RuleContext& context);
+using RuleFactory = std::unique_ptr<Rule> (*)();
 template <class Type>
-std::unique_ptr<Rule> makeRule(RuleContext& context) {
-    return std::make_unique<Type>(context);
+std::unique_ptr<Rule> makeRule() {
+    return std::make_unique<Type>();
 }
 
 struct RuleInfo {

@@ -8,12 +8,9 @@ namespace inspector {
 namespace {
 
 class UnexpectedTransition : public Rule {
-public:
-    using Rule::Rule;
-
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
-        const History& history = m_context.history();
-        const FlowMachine* flow = m_context.flow(made.instance);
+        const History& history = context().history();
+        const FlowMachine* flow = context().flow(made.instance);
         if (!flow || made.after == kNone || isFirstState(history, transition))
             return;
         const EdgeKey edge = edgeOf(history, transition);
@@ -24,12 +21,11 @@ public:
             verdict->second = flow->allows(flowEdgeOf(history, edge));
         if (verdict->second)
             return;
-        const std::string message = "The game went from " + m_context.name(edge.from) + " to " +
-                                    m_context.name(edge.to) + ", which the flow file does not allow.";
-        m_context.reportAt(transition, {.states = {edge.to, edge.from}, .message = message, .edge = edge});
+        const std::string message = "The game went from " + context().name(edge.from) + " to " +
+                                    context().name(edge.to) + ", which the flow file does not allow.";
+        context().reportAt(transition, {.states = {edge.to, edge.from}, .message = message, .edge = edge});
     }
 
-private:
     std::map<std::pair<Index, Index>, bool> m_allowed;
 };
 
