@@ -13,7 +13,6 @@ add_library(statescope_export STATIC
     pictures/svg.cpp
     text/csv.cpp
     text/dot.cpp
-    text/joined_json_lines.cpp
     text/mermaid.cpp
     text/outline.cpp
     text/perfetto.cpp

@@ -3,7 +3,7 @@
 #include "analysis/flow/flow.h"
 #include "base/spelling.h"
 #include "export/export_job.h"
-#include "words/labels.h"
+#include "formats/json_lines_writer.h"
 
 namespace inspector {
 namespace {
@@ -13,9 +13,14 @@ std::optional<Error> writeGraphs(const ExportJob& job) {
     return job.write(textOf(job.graphs(), job.options.title));
 }
 
-void addOnce(std::vector<std::string>& names, const std::string& name) {
-    if (std::find(names.begin(), names.end(), name) == names.end())
-        names.push_back(name);
+std::optional<Error> writeLines(const ExportJob& job) {
+    std::optional<Error> error;
+    writeJsonLines(job.histories, job.options.machine, job.options.filter,
+                   [&](std::string_view text, double done) {
+                       error = job.write(text, done);
+                       return !error;
+                   });
+    return error;
 }
 
 /// A flow appends the states that it expects, however far they are from a chosen neighbourhood.
@@ -36,7 +41,7 @@ std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& form
 
     std::vector<std::string> machines = machineNames(job.histories);
     for (const Graph& graph : options.graphs)
-        addOnce(machines, graph.machine);
+        machines.push_back(graph.machine);
     if (options.machine && std::find(machines.begin(), machines.end(), *options.machine) == machines.end())
         return Error{unknownName("machine", *options.machine, machines)};
 
@@ -66,7 +71,7 @@ const std::vector<ExportFormat>& exportFormats() {
         {"dot", "dot", "Graphviz graph", "text/vnd.graphviz", Graph, true, writeGraphs<dotOf>},
         {"mermaid", "mmd", "Mermaid state diagram", "text/vnd.mermaid", Graph, true, writeGraphs<mermaidOf>},
         {"plantuml", "puml", "PlantUML state diagram", "text/plain", Graph, true, writeGraphs<plantUmlOf>},
-        {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeJoinedJsonLines},
+        {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeLines},
         {"csv", "csv", "CSV of the transitions", "text/csv", Data, true, writeCsv},
         {"perfetto", "json", "Perfetto trace", "application/json", Data, true, writePerfetto},
     };

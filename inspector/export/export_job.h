@@ -35,8 +35,6 @@ std::optional<Error> writeHtml(const ExportJob& job);
 std::optional<Error> writeCsv(const ExportJob& job);
 /// A slice for each visit, in the Trace Event format: a process for each run, and a thread for each instance.
 std::optional<Error> writePerfetto(const ExportJob& job);
-/// writeJsonLines() for each run in turn, with the instances numbered on so that the runs stay apart.
-std::optional<Error> writeJoinedJsonLines(const ExportJob& job);
 
 /// Graphs as text for other renderers, with one line for each edge. They hold no times, so the same
 /// transitions give the same bytes. `title` may be empty.

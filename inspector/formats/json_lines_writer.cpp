@@ -4,13 +4,18 @@
 #include "history/queries.h"
 #include "words/labels.h"
 
+#include <map>
+
 namespace inspector {
 namespace {
 
+/// By machine: how many instance numbers the earlier runs used.
+using Offsets = std::map<std::string, uint64_t>;
+
 class Lines {
 public:
-    Lines(const History& history, const std::optional<std::string>& machine)
-        : m_history(history), m_machine(machine) {
+    Lines(const History& history, const std::optional<std::string>& machine, Offsets& offsets)
+        : m_history(history), m_machine(machine), m_offsets(offsets) {
         for (const State& state : history.states())
             m_names.push_back(jsonString(state.name));
     }
@@ -90,6 +95,22 @@ public:
         end();
     }
 
+    /// Closes what is open at `last`, which would seem to go on through the later runs, and numbers those on.
+    void endRun(Moment last) {
+        for (Index instance = 0; instance < m_history.instances().size(); ++instance) {
+            if (wants(m_history.instance(instance).machine) && isOpenAt(m_history, instance, last)) {
+                begin("close", instance, kUnknown);
+                end();
+            }
+        }
+        for (const Machine& machine : m_history.machines()) {
+            uint32_t highest = 0;
+            for (const Index instance : machine.instances)
+                highest = std::max(highest, m_history.instance(instance).ordinal);
+            m_offsets[machine.name] += highest;
+        }
+    }
+
 private:
     void begin(std::string_view type) { text.append("{\"type\": \"").append(type) += '"'; }
     void member(std::string_view key, std::string_view json) {
@@ -99,8 +120,9 @@ private:
 
     void begin(std::string_view type, Index instance, int64_t frame) {
         begin(type);
-        member("machine", jsonString(m_history.machineOfInstance(instance).name));
-        member("instance", std::to_string(m_history.instance(instance).ordinal));
+        const std::string& machine = m_history.machineOfInstance(instance).name;
+        member("machine", jsonString(machine));
+        member("instance", std::to_string(m_offsets[machine] + m_history.instance(instance).ordinal));
         if (frame != kUnknown)
             member("frame", std::to_string(frame));
     }
@@ -124,18 +146,17 @@ private:
 
     const History& m_history;
     const std::optional<std::string>& m_machine;
+    Offsets& m_offsets;
     std::vector<std::string> m_names;
 };
 
-} // namespace
-
-void writeJsonLines(const History& history, const std::optional<std::string>& machine,
-                    const GraphFilter& filter, const std::function<bool(std::string_view)>& write) {
+/// Calls `flush` with the position reached, and stops if that returns false.
+bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
+              const std::function<bool(Index)>& flush) {
     constexpr size_t kPieceSize = 1 << 16;
     const When from = filter.fromNs ? momentAt(history, *filter.fromNs - 1) : When{{0, -1}};
     const When to = momentAt(history, filter.toNs.value_or(kMaxNs));
     const auto inRange = [&](When at) { return at.timeNs > from.timeNs && at.timeNs <= to.timeNs; };
-    Lines lines(history, machine);
     lines.declarations();
     for (Index instance = 0; instance < history.instances().size(); ++instance) {
         if (lines.wants(history.instance(instance).machine) && isOpenAt(history, instance, from))
@@ -164,14 +185,33 @@ void writeJsonLines(const History& history, const std::optional<std::string>& ma
             writeEvent(history.event(nextEvent));
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);
-        if (lines.text.size() >= kPieceSize) {
-            if (!write(lines.text))
-                return;
-            lines.text.clear();
-        }
+        if (lines.text.size() >= kPieceSize && !flush(position))
+            return false;
     }
     lines.now(to);
-    write(lines.text);
+    return true;
+}
+
+} // namespace
+
+void writeJsonLines(const std::vector<HistoryPtr>& runs, const std::optional<std::string>& machine,
+                    const GraphFilter& filter, const std::function<bool(std::string_view, double)>& write) {
+    Offsets offsets;
+    for (size_t run = 0; run < runs.size(); ++run) {
+        const History& history = *runs[run];
+        Lines lines(history, machine, offsets);
+        const auto flush = [&](Index position) {
+            const double part = position / (history.transitions().size() + 1.0);
+            return write(std::exchange(lines.text, {}),
+                         (static_cast<double>(run) + part) / static_cast<double>(runs.size()));
+        };
+        if (!writeRun(history, filter, lines, flush))
+            return;
+        if (run + 1 < runs.size())
+            lines.endRun(filter.toNs ? momentAt(history, *filter.toNs) : history.now);
+        if (!flush(history.transitions().size()))
+            return;
+    }
 }
 
 } // namespace inspector

@@ -40,9 +40,9 @@ bool readsAlikeHoweverCut(const QByteArray& bytes) {
     return true;
 }
 
-QByteArray written(const History& history, const GraphFilter& filter = {}) {
+QByteArray written(const HistoryPtr& history, const GraphFilter& filter = {}) {
     QByteArray text;
-    writeJsonLines(history, std::nullopt, filter, [&](std::string_view piece) {
+    writeJsonLines({history}, std::nullopt, filter, [&](std::string_view piece, double) {
         text.append(piece.data(), static_cast<qsizetype>(piece.size()));
         return true;
     });
@@ -181,16 +181,16 @@ private slots:
     void whatIsWrittenReadsBack() {
         QFETCH(QByteArray, bytes);
         const HistoryPtr history = historyOf(bytes);
-        const HistoryPtr again = historyOf(written(*history));
+        const HistoryPtr again = historyOf(written(history));
         QVERIFY(history->transitions().size() >= 4);
         QCOMPARE(transitionsText(*again), transitionsText(*history));
         QCOMPARE(again->lost, history->lost);
         QCOMPARE(notesText(*again), "");
-        QCOMPARE(written(*again), written(*history));
+        QCOMPARE(written(again), written(history));
     }
 
     void callbacksFollowTheirTransition() {
-        const QList<QByteArray> lines = written(*historyOf(linesOf("1:Game 599:Game/Pause"))).split('\n');
+        const QList<QByteArray> lines = written(historyOf(linesOf("1:Game 599:Game/Pause"))).split('\n');
         QCOMPARE(
             lines[3],
             R"({"type": "transition", "machine": "screens", "instance": 1, "frame": 599, "kind": "push", "stack": ["Game", "Pause"]})");
@@ -201,7 +201,7 @@ private slots:
 
     void aRangeStartsFromTheStackThatWasThere() {
         const HistoryPtr history = historyOf(linesOf("1:A 2:A/B 3:A/B/C 4:A/B 5:A"));
-        const HistoryPtr part = historyOf(written(*history, {.fromNs = 3 * kFrameNs, .toNs = 4 * kFrameNs}));
+        const HistoryPtr part = historyOf(written(history, {.fromNs = 3 * kFrameNs, .toNs = 4 * kFrameNs}));
         QCOMPARE(transitionsText(*part), transitionsText(*history).mid(2, 2));
     }
 };

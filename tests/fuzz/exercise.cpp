@@ -42,7 +42,7 @@ void exercise(const HistoryPtr& history) {
         if (machine.differs())
             std::abort();
     }
-    writeJsonLines(*history, std::nullopt, {}, [](std::string_view) { return true; });
+    writeJsonLines({history}, std::nullopt, {}, [](std::string_view, double) { return true; });
 }
 
 } // namespace testing

@@ -176,7 +176,8 @@ private:
             escaped(first.isName ? joined(shownLines(first.text), "\n") : plainText(cell.text));
         if (first.swatch != kNone)
             html.insert(0, element("i", "style=\"background: var(" + variableOf(first.swatch) + ")\"", ""));
-        const std::string attributes = "class=\"" + classOf(column, first) + '"';
+        const std::string style = classOf(column, first);
+        const std::string attributes = style.empty() ? "" : "class=\"" + style + '"';
         if (!column.numeric)
             return element("td", attributes, html);
         const std::string value = '"' + std::to_string(std::llround(cell.value)) + '"';
