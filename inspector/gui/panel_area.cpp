@@ -77,9 +77,11 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
         connect(splitter, &QSplitter::splitterMoved, this, &PanelArea::saveArrangement);
 
     auto* symbolizer = new Symbolizer(this);
-    details->setSymbolize([this, symbolizer, &model](const std::vector<CallFrame>& calls, auto done) {
-        symbolizer->resolve(calls, model.history()->game, details, std::move(done));
-    });
+    connect(details, &DetailsView::callStackRequested, this,
+            [this, symbolizer, &model](const std::vector<CallFrame>& calls) {
+                symbolizer->resolve(calls, model.history()->game, details,
+                                    [this](const CallStack& stack) { details->showCallStack(stack); });
+            });
 
     graph->setShowsPictures(workspace.settings().value(setting::kPictures).toBool());
     connect(graph, &GraphView::showsPicturesChanged, this,

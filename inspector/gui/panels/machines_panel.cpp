@@ -2,19 +2,13 @@
 #include "gui/panels/machines_panel.h"
 
 #include "gui/panels/view_model.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/text_runs.h"
 #include "words/stack_text.h"
 
 #include <QListWidget>
-#include <QTimer>
 
 namespace inspector {
-namespace {
-
-/// A busy game moves the cursor every frame, and nobody reads this list that fast.
-constexpr int kRefreshMs = 50;
-
-} // namespace
 
 MachinesPanel::MachinesPanel(ViewModel& model)
     : ListPanel("machines", "Other machines", Shape::OneLine, 4), m_model(model) {
@@ -22,17 +16,10 @@ MachinesPanel::MachinesPanel(ViewModel& model)
         m_model.selectMachine(std::string(m_names[row]));
         list()->clearSelection();
     });
-    auto* timer = new QTimer(this);
-    timer->setSingleShot(true);
-    timer->setInterval(kRefreshMs);
-    connect(timer, &QTimer::timeout, this, &MachinesPanel::refresh);
-    for (const auto signal :
-         {&ViewModel::cursorMoved, &ViewModel::historyExtended, &ViewModel::graphChanged}) {
-        connect(&model, signal, timer, [timer] {
-            if (!timer->isActive())
-                timer->start();
-        });
-    }
+    // A busy game moves the cursor every frame, and nobody reads this list that fast.
+    const auto refreshSoon = throttled(this, 50, [this] { refresh(); });
+    for (const auto signal : {&ViewModel::cursorMoved, &ViewModel::historyExtended, &ViewModel::graphChanged})
+        connect(&model, signal, this, refreshSoon);
     connect(&model, &ViewModel::machineChanged, this, &MachinesPanel::refresh);
     hide();
 }

@@ -1,14 +1,12 @@
 #include "gui/panels/statistics_view.h"
 
-#include "gui/panels/transitions/transition_filter.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/text_runs.h"
 #include "words/statistics.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
-#include <QSplitter>
 
 namespace inspector {
 namespace {
@@ -64,125 +62,96 @@ private:
     TextTable m_table;
 };
 
-/// Its items are the graph's nodes or edges, which it shows in the order that the user chooses.
-struct SortedTable {
-    /// `widths` are in digits.
-    SortedTable(const ViewModel& model, TextTable empty, std::initializer_list<int> widths, QWidget* parent)
-        : source(new TextTableModel(std::move(empty), parent)), sorted(new QSortFilterProxyModel(parent)),
-          view(new RowView(model, sorted)) {
-        sorted->setSourceModel(source);
-        sorted->setSortRole(kSortRole);
-        sorted->setSortCaseSensitivity(Qt::CaseInsensitive);
-        QHeaderView* header = view->header();
-        int column = 0;
-        for (const int digits : widths)
-            header->resizeSection(column++, digits * parent->fontMetrics().horizontalAdvance('0'));
-        header->setSectionsClickable(true);
-        header->setSortIndicatorShown(true);
-        header->setSortIndicatorClearable(true);
-        header->setSortIndicator(-1, Qt::AscendingOrder);
-        QObject::connect(header, &QHeaderView::sortIndicatorChanged, sorted, &QSortFilterProxyModel::sort);
-    }
-
-    void show(TextTable table) const {
-        source->setRows(std::move(table.rows));
-        for (int column = 0; column < std::ssize(table.columns); ++column)
-            view->header()->setSectionHidden(column, !table.columns[column].shown);
-    }
-    Index itemAt(int row) const { return sorted->mapToSource(sorted->index(row, 0)).row(); }
-    /// Marks none for an item that it does not have.
-    void mark(Index item) const {
-        view->markRow(sorted->mapFromSource(source->index(static_cast<int>(item), 0)).row());
-    }
-
-    TextTableModel* source;
-    QSortFilterProxyModel* sorted;
-    RowView* view;
-};
-
 } // namespace
 
-struct StatisticsView::Private {
-    StatisticsView& q;
-    ViewModel& model;
-    CursorSearch search{model};
-    SortedTable states{
-        model, stateTable({}, Medium::Graphical), {19, 9, 12, 12, 12, 11, 13, 9, 11, 11, 10}, &q};
-    SortedTable edges{model, edgeTable({}, Medium::Graphical), {17, 17, 15, 10, 9, 12}, &q};
-    /// What the rows refer to: the model's graph moves on while the panel is hidden or waits.
-    Graph graph;
-    QTimer refreshTimer{&q};
+/// Its items are the graph's nodes or edges, which it shows in the order that the user chooses.
+class StatisticsView::Table : public RowView {
+public:
+    /// `widths` are in digits.
+    Table(const ViewModel& viewModel, TextTable empty, std::initializer_list<int> widths)
+        : RowView(viewModel, new QSortFilterProxyModel), m_source(new TextTableModel(std::move(empty), this)),
+          m_sorted(static_cast<QSortFilterProxyModel*>(model())) {
+        m_sorted->setParent(this);
+        m_sorted->setSourceModel(m_source);
+        m_sorted->setSortRole(kSortRole);
+        m_sorted->setSortCaseSensitivity(Qt::CaseInsensitive);
+        setColumnWidths(widths);
+        header()->setSectionsClickable(true);
+        header()->setSortIndicatorShown(true);
+        header()->setSortIndicatorClearable(true);
+        header()->setSortIndicator(-1, Qt::AscendingOrder);
+        connect(header(), &QHeaderView::sortIndicatorChanged, m_sorted, &QSortFilterProxyModel::sort);
+    }
 
-    void refresh();
-    void markSelection();
-    const std::string& stateAt(int row) const { return graph.nodes[states.itemAt(row)].name; }
-    NamedEdge edgeAt(int row) const { return namedEdge(graph, graph.edges[edges.itemAt(row)]); }
+    void fill(TextTable table) {
+        m_source->setRows(std::move(table.rows));
+        for (int column = 0; column < std::ssize(table.columns); ++column)
+            header()->setSectionHidden(column, !table.columns[column].shown);
+    }
+    Index itemAt(int row) const { return m_sorted->mapToSource(m_sorted->index(row, 0)).row(); }
+    /// Marks none for an item that it does not have.
+    void markItem(Index item) {
+        markRow(m_sorted->mapFromSource(m_source->index(static_cast<int>(item), 0)).row());
+    }
+
+private:
+    TextTableModel* m_source;
+    QSortFilterProxyModel* m_sorted;
 };
 
-void StatisticsView::Private::refresh() {
-    if (!q.isVisible())
+void StatisticsView::refresh() {
+    if (!isVisible())
         return;
-    graph = model.graph();
-    states.show(stateTable(graph, Medium::Graphical, model.histories()));
-    edges.show(edgeTable(graph, Medium::Graphical));
+    m_graph = m_model.graph();
+    m_states->fill(stateTable(m_graph, Medium::Graphical, m_model.histories()));
+    m_edges->fill(edgeTable(m_graph, Medium::Graphical));
     markSelection();
 }
 
-void StatisticsView::Private::markSelection() {
-    const auto& state = model.selectedState();
-    states.mark(state ? graph.findNode(*state) : kNone);
-    const auto selected = std::find_if(graph.edges.begin(), graph.edges.end(), [&](const GraphEdge& edge) {
-        return model.selectedEdge() && namedEdge(graph, edge) == model.selectedEdge();
-    });
-    edges.mark(selected - graph.edges.begin());
+void StatisticsView::markSelection() {
+    const auto& state = m_model.selectedState();
+    m_states->markItem(state ? m_graph.findNode(*state) : kNone);
+    m_edges->markItem(m_model.selectedEdge() ? findEdge(m_graph, *m_model.selectedEdge()) : kNone);
 }
 
 StatisticsView::StatisticsView(ViewModel& model, QWidget* parent)
-    : QWidget(parent), d(new Private{*this, model}) {
-    auto* splitter = new QSplitter(this);
-    splitter->addWidget(d->states.view);
-    splitter->addWidget(d->edges.view);
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({5500, 4500});
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(splitter);
-    setFocusProxy(d->states.view);
-    d->states.view->setAccessibleName(tr("Statistics of states"));
-    d->states.view->setPlaceholder(tr("No states yet"));
-    d->edges.view->setAccessibleName(tr("Statistics of edges"));
-    d->edges.view->setPlaceholder(tr("No edges yet"));
+    : QSplitter(parent), m_model(model), m_search(model),
+      m_states(
+          new Table(model, stateTable({}, Medium::Graphical), {19, 9, 12, 12, 12, 11, 13, 9, 11, 11, 10})),
+      m_edges(new Table(model, edgeTable({}, Medium::Graphical), {17, 17, 15, 10, 9, 12})) {
+    addWidget(m_states);
+    addWidget(m_edges);
+    setChildrenCollapsible(false);
+    setSizes({5500, 4500});
+    setFocusProxy(m_states);
+    m_states->setAccessibleName(tr("Statistics of states"));
+    m_states->setPlaceholder(tr("No states yet"));
+    m_edges->setAccessibleName(tr("Statistics of edges"));
+    m_edges->setPlaceholder(tr("No edges yet"));
 
     // Figures that change faster than this cannot be read.
-    d->refreshTimer.setInterval(200);
-    d->refreshTimer.setSingleShot(true);
-    connect(&d->refreshTimer, &QTimer::timeout, this, [this] { d->refresh(); });
-    connect(&model, &ViewModel::graphChanged, this, [this] {
-        if (isVisible() && !d->refreshTimer.isActive())
-            d->refreshTimer.start();
-    });
-    connect(&model, &ViewModel::machineChanged, this, [this] { d->refresh(); });
-    connect(&model, &ViewModel::selectionChanged, this, [this] { d->markSelection(); });
+    const auto refreshSoon = throttled(this, 200, [this] { refresh(); });
+    connect(&model, &ViewModel::graphChanged, this, refreshSoon);
+    connect(&model, &ViewModel::machineChanged, this, &StatisticsView::refresh);
+    connect(&model, &ViewModel::selectionChanged, this, &StatisticsView::markSelection);
 
-    connect(d->states.view, &RowView::rowChosen, this,
-            [this](int row) { d->model.selectState(d->stateAt(row)); });
-    connect(d->edges.view, &RowView::rowChosen, this,
-            [this](int row) { d->model.selectEdge(d->edgeAt(row)); });
-    connect(d->states.view, &RowView::cellOpened, this,
-            [this](int row) { d->search.findVisit(d->stateAt(row), false); });
-    connect(d->edges.view, &RowView::cellOpened, this,
-            [this](int row) { d->search.findEdge(d->edgeAt(row), false); });
-    connect(d->states.view, &RowView::menuRequested, this, [this](int row, const QPoint& position) {
-        emit stateMenuRequested(std::string(d->stateAt(row)), position);
-    });
-    connect(d->edges.view, &RowView::menuRequested, this,
-            [this](int row, const QPoint& position) { emit edgeMenuRequested(d->edgeAt(row), position); });
+    const auto stateAt = [this](int row) { return m_graph.nodes[m_states->itemAt(row)].name; };
+    const auto edgeAt = [this](int row) { return namedEdge(m_graph, m_graph.edges[m_edges->itemAt(row)]); };
+    connect(m_states, &RowView::rowChosen, this, [=, this](int row) { m_model.selectState(stateAt(row)); });
+    connect(m_edges, &RowView::rowChosen, this, [=, this](int row) { m_model.selectEdge(edgeAt(row)); });
+    connect(m_states, &RowView::rowOpened, this,
+            [=, this](int row) { m_search.findVisit(stateAt(row), false); });
+    connect(m_edges, &RowView::rowOpened, this,
+            [=, this](int row) { m_search.findEdge(edgeAt(row), false); });
+    connect(m_states, &RowView::menuRequested, this,
+            [=, this](int row, const QPoint& at) { emit stateMenuRequested(stateAt(row), at); });
+    connect(m_edges, &RowView::menuRequested, this,
+            [=, this](int row, const QPoint& at) { emit edgeMenuRequested(edgeAt(row), at); });
 }
 
-StatisticsView::~StatisticsView() = default;
-
-void StatisticsView::showEvent(QShowEvent*) {
-    d->refresh();
+void StatisticsView::showEvent(QShowEvent* event) {
+    QSplitter::showEvent(event);
+    refresh();
 }
 
 } // namespace inspector

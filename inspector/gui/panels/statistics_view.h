@@ -1,17 +1,16 @@
 // Sortable tables of the selected machine's states and edges.
 #pragma once
 
-#include "gui/panels/view_model.h"
+#include "gui/panels/transitions/transition_filter.h"
 
-#include <QWidget>
+#include <QSplitter>
 
 namespace inspector {
 
-class StatisticsView : public QWidget {
+class StatisticsView : public QSplitter {
     Q_OBJECT
 public:
     explicit StatisticsView(ViewModel& model, QWidget* parent = nullptr);
-    ~StatisticsView() override;
 
 signals:
     /// The state or edge belongs to the selected machine, and is already selected.
@@ -22,8 +21,16 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    class Table;
+    void refresh();
+    void markSelection();
+
+    ViewModel& m_model;
+    CursorSearch m_search;
+    Table* m_states;
+    Table* m_edges;
+    /// What the rows refer to: the model's graph moves on while the panel is hidden or waits.
+    Graph m_graph;
 };
 
 } // namespace inspector

@@ -31,6 +31,14 @@ NamedEdge namedEdge(const Graph& graph, const GraphEdge& edge) {
     return {nameOfNode(graph, edge.from), nameOfNode(graph, edge.to), edge.kind, edge.forced};
 }
 
+Index findEdge(const Graph& graph, const NamedEdge& edge) {
+    for (Index i = 0; i < graph.edges.size(); ++i) {
+        if (graph.edges[i].kind == edge.kind && namedEdge(graph, graph.edges[i]) == edge)
+            return i;
+    }
+    return kNone;
+}
+
 std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedEdge& edge) {
     if (machine == kNone)
         return std::nullopt;

@@ -19,6 +19,8 @@ struct NamedEdge {
     bool operator==(const NamedEdge&) const = default;
 };
 NamedEdge namedEdge(const Graph& graph, const GraphEdge& edge);
+/// Into Graph::edges, or kNone. Linear.
+Index findEdge(const Graph& graph, const NamedEdge& edge);
 /// Nothing if the machine lacks one of the states.
 std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedEdge& edge);
 

@@ -11,6 +11,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QStylePainter>
+#include <QTimer>
 #include <QToolButton>
 #include <QToolTip>
 
@@ -82,6 +83,16 @@ QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const
         action->setToolTip(action->toolTip() + " (" + keys.first().toString(QKeySequence::NativeText) + ')');
     QObject::connect(action, &QAction::triggered, action, run);
     return action;
+}
+
+std::function<void()> throttled(QObject* owner, int delayMs, const std::function<void()>& run) {
+    auto* timer = new QTimer(owner);
+    timer->setSingleShot(true);
+    QObject::connect(timer, &QTimer::timeout, owner, run);
+    return [timer, delayMs] {
+        if (!timer->isActive())
+            timer->start(delayMs);
+    };
 }
 
 void bindKey(QWidget* widget, const QKeySequence& key, const std::function<void()>& run) {

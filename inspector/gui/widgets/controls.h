@@ -38,6 +38,8 @@ QString menuText(const std::string& text, int longest = 60);
 /// `name` is the action's object name. The tooltip gives the first key.
 QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
                     const std::function<void()>& run);
+/// Returns a function that runs `run` after `delayMs`, once however often it is called in that time.
+std::function<void()> throttled(QObject* owner, int delayMs, const std::function<void()>& run);
 /// The key works while the widget has the focus.
 void bindKey(QWidget* widget, const QKeySequence& key, const std::function<void()>& run);
 /// A line that names the entries below it.

@@ -1,4 +1,3 @@
-// A table view for any number of rows.
 #include "gui/widgets/row_view.h"
 
 #include "diagram/theme.h"
@@ -68,6 +67,12 @@ RowView::RowView(const ViewModel& viewModel, QAbstractItemModel* table, QWidget*
         m_header->viewport()->update();
         viewport()->update();
     });
+}
+
+void RowView::setColumnWidths(std::initializer_list<int> widths) {
+    int column = 0;
+    for (const int digits : widths)
+        m_header->resizeSection(column++, digits * fontMetrics().horizontalAdvance('0'));
 }
 
 void RowView::setPlaceholder(const QString& text) {
@@ -244,7 +249,7 @@ void RowView::mouseMoveEvent(QMouseEvent* event) {
 void RowView::mouseDoubleClickEvent(QMouseEvent* event) {
     const QModelIndex index = indexAt(event->pos());
     if (event->button() == Qt::LeftButton && index.isValid())
-        emit cellOpened(index.row(), index.column());
+        emit rowOpened(index.row());
 }
 
 void RowView::keyPressEvent(QKeyEvent* event) {
@@ -258,7 +263,7 @@ void RowView::keyPressEvent(QKeyEvent* event) {
         }
     }
     if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && markedRow() >= 0)
-        emit cellOpened(markedRow(), -1);
+        emit rowOpened(markedRow());
     else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
         QAbstractScrollArea::keyPressEvent(event); // NOLINT(bugprone-parent-virtual-call): only to scroll
     else

@@ -19,6 +19,8 @@ public:
     RowView(const ViewModel& viewModel, QAbstractItemModel* table, QWidget* parent = nullptr);
 
     QHeaderView* header() const { return m_header; }
+    /// In the widths of a digit, from the first column on.
+    void setColumnWidths(std::initializer_list<int> widths);
     /// Shown when there are no rows.
     void setPlaceholder(const QString& text);
     /// Selects a row, or with -1 none, without emitting rowChosen().
@@ -35,8 +37,8 @@ public:
 signals:
     /// By mouse or key.
     void rowChosen(int row);
-    /// By a double click, or by Enter with column -1.
-    void cellOpened(int row, int column);
+    /// By a double click, or by Enter.
+    void rowOpened(int row);
     void menuRequested(int row, const QPoint& globalPosition);
 
 protected:

@@ -42,7 +42,7 @@ struct Bench {
     StatisticsView* statistics = new StatisticsView(model);
     CardList* cards = stack->findChild<CardList*>();
     RowView* rows = list->findChild<RowView*>();
-    QTextBrowser* page = details->findChild<QTextBrowser*>();
+    QTextBrowser* page = details;
     RowView* states = qobject_cast<RowView*>(childNamed(*statistics, "Statistics of states"));
     RowView* edges = qobject_cast<RowView*>(childNamed(*statistics, "Statistics of edges"));
 
@@ -346,17 +346,16 @@ private slots:
     void aLateCallStackIsNotShownForAnotherTransition() {
         Bench bench;
         bench.game.from("a.cpp", 1, {}, {0xAA}).push("A").wait(1).from("b.cpp", 2, {}, {0xBB}).push("B");
-        std::vector<std::function<void(const CallStack&)>> questions;
-        bench.details->setSymbolize([&](const auto&, const auto& done) { questions.push_back(done); });
+        const QSignalSpy questions(bench.details, &DetailsView::callStackRequested);
         bench.show();
         TRY_SAYS(bench, "game+0xbb");
         bench.model.stepBack();
         TRY_SAYS(bench, "game+0xaa");
-        QCOMPARE(questions.size(), 1U);
-        questions[0]({{{"openB()", "/src/b.cpp", 2, {}}}, {}});
-        QTRY_COMPARE_WITH_TIMEOUT(questions.size(), 2U, kPatienceMs);
+        QCOMPARE(questions.size(), 1);
+        bench.details->showCallStack({{{"openB()", "/src/b.cpp", 2, {}}}, {}});
+        QTRY_COMPARE_WITH_TIMEOUT(questions.size(), 2, kPatienceMs);
         QVERIFY(!bench.page->toPlainText().contains("openB"));
-        questions[1]({{{"Stack<A>::open()", "/src/stack.h", 9, {}}}, {}});
+        bench.details->showCallStack({{{"Stack<A>::open()", "/src/stack.h", 9, {}}}, {}});
         TRY_SAYS(bench, "Stack<A>::open() stack.h:9");
     }
 

@@ -28,7 +28,7 @@ QStringList labelsOf(const TimeScale& scale, Clock clock) {
 struct Bench {
     PlayedGame game;
     ViewModel model;
-    TimelineView timeline{model};
+    mutable TimelineView timeline{model};
 
     void show() {
         model.setHistory(game.snapshot());
@@ -36,11 +36,17 @@ struct Bench {
     }
     /// In the first row of a machine's lane.
     QPoint at(double seconds, Index machine = 0) const {
-        const QRect lane = timeline.laneRect(machine);
+        const QRect lane = laneRect(machine);
         return {lane.left() + qRound(pixelOf(timeline.scale(), static_cast<int64_t>(seconds * kSecond))),
                 lane.top() + 2};
     }
-    QPoint markAt(double seconds) const { return {at(seconds).x(), timeline.laneRect(0).bottom() - 7}; }
+    /// Empty while the machine's lane is out of view.
+    QRect laneRect(Index machine) const {
+        const std::vector<Lane>& lanes = timeline.currentLanes().lanes;
+        const auto lane = std::ranges::find(lanes, machine, &Lane::machine);
+        return lane == lanes.end() ? QRect() : lane->box;
+    }
+    QPoint markAt(double seconds) const { return {at(seconds).x(), laneRect(0).bottom() - 7}; }
     Names stack() const { return namesOf(*model.history(), model.cursorTop()); }
 };
 
@@ -164,7 +170,7 @@ private slots:
         bench.show();
         const QImage image = bench.timeline.grab().toImage();
         const Theme& theme = bench.model.theme();
-        const QPoint row(0, bench.timeline.laneRect(0).height() / 3);
+        const QPoint row(0, bench.laneRect(0).height() / 3);
         QCOMPARE(image.pixelColor(bench.at(0.8)), theme.stateColour(0));
         QCOMPARE(image.pixelColor(bench.at(3.8)), theme.stateColour(1));
         QCOMPARE(image.pixelColor(bench.at(3.8) + row), theme.stateColour(2));
@@ -213,16 +219,16 @@ private slots:
                 25);
         }
         bench.show();
-        QVERIFY(bench.timeline.laneRect(1).height() < bench.timeline.laneRect(0).height() / 2);
-        QVERIFY(bench.timeline.rect().contains(bench.timeline.laneRect(4)));
+        QVERIFY(bench.laneRect(1).height() < bench.laneRect(0).height() / 2);
+        QVERIFY(bench.timeline.rect().contains(bench.laneRect(4)));
         for (const auto& [seconds, state] :
              {std::pair(0.25, "Low"), {0.75, "Higher"}, {1.25, "High"}, {1.75, "Low"}})
             QCOMPARE(readAs(toolTipAt(&bench.timeline, bench.at(seconds, 1))).section('\n', 0, 0), state);
 
         bench.timeline.resize(900, bench.timeline.minimumSizeHint().height() + 10);
         bench.model.selectMachine("d");
-        QVERIFY(bench.timeline.laneRect(4).height() > 30);
-        QVERIFY(bench.timeline.rect().contains(bench.timeline.laneRect(4).center()));
+        QVERIFY(bench.laneRect(4).height() > 30);
+        QVERIFY(bench.timeline.rect().contains(bench.laneRect(4).center()));
     }
 
     void aGrowingBarLooksAsIfPaintedAfresh() {

@@ -1,4 +1,3 @@
-// What the cursor and the selection mean for a diagram.
 #include "gui/panels/graph/graph_highlights.h"
 
 #include "gui/panels/graph/graph_memory.h"
@@ -11,14 +10,6 @@ namespace inspector {
 namespace {
 
 constexpr int kMostFindingsTold = 5;
-
-Index sceneEdgeOf(const NamedEdge& named, const Graph& graph, const Scene& scene) {
-    for (Index i = 0; i < graph.edges.size(); ++i) {
-        if (graph.edges[i].kind == named.kind && namedEdge(graph, graph.edges[i]) == named)
-            return scene.edgeDrawing(i);
-    }
-    return kNone;
-}
 
 bool hasSeveralInstances(const ViewModel& model) {
     return model.machine() != kNone && model.history()->machine(model.machine()).instancesOpened > 1;
@@ -76,7 +67,8 @@ QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel&
 Hit selectionIn(const ViewModel& model, const Graph& graph, const Scene& scene) {
     const auto& state = model.selectedState();
     const auto& edge = model.selectedEdge();
-    return {state ? scene.findState(*state) : kNone, edge ? sceneEdgeOf(*edge, graph, scene) : kNone};
+    return {state ? scene.findState(*state) : kNone,
+            edge ? scene.edgeDrawing(findEdge(graph, *edge)) : kNone};
 }
 
 Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene& scene) {
@@ -91,7 +83,7 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
         const EdgeKey key = edgeOf(history, model.cursorTransition());
         const NamedEdge edge{nameOfState(history, key.from), nameOfState(history, key.to), key.kind,
                              key.forced};
-        highlights.currentEdge = sceneEdgeOf(edge, graph, scene);
+        highlights.currentEdge = scene.edgeDrawing(findEdge(graph, edge));
     }
     return highlights;
 }

@@ -1,4 +1,3 @@
-// What is kept of a game's graphs between runs.
 #include "gui/panels/graph/graph_memory.h"
 
 #include "words/labels.h"

@@ -1,13 +1,6 @@
-// The graph panel: the canvas, and the bar that lies over it.
 #include "gui/panels/graph/graph_view.h"
 
-#include "gui/panels/graph/graph_canvas.h"
 #include "gui/widgets/controls.h"
-
-#include <QBoxLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QToolButton>
 
 namespace inspector {
 namespace {
@@ -17,142 +10,101 @@ constexpr int kBarMargin = 8;
 
 } // namespace
 
-struct GraphView::Private {
-    GraphView& q;
-    GraphCanvas* canvas;
-    QHBoxLayout* bar = new QHBoxLayout;
-    QLineEdit* find = new QLineEdit(canvas);
-    QLabel* found = new QLabel(canvas);
-    QToolButton* pictures = nullptr;
-
-    QToolButton* addButton(const QString& text, const QString& hint);
-    void showMatches();
-    void showPicturesHint();
-};
-
-QToolButton* GraphView::Private::addButton(const QString& text, const QString& hint) {
-    auto* button = new QToolButton(canvas);
+QToolButton* GraphView::addButton(const QString& text, const QString& hint) {
+    auto* button = new QToolButton(m_canvas);
     button->setText(text);
     button->setAccessibleName(text);
     button->setToolTip(hint);
     button->setCursor(Qt::ArrowCursor);
-    bar->addWidget(button);
+    m_bar->addWidget(button);
     return button;
 }
 
-void GraphView::Private::showMatches() {
-    const int count = canvas->find(find->text());
-    found->setText(count == 0   ? tr("No such state")
-                   : count == 1 ? tr("1 state")
-                                : tr("%1 states").arg(count));
-    found->setVisible(!find->text().isEmpty());
+void GraphView::showMatches() {
+    const int count = m_canvas->find(m_find->text());
+    m_found->setText(count == 0   ? tr("No such state")
+                     : count == 1 ? tr("1 state")
+                                  : tr("%1 states").arg(count));
+    m_found->setVisible(!m_find->text().isEmpty());
 }
 
-void GraphView::Private::showPicturesHint() {
-    const std::vector<GraphNode>& nodes = canvas->arranger().graph().nodes;
+void GraphView::showPicturesHint() {
+    const std::vector<GraphNode>& nodes = m_canvas->arranger().graph().nodes;
     const bool any = std::any_of(nodes.begin(), nodes.end(),
                                  [](const GraphNode& node) { return node.picture != nullptr; });
-    pictures->setEnabled(any);
-    pictures->setToolTip(any ? tr("Show each state as its screen")
-                             : tr("The game has handed over no pictures of these states"));
+    m_pictures->setEnabled(any);
+    m_pictures->setToolTip(any ? tr("Show each state as its screen")
+                               : tr("The game has handed over no pictures of these states"));
 }
 
 GraphView::GraphView(ViewModel& model, QWidget* parent)
-    : QWidget(parent), d(new Private{*this, new GraphCanvas(model, this)}) {
+    : QWidget(parent), m_canvas(new GraphCanvas(model, this)) {
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins({});
-    whole->addWidget(d->canvas);
-    setFocusProxy(d->canvas);
+    whole->addWidget(m_canvas);
+    setFocusProxy(m_canvas);
 
-    d->find->setPlaceholderText(tr("Find state…"));
-    d->find->setAccessibleName(tr("Find state"));
-    d->find->setToolTip(tr("Enter selects the next match, Shift+Enter the one before"));
-    d->find->setClearButtonEnabled(true);
-    d->find->setFixedWidth(fontMetrics().horizontalAdvance('0') * 17);
-    d->found->setForegroundRole(QPalette::PlaceholderText);
-    d->bar->setSpacing(6);
-    d->bar->addWidget(d->find);
-    connect(d->addButton(tr("Fit"), tr("Show the whole graph")), &QToolButton::clicked, this,
-            &GraphView::fit);
-    connect(
-        d->addButton(tr("Tidy"), tr("Lay the graph out afresh, forgetting dragged states and earlier runs")),
-        &QToolButton::clicked, this, &GraphView::tidy);
-    d->pictures = d->addButton(tr("Pictures"), {});
-    d->pictures->setCheckable(true);
-    d->bar->addWidget(d->found);
-    d->bar->addStretch();
-    auto* overlay = new QVBoxLayout(d->canvas);
+    m_find->setPlaceholderText(tr("Find state…"));
+    m_find->setAccessibleName(tr("Find state"));
+    m_find->setToolTip(tr("Enter selects the next match, Shift+Enter the one before"));
+    m_find->setClearButtonEnabled(true);
+    m_find->setFixedWidth(fontMetrics().horizontalAdvance('0') * 17);
+    m_found->setForegroundRole(QPalette::PlaceholderText);
+    m_bar->setSpacing(6);
+    m_bar->addWidget(m_find);
+    connect(addButton(tr("Fit"), tr("Show the whole graph")), &QToolButton::clicked, this, &GraphView::fit);
+    connect(addButton(tr("Tidy"), tr("Lay the graph out afresh, forgetting dragged states and earlier runs")),
+            &QToolButton::clicked, this, &GraphView::tidy);
+    m_pictures = addButton(tr("Pictures"), {});
+    m_pictures->setCheckable(true);
+    m_bar->addWidget(m_found);
+    m_bar->addStretch();
+    auto* overlay = new QVBoxLayout(m_canvas);
     overlay->setContentsMargins(kBarMargin, kBarMargin, kBarMargin, kBarMargin);
-    overlay->addLayout(d->bar);
+    overlay->addLayout(m_bar);
     overlay->addStretch();
-    d->canvas->setTopRoom(d->bar->sizeHint().height() + kBarMargin + 4);
+    m_canvas->setTopRoom(m_bar->sizeHint().height() + kBarMargin + 4);
 
-    GraphArranger* arranger = &d->canvas->arranger();
-    connect(d->pictures, &QToolButton::toggled, this, [this, arranger](bool shown) {
+    GraphArranger* arranger = &m_canvas->arranger();
+    connect(m_pictures, &QToolButton::toggled, this, [this, arranger](bool shown) {
         arranger->setShowsPictures(shown);
         emit showsPicturesChanged(shown);
     });
-    connect(d->find, &QLineEdit::textChanged, this, [this] { d->showMatches(); });
-    connect(d->find, &QLineEdit::returnPressed, this, [this] { d->canvas->selectMatch(false); });
-    bindKey(d->find, Qt::SHIFT | Qt::Key_Return, [this] { d->canvas->selectMatch(true); });
-    bindKey(d->find, Qt::Key_Escape, [this] {
-        d->find->clear();
-        d->canvas->setFocus();
+    connect(m_find, &QLineEdit::textChanged, this, &GraphView::showMatches);
+    connect(m_find, &QLineEdit::returnPressed, this, [this] { m_canvas->selectMatch(false); });
+    bindKey(m_find, Qt::SHIFT | Qt::Key_Return, [this] { m_canvas->selectMatch(true); });
+    bindKey(m_find, Qt::Key_Escape, [this] {
+        m_find->clear();
+        m_canvas->setFocus();
     });
     connect(arranger, &GraphArranger::sceneChanged, this, [this] {
-        d->showMatches();
-        d->showPicturesHint();
+        showMatches();
+        showPicturesHint();
     });
     connect(arranger, &GraphArranger::memoryChanged, this, &GraphView::memoryChanged);
-    connect(d->canvas, &GraphCanvas::statePlaced, this, &GraphView::memoryChanged);
-    connect(d->canvas, &GraphCanvas::stateMenuRequested, this, &GraphView::stateMenuRequested);
-    connect(d->canvas, &GraphCanvas::edgeMenuRequested, this, &GraphView::edgeMenuRequested);
-    d->showMatches();
-    d->showPicturesHint();
+    connect(m_canvas, &GraphCanvas::statePlaced, this, &GraphView::memoryChanged);
+    connect(m_canvas, &GraphCanvas::stateMenuRequested, this, &GraphView::stateMenuRequested);
+    connect(m_canvas, &GraphCanvas::edgeMenuRequested, this, &GraphView::edgeMenuRequested);
+    showMatches();
+    showPicturesHint();
 }
-
-GraphView::~GraphView() = default;
 
 void GraphView::startFinding() {
-    d->find->setFocus();
-    d->find->selectAll();
-}
-
-void GraphView::fit() {
-    d->canvas->fit();
+    m_find->setFocus();
+    m_find->selectAll();
 }
 
 void GraphView::tidy() {
-    d->canvas->fit();
-    d->canvas->arranger().tidy();
+    m_canvas->fit();
+    m_canvas->arranger().tidy();
 }
 
 void GraphView::zoomIn() {
-    d->canvas->zoomBy(kZoomStep);
+    m_canvas->zoomBy(kZoomStep);
 }
 
 void GraphView::zoomOut() {
-    d->canvas->zoomBy(1 / kZoomStep);
-}
-
-bool GraphView::showsPictures() const {
-    return d->pictures->isChecked();
-}
-
-void GraphView::setShowsPictures(bool shown) {
-    d->pictures->setChecked(shown);
-}
-
-QByteArray GraphView::memory() const {
-    return writeMemory(d->canvas->arranger().memory());
-}
-
-void GraphView::setMemory(const QByteArray& memory) {
-    d->canvas->arranger().setMemory(readMemory(memory));
-}
-
-std::map<std::string, QPointF> GraphView::placedPositions() const {
-    return d->canvas->arranger().positionsForExport();
+    m_canvas->zoomBy(1 / kZoomStep);
 }
 
 } // namespace inspector

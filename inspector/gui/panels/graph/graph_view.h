@@ -1,11 +1,13 @@
 // The graph panel: the selected machine's diagram, with its bar for finding, fitting and tidying.
 #pragma once
 
-#include "gui/panels/view_model.h"
+#include "gui/panels/graph/graph_canvas.h"
 
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
 #include <QWidget>
-
-#include <map>
 
 namespace inspector {
 
@@ -13,25 +15,26 @@ class GraphView : public QWidget {
     Q_OBJECT
 public:
     explicit GraphView(ViewModel& model, QWidget* parent = nullptr);
-    ~GraphView() override;
 
     /// Puts the keyboard in the Find field.
     void startFinding();
-    void fit();
+    void fit() { m_canvas->fit(); }
     /// Forgets what the user placed and the states of earlier runs, and lays the graph out afresh.
     void tidy();
     void zoomIn();
     void zoomOut();
 
-    bool showsPictures() const;
-    void setShowsPictures(bool shown);
+    bool showsPictures() const { return m_pictures->isChecked(); }
+    void setShowsPictures(bool shown) { m_pictures->setChecked(shown); }
 
     /// What to keep for a game between runs: each machine's graph, and what the user placed.
-    QByteArray memory() const;
+    QByteArray memory() const { return writeMemory(m_canvas->arranger().memory()); }
     /// Call it when the game changes; with empty or unreadable bytes nothing is remembered.
-    void setMemory(const QByteArray& memory);
+    void setMemory(const QByteArray& memory) { m_canvas->arranger().setMemory(readMemory(memory)); }
     /// The centres of the selected machine's states that the user has placed, for exports.
-    std::map<std::string, QPointF> placedPositions() const;
+    std::map<std::string, QPointF> placedPositions() const {
+        return m_canvas->arranger().positionsForExport();
+    }
 
 signals:
     /// The state or edge belongs to the selected machine, and is already selected.
@@ -41,8 +44,15 @@ signals:
     void memoryChanged();
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    QToolButton* addButton(const QString& text, const QString& hint);
+    void showMatches();
+    void showPicturesHint();
+
+    GraphCanvas* m_canvas;
+    QHBoxLayout* m_bar = new QHBoxLayout;
+    QLineEdit* m_find = new QLineEdit(m_canvas);
+    QLabel* m_found = new QLabel(m_canvas);
+    QToolButton* m_pictures = nullptr;
 };
 
 } // namespace inspector

@@ -1,4 +1,3 @@
-// The scrolling column of stack cards.
 #include "gui/panels/stack/card_list.h"
 
 #include "diagram/theme.h"

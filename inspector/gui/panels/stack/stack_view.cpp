@@ -1,17 +1,12 @@
-// The stack panel: the cards, under a heading that chooses the machine and instance.
 #include "gui/panels/stack/stack_view.h"
 
 #include "diagram/theme.h"
-#include "gui/panels/stack/card_list.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
 #include "words/labels.h"
 
 #include <QBoxLayout>
 #include <QMenu>
-#include <QPushButton>
-#include <QSpinBox>
-#include <QToolButton>
 
 namespace inspector {
 namespace {
@@ -38,25 +33,7 @@ Index instanceNumbered(const History& history, Index machine, int64_t ordinal, b
 
 } // namespace
 
-struct StackView::Private {
-    StackView& q;
-    ViewModel& model;
-    QWidget* heading = new QWidget(&q);
-    QPushButton* machine = new QPushButton(heading);
-    QToolButton* previous = new QToolButton(heading);
-    QSpinBox* instance = new QSpinBox(heading);
-    QToolButton* next = new QToolButton(heading);
-    CardList* cards = new CardList(model, &q);
-
-    void prepareStep(QToolButton* button, const QString& sign, const QString& name, int step);
-    void showHeading();
-    void applyTheme();
-    void offerMachines();
-    void chooseInstance(int ordinal);
-};
-
-void StackView::Private::prepareStep(QToolButton* button, const QString& sign, const QString& name,
-                                     int step) {
+void StackView::prepareStep(QToolButton* button, const QString& sign, const QString& name, int step) {
     button->setText(sign);
     button->setToolTip(name);
     button->setAccessibleName(name);
@@ -65,38 +42,39 @@ void StackView::Private::prepareStep(QToolButton* button, const QString& sign, c
     button->setAutoRepeat(true);
     // The field has the Up and Down keys.
     button->setFocusPolicy(Qt::NoFocus);
-    connect(button, &QToolButton::clicked, &q, [this, step] { chooseInstance(instance->value() + step); });
+    connect(button, &QToolButton::clicked, this,
+            [this, step] { chooseInstance(m_instance->value() + step); });
 }
 
-void StackView::Private::showHeading() {
-    const History& history = *model.history();
-    const size_t machines = model.machineNames().size();
-    const Index opened = model.instance() == kNone ? 0 : history.machine(model.machine()).instancesOpened;
-    const QString name = elidedName(machine->fontMetrics(), model.machineName(), opened > 1 ? 80 : 160);
-    machine->setText(tr("STACK") + (machines > 0 ? " · " + name : QString()) + (machines > 1 ? " ▾" : ""));
-    machine->setEnabled(machines > 1);
-    for (QWidget* control : std::initializer_list<QWidget*>{previous, instance, next})
+void StackView::showHeading() {
+    const History& history = *m_model.history();
+    const size_t machines = m_model.machineNames().size();
+    const Index opened = m_model.instance() == kNone ? 0 : history.machine(m_model.machine()).instancesOpened;
+    const QString name = elidedName(m_machine->fontMetrics(), m_model.machineName(), opened > 1 ? 80 : 160);
+    m_machine->setText(tr("STACK") + (machines > 0 ? " · " + name : QString()) + (machines > 1 ? " ▾" : ""));
+    m_machine->setEnabled(machines > 1);
+    for (QWidget* control : std::initializer_list<QWidget*>{m_previous, m_instance, m_next})
         control->setVisible(opened > 1);
     if (opened <= 1)
         return;
-    const QSignalBlocker quiet(instance);
+    const QSignalBlocker quiet(m_instance);
     // Setting any of these rewrites the field, and with it what the user is typing.
-    if (instance->maximum() != static_cast<int>(opened) && !instance->hasFocus()) {
-        instance->setMaximum(static_cast<int>(opened));
-        instance->setSuffix(tr(" of %1").arg(displayText(formatCount(opened))));
+    if (m_instance->maximum() != static_cast<int>(opened) && !m_instance->hasFocus()) {
+        m_instance->setMaximum(static_cast<int>(opened));
+        m_instance->setSuffix(tr(" of %1").arg(displayText(formatCount(opened))));
     }
-    const auto ordinal = static_cast<int>(history.instance(model.instance()).ordinal);
-    if (instance->value() != ordinal) {
-        instance->setMaximum(std::max(ordinal, instance->maximum()));
-        instance->setValue(ordinal);
+    const auto ordinal = static_cast<int>(history.instance(m_model.instance()).ordinal);
+    if (m_instance->value() != ordinal) {
+        m_instance->setMaximum(std::max(ordinal, m_instance->maximum()));
+        m_instance->setValue(ordinal);
     }
-    previous->setEnabled(ordinal > 1);
-    next->setEnabled(ordinal < static_cast<int>(opened));
+    m_previous->setEnabled(ordinal > 1);
+    m_next->setEnabled(ordinal < static_cast<int>(opened));
 }
 
-void StackView::Private::applyTheme() {
-    const Theme& theme = model.theme();
-    heading->setStyleSheet(
+void StackView::applyTheme() {
+    const Theme& theme = m_model.theme();
+    m_heading->setStyleSheet(
         QStringLiteral("#stackHeading { background: %1 }"
                        "QPushButton { background: none; border: none; border-radius: 0; color: %2;"
                        "  padding: 7px 0 7px 12px; text-align: left; outline: none }"
@@ -105,68 +83,68 @@ void StackView::Private::applyTheme() {
             .arg(theme.header.name(), theme.mutedText.name(), theme.text.name(), theme.link.name()));
 }
 
-void StackView::Private::offerMachines() {
-    QMenu* menu = newPopup(&q);
-    for (const std::string& name : model.machineNames()) {
-        QAction* action = menu->addAction(elidedName(menu->fontMetrics(), name, 400), &q,
-                                          [this, name] { model.selectMachine(name); });
+void StackView::offerMachines() {
+    QMenu* menu = newPopup(this);
+    for (const std::string& name : m_model.machineNames()) {
+        QAction* action = menu->addAction(elidedName(menu->fontMetrics(), name, 400), this,
+                                          [this, name] { m_model.selectMachine(name); });
         action->setCheckable(true);
-        action->setChecked(name == model.machineName());
+        action->setChecked(name == m_model.machineName());
     }
-    menu->popup(machine->mapToGlobal(machine->rect().bottomLeft()));
+    menu->popup(m_machine->mapToGlobal(m_machine->rect().bottomLeft()));
 }
 
-void StackView::Private::chooseInstance(int ordinal) {
-    if (model.instance() == kNone)
+void StackView::chooseInstance(int ordinal) {
+    if (m_model.instance() == kNone)
         return;
-    const History& history = *model.history();
-    const bool upwards = ordinal > static_cast<int>(history.instance(model.instance()).ordinal);
-    model.selectInstance(instanceNumbered(history, model.machine(), ordinal, upwards));
+    const History& history = *m_model.history();
+    const bool upwards = ordinal > static_cast<int>(history.instance(m_model.instance()).ordinal);
+    m_model.selectInstance(instanceNumbered(history, m_model.machine(), ordinal, upwards));
     showHeading();
 }
 
-StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), d(new Private{*this, model}) {
-    d->heading->setObjectName("stackHeading");
-    d->machine->setFont(headingFont(font()));
-    d->machine->setAccessibleName(tr("Machine"));
-    d->machine->setFocusPolicy(Qt::TabFocus);
-    d->machine->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    d->instance->setAccessibleName(tr("Instance"));
-    d->instance->setToolTip(tr("The instance whose stack is shown"));
-    d->instance->setPrefix("#");
-    d->instance->setRange(1, 1);
-    d->instance->setKeyboardTracking(false);
-    d->instance->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    d->instance->setAlignment(Qt::AlignCenter);
-    d->prepareStep(d->previous, "‹", tr("Previous instance"), -1);
-    d->prepareStep(d->next, "›", tr("Next instance"), 1);
-    auto* row = new QHBoxLayout(d->heading);
+StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
+    m_heading->setObjectName("stackHeading");
+    m_machine->setFont(headingFont(font()));
+    m_machine->setAccessibleName(tr("Machine"));
+    m_machine->setFocusPolicy(Qt::TabFocus);
+    m_machine->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_instance->setAccessibleName(tr("Instance"));
+    m_instance->setToolTip(tr("The instance whose stack is shown"));
+    m_instance->setPrefix("#");
+    m_instance->setRange(1, 1);
+    m_instance->setKeyboardTracking(false);
+    m_instance->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    m_instance->setAlignment(Qt::AlignCenter);
+    prepareStep(m_previous, "‹", tr("Previous instance"), -1);
+    prepareStep(m_next, "›", tr("Next instance"), 1);
+    auto* row = new QHBoxLayout(m_heading);
     row->setContentsMargins(0, 0, 6, 0);
     row->setSpacing(0);
-    row->addWidget(d->machine, 1);
-    row->addWidget(d->previous);
-    row->addWidget(d->instance);
-    row->addWidget(d->next);
+    row->addWidget(m_machine, 1);
+    row->addWidget(m_previous);
+    row->addWidget(m_instance);
+    row->addWidget(m_next);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(d->heading);
-    column->addWidget(d->cards, 1);
+    column->addWidget(m_heading);
+    column->addWidget(m_cards, 1);
 
-    connect(d->machine, &QPushButton::clicked, this, [this] { d->offerMachines(); });
-    connect(d->instance, &QSpinBox::valueChanged, this, [this](int ordinal) { d->chooseInstance(ordinal); });
-    connect(d->cards, &CardList::stateMenuRequested, this, &StackView::stateMenuRequested);
+    connect(m_machine, &QPushButton::clicked, this, &StackView::offerMachines);
+    connect(m_instance, &QSpinBox::valueChanged, this, [this](int ordinal) { chooseInstance(ordinal); });
+    connect(m_cards, &CardList::stateMenuRequested, this, &StackView::stateMenuRequested);
     for (const auto signal :
          {&ViewModel::machineChanged, &ViewModel::historyExtended, &ViewModel::graphChanged})
-        connect(&model, signal, this, [this] { d->showHeading(); });
-    connect(&model, &ViewModel::themeChanged, this, [this] { d->applyTheme(); });
-    d->applyTheme();
-    d->showHeading();
+        connect(&m_model, signal, this, &StackView::showHeading);
+    connect(&m_model, &ViewModel::themeChanged, this, &StackView::applyTheme);
+    applyTheme();
+    showHeading();
 }
 
 StackView::~StackView() {
-    // It commits its text as it loses the focus, and by then `d` would be gone.
-    d->instance->disconnect(this);
+    // It commits its text as it loses the focus, and by then this object would be gone.
+    m_instance->disconnect(this);
 }
 
 } // namespace inspector

@@ -1,4 +1,3 @@
-// The timeline's arithmetic.
 #include "gui/panels/timeline/time_scale.h"
 
 #include "words/labels.h"

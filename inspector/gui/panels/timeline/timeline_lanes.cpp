@@ -1,4 +1,3 @@
-// What the timeline shows of a range of time.
 #include "gui/panels/timeline/timeline_lanes.h"
 
 #include "diagram/paint/painter.h"

@@ -2,7 +2,6 @@
 #include "gui/panels/timeline/timeline_view.h"
 
 #include "diagram/theme.h"
-#include "gui/panels/timeline/timeline_lanes.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/text_runs.h"
@@ -11,7 +10,6 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 #include <QPainter>
-#include <QScrollBar>
 #include <QToolTip>
 
 #include <cmath>
@@ -30,175 +28,133 @@ constexpr double kScrollUnits = 1 << 30;
 
 } // namespace
 
-struct TimelineView::Private {
-    TimelineView& q;
-    ViewModel& model;
-    QScrollBar* across = new QScrollBar(Qt::Horizontal, &q);
-    QScrollBar* down = new QScrollBar(Qt::Vertical, &q);
-    /// Nothing while the whole history is shown.
-    std::optional<TimeScale> zoom;
-    std::vector<Index> depths;
-    /// Around the lanes. Measuring them is too slow to do with every snapshot.
-    QMargins margins;
-    /// The lanes and their picture, without the cursor, and the time up to which they go.
-    Lanes lanes;
-    QPixmap picture;
-    int64_t pictureNowNs = 0;
-    TimeScale pictureScale;
-    /// The part of the picture that is out of date.
-    QRect dirty;
-    /// When it changes, its lane is scrolled into view.
-    Index selectedMachine = kNone;
-    bool revealLane = false;
-    /// History::now as of the last advance().
-    int64_t lastNowNs = 0;
-    enum class Drag : uint8_t { None, Cursor, Pan } drag = Drag::None;
-    int dragX = 0;
-
-    QRect area() const;
-    TimeScale whole() const;
-    LaneViewport room() const;
-    int xOf(int64_t timeNs) const;
-    void invalidate();
-    void setZoom(const TimeScale& scale);
-    void zoomBy(double factor, std::optional<int> x = {});
-    void reveal(double fraction);
-    void advance();
-    const Lanes& currentLanes();
-    void placeScrollBars();
-    void paintCursor(QPainter& painter);
-    void press(QPoint point);
-    void scrub(int x);
-    void selectLane(int step);
-};
-
-QRect TimelineView::Private::area() const {
-    return q.rect().marginsRemoved(margins);
+QRect TimelineView::area() const {
+    return rect().marginsRemoved(m_margins);
 }
 
-TimeScale TimelineView::Private::whole() const {
-    const History& history = *model.history();
+TimeScale TimelineView::whole() const {
+    const History& history = *m_model.history();
     return wholeScale(history.startNs, history.now.timeNs, history.ending == Ending::Running, area().width());
 }
 
-LaneViewport TimelineView::Private::room() const {
-    return {q.scale(), area(), down->value(), q.font()};
+LaneViewport TimelineView::room() const {
+    return {scale(), area(), m_down->value(), font()};
 }
 
-int TimelineView::Private::xOf(int64_t timeNs) const {
-    return area().left() + qRound(std::clamp(pixelOf(q.scale(), timeNs), -1e5, 1e5));
+int TimelineView::xOf(int64_t timeNs) const {
+    return area().left() + qRound(std::clamp(pixelOf(scale(), timeNs), -1e5, 1e5));
 }
 
-void TimelineView::Private::invalidate() {
-    margins = {kMargin + namesWidth(*model.history(), q.font()), q.fontMetrics().height() + 9,
-               std::max(down->sizeHint().width(), kMargin), zoom ? across->sizeHint().height() : 0};
-    dirty = q.rect();
-    q.update();
+void TimelineView::invalidate() {
+    m_margins = {kMargin + namesWidth(*m_model.history(), font()), fontMetrics().height() + 9,
+                 std::max(m_down->sizeHint().width(), kMargin), m_zoom ? m_across->sizeHint().height() : 0};
+    m_dirty = rect();
+    update();
 }
 
-void TimelineView::Private::setZoom(const TimeScale& scale) {
+void TimelineView::setZoom(const TimeScale& asked) {
     const TimeScale all = whole();
     const std::optional<TimeScale> wanted =
-        scale.spanNs < all.spanNs ? std::optional(confined(scale, all)) : std::nullopt;
-    if (std::exchange(zoom, wanted) != wanted)
+        asked.spanNs < all.spanNs ? std::optional(confined(asked, all)) : std::nullopt;
+    if (std::exchange(m_zoom, wanted) != wanted)
         invalidate();
 }
 
-void TimelineView::Private::zoomBy(double factor, std::optional<int> x) {
+void TimelineView::zoomBy(double factor, std::optional<int> x) {
     const QRect lanesArea = area();
-    const int cursor = xOf(model.cursor().timeNs);
+    const int cursor = xOf(m_model.cursor().timeNs);
     const int anchor = x.value_or(
         cursor >= lanesArea.left() && cursor <= lanesArea.right() ? cursor : lanesArea.center().x());
-    setZoom(zoomed(q.scale(), factor, anchor - lanesArea.left()));
+    setZoom(zoomed(scale(), factor, anchor - lanesArea.left()));
     if (!x && anchor == cursor)
         reveal(0.5);
 }
 
-void TimelineView::Private::reveal(double fraction) {
-    if (zoom)
-        setZoom(revealing(q.scale(), model.cursor().timeNs, fraction));
+void TimelineView::reveal(double fraction) {
+    if (m_zoom)
+        setZoom(revealing(scale(), m_model.cursor().timeNs, fraction));
 }
 
 /// Time has passed. Nothing is painted until that amounts to a pixel.
-void TimelineView::Private::advance() {
-    const int64_t now = model.history()->now.timeNs;
-    const int64_t before = std::exchange(lastNowNs, now);
-    const bool wasInView = !zoom || (before >= zoom->fromNs && before <= zoom->toNs());
-    if (model.isFollowing() && wasInView && drag == Drag::None)
+void TimelineView::advance() {
+    const int64_t now = m_model.history()->now.timeNs;
+    const int64_t before = std::exchange(m_lastNowNs, now);
+    const bool wasInView = !m_zoom || (before >= m_zoom->fromNs && before <= m_zoom->toNs());
+    if (m_model.isFollowing() && wasInView && m_drag == Drag::None)
         reveal(0.5);
-    if (q.scale() != pictureScale || (zoom && now - pictureNowNs > whole().spanNs / 100 && !wasInView)) {
+    if (scale() != m_pictureScale || (m_zoom && now - m_pictureNowNs > whole().spanNs / 100 && !wasInView)) {
         invalidate();
-    } else if (wasInView && xOf(now) != xOf(pictureNowNs)) {
+    } else if (wasInView && xOf(now) != xOf(m_pictureNowNs)) {
         // Only the ends of the last bars have changed, and the names that now fit in them.
-        const QRect ends(QPoint(xOf(pictureNowNs) - kWidestLabel, 0), QPoint(xOf(now) + 2, q.height()));
-        dirty |= ends;
-        q.update(ends);
+        const QRect ends(QPoint(xOf(m_pictureNowNs) - kWidestLabel, 0), QPoint(xOf(now) + 2, height()));
+        m_dirty |= ends;
+        update(ends);
     }
 }
 
-const Lanes& TimelineView::Private::currentLanes() {
-    const double ratio = q.devicePixelRatioF();
-    if (picture.size() != q.size() * ratio) {
-        picture = QPixmap(q.size() * ratio);
-        picture.setDevicePixelRatio(ratio);
-        dirty = q.rect();
+const Lanes& TimelineView::currentLanes() {
+    const double ratio = devicePixelRatioF();
+    if (m_picture.size() != size() * ratio) {
+        m_picture = QPixmap(size() * ratio);
+        m_picture.setDevicePixelRatio(ratio);
+        m_dirty = rect();
     }
-    if (dirty.isEmpty())
-        return lanes;
-    const std::vector<Index> known = depths;
-    const int scrolled = down->value();
-    lanes = layOutLanes(model, room(), depths);
+    if (m_dirty.isEmpty())
+        return m_lanes;
+    const std::vector<Index> known = m_depths;
+    const int scrolled = m_down->value();
+    m_lanes = layOutLanes(m_model, room(), m_depths);
     placeScrollBars();
     // A lane that turns out deeper than known changes the room for all.
-    if (depths != known || down->value() != scrolled) {
-        lanes = layOutLanes(model, room(), depths);
+    if (m_depths != known || m_down->value() != scrolled) {
+        m_lanes = layOutLanes(m_model, room(), m_depths);
         placeScrollBars();
     }
-    QPainter painter(&picture);
-    paintLanes(painter, lanes, model, room(), std::exchange(dirty, {}));
-    pictureNowNs = model.history()->now.timeNs;
-    pictureScale = q.scale();
-    return lanes;
+    QPainter painter(&m_picture);
+    paintLanes(painter, m_lanes, m_model, room(), std::exchange(m_dirty, {}));
+    m_pictureNowNs = m_model.history()->now.timeNs;
+    m_pictureScale = scale();
+    return m_lanes;
 }
 
-void TimelineView::Private::placeScrollBars() {
+void TimelineView::placeScrollBars() {
     const QRect box = area();
-    const QSignalBlocker quietDown(down);
-    const QSignalBlocker quietAcross(across);
-    down->setGeometry(box.right() + 1, box.top(), q.width() - box.right() - 1, box.height());
-    down->setRange(0, std::max(0, lanes.height - 2 - box.height()));
-    down->setPageStep(box.height());
-    if (std::exchange(revealLane, false))
-        down->setValue(
-            std::min(std::max(down->value(), lanes.selected.bottom() - box.height()), lanes.selected.top()));
-    down->setVisible(down->maximum() > 0);
-    across->setGeometry(box.left(), box.bottom() + 1, box.width(), across->sizeHint().height());
-    across->setVisible(zoom.has_value());
+    const QSignalBlocker quietDown(m_down);
+    const QSignalBlocker quietAcross(m_across);
+    m_down->setGeometry(box.right() + 1, box.top(), width() - box.right() - 1, box.height());
+    m_down->setRange(0, std::max(0, m_lanes.height - 2 - box.height()));
+    m_down->setPageStep(box.height());
+    if (std::exchange(m_revealLane, false))
+        m_down->setValue(std::min(std::max(m_down->value(), m_lanes.selected.bottom() - box.height()),
+                                  m_lanes.selected.top()));
+    m_down->setVisible(m_down->maximum() > 0);
+    m_across->setGeometry(box.left(), box.bottom() + 1, box.width(), m_across->sizeHint().height());
+    m_across->setVisible(m_zoom.has_value());
     TimeScale units = whole();
     units.width = kScrollUnits;
-    const TimeScale shown = q.scale();
+    const TimeScale shown = scale();
     const int page = std::max(1, qRound(pixelOf(units, units.fromNs + shown.spanNs)));
-    across->setRange(0, static_cast<int>(kScrollUnits) - page);
-    across->setPageStep(page);
-    across->setSingleStep(std::max(1, page / 10));
-    across->setValue(qRound(pixelOf(units, shown.fromNs)));
+    m_across->setRange(0, static_cast<int>(kScrollUnits) - page);
+    m_across->setPageStep(page);
+    m_across->setSingleStep(std::max(1, page / 10));
+    m_across->setValue(qRound(pixelOf(units, shown.fromNs)));
 }
 
-void TimelineView::Private::paintCursor(QPainter& painter) {
-    const Theme& theme = model.theme();
+void TimelineView::paintCursor(QPainter& painter) {
+    const Theme& theme = m_model.theme();
     const QRect box = area();
-    const int cursorX = xOf(model.cursor().timeNs);
-    if (model.history()->machines().empty() || cursorX < box.left() || cursorX > box.right() + 1)
+    const int cursorX = xOf(m_model.cursor().timeNs);
+    if (m_model.history()->machines().empty() || cursorX < box.left() || cursorX > box.right() + 1)
         return;
     painter.fillRect(cursorX - 1, 0, 2, box.bottom(), theme.emphasis);
-    if (model.isFollowing())
+    if (m_model.isFollowing())
         return;
-    painter.setFont(rulerFont(q.font()));
-    const Clock clock = model.history()->clock;
-    const int64_t step = std::min(10 * nsPerPixel(q.scale()), kCoarsestCursorNs);
-    const QString time = displayText(formatTime(model.cursor().timeNs, clock, step));
+    painter.setFont(rulerFont(font()));
+    const Clock clock = m_model.history()->clock;
+    const int64_t step = std::min(10 * nsPerPixel(scale()), kCoarsestCursorNs);
+    const QString time = displayText(formatTime(m_model.cursor().timeNs, clock, step));
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
-    if (flag.right() > q.width())
+    if (flag.right() > width())
         flag.moveRight(cursorX);
     for (const RulerLabel& label : rulerLabels(clock, room())) {
         if (label.box.intersects(flag))
@@ -210,37 +166,37 @@ void TimelineView::Private::paintCursor(QPainter& painter) {
     painter.drawText(flag, Qt::AlignCenter, time);
 }
 
-void TimelineView::Private::press(QPoint point) {
+void TimelineView::press(QPoint point) {
     const bool onLanes = point.y() >= area().top();
     if (const LaneMark* found = onLanes ? currentLanes().markAt(point) : nullptr) {
         const LaneMark mark = *found;
         if (mark.finding == kNone) {
-            model.goToTransition(mark.at.position - 1);
+            m_model.goToTransition(mark.at.position - 1);
         } else {
-            model.goToFinding(model.findings()[mark.finding].asOf(mark.at));
+            m_model.goToFinding(m_model.findings()[mark.finding].asOf(mark.at));
         }
         return;
     }
     if (const Lane* lane = onLanes ? currentLanes().laneAt(point.y()) : nullptr)
-        model.selectMachine(model.history()->machine(lane->machine).name);
+        m_model.selectMachine(m_model.history()->machine(lane->machine).name);
     if (point.x() < area().left() - kMargin / 2)
         return;
-    drag = Drag::Cursor;
+    m_drag = Drag::Cursor;
     scrub(point.x());
 }
 
-void TimelineView::Private::scrub(int x) {
-    const History& history = *model.history();
-    const int64_t time = timeOf(q.scale(), x - area().left());
-    if (model.instance() != kNone) {
+void TimelineView::scrub(int x) {
+    const History& history = *m_model.history();
+    const int64_t time = timeOf(scale(), x - area().left());
+    if (m_model.instance() != kNone) {
         // The last transition before the pointer, or the first after it, if it is near enough.
-        const SharedVector<Index>& own = history.instance(model.instance()).transitions;
+        const SharedVector<Index>& own = history.instance(m_model.instance()).transitions;
         const auto countBy = [&](int64_t ns) {
             return own.countWhile(
                 [&](Index transition) { return history.transition(transition).timeNs <= ns; });
         };
         const Index before = countBy(time);
-        int64_t reach = kSnapPixels * nsPerPixel(q.scale());
+        int64_t reach = kSnapPixels * nsPerPixel(scale());
         std::optional<int64_t> snapped;
         for (const Index i : {before, before - 1}) {
             if (i >= own.size() || std::abs(history.transition(own[i]).timeNs - time) > reach)
@@ -249,93 +205,78 @@ void TimelineView::Private::scrub(int x) {
             reach = std::abs(*snapped - time);
         }
         if (snapped) {
-            model.goToTransition(own[countBy(*snapped) - 1]);
+            m_model.goToTransition(own[countBy(*snapped) - 1]);
             return;
         }
     }
     if (time >= history.now.timeNs)
-        model.followNewest();
+        m_model.followNewest();
     else
-        model.goToTime(time);
+        m_model.goToTime(time);
 }
 
-void TimelineView::Private::selectLane(int step) {
-    const Index machine = model.machine() + step;
-    if (machine < model.history()->machines().size())
-        model.selectMachine(model.history()->machine(machine).name);
+void TimelineView::selectLane(int step) {
+    const Index machine = m_model.machine() + step;
+    if (machine < m_model.history()->machines().size())
+        m_model.selectMachine(m_model.history()->machine(machine).name);
 }
 
-TimelineView::TimelineView(ViewModel& model, QWidget* parent)
-    : QWidget(parent), d(new Private{*this, model}) {
+TimelineView::TimelineView(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Timeline"));
-    d->across->setAccessibleName(tr("Time shown"));
-    d->down->setAccessibleName(tr("Lanes shown"));
-    d->lastNowNs = model.history()->now.timeNs;
-    d->invalidate();
-    d->across->hide();
-    d->down->hide();
-    d->down->setSingleStep(fontMetrics().height());
+    m_across->setAccessibleName(tr("Time shown"));
+    m_down->setAccessibleName(tr("Lanes shown"));
+    m_lastNowNs = m_model.history()->now.timeNs;
+    invalidate();
+    m_across->hide();
+    m_down->hide();
+    m_down->setSingleStep(fontMetrics().height());
 
-    connect(&model, &ViewModel::historyReplaced, this, [this] {
-        d->zoom.reset();
-        d->depths.clear();
-        d->lastNowNs = d->model.history()->now.timeNs;
-        d->invalidate();
+    connect(&m_model, &ViewModel::historyReplaced, this, [this] {
+        m_zoom.reset();
+        m_depths.clear();
+        m_lastNowNs = m_model.history()->now.timeNs;
+        invalidate();
     });
-    connect(&model, &ViewModel::timeAdvanced, this, [this] { d->advance(); });
+    connect(&m_model, &ViewModel::timeAdvanced, this, &TimelineView::advance);
     for (const auto signal :
          {&ViewModel::historyExtended, &ViewModel::findingsChanged, &ViewModel::themeChanged})
-        connect(&model, signal, this, [this] { d->invalidate(); });
-    connect(&model, &ViewModel::machineChanged, this, [this] {
-        d->revealLane |= std::exchange(d->selectedMachine, d->model.machine()) != d->model.machine();
-        d->invalidate();
+        connect(&m_model, signal, this, &TimelineView::invalidate);
+    connect(&m_model, &ViewModel::machineChanged, this, [this] {
+        m_revealLane |= std::exchange(m_selectedMachine, m_model.machine()) != m_model.machine();
+        invalidate();
     });
-    connect(&model, &ViewModel::followingChanged, this, [this] {
-        d->reveal(0.5);
+    connect(&m_model, &ViewModel::followingChanged, this, [this] {
+        reveal(0.5);
         update();
     });
-    connect(&model, &ViewModel::cursorMoved, this, [this] {
-        if (d->model.isFollowing())
+    connect(&m_model, &ViewModel::cursorMoved, this, [this] {
+        if (m_model.isFollowing())
             return;
         // Dragging past an end pans by just as much.
-        const bool leftwards = d->model.cursor().timeNs < scale().fromNs;
-        d->reveal(d->drag != Private::Drag::Cursor ? 0.5 : leftwards ? 0 : 1);
+        const bool leftwards = m_model.cursor().timeNs < scale().fromNs;
+        reveal(m_drag != Drag::Cursor ? 0.5 : leftwards ? 0 : 1);
         update();
     });
-    connect(d->down, &QScrollBar::valueChanged, this, [this] { d->invalidate(); });
-    connect(d->across, &QScrollBar::valueChanged, this, [this](int value) {
-        TimeScale units = d->whole();
+    connect(m_down, &QScrollBar::valueChanged, this, &TimelineView::invalidate);
+    connect(m_across, &QScrollBar::valueChanged, this, [this](int value) {
+        TimeScale units = whole();
         units.width = kScrollUnits;
-        d->setZoom({timeOf(units, value), scale().spanNs, scale().width});
+        setZoom({timeOf(units, value), scale().spanNs, scale().width});
     });
-}
-
-TimelineView::~TimelineView() = default;
-
-void TimelineView::fit() {
-    d->setZoom(d->whole());
 }
 
 void TimelineView::zoomIn() {
-    d->zoomBy(kZoomStep);
+    zoomBy(kZoomStep);
 }
 
 void TimelineView::zoomOut() {
-    d->zoomBy(1 / kZoomStep);
+    zoomBy(1 / kZoomStep);
 }
 
 TimeScale TimelineView::scale() const {
-    return d->zoom ? confined(*d->zoom, d->whole()) : d->whole();
-}
-
-QRect TimelineView::laneRect(Index machine) const {
-    for (const Lane& lane : d->currentLanes().lanes) {
-        if (lane.machine == machine)
-            return lane.box;
-    }
-    return {};
+    return m_zoom ? confined(*m_zoom, whole()) : whole();
 }
 
 QSize TimelineView::sizeHint() const {
@@ -348,89 +289,89 @@ QSize TimelineView::minimumSizeHint() const {
 
 bool TimelineView::event(QEvent* event) {
     if (event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
-        d->invalidate();
+        invalidate();
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    const bool onLanes = help->y() >= d->area().top();
+    const bool onLanes = help->y() >= area().top();
     QToolTip::showText(help->globalPos(),
-                       onLanes ? toolTipAt(d->currentLanes(), d->model, d->room(), help->pos())
+                       onLanes ? toolTipAt(currentLanes(), m_model, room(), help->pos())
                                : tr("Click or drag to move the cursor. Scroll to zoom; with Shift, to pan."),
                        this);
     return true;
 }
 
 void TimelineView::paintEvent(QPaintEvent*) {
-    d->currentLanes();
+    currentLanes();
     QPainter painter(this);
-    painter.drawPixmap(0, 0, d->picture);
-    d->paintCursor(painter);
+    painter.drawPixmap(0, 0, m_picture);
+    paintCursor(painter);
     if (hasFocus())
-        painter.fillRect(0, 0, width(), 1, d->model.theme().link);
+        painter.fillRect(0, 0, width(), 1, m_model.theme().link);
 }
 
 void TimelineView::resizeEvent(QResizeEvent*) {
-    d->invalidate();
+    invalidate();
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton ||
         (event->button() == Qt::LeftButton && event->modifiers() == Qt::ShiftModifier)) {
-        d->drag = Private::Drag::Pan;
-        d->dragX = event->pos().x();
+        m_drag = Drag::Pan;
+        m_dragX = event->pos().x();
     } else if (event->button() == Qt::LeftButton) {
-        d->press(event->pos());
+        press(event->pos());
     }
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const int x = event->pos().x();
-    if (d->drag == Private::Drag::Cursor)
-        d->scrub(x);
-    else if (d->drag == Private::Drag::Pan)
-        d->setZoom(panned(scale(), std::exchange(d->dragX, x) - x));
+    if (m_drag == Drag::Cursor)
+        scrub(x);
+    else if (m_drag == Drag::Pan)
+        setZoom(panned(scale(), std::exchange(m_dragX, x) - x));
 }
 
 void TimelineView::mouseReleaseEvent(QMouseEvent*) {
-    d->drag = Private::Drag::None;
+    m_drag = Drag::None;
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    const LaneBar* found = d->currentLanes().barAt(event->pos());
+    const LaneBar* found = currentLanes().barAt(event->pos());
     if (!found) {
         fit();
         return;
     }
     const int64_t length = std::max(found->bar.endNs - found->bar.beginNs, kShortestSpanNs);
-    d->setZoom({found->bar.beginNs - length / 10, length + length / 5, scale().width});
+    setZoom({found->bar.beginNs - length / 10, length + length / 5, scale().width});
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
     const QPoint turn = event->angleDelta();
-    if (event->position().x() < d->area().left())
-        d->down->setValue(d->down->value() - turn.y() / 4);
+    if (event->position().x() < area().left())
+        m_down->setValue(m_down->value() - turn.y() / 4);
     else if (event->modifiers() & Qt::ShiftModifier || std::abs(turn.x()) > std::abs(turn.y()))
-        d->setZoom(panned(scale(), -(turn.x() + turn.y())));
+        setZoom(panned(scale(), -(turn.x() + turn.y())));
     else
-        d->zoomBy(std::pow(kZoomStep, turn.y() / 120.0), qRound(event->position().x()));
+        zoomBy(std::pow(kZoomStep, turn.y() / 120.0), qRound(event->position().x()));
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
     const bool shifted = event->modifiers() & Qt::ShiftModifier;
     switch (event->key()) {
     case Qt::Key_Left:
-        return shifted ? d->setZoom(panned(scale(), -scale().width / 8)) : d->model.stepBack();
+        return shifted ? setZoom(panned(scale(), -scale().width / 8)) : m_model.stepBack();
     case Qt::Key_Right:
-        return shifted ? d->setZoom(panned(scale(), scale().width / 8)) : d->model.stepForward();
+        return shifted ? setZoom(panned(scale(), scale().width / 8)) : m_model.stepForward();
     case Qt::Key_Up:
-        return d->selectLane(-1);
+        return selectLane(-1);
     case Qt::Key_Down:
-        return d->selectLane(1);
+        return selectLane(1);
     case Qt::Key_Home:
-        return d->model.goToFirst();
+        return m_model.goToFirst();
     case Qt::Key_End:
-        d->model.followNewest();
-        return d->reveal(0.5);
+        m_model.followNewest();
+        return reveal(0.5);
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         return zoomIn();
@@ -445,18 +386,18 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
 
 void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     if (event->reason() == QContextMenuEvent::Mouse) {
-        d->press(event->pos());
-        d->drag = Private::Drag::None;
+        press(event->pos());
+        m_drag = Drag::None;
     }
     QMenu* menu = newPopup(this);
     menu->addAction(tr("Restart here"), this, &TimelineView::restartRequested)
-        ->setEnabled(d->model.cursorTop() != kNone);
-    menu->addAction(tr("Go to the newest moment"), &d->model, &ViewModel::followNewest)
-        ->setEnabled(!d->model.isFollowing());
+        ->setEnabled(m_model.cursorTop() != kNone);
+    menu->addAction(tr("Go to the newest moment"), &m_model, &ViewModel::followNewest)
+        ->setEnabled(!m_model.isFollowing());
     menu->addSeparator();
     menu->addAction(tr("Zoom in"), this, &TimelineView::zoomIn);
-    menu->addAction(tr("Zoom out"), this, &TimelineView::zoomOut)->setEnabled(d->zoom.has_value());
-    menu->addAction(tr("Show all"), this, &TimelineView::fit)->setEnabled(d->zoom.has_value());
+    menu->addAction(tr("Zoom out"), this, &TimelineView::zoomOut)->setEnabled(m_zoom.has_value());
+    menu->addAction(tr("Show all"), this, &TimelineView::fit)->setEnabled(m_zoom.has_value());
     menu->popup(event->globalPos());
 }
 

@@ -1,31 +1,27 @@
 // The timeline: a lane for each machine, each visit a bar at its depth, and the cursor.
 #pragma once
 
-#include "gui/panels/timeline/time_scale.h"
+#include "gui/panels/timeline/timeline_lanes.h"
 
+#include <QScrollBar>
 #include <QWidget>
 
-#include <memory>
-
 namespace inspector {
-
-class ViewModel;
 
 class TimelineView : public QWidget {
     Q_OBJECT
 public:
     explicit TimelineView(ViewModel& model, QWidget* parent = nullptr);
-    ~TimelineView() override;
 
     /// Shows the whole history, also as it grows.
-    void fit();
+    void fit() { setZoom(whole()); }
     void zoomIn();
     void zoomOut();
 
     /// The time shown, over the width of the lanes.
     TimeScale scale() const;
-    /// Where a machine's bars are painted; empty while its lane is out of view.
-    QRect laneRect(Index machine) const;
+    /// Those in view, laid out anew if they are out of date.
+    const Lanes& currentLanes();
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
@@ -47,8 +43,43 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    QRect area() const;
+    TimeScale whole() const;
+    LaneViewport room() const;
+    int xOf(int64_t timeNs) const;
+    void invalidate();
+    void setZoom(const TimeScale& asked);
+    void zoomBy(double factor, std::optional<int> x = {});
+    void reveal(double fraction);
+    void advance();
+    void placeScrollBars();
+    void paintCursor(QPainter& painter);
+    void press(QPoint point);
+    void scrub(int x);
+    void selectLane(int step);
+
+    ViewModel& m_model;
+    QScrollBar* m_across = new QScrollBar(Qt::Horizontal, this);
+    QScrollBar* m_down = new QScrollBar(Qt::Vertical, this);
+    /// Nothing while the whole history is shown.
+    std::optional<TimeScale> m_zoom;
+    std::vector<Index> m_depths;
+    /// Around the lanes. Measuring them is too slow to do with every snapshot.
+    QMargins m_margins;
+    /// The lanes and their picture, without the cursor, and the time up to which they go.
+    Lanes m_lanes;
+    QPixmap m_picture;
+    int64_t m_pictureNowNs = 0;
+    TimeScale m_pictureScale;
+    /// The part of the picture that is out of date.
+    QRect m_dirty;
+    /// When it changes, its lane is scrolled into view.
+    Index m_selectedMachine = kNone;
+    bool m_revealLane = false;
+    /// History::now as of the last advance().
+    int64_t m_lastNowNs = 0;
+    enum class Drag : uint8_t { None, Cursor, Pan } m_drag = Drag::None;
+    int m_dragX = 0;
 };
 
 } // namespace inspector

@@ -1,4 +1,3 @@
-// Chooses transitions.
 #include "gui/panels/transitions/transition_filter.h"
 
 #include "history/evidence.h"

@@ -1,20 +1,13 @@
-// The list of transitions with its filter bar.
 #include "gui/panels/transitions/transition_list.h"
 
-#include "gui/panels/transitions/transition_table.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/row_view.h"
 #include "gui/widgets/text_runs.h"
 #include "words/transition_text.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLabel>
-#include <QLineEdit>
 #include <QMenu>
 #include <QScrollBar>
 
@@ -36,215 +29,188 @@ QString selectionText(const ViewModel& model) {
 
 } // namespace
 
-struct TransitionList::Private {
-    TransitionList& q;
-    ViewModel& model;
-    TransitionTable* table = new TransitionTable(&q);
-    RowView* rows = new RowView(model, table, &q);
-    QLineEdit* text = new QLineEdit(&q);
-    QComboBox* scope = new QComboBox(&q);
-    QComboBox* kind = new QComboBox(&q);
-    QCheckBox* onlySelected = new QCheckBox(&q);
-    QLabel* count = new QLabel(&q);
-    /// The user has not scrolled up, so new rows are scrolled to while following.
-    bool atEnd = true;
-
-    void buildBar();
-    TransitionFilter wantedFilter() const;
-    void refilter(bool always);
-    void showColumns();
-    void showSelection();
-    void showCount();
-    void markCursor(bool reveal);
-    void openSource(int row);
-    void showMenu(int row, const QPoint& position);
-};
-
-void TransitionList::Private::buildBar() {
-    text->setPlaceholderText(tr("Filter…"));
-    text->setAccessibleName(tr("Filter transitions"));
-    text->setToolTip(tr("Words to find in the states, kind, machine, source or reason"));
-    text->setClearButtonEnabled(true);
-    text->setMaximumWidth(240);
-    scope->addItems({tr("This machine"), tr("This instance"), tr("All machines")});
-    scope->setAccessibleName(tr("Machines listed"));
-    kind->addItem(tr("Any kind"));
+void TransitionList::buildBar() {
+    m_text->setPlaceholderText(tr("Filter…"));
+    m_text->setAccessibleName(tr("Filter transitions"));
+    m_text->setToolTip(tr("Words to find in the states, kind, machine, source or reason"));
+    m_text->setClearButtonEnabled(true);
+    m_text->setMaximumWidth(240);
+    m_scope->addItems({tr("This machine"), tr("This instance"), tr("All machines")});
+    m_scope->setAccessibleName(tr("Machines listed"));
+    m_kind->addItem(tr("Any kind"));
     for (int item = 1; item < kForcedItem; ++item)
-        kind->addItem(displayText(kindText(static_cast<TransitionKind>(item - 1))));
-    kind->addItem(tr("forced"));
-    kind->setAccessibleName(tr("Kind listed"));
-    onlySelected->setAccessibleName(tr("Only the selected state or edge"));
-    onlySelected->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    count->setTextFormat(Qt::PlainText);
-    count->setForegroundRole(QPalette::PlaceholderText);
+        m_kind->addItem(displayText(kindText(static_cast<TransitionKind>(item - 1))));
+    m_kind->addItem(tr("forced"));
+    m_kind->setAccessibleName(tr("Kind listed"));
+    m_onlySelected->setAccessibleName(tr("Only the selected state or edge"));
+    m_onlySelected->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_count->setTextFormat(Qt::PlainText);
+    m_count->setForegroundRole(QPalette::PlaceholderText);
 
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(10, 5, 10, 5);
     bar->setSpacing(8);
-    bar->addWidget(text, 1);
-    bar->addWidget(scope);
-    bar->addWidget(kind);
-    bar->addWidget(onlySelected, 2);
-    bar->addWidget(count);
-    auto* column = new QVBoxLayout(&q);
+    bar->addWidget(m_text, 1);
+    bar->addWidget(m_scope);
+    bar->addWidget(m_kind);
+    bar->addWidget(m_onlySelected, 2);
+    bar->addWidget(m_count);
+    auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(bar);
-    column->addWidget(rows);
-    QWidget::setTabOrder(onlySelected, rows);
+    column->addWidget(m_rows);
+    QWidget::setTabOrder(m_onlySelected, m_rows);
 }
 
-TransitionFilter TransitionList::Private::wantedFilter() const {
+TransitionFilter TransitionList::wantedFilter() const {
     TransitionFilter filter;
-    filter.words = text->text().split(' ', Qt::SkipEmptyParts);
-    if (kind->currentIndex() == kForcedItem)
+    filter.words = m_text->text().split(' ', Qt::SkipEmptyParts);
+    if (m_kind->currentIndex() == kForcedItem)
         filter.forcedOnly = true;
-    else if (kind->currentIndex() > 0)
-        filter.kind = static_cast<TransitionKind>(kind->currentIndex() - 1);
-    if (onlySelected->isChecked()) {
-        filter.state = model.selectedState();
-        filter.edge = model.selectedEdge();
+    else if (m_kind->currentIndex() > 0)
+        filter.kind = static_cast<TransitionKind>(m_kind->currentIndex() - 1);
+    if (m_onlySelected->isChecked()) {
+        filter.state = m_model.selectedState();
+        filter.edge = m_model.selectedEdge();
     }
-    if (scope->currentIndex() != AllMachines || filter.state || filter.edge)
-        filter.machine = model.machine();
-    if (scope->currentIndex() == ThisInstance)
-        filter.instance = model.instance();
+    if (m_scope->currentIndex() != AllMachines || filter.state || filter.edge)
+        filter.machine = m_model.machine();
+    if (m_scope->currentIndex() == ThisInstance)
+        filter.instance = m_model.instance();
     return filter;
 }
 
-void TransitionList::Private::refilter(bool always) {
+void TransitionList::refilter(bool always) {
     TransitionFilter filter = wantedFilter();
-    if (always || filter != table->filter()) {
-        atEnd = true;
-        table->show(model.history(), std::move(filter));
+    if (always || filter != m_table->filter()) {
+        m_atEnd = true;
+        m_table->show(m_model.history(), std::move(filter));
     }
     showColumns();
 }
 
-void TransitionList::Private::showColumns() {
-    const History& history = *model.history();
-    const TransitionFilter& filter = table->filter();
+void TransitionList::showColumns() {
+    const History& history = *m_model.history();
+    const TransitionFilter& filter = m_table->filter();
     const bool several = filter.machine == kNone ? history.instances().size() > 1
                                                  : filter.instance == kNone &&
                                                        history.machine(filter.machine).instancesOpened > 1;
-    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
-    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Time), history.clock != Clock::Time);
-    rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Frame),
-                                     history.now.frame == kUnknown);
+    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
+    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Time),
+                                       history.clock != Clock::Time);
+    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Frame),
+                                       history.now.frame == kUnknown);
 }
 
-void TransitionList::Private::showSelection() {
-    const QString name = q.fontMetrics().elidedText(selectionText(model), Qt::ElideMiddle, 320);
-    onlySelected->setText(tr("Only %1").arg(QString(name).replace('&', "&&")));
+void TransitionList::showSelection() {
+    const QString name = fontMetrics().elidedText(selectionText(m_model), Qt::ElideMiddle, 320);
+    m_onlySelected->setText(tr("Only %1").arg(QString(name).replace('&', "&&")));
 }
 
-void TransitionList::Private::showCount() {
-    const Index total = model.history()->transitions().size();
-    const auto shown = static_cast<Index>(table->rowCount());
-    count->setText(
+void TransitionList::showCount() {
+    const Index total = m_model.history()->transitions().size();
+    const auto shown = static_cast<Index>(m_table->rowCount());
+    m_count->setText(
         shown == total
             ? QString()
             : tr("%1 of %2").arg(displayText(formatCount(shown)), displayText(formatCount(total))));
-    rows->setPlaceholder(total == 0            ? tr("No transitions yet")
-                         : table->isScanning() ? tr("Filtering…")
-                                               : tr("No transition passes the filter"));
+    m_rows->setPlaceholder(total == 0              ? tr("No transitions yet")
+                           : m_table->isScanning() ? tr("Filtering…")
+                                                   : tr("No transition passes the filter"));
 }
 
-void TransitionList::Private::markCursor(bool reveal) {
-    const Index transition = model.cursorTransition();
-    const int row = transition == kNone ? -1 : table->rowsBefore(transition);
-    const bool listed = row >= 0 && row < table->rowCount() && table->transitionAt(row) == transition;
-    const int before = table->rowsBefore(model.cursor().position);
-    rows->markRow(listed ? row : -1);
-    rows->setLineAbove(listed || model.isFollowing() ? -1 : before);
-    if (model.isFollowing() && atEnd)
-        rows->verticalScrollBar()->setValue(INT_MAX);
-    else if (reveal && !model.isFollowing())
-        rows->scrollTo(table->index(listed ? row : std::max(before - 1, 0), 0));
+void TransitionList::markCursor(bool reveal) {
+    const Index transition = m_model.cursorTransition();
+    const int row = transition == kNone ? -1 : m_table->rowsBefore(transition);
+    const bool listed = row >= 0 && row < m_table->rowCount() && m_table->transitionAt(row) == transition;
+    const int before = m_table->rowsBefore(m_model.cursor().position);
+    m_rows->markRow(listed ? row : -1);
+    m_rows->setLineAbove(listed || m_model.isFollowing() ? -1 : before);
+    if (m_model.isFollowing() && m_atEnd)
+        m_rows->verticalScrollBar()->setValue(INT_MAX);
+    else if (reveal && !m_model.isFollowing())
+        m_rows->scrollTo(m_table->index(listed ? row : std::max(before - 1, 0), 0));
 }
 
-void TransitionList::Private::openSource(int row) {
-    const Context* asker = askerOf(*model.history(), table->transitionAt(row));
+void TransitionList::openSource(int row) {
+    const Context* asker = askerOf(*m_model.history(), m_table->transitionAt(row));
     if (asker && !asker->file.empty())
-        emit q.sourceRequested(QString::fromStdString(asker->file), static_cast<int>(asker->line));
+        emit sourceRequested(QString::fromStdString(asker->file), static_cast<int>(asker->line));
 }
 
-void TransitionList::Private::showMenu(int row, const QPoint& position) {
-    const Context* asker = askerOf(*model.history(), table->transitionAt(row));
+void TransitionList::showMenu(int row, const QPoint& position) {
+    const Context* asker = askerOf(*m_model.history(), m_table->transitionAt(row));
     QStringList cells;
     for (int column = 0; column < kTransitionColumns; ++column)
-        cells.append(table->index(row, column).data().toString());
-    QMenu* menu = newPopup(&q);
-    connect(table, &QAbstractItemModel::modelReset, menu, &QMenu::close);
-    menu->addAction(tr("Restart here"), &q, &TransitionList::restartRequested);
-    menu->addAction(tr("Open source"), &q, [this, row] { openSource(row); })
+        cells.append(m_table->index(row, column).data().toString());
+    QMenu* menu = newPopup(this);
+    connect(m_table, &QAbstractItemModel::modelReset, menu, &QMenu::close);
+    menu->addAction(tr("Restart here"), this, &TransitionList::restartRequested);
+    menu->addAction(tr("Open source"), this, [this, row] { openSource(row); })
         ->setEnabled(asker && !asker->file.empty());
-    menu->addAction(tr("Copy row"), &q, [cells] { QGuiApplication::clipboard()->setText(cells.join('\t')); });
+    menu->addAction(tr("Copy row"), this,
+                    [cells] { QGuiApplication::clipboard()->setText(cells.join('\t')); });
     menu->popup(position);
 }
 
-TransitionList::TransitionList(ViewModel& model, QWidget* parent)
-    : QWidget(parent), d(new Private{*this, model}) {
-    d->buildBar();
-    setFocusProxy(d->rows);
-    d->rows->setAccessibleName(tr("Transitions"));
-    const int digit = fontMetrics().horizontalAdvance('0');
-    int column = 0;
-    for (const int digits : {12, 13, 12, 16, 21, 52})
-        d->rows->header()->resizeSection(column++, digits * digit);
+TransitionList::TransitionList(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
+    buildBar();
+    setFocusProxy(m_rows);
+    m_rows->setAccessibleName(tr("Transitions"));
+    m_rows->setColumnWidths({12, 13, 12, 16, 21, 52});
 
-    const auto refilter = [this] { d->refilter(false); };
-    connect(d->text, &QLineEdit::textChanged, this, refilter);
-    connect(d->text, &QLineEdit::returnPressed, d->rows, qOverload<>(&QWidget::setFocus));
-    connect(d->scope, &QComboBox::currentIndexChanged, this, refilter);
-    connect(d->kind, &QComboBox::currentIndexChanged, this, refilter);
-    connect(d->onlySelected, &QCheckBox::toggled, this, refilter);
-    connect(&model, &ViewModel::machineChanged, this, refilter);
-    connect(&model, &ViewModel::historyReplaced, this, [this] { d->refilter(true); });
-    connect(&model, &ViewModel::historyExtended, this, [this] {
-        d->table->extend(d->model.history());
-        d->refilter(false);
+    const auto takeFilter = [this] { refilter(false); };
+    connect(m_text, &QLineEdit::textChanged, this, takeFilter);
+    connect(m_text, &QLineEdit::returnPressed, m_rows, qOverload<>(&QWidget::setFocus));
+    connect(m_scope, &QComboBox::currentIndexChanged, this, takeFilter);
+    connect(m_kind, &QComboBox::currentIndexChanged, this, takeFilter);
+    connect(m_onlySelected, &QCheckBox::toggled, this, takeFilter);
+    connect(&m_model, &ViewModel::machineChanged, this, takeFilter);
+    connect(&m_model, &ViewModel::historyReplaced, this, [this] { refilter(true); });
+    connect(&m_model, &ViewModel::historyExtended, this, [this] {
+        m_table->extend(m_model.history());
+        refilter(false);
     });
-    connect(&model, &ViewModel::selectionChanged, this, [this] {
-        d->showSelection();
-        d->refilter(false);
+    connect(&m_model, &ViewModel::selectionChanged, this, [this] {
+        showSelection();
+        refilter(false);
     });
-    connect(&model, &ViewModel::cursorMoved, this, [this] { d->markCursor(true); });
-    connect(&model, &ViewModel::cursorTransitionChanged, this, [this] { d->markCursor(true); });
-    connect(&model, &ViewModel::followingChanged, this, [this] {
-        d->atEnd = true;
-        d->markCursor(true);
+    connect(&m_model, &ViewModel::cursorMoved, this, [this] { markCursor(true); });
+    connect(&m_model, &ViewModel::cursorTransitionChanged, this, [this] { markCursor(true); });
+    connect(&m_model, &ViewModel::followingChanged, this, [this] {
+        m_atEnd = true;
+        markCursor(true);
     });
-    connect(d->table, &TransitionTable::scanned, this, [this] {
-        d->showCount();
-        d->markCursor(d->rows->markedRow() < 0 && d->atEnd);
+    connect(m_table, &TransitionTable::scanned, this, [this] {
+        showCount();
+        markCursor(m_rows->markedRow() < 0 && m_atEnd);
     });
 
-    QScrollBar* bar = d->rows->verticalScrollBar();
+    QScrollBar* bar = m_rows->verticalScrollBar();
     connect(bar, &QScrollBar::actionTriggered, this,
-            [this, bar] { d->atEnd = d->model.isFollowing() && bar->sliderPosition() == bar->maximum(); });
+            [this, bar] { m_atEnd = m_model.isFollowing() && bar->sliderPosition() == bar->maximum(); });
     connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int maximum) {
-        if (d->atEnd && d->model.isFollowing())
+        if (m_atEnd && m_model.isFollowing())
             bar->setValue(maximum);
     });
-    connect(d->rows, &RowView::rowChosen, this,
-            [this](int row) { d->model.goToTransition(d->table->transitionAt(row)); });
-    connect(d->rows, &RowView::cellOpened, this, [this](int row) { d->openSource(row); });
-    connect(d->rows, &RowView::menuRequested, this,
-            [this](int row, const QPoint& position) { d->showMenu(row, position); });
-    d->showSelection();
-    d->refilter(true);
+    connect(m_rows, &RowView::rowChosen, this,
+            [this](int row) { m_model.goToTransition(m_table->transitionAt(row)); });
+    connect(m_rows, &RowView::rowOpened, this, &TransitionList::openSource);
+    connect(m_rows, &RowView::menuRequested, this, &TransitionList::showMenu);
+    showSelection();
+    refilter(true);
 }
 
 TransitionList::~TransitionList() {
-    // They refer to `d`, which goes before the children would.
-    delete d->rows;
-    delete d->table;
+    // Their signals call this object, and as children they would outlive it.
+    delete m_rows;
+    delete m_table;
 }
 
 void TransitionList::startFiltering() {
-    d->text->setFocus();
-    d->text->selectAll();
+    m_text->setFocus();
+    m_text->selectAll();
 }
 
 } // namespace inspector

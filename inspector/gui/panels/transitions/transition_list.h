@@ -1,13 +1,16 @@
 // The list of transitions with its filter bar. Its selected row is the cursor.
 #pragma once
 
+#include "gui/panels/transitions/transition_table.h"
+#include "gui/widgets/row_view.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
 #include <QWidget>
 
-#include <memory>
-
 namespace inspector {
-
-class ViewModel;
 
 class TransitionList : public QWidget {
     Q_OBJECT
@@ -25,8 +28,26 @@ signals:
     void restartRequested();
 
 private:
-    struct Private;
-    std::unique_ptr<Private> d;
+    void buildBar();
+    TransitionFilter wantedFilter() const;
+    void refilter(bool always);
+    void showColumns();
+    void showSelection();
+    void showCount();
+    void markCursor(bool reveal);
+    void openSource(int row);
+    void showMenu(int row, const QPoint& position);
+
+    ViewModel& m_model;
+    TransitionTable* m_table = new TransitionTable(this);
+    RowView* m_rows = new RowView(m_model, m_table, this);
+    QLineEdit* m_text = new QLineEdit(this);
+    QComboBox* m_scope = new QComboBox(this);
+    QComboBox* m_kind = new QComboBox(this);
+    QCheckBox* m_onlySelected = new QCheckBox(this);
+    QLabel* m_count = new QLabel(this);
+    /// The user has not scrolled up, so new rows are scrolled to while following.
+    bool m_atEnd = true;
 };
 
 } // namespace inspector

@@ -1,4 +1,3 @@
-// The transitions that pass a filter, as a table.
 #include "gui/panels/transitions/transition_table.h"
 
 #include "gui/widgets/row_view.h"
