@@ -9,12 +9,12 @@ add_library(statescope_export STATIC
     export.cpp
     html/html.cpp
     pictures/painted.cpp
-    pictures/sheet.cpp
+    pictures/diagram_page.cpp
     pictures/svg.cpp
     text/csv.cpp
     text/dot.cpp
     text/mermaid.cpp
-    text/outline.cpp
+    text/text_diagram.cpp
     text/perfetto.cpp
     text/plantuml.cpp
 )

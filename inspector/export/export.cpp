@@ -2,7 +2,7 @@
 
 #include "analysis/flow/flow.h"
 #include "base/spelling.h"
-#include "export/export_job.h"
+#include "export/export_context.h"
 #include "formats/json_lines_writer.h"
 
 namespace inspector {

@@ -48,7 +48,7 @@ add_library(statescope_gui STATIC
     widgets/list_panel.cpp
     widgets/look.cpp
     widgets/row_view.cpp
-    widgets/text_runs.cpp
+    widgets/styled_text.cpp
 )
 set_target_properties(statescope_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets PRIVATE Qt6::Concurrent)

@@ -4,7 +4,7 @@
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>

@@ -5,7 +5,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/list_panel.h"
 #include "gui/widgets/look.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QBoxLayout>
 #include <QDateTime>

@@ -1,5 +1,5 @@
 // One web page that needs nothing else. Its frame, style and script are the page.* files beside this one.
-#include "export/pictures/sheet.h"
+#include "export/pictures/diagram_page.h"
 #include "export/pictures/svg.h"
 #include "history/queries.h"
 #include "page_files.h"

@@ -1,5 +1,5 @@
 // The formats that QPainter makes: PNG and PDF.
-#include "export/pictures/sheet.h"
+#include "export/pictures/diagram_page.h"
 
 #include <QBuffer>
 #include <QGlyphRun>

@@ -1,6 +1,6 @@
 #include "export/pictures/svg.h"
 
-#include "export/pictures/sheet.h"
+#include "export/pictures/diagram_page.h"
 
 #include <QFontInfo>
 

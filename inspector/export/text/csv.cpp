@@ -1,5 +1,5 @@
 // The transitions as CSV (RFC 4180).
-#include "export/export_job.h"
+#include "export/export_context.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "words/diagram_labels.h"

@@ -1,6 +1,6 @@
 // Graphviz's DOT.
-#include "export/export_job.h"
-#include "export/text/outline.h"
+#include "export/export_context.h"
+#include "export/text/text_diagram.h"
 #include "words/diagram_labels.h"
 
 namespace inspector {

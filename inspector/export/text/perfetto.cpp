@@ -1,5 +1,5 @@
 // The visits as a trace for Perfetto and chrome://tracing.
-#include "export/export_job.h"
+#include "export/export_context.h"
 #include "history/queries.h"
 #include "words/labels.h"
 

@@ -5,7 +5,7 @@
 #include "gui/panels/graph/graph_view.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "history/queries.h"
 
 #include <QCheckBox>

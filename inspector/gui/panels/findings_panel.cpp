@@ -6,7 +6,7 @@
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/finding_text.h"
 
 #include <QClipboard>

@@ -3,7 +3,7 @@
 
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/stack_text.h"
 
 #include <QListWidget>

@@ -2,7 +2,7 @@
 
 #include "gui/widgets/controls.h"
 #include "gui/widgets/row_view.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/statistics.h"
 
 #include <QHeaderView>

@@ -2,7 +2,7 @@
 #include "gui/widgets/list_panel.h"
 
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QBoxLayout>
 #include <QKeyEvent>

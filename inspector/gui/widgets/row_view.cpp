@@ -2,7 +2,7 @@
 
 #include "diagram/theme.h"
 #include "gui/panels/view_model.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QContextMenuEvent>
 #include <QHeaderView>

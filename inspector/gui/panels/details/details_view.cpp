@@ -1,7 +1,7 @@
 #include "gui/panels/details/details_view.h"
 
 #include "gui/panels/view_model.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QScrollBar>
 

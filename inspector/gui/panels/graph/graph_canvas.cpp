@@ -2,7 +2,7 @@
 #include "gui/panels/graph/graph_canvas.h"
 
 #include "gui/panels/graph/graph_highlights.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include <QElapsedTimer>
 #include <QPaintEvent>

@@ -1,7 +1,7 @@
 #include "gui/panels/graph/graph_highlights.h"
 
 #include "gui/panels/graph/graph_memory.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/finding_text.h"
 #include "words/stack_text.h"
 #include "words/statistics.h"

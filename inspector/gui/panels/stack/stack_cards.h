@@ -1,7 +1,7 @@
 // Paints one card of the stack panel.
 #pragma once
 
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/stack_text.h"
 
 class QRectF;

@@ -4,7 +4,7 @@
 #include "diagram/theme.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/labels.h"
 
 #include <QContextMenuEvent>

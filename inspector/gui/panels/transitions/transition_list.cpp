@@ -1,7 +1,7 @@
 #include "gui/panels/transitions/transition_list.h"
 
 #include "gui/widgets/controls.h"
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 #include "words/transition_text.h"
 
 #include <QBoxLayout>

@@ -1,4 +1,4 @@
-#include "gui/widgets/text_runs.h"
+#include "gui/widgets/styled_text.h"
 
 #include "diagram/scene.h"
 

@@ -3,7 +3,7 @@
 
 #include "analysis/findings.h"
 #include "diagram/paint/drawing.h"
-#include "export/export_job.h"
+#include "export/export_context.h"
 
 namespace inspector {
 

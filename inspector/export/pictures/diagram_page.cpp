@@ -1,4 +1,4 @@
-#include "export/pictures/sheet.h"
+#include "export/pictures/diagram_page.h"
 
 #include "words/diagram_labels.h"
 #include "words/statistics.h"

@@ -1,4 +1,4 @@
-#include "export/text/outline.h"
+#include "export/text/text_diagram.h"
 
 #include "diagram/theme.h"
 #include "words/diagram_labels.h"
