@@ -35,7 +35,7 @@ class SceneMaker {
 public:
     SceneMaker(const Graph& graph, const SceneOptions& options) : m_graph(graph), m_options(options) {
         const char* widest = graph.clock == Clock::Frames ? "00 visits · 0,000 frames" : "000 visits · 00:00";
-        m_captionRoom = m_lettering.width(Type::Caption, widest);
+        m_captionRoom = m_fonts.width(TextRole::Caption, widest);
     }
 
     Scene make() {
@@ -62,7 +62,7 @@ public:
 
 private:
     QStringList wrapped(const QString& line) const {
-        QTextLayout layout(line, m_lettering.font(Type::Name));
+        QTextLayout layout(line, m_fonts.font(TextRole::Name));
         QTextOption option;
         option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
         layout.setTextOption(option);
@@ -81,15 +81,15 @@ private:
         double width = 0;
         for (const std::string& shown : shownLines(node.name)) {
             const QString line = QString::fromStdString(shown);
-            const double lineWidth = m_lettering.width(Type::Name, line);
+            const double lineWidth = m_fonts.width(TextRole::Name, line);
             node.title += lineWidth > kWidestTitle ? wrapped(line) : QStringList{line};
             width = std::max(width, lineWidth);
         }
         if (node.title.size() > kMostTitleLines) {
             const QString rest = node.title.mid(kMostTitleLines - 1).join(QString());
             node.title.resize(kMostTitleLines - 1);
-            node.title += m_lettering.elided(Type::Name, "…" + rest, kWidestTitle);
-            width = std::max(width, m_lettering.width(Type::Name, node.title.last()));
+            node.title += m_fonts.elided(TextRole::Name, "…" + rest, kWidestTitle);
+            width = std::max(width, m_fonts.width(TextRole::Name, node.title.last()));
         }
         return std::min(width, kWidestTitle);
     }
@@ -102,7 +102,7 @@ private:
             return visits;
         const QString whole =
             visits + " · " + QString::fromStdString(formatDuration(node.totalNs, m_graph.clock));
-        return m_lettering.width(Type::Caption, whole) <= room ? whole : visits;
+        return m_fonts.width(TextRole::Caption, whole) <= room ? whole : visits;
     }
 
     SceneNode stateNode(const GraphNode& state) const {
@@ -114,10 +114,10 @@ private:
         node.status = state.status;
         node.finding = state.finding;
         node.note = QString::fromStdString(nodeNote(m_graph, state));
-        const double noteWidth = node.note.isEmpty() ? 0 : m_lettering.width(Type::Badge, node.note);
+        const double noteWidth = node.note.isEmpty() ? 0 : m_fonts.width(TextRole::Badge, node.note);
         double width = std::max({setTitle(node), m_captionRoom, noteWidth}) + 2 * kSidePadding;
-        double height = 2 * kNodePadding + node.title.size() * styleOf(Type::Name).lineHeight +
-                        (node.note.isEmpty() ? 1 : 2) * styleOf(Type::Caption).lineHeight;
+        double height = 2 * kNodePadding + node.title.size() * styleOf(TextRole::Name).lineHeight +
+                        (node.note.isEmpty() ? 1 : 2) * styleOf(TextRole::Caption).lineHeight;
         if (m_options.pictures)
             node.picture = imageOf(state.picture);
         if (!node.picture.isNull()) {
@@ -168,7 +168,7 @@ private:
     double labelWidth(const QString& text) {
         double& width = m_labelWidths[text];
         if (width == 0)
-            width = std::ceil(m_lettering.width(Type::Label, text)) + 2 * kLabelPadding;
+            width = std::ceil(m_fonts.width(TextRole::Label, text)) + 2 * kLabelPadding;
         return width;
     }
 
@@ -200,7 +200,7 @@ private:
             edge.label += QString::fromStdString(statusSpan(source.status).text);
             width = std::max(width, labelWidth(edge.label.last()));
         }
-        edge.labelSize = QSizeF(width, edge.label.size() * styleOf(Type::Label).lineHeight + 1);
+        edge.labelSize = QSizeF(width, edge.label.size() * styleOf(TextRole::Label).lineHeight + 1);
     }
 
     uint64_t shape() const {
@@ -218,7 +218,7 @@ private:
 
     const Graph& m_graph;
     const SceneOptions& m_options;
-    Lettering m_lettering;
+    DiagramFonts m_fonts;
     double m_captionRoom = 0;
     QHash<QString, double> m_labelWidths;
     Scene m_scene;

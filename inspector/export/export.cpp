@@ -9,15 +9,15 @@ namespace inspector {
 namespace {
 
 template <std::string (*textOf)(const std::vector<Graph>&, std::string_view)>
-std::optional<Error> writeGraphs(const ExportJob& job) {
-    return job.write(textOf(job.graphs(), job.options.title));
+std::optional<Error> writeGraphs(const ExportContext& context) {
+    return context.write(textOf(context.graphs(), context.options.title));
 }
 
-std::optional<Error> writeLines(const ExportJob& job) {
+std::optional<Error> writeLines(const ExportContext& context) {
     std::optional<Error> error;
-    writeJsonLines(job.histories, job.options.machine, job.options.filter,
+    writeJsonLines(context.histories, context.options.machine, context.options.filter,
                    [&](std::string_view text, double done) {
-                       error = job.write(text, done);
+                       error = context.write(text, done);
                        return !error;
                    });
     return error;
@@ -30,16 +30,16 @@ void keepFirstNodes(Graph& graph, size_t count) {
     std::erase_if(graph.edges, [&](const GraphEdge& edge) { return isGone(edge.from) || isGone(edge.to); });
 }
 
-std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& format) {
-    const ExportOptions& options = job.options;
-    if (job.histories.empty())
+std::optional<Error> checkChoices(const ExportContext& context, const ExportFormat& format) {
+    const ExportOptions& options = context.options;
+    if (context.histories.empty())
         return Error{"there is no history to export"};
     if (!(options.scale > 0 && qIsFinite(options.scale)))
         return Error{"the scale must be a number above 0"};
     if (options.filter.fromNs && options.filter.toNs && *options.filter.fromNs > *options.filter.toNs)
         return Error{"the time range ends before it begins"};
 
-    std::vector<std::string> machines = machineNames(job.histories);
+    std::vector<std::string> machines = machineNames(context.histories);
     for (const Graph& graph : options.graphs)
         machines.push_back(graph.machine);
     if (options.machine && std::find(machines.begin(), machines.end(), *options.machine) == machines.end())
@@ -48,7 +48,7 @@ std::optional<Error> checkChoices(const ExportJob& job, const ExportFormat& form
     if (!options.filter.around || format.kind == ExportFormat::Kind::Data || !options.graphs.empty())
         return std::nullopt;
     std::vector<std::string> states;
-    for (const HistoryPtr& history : job.histories) {
+    for (const HistoryPtr& history : context.histories) {
         for (const State& state : history->states()) {
             if (!options.machine || history->machine(state.machine).name == *options.machine)
                 states.push_back(state.name);
@@ -102,7 +102,7 @@ const ExportFormat* exportFormatOfFile(const QString& path) {
     return nullptr;
 }
 
-std::vector<Graph> ExportJob::graphs() const {
+std::vector<Graph> ExportContext::graphs() const {
     std::vector<Graph> chosen;
     for (const Graph& graph : options.graphs) {
         if (includes(graph.machine))
@@ -126,29 +126,29 @@ std::vector<Graph> ExportJob::graphs() const {
     return chosen;
 }
 
-std::optional<Error> ExportJob::report(double done) const {
+std::optional<Error> ExportContext::report(double done) const {
     if (observer.progress && !observer.progress(done))
         return Error{"the export was cancelled"};
     return std::nullopt;
 }
 
-void ExportJob::note(const std::string& message) const {
+void ExportContext::note(const std::string& message) const {
     if (observer.note)
         observer.note(message);
 }
 
-std::optional<Error> ExportJob::write(std::string_view bytes) const {
+std::optional<Error> ExportContext::write(std::string_view bytes) const {
     if (!sink(bytes))
         return Error{"the export could not be written"};
     return std::nullopt;
 }
 
-std::optional<Error> ExportJob::write(std::string_view bytes, double done) const {
+std::optional<Error> ExportContext::write(std::string_view bytes, double done) const {
     const std::optional<Error> cancelled = report(done);
     return cancelled ? cancelled : write(bytes);
 }
 
-std::optional<Error> ExportJob::flush(std::string& text, size_t run, double part) const {
+std::optional<Error> ExportContext::flush(std::string& text, size_t run, double part) const {
     if (text.size() < 1 << 16)
         return std::nullopt;
     return write(std::exchange(text, {}),
@@ -158,13 +158,13 @@ std::optional<Error> ExportJob::flush(std::string& text, size_t run, double part
 std::optional<Error> exportTo(const std::function<bool(std::string_view)>& write, const ExportFormat& format,
                               const std::vector<HistoryPtr>& histories, const ExportOptions& options,
                               const ExportObserver& observer) {
-    const ExportJob job{histories, options, observer, write};
-    std::optional<Error> error = checkChoices(job, format);
+    const ExportContext context{histories, options, observer, write};
+    std::optional<Error> error = checkChoices(context, format);
     if (!error)
-        error = job.report(0);
+        error = context.report(0);
     if (!error)
-        error = format.write(job);
-    return error ? error : job.report(1);
+        error = format.write(context);
+    return error ? error : context.report(1);
 }
 
 } // namespace inspector

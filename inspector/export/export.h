@@ -7,7 +7,7 @@
 namespace inspector {
 
 struct Flow;
-struct ExportJob;
+struct ExportContext;
 
 struct ExportOptions {
     /// Without one, every machine is exported.
@@ -51,7 +51,7 @@ struct ExportFormat {
     /// The bytes are UTF-8 text.
     bool isText;
     /// Use the functions below instead.
-    std::optional<Error> (*write)(const ExportJob&);
+    std::optional<Error> (*write)(const ExportContext&);
 };
 
 const std::vector<ExportFormat>& exportFormats();

@@ -6,7 +6,7 @@
 namespace inspector {
 
 /// Its choices have been checked.
-struct ExportJob {
+struct ExportContext {
     const std::vector<HistoryPtr>& histories;
     const ExportOptions& options;
     const ExportObserver& observer;
@@ -27,14 +27,14 @@ struct ExportJob {
     [[nodiscard]] std::optional<Error> flush(std::string& text, size_t run, double part) const;
 };
 
-std::optional<Error> writeSvg(const ExportJob& job);
-std::optional<Error> writePng(const ExportJob& job);
-std::optional<Error> writePdf(const ExportJob& job);
-std::optional<Error> writeHtml(const ExportJob& job);
+std::optional<Error> writeSvg(const ExportContext& context);
+std::optional<Error> writePng(const ExportContext& context);
+std::optional<Error> writePdf(const ExportContext& context);
+std::optional<Error> writeHtml(const ExportContext& context);
 /// A row for each transition.
-std::optional<Error> writeCsv(const ExportJob& job);
+std::optional<Error> writeCsv(const ExportContext& context);
 /// A slice for each visit, in the Trace Event format: a process for each run, and a thread for each instance.
-std::optional<Error> writePerfetto(const ExportJob& job);
+std::optional<Error> writePerfetto(const ExportContext& context);
 
 /// Graphs as text for other renderers, with one line for each edge. They hold no times, so the same
 /// transitions give the same bytes. `title` may be empty.

@@ -39,7 +39,7 @@ enum class LegendItem : uint8_t {
 };
 constexpr double kLegendRowHeight = 20;
 std::set<LegendItem> legendOf(const Scene& scene);
-double legendItemWidth(const Lettering& lettering, LegendItem item);
+double legendItemWidth(const DiagramFonts& fonts, LegendItem item);
 void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPointF topLeft);
 
 } // namespace inspector

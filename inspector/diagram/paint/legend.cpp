@@ -73,8 +73,8 @@ std::set<LegendItem> legendOf(const Scene& scene) {
     return items;
 }
 
-double legendItemWidth(const Lettering& lettering, LegendItem item) {
-    return kSampleWidth + kGap + lettering.width(Type::Caption, wordsFor(item));
+double legendItemWidth(const DiagramFonts& fonts, LegendItem item) {
+    return kSampleWidth + kGap + fonts.width(TextRole::Caption, wordsFor(item));
 }
 
 void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPointF topLeft) {
@@ -91,7 +91,7 @@ void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPoin
         drawArrow(surface, QPolygonF({left, left + span / 3, left + span * 2 / 3, left + span}),
                   arrowOf(sampleEdge(item), theme), theme);
     }
-    surface.text(left + span + QPointF(kGap, 0), Surface::Anchor::Left, Type::Caption, theme.mutedText,
+    surface.text(left + span + QPointF(kGap, 0), Surface::Anchor::Left, TextRole::Caption, theme.mutedText,
                  wordsFor(item));
 }
 
@@ -99,10 +99,10 @@ QSizeF legendSize(const Scene& scene) {
     const std::set<LegendItem> items = legendOf(scene);
     if (items.empty())
         return {0, 0};
-    const Lettering lettering;
+    const DiagramFonts fonts;
     double width = 0;
     for (const LegendItem item : items)
-        width = std::max(width, legendItemWidth(lettering, item));
+        width = std::max(width, legendItemWidth(fonts, item));
     return {width + 2 * kMargin, static_cast<double>(items.size()) * kLegendRowHeight + 2 * kMargin};
 }
 

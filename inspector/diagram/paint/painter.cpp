@@ -132,7 +132,7 @@ private:
         m_surface.begin(groupOf("edge", index));
         if (index == m_highlights.selected.edge)
             m_surface.shape(pathOf(route), {}, {translucent(m_theme.link, 0.25), 9});
-        if (m_surface.shows(Type::Title))
+        if (m_surface.shows(TextRole::Title))
             drawArrow(m_surface, route, arrow, m_theme);
         else // Heads would be specks, and there may be thousands.
             m_surface.shape(pathOf(route), {}, arrow.stroke);
@@ -141,7 +141,7 @@ private:
 
     void drawLabel(Index index) {
         const SceneEdge& edge = m_scene.edges[index];
-        const bool hasText = (!m_scene.big || isLit(index)) && m_surface.shows(Type::Label);
+        const bool hasText = (!m_scene.big || isLit(index)) && m_surface.shows(TextRole::Label);
         if (!hasText && edge.finding == Severity::Off)
             return;
         const QRectF& room = m_layout.edges[index].label;
@@ -160,10 +160,10 @@ private:
 
     void drawLabelText(Index index, const QRectF& room, const QPolygonF& lines) {
         const SceneEdge& edge = m_scene.edges[index];
-        const double lineHeight = styleOf(Type::Label).lineHeight;
+        const double lineHeight = styleOf(TextRole::Label).lineHeight;
         double width = 0;
         for (const QString& line : edge.label)
-            width = std::max(width, m_surface.lettering().width(Type::Label, line));
+            width = std::max(width, m_surface.fonts().width(TextRole::Label, line));
         // The room allows for a larger count, so the text keeps to the side where its line is.
         const QPointF slack((room.width() - width) / 2 - kLabelPadding, 0);
         const auto gapAt = [&](QPointF centre) { return lengthOf(nearestOnLines(lines, centre) - centre); };
@@ -177,7 +177,7 @@ private:
         const QColor colour =
             isLit(index) ? litColour(index) : colourOf(edge.status, m_theme, m_theme.mutedText);
         for (int i = 0; i < edge.label.size(); ++i)
-            m_surface.text({x, room.top() + (i + 0.5) * lineHeight}, anchor, Type::Label, colour,
+            m_surface.text({x, room.top() + (i + 0.5) * lineHeight}, anchor, TextRole::Label, colour,
                            edge.label[i]);
     }
 
@@ -219,7 +219,7 @@ private:
         if (index == m_highlights.hovered.node)
             fill = mixed(fill, colour, 0.1);
         // From afar a thin border would vanish, and the colour with it.
-        if (!m_surface.shows(Type::Name) && !absent)
+        if (!m_surface.shows(TextRole::Name) && !absent)
             fill = mixed(fill, colour, 0.6);
         if (topmost)
             m_surface.box(grown(box, 5), cornerRadius(box) + 5, translucent(colour, 0.2));
@@ -230,16 +230,16 @@ private:
             drawFindingMark(m_surface, node.finding, m_theme, box.topRight() + QPointF(-4, 2));
         if (index < m_highlights.instances.size() && m_highlights.instances[index] > 0) {
             const QString count = QString::number(m_highlights.instances[index]);
-            const double width = std::max(18.0, m_surface.lettering().width(Type::Badge, count) + 10);
+            const double width = std::max(18.0, m_surface.fonts().width(TextRole::Badge, count) + 10);
             const QRectF badge(box.left() - 7, box.top() - 9, width, 18);
             m_surface.box(badge, 9, colour, {m_theme.canvas, 1.5});
-            m_surface.text(badge.center(), Anchor::Middle, Type::Badge, m_theme.textOnState, count);
+            m_surface.text(badge.center(), Anchor::Middle, TextRole::Badge, m_theme.textOnState, count);
         }
     }
 
     void drawContents(const SceneNode& node, const QRectF& box, bool absent) {
-        const double textHeight = node.title.size() * styleOf(Type::Name).lineHeight +
-                                  (node.note.isEmpty() ? 1 : 2) * styleOf(Type::Caption).lineHeight;
+        const double textHeight = node.title.size() * styleOf(TextRole::Name).lineHeight +
+                                  (node.note.isEmpty() ? 1 : 2) * styleOf(TextRole::Caption).lineHeight;
         double y = box.center().y() - textHeight / 2;
         if (!node.picture.isNull()) {
             y = box.bottom() - kNodePadding - textHeight;
@@ -250,19 +250,19 @@ private:
                 m_surface.image(boxAround(frame.center(), size), node.picture);
             }
         }
-        const auto line = [&](Type type, const QColor& colour, const QString& text) {
-            const double height = styleOf(type).lineHeight;
-            m_surface.text({box.center().x(), y + height / 2}, Anchor::Middle, type, colour, text);
+        const auto line = [&](TextRole role, const QColor& colour, const QString& text) {
+            const double height = styleOf(role).lineHeight;
+            m_surface.text({box.center().x(), y + height / 2}, Anchor::Middle, role, colour, text);
             y += height;
         };
         if (node.name.empty())
-            line(Type::Name, m_theme.faintText, QStringLiteral("(no name)"));
+            line(TextRole::Name, m_theme.faintText, QStringLiteral("(no name)"));
         for (const QString& text : node.name.empty() ? QStringList() : node.title)
-            line(Type::Name, absent ? m_theme.faintText : m_theme.text, text);
-        line(Type::Caption, m_theme.mutedText, node.caption);
+            line(TextRole::Name, absent ? m_theme.faintText : m_theme.text, text);
+        line(TextRole::Caption, m_theme.mutedText, node.caption);
         if (!node.note.isEmpty()) {
             const QColor plain = node.status == GraphStatus::Plain ? m_theme.warning : m_theme.faintText;
-            line(Type::Badge, colourOf(node.status, m_theme, plain), node.note);
+            line(TextRole::Badge, colourOf(node.status, m_theme, plain), node.note);
         }
     }
 

@@ -7,22 +7,23 @@
 
 namespace inspector {
 
-Lettering::Lettering() {
-    for (const Type type : {Type::Title, Type::Name, Type::Label, Type::Caption, Type::Badge}) {
+DiagramFonts::DiagramFonts() {
+    for (const TextRole role :
+         {TextRole::Title, TextRole::Name, TextRole::Label, TextRole::Caption, TextRole::Badge}) {
         QFont& font = m_fonts.emplace_back();
-        font.setPixelSize(styleOf(type).pixels);
-        font.setBold(styleOf(type).bold);
+        font.setPixelSize(styleOf(role).pixels);
+        font.setBold(styleOf(role).bold);
         font.setHintingPreference(QFont::PreferNoHinting);
         font.setStyleStrategy(QFont::NoSubpixelAntialias);
     }
 }
 
-double Lettering::width(Type type, const QString& text) const {
-    return QFontMetricsF(font(type)).horizontalAdvance(text);
+double DiagramFonts::width(TextRole role, const QString& text) const {
+    return QFontMetricsF(font(role)).horizontalAdvance(text);
 }
 
-QString Lettering::elided(Type type, const QString& text, double room) const {
-    return QFontMetricsF(font(type)).elidedText(text, Qt::ElideMiddle, room);
+QString DiagramFonts::elided(TextRole role, const QString& text, double room) const {
+    return QFontMetricsF(font(role)).elidedText(text, Qt::ElideMiddle, room);
 }
 
 QList<double> dashLengths(Dash dash, double width) {
@@ -75,14 +76,15 @@ void PainterSurface::shape(const QPainterPath& path, const QColor& fill, const S
     m_painter.drawPath(path);
 }
 
-void PainterSurface::text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) {
-    if (!shows(type))
+void PainterSurface::text(QPointF at, Anchor anchor, TextRole role, const QColor& colour,
+                          const QString& line) {
+    if (!shows(role))
         return;
     if (anchor != Anchor::Left)
-        at.rx() -= lettering().width(type, line) / (anchor == Anchor::Middle ? 2 : 1);
-    m_painter.setFont(lettering().font(type));
+        at.rx() -= fonts().width(role, line) / (anchor == Anchor::Middle ? 2 : 1);
+    m_painter.setFont(fonts().font(role));
     m_painter.setPen(colour);
-    m_painter.drawText(QPointF(at.x(), baselineOf(at.y(), type)), line);
+    m_painter.drawText(QPointF(at.x(), baselineOf(at.y(), role)), line);
 }
 
 void PainterSurface::image(const QRectF& box, const QImage& image) {
@@ -92,8 +94,8 @@ void PainterSurface::image(const QRectF& box, const QImage& image) {
     m_painter.drawImage(box, shrinks ? image.scaledToWidth(pixels, Qt::SmoothTransformation) : image);
 }
 
-bool PainterSurface::shows(Type type) const {
-    return styleOf(type).pixels * m_zoom >= m_smallestText;
+bool PainterSurface::shows(TextRole role) const {
+    return styleOf(role).pixels * m_zoom >= m_smallestText;
 }
 
 } // namespace inspector

@@ -12,25 +12,25 @@ class QPainter;
 
 namespace inspector {
 
-enum class Type : uint8_t { Title, Name, Label, Caption, Badge };
-struct TypeStyle {
+enum class TextRole : uint8_t { Title, Name, Label, Caption, Badge };
+struct TextStyle {
     int pixels;
     bool bold;
     double lineHeight;
 };
-constexpr TypeStyle styleOf(Type type) {
-    constexpr TypeStyle kStyles[] = {
+constexpr TextStyle styleOf(TextRole role) {
+    constexpr TextStyle kStyles[] = {
         {20, true, 28}, {14, true, 18}, {12, false, 15}, {11, false, 14}, {11, true, 14}};
-    return kStyles[static_cast<int>(type)];
+    return kStyles[static_cast<int>(role)];
 }
 
-/// The application's font in each Type. Unhinted, so that text keeps its width at any zoom.
-class Lettering {
+/// The application's font in each TextRole. Unhinted, so that text keeps its width at any zoom.
+class DiagramFonts {
 public:
-    Lettering();
-    const QFont& font(Type type) const { return m_fonts[static_cast<int>(type)]; }
-    double width(Type type, const QString& text) const;
-    QString elided(Type type, const QString& text, double room) const;
+    DiagramFonts();
+    const QFont& font(TextRole role) const { return m_fonts[static_cast<int>(role)]; }
+    double width(TextRole role, const QString& text) const;
+    QString elided(TextRole role, const QString& text, double room) const;
 
 private:
     std::vector<QFont> m_fonts;
@@ -76,19 +76,20 @@ public:
     /// With an invalid colour there is no fill.
     virtual void shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke = {}) = 0;
     /// One line, with `at` on its vertical middle.
-    virtual void text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) = 0;
+    virtual void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour,
+                      const QString& line) = 0;
     virtual void image(const QRectF& box, const QImage& image) = 0;
     /// False where the text would be too small to read.
-    virtual bool shows(Type) const { return true; }
+    virtual bool shows(TextRole) const { return true; }
 
     void box(const QRectF& rect, double radius, const QColor& fill, const Stroke& stroke = {});
-    const Lettering& lettering() const { return m_lettering; }
+    const DiagramFonts& fonts() const { return m_fonts; }
 
 protected:
-    static double baselineOf(double middle, Type type) { return middle + styleOf(type).pixels * 0.36; }
+    static double baselineOf(double middle, TextRole role) { return middle + styleOf(role).pixels * 0.36; }
 
 private:
-    Lettering m_lettering;
+    DiagramFonts m_fonts;
 };
 
 /// Restores the painter's state when it goes.
@@ -101,9 +102,9 @@ public:
     void begin(const Group& group) override;
     void end() override;
     void shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) override;
-    void text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) override;
+    void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour, const QString& line) override;
     void image(const QRectF& box, const QImage& image) override;
-    bool shows(Type type) const override;
+    bool shows(TextRole role) const override;
 
 private:
     QPainter& m_painter;

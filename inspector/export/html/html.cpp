@@ -50,16 +50,16 @@ std::string tableOf(const char* name, const std::vector<Column>& columns, const 
                 element("thead", "", element("tr", "", cells)) + element("tbody", "", '\n' + rows)));
 }
 
-class Page {
+class HtmlPage {
 public:
-    Page(const ExportJob& job, const Sheet& sheet) : m_job(job), m_sheet(sheet) {}
+    HtmlPage(const ExportContext& context, const DiagramPage& page) : m_context(context), m_diagrams(page) {}
 
     std::string html() {
         std::string tabs;
         std::string diagrams;
         std::string statistics;
-        for (size_t i = 0; i < m_sheet.panels.size(); ++i) {
-            const Panel& panel = m_sheet.panels[i];
+        for (size_t i = 0; i < m_diagrams.panels.size(); ++i) {
+            const MachinePanel& panel = m_diagrams.panels[i];
             const std::string which = "data-machine=\"" + std::to_string(i) + '"';
             const std::string name = escaped(shownName(panel.graph.machine));
             tabs += element("button", which, name);
@@ -70,16 +70,16 @@ public:
                             element("div", R"(class="tables")", tablesOf(panel.graph)));
         }
         std::string notes;
-        for (const HistoryPtr& history : m_job.histories) {
+        for (const HistoryPtr& history : m_context.histories) {
             for (const std::string& note : history->notes)
                 notes += element("p", R"(class="note")", escaped(note));
         }
         std::map<std::string, std::string, std::less<>> parts{
-            {"theme", m_job.options.dark ? "dark" : "light"},
-            {"title", escaped(m_sheet.title.toStdString())},
-            {"subtitle", escaped(m_sheet.subtitle.toStdString())},
+            {"theme", m_context.options.dark ? "dark" : "light"},
+            {"title", escaped(m_diagrams.title.toStdString())},
+            {"subtitle", escaped(m_diagrams.subtitle.toStdString())},
             {"notes", notes},
-            {"tabs", m_sheet.panels.size() > 1 ? tabs : ""},
+            {"tabs", m_diagrams.panels.size() > 1 ? tabs : ""},
             {"diagrams", diagrams},
             {"statistics", statistics},
             {"findings", findings()},
@@ -154,15 +154,15 @@ private:
         });
     }
 
-    std::string diagramOf(const Panel& panel) {
+    std::string diagramOf(const MachinePanel& panel) {
         const auto draw = [&](Surface& surface, const Theme& theme) {
             drawDiagram(surface, panel.scene, panel.layout, theme);
         };
         std::string legend;
-        const Lettering lettering;
+        const DiagramFonts fonts;
         for (const LegendItem item : legendOf(panel.scene)) {
             legend += svgOf(
-                "legend", QRectF(0, 0, legendItemWidth(lettering, item) + 4, kLegendRowHeight),
+                "legend", QRectF(0, 0, legendItemWidth(fonts, item) + 4, kLegendRowHeight),
                 [&](Surface& surface, const Theme& theme) { drawLegendItem(surface, item, theme, {}); });
         }
         return svgOf("diagram", panel.layout.bounds().adjusted(-12, -12, 12, 12), draw) +
@@ -210,17 +210,17 @@ private:
     }
 
     int64_t fromNs(const History& history) const {
-        return std::max(history.startNs, m_job.options.filter.fromNs.value_or(0));
+        return std::max(history.startNs, m_context.options.filter.fromNs.value_or(0));
     }
     int64_t toNs(const History& history) const {
-        return std::min(history.now.timeNs, m_job.options.filter.toNs.value_or(INT64_MAX));
+        return std::min(history.now.timeNs, m_context.options.filter.toNs.value_or(INT64_MAX));
     }
 
     /// Those in the chosen time; none for a machine that was not chosen.
     std::vector<When> occurrencesOf(const Finding& finding) const {
-        const ExportOptions& options = m_job.options;
+        const ExportOptions& options = m_context.options;
         std::vector<When> chosen;
-        if (!finding.machine.empty() && !m_job.includes(finding.machine))
+        if (!finding.machine.empty() && !m_context.includes(finding.machine))
             return chosen;
         for (const When& at : finding.occurrences) {
             if (at.timeNs >= options.filter.fromNs.value_or(0) &&
@@ -231,12 +231,12 @@ private:
     }
 
     std::string findings() {
-        const std::vector<Column> columns = findingColumns(m_job.histories.size() > 1);
+        const std::vector<Column> columns = findingColumns(m_context.histories.size() > 1);
         std::string rows;
-        for (size_t run = 0; run < m_job.histories.size(); ++run) {
-            for (const Finding& finding : m_sheet.findings[run]) {
+        for (size_t run = 0; run < m_context.histories.size(); ++run) {
+            for (const Finding& finding : m_diagrams.findings[run]) {
                 if (const std::vector<When> times = occurrencesOf(finding); !times.empty())
-                    rows += rowOf(columns, findingRow(*m_job.histories[run], run, finding, times), run);
+                    rows += rowOf(columns, findingRow(*m_context.histories[run], run, finding, times), run);
             }
         }
         return rows.empty() ? element("p", R"(class="muted")", "No findings.")
@@ -251,7 +251,7 @@ private:
         if (!isNew)
             return found->second;
         GraphNode node{.colour = state.colour, .picture = state.picture};
-        for (const Panel& panel : m_sheet.panels) {
+        for (const MachinePanel& panel : m_diagrams.panels) {
             if (const Index at = panel.graph.machine == machine ? panel.graph.findNode(state.name) : kNone;
                 at != kNone)
                 node = panel.graph.nodes[at];
@@ -276,10 +276,10 @@ private:
     }
 
     Json runOf(size_t run) {
-        const History& history = *m_job.histories[run];
+        const History& history = *m_context.histories[run];
         std::vector<Index> instances;
         for (Index i = 0; i < history.instances().size(); ++i) {
-            if (m_job.includes(history.machineOfInstance(i).name))
+            if (m_context.includes(history.machineOfInstance(i).name))
                 instances.push_back(i);
         }
         // Every machine's first instance comes before any machine's second.
@@ -290,7 +290,7 @@ private:
         instances.resize(std::min(all, kMostLanes));
 
         const auto allowed =
-            std::max<int64_t>(kMostTransitions / static_cast<int64_t>(m_job.histories.size()), 2000);
+            std::max<int64_t>(kMostTransitions / static_cast<int64_t>(m_context.histories.size()), 2000);
         const int64_t held =
             int64_t{momentAt(history, toNs(history)).position} - momentAt(history, fromNs(history)).position;
         const int64_t samples = std::max<int64_t>(allowed / std::max<int64_t>(std::ssize(instances), 1), 1);
@@ -307,7 +307,7 @@ private:
             remarks.push_back("The first " + formatCount(kMostLanes) + " of " + countOf(all, "instance") +
                               " are shown.");
         Json marks = Json::array();
-        for (const Finding& finding : m_sheet.findings[run]) {
+        for (const Finding& finding : m_diagrams.findings[run]) {
             const std::vector<When> times = occurrencesOf(finding);
             for (size_t i = 0; i < times.size() && (i == 0 || marks.size() < kMostMarks); ++i) {
                 marks.push_back({{"ns", times[i].timeNs},
@@ -329,15 +329,15 @@ private:
 
     std::string data() {
         Json runs = Json::array();
-        for (size_t run = 0; run < m_job.histories.size(); ++run)
+        for (size_t run = 0; run < m_context.histories.size(); ++run)
             runs.push_back(runOf(run));
         const std::string json = Json{{"runs", std::move(runs)}, {"states", m_states}}.dump();
         // Inside a script element, "</script" and "<!--" count even within a string.
         return QByteArray::fromStdString(json).replace('<', "\\u003c").toStdString();
     }
 
-    const ExportJob& m_job;
-    const Sheet& m_sheet;
+    const ExportContext& m_context;
+    const DiagramPage& m_diagrams;
     std::map<std::pair<QRgb, QRgb>, size_t> m_variables;
     std::map<std::pair<std::string, std::string>, Index> m_entries;
     Json m_states = Json::array();
@@ -345,11 +345,11 @@ private:
 
 } // namespace
 
-std::optional<Error> writeHtml(const ExportJob& job) {
-    const Result<Sheet> sheet = makeSheet(job, true);
-    if (!sheet)
-        return Error{sheet.error()};
-    return job.write(Page(job, *sheet).html());
+std::optional<Error> writeHtml(const ExportContext& context) {
+    const Result<DiagramPage> page = makePage(context, true);
+    if (!page)
+        return Error{page.error()};
+    return context.write(HtmlPage(context, *page).html());
 }
 
 } // namespace inspector

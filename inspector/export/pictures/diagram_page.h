@@ -7,21 +7,21 @@
 
 namespace inspector {
 
-struct Panel {
+struct MachinePanel {
     Graph graph;
     Scene scene;
     Layout layout;
     /// "31 transitions · 8 of 9 states visited"
     QString summary;
-    /// Of the heading and the diagram, on the sheet.
+    /// Of the heading and the diagram, on the page.
     QRectF frame;
 };
 
-struct Sheet {
+struct DiagramPage {
     QString title;
     /// What the picture is of: the machine, the runs, and each choice that left something out.
     QString subtitle;
-    std::vector<Panel> panels;
+    std::vector<MachinePanel> panels;
     /// By history; empty if the rules were not run.
     std::vector<std::vector<Finding>> findings;
     /// Each item's top left corner.
@@ -29,13 +29,13 @@ struct Sheet {
     QSize size;
 };
 
-/// Does the first 80 % of the job. With `needsFindings` the rules run even if their findings are not to be
+/// Does the first 80 % of the export. With `needsFindings` the rules run even if their findings are not to be
 /// marked.
-Result<Sheet> makeSheet(const ExportJob& job, bool needsFindings = false);
-void drawSheet(Surface& surface, const Sheet& sheet, const Theme& theme);
+Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings = false);
+void drawPage(Surface& surface, const DiagramPage& page, const Theme& theme);
 
-inline const Theme& themeOf(const ExportJob& job) {
-    return job.options.dark ? Theme::dark() : Theme::light();
+inline const Theme& themeOf(const ExportContext& context) {
+    return context.options.dark ? Theme::dark() : Theme::light();
 }
 
 } // namespace inspector

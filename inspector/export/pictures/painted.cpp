@@ -19,16 +19,16 @@ class PdfSurface : public PainterSurface {
 public:
     using PainterSurface::PainterSurface;
 
-    void text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) override {
-        PainterSurface::text(at, anchor, type, colour, line);
-        QTextLayout layout(line, lettering().font(type));
+    void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour, const QString& line) override {
+        PainterSurface::text(at, anchor, role, colour, line);
+        QTextLayout layout(line, fonts().font(role));
         layout.beginLayout();
         const QTextLine only = layout.createLine();
         layout.endLayout();
         if (!only.isValid())
             return;
         const QPointF origin(at.x() - only.horizontalAdvance() * static_cast<int>(anchor) / 2,
-                             baselineOf(at.y(), type) - only.ascent());
+                             baselineOf(at.y(), role) - only.ascent());
         for (const QGlyphRun& run : layout.glyphRuns()) {
             if (isColourFont(run.rawFont()))
                 addAsImage(run, origin);
@@ -60,37 +60,38 @@ private:
 };
 
 template <class SurfaceType>
-void paintSheet(QPainter& painter, const Sheet& sheet, const Theme& theme, double scale) {
+void paintPage(QPainter& painter, const DiagramPage& page, const Theme& theme, double scale) {
     painter.scale(scale, scale);
     SurfaceType surface(painter);
-    drawSheet(surface, sheet, theme);
+    drawPage(surface, page, theme);
 }
 
 } // namespace
 
-std::optional<Error> writePng(const ExportJob& job) {
+std::optional<Error> writePng(const ExportContext& context) {
     // QPainter reaches no further, and Qt's own reader refuses an image of over 256 MB.
     constexpr double kLongestSide = 32'000;
     constexpr double kMostPixels = 60e6;
-    const Result<Sheet> sheet = makeSheet(job);
-    if (!sheet)
-        return Error{sheet.error()};
-    const QSizeF size = sheet->size;
-    const double scale = std::min({job.options.scale, kLongestSide / std::max(size.width(), size.height()),
-                                   std::sqrt(kMostPixels / (size.width() * size.height()))});
-    if (scale < job.options.scale) {
-        job.note("The image would be too large, so its scale is " +
-                 QString::number(scale, 'g', 2).toStdString() + ". SVG has no such limit.");
+    const Result<DiagramPage> page = makePage(context);
+    if (!page)
+        return Error{page.error()};
+    const QSizeF size = page->size;
+    const double scale =
+        std::min({context.options.scale, kLongestSide / std::max(size.width(), size.height()),
+                  std::sqrt(kMostPixels / (size.width() * size.height()))});
+    if (scale < context.options.scale) {
+        context.note("The image would be too large, so its scale is " +
+                     QString::number(scale, 'g', 2).toStdString() + ". SVG has no such limit.");
     }
     QImage image((size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (image.isNull())
         return Error{"there is not enough memory for the image; choose a smaller scale"};
-    image.fill(themeOf(job).canvas);
+    image.fill(themeOf(context).canvas);
     {
         QPainter painter(&image);
-        paintSheet<PainterSurface>(painter, *sheet, themeOf(job), scale);
+        paintPage<PainterSurface>(painter, *page, themeOf(context), scale);
     }
-    if (std::optional<Error> cancelled = job.report(0.9))
+    if (std::optional<Error> cancelled = context.report(0.9))
         return cancelled;
     // Documents then show it at the diagram's own size, only sharper.
     image.setDotsPerMeterX(qRound(kPixelsPerInch * scale / 0.0254));
@@ -98,21 +99,21 @@ std::optional<Error> writePng(const ExportJob& job) {
     QBuffer png;
     if (!image.save(&png, "PNG"))
         return Error{"the image could not be encoded as PNG"};
-    return job.write(png.data().toStdString());
+    return context.write(png.data().toStdString());
 }
 
-std::optional<Error> writePdf(const ExportJob& job) {
+std::optional<Error> writePdf(const ExportContext& context) {
     // Readers refuse a page of over 200 inches.
     constexpr double kLongestSide = 199 * kPixelsPerInch;
-    const Result<Sheet> sheet = makeSheet(job);
-    if (!sheet)
-        return Error{sheet.error()};
-    const double scale = std::min(1.0, kLongestSide / std::max(sheet->size.width(), sheet->size.height()));
-    const QSizeF points = QSizeF(sheet->size) * scale * 72 / kPixelsPerInch;
+    const Result<DiagramPage> page = makePage(context);
+    if (!page)
+        return Error{page.error()};
+    const double scale = std::min(1.0, kLongestSide / std::max(page->size.width(), page->size.height()));
+    const QSizeF points = QSizeF(page->size) * scale * 72 / kPixelsPerInch;
     QBuffer pdf;
     pdf.open(QIODevice::WriteOnly);
     QPdfWriter writer(&pdf);
-    writer.setTitle(sheet->title);
+    writer.setTitle(page->title);
     writer.setCreator(QStringLiteral("StateScope"));
     writer.setResolution(kPixelsPerInch);
     writer.setPageSize(QPageSize(points.toSize(), QString(), QPageSize::ExactMatch));
@@ -121,11 +122,11 @@ std::optional<Error> writePdf(const ExportJob& job) {
     if (!painter.begin(&writer))
         return Error{"the PDF document could not be made"};
     painter.setRenderHint(QPainter::LosslessImageRendering);
-    // The page is a whole number of points, and so a little larger than the sheet.
-    painter.fillRect(-2, -2, writer.width() + 4, writer.height() + 4, themeOf(job).canvas);
-    paintSheet<PdfSurface>(painter, *sheet, themeOf(job), scale);
+    // The paper is a whole number of points, and so a little larger than what is drawn.
+    painter.fillRect(-2, -2, writer.width() + 4, writer.height() + 4, themeOf(context).canvas);
+    paintPage<PdfSurface>(painter, *page, themeOf(context), scale);
     painter.end();
-    return job.write(pdf.data().toStdString());
+    return context.write(pdf.data().toStdString());
 }
 
 } // namespace inspector

@@ -38,7 +38,7 @@ void SvgSurface::writeRootAttributes(const QRectF& viewBox) {
     m_xml.writeAttribute("viewBox", pairText(viewBox.x(), viewBox.y()) + ' ' +
                                         pairText(viewBox.width(), viewBox.height()));
     // After the font that the text was measured in come some that are no wider.
-    const QString family = QFontInfo(lettering().font(Type::Name)).family().remove('\'');
+    const QString family = QFontInfo(fonts().font(TextRole::Name)).family().remove('\'');
     m_xml.writeAttribute("font-family", '\'' + family + "', 'Segoe UI', Helvetica, Arial, sans-serif");
     m_xml.writeAttribute("stroke-linecap", "round");
     m_xml.writeAttribute("stroke-linejoin", "round");
@@ -75,14 +75,14 @@ void SvgSurface::shape(const QPainterPath& path, const QColor& fill, const Strok
     }
 }
 
-void SvgSurface::text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) {
+void SvgSurface::text(QPointF at, Anchor anchor, TextRole role, const QColor& colour, const QString& line) {
     m_xml.writeStartElement("text");
     writeNumber("x", at.x());
-    writeNumber("y", baselineOf(at.y(), type));
+    writeNumber("y", baselineOf(at.y(), role));
     if (anchor != Anchor::Left)
         m_xml.writeAttribute("text-anchor", anchor == Anchor::Middle ? "middle" : "end");
-    writeNumber("font-size", styleOf(type).pixels);
-    if (styleOf(type).bold)
+    writeNumber("font-size", styleOf(role).pixels);
+    if (styleOf(role).bold)
         m_xml.writeAttribute("font-weight", "bold");
     writePaint("fill", colour);
     if (line != line.simplified())
@@ -114,10 +114,10 @@ void SvgSurface::writePaint(const QString& name, const QColor& colour) {
         writeNumber(name + "-opacity", colour.alphaF());
 }
 
-std::optional<Error> writeSvg(const ExportJob& job) {
-    const Result<Sheet> sheet = makeSheet(job);
-    if (!sheet)
-        return Error{sheet.error()};
+std::optional<Error> writeSvg(const ExportContext& context) {
+    const Result<DiagramPage> page = makePage(context);
+    if (!page)
+        return Error{page.error()};
     QByteArray bytes;
     QXmlStreamWriter xml(&bytes);
     xml.setAutoFormatting(true);
@@ -126,14 +126,14 @@ std::optional<Error> writeSvg(const ExportJob& job) {
     xml.writeStartElement("svg");
     xml.writeAttribute("xmlns", "http://www.w3.org/2000/svg");
     xml.writeAttribute("xmlns:xlink", "http://www.w3.org/1999/xlink");
-    xml.writeAttribute("width", QString::number(sheet->size.width()));
-    xml.writeAttribute("height", QString::number(sheet->size.height()));
+    xml.writeAttribute("width", QString::number(page->size.width()));
+    xml.writeAttribute("height", QString::number(page->size.height()));
     SvgSurface surface(xml);
-    surface.writeRootAttributes(QRectF({}, sheet->size));
-    xml.writeTextElement("title", sheet->title);
-    drawSheet(surface, *sheet, themeOf(job));
+    surface.writeRootAttributes(QRectF({}, page->size));
+    xml.writeTextElement("title", page->title);
+    drawPage(surface, *page, themeOf(context));
     xml.writeEndDocument();
-    return job.write(bytes.toStdString());
+    return context.write(bytes.toStdString());
 }
 
 } // namespace inspector

@@ -21,7 +21,7 @@ public:
     void begin(const Group& group) override;
     void end() override;
     void shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) override;
-    void text(QPointF at, Anchor anchor, Type type, const QColor& colour, const QString& line) override;
+    void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour, const QString& line) override;
     void image(const QRectF& box, const QImage& image) override;
 
 private:

@@ -77,25 +77,27 @@ private:
 
 } // namespace
 
-std::optional<Error> writeCsv(const ExportJob& job) {
+std::optional<Error> writeCsv(const ExportContext& context) {
     std::string text =
         "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason\r\n";
-    for (size_t run = 0; run < job.histories.size(); ++run) {
-        const History& history = *job.histories[run];
+    for (size_t run = 0; run < context.histories.size(); ++run) {
+        const History& history = *context.histories[run];
         const Rows rows(history, run);
-        const Index first =
-            job.options.filter.fromNs ? momentAt(history, *job.options.filter.fromNs - 1).position : 0;
-        const Index end = job.options.filter.toNs ? momentAt(history, *job.options.filter.toNs).position
-                                                  : history.transitions().size();
+        const Index first = context.options.filter.fromNs
+                                ? momentAt(history, *context.options.filter.fromNs - 1).position
+                                : 0;
+        const Index end = context.options.filter.toNs
+                              ? momentAt(history, *context.options.filter.toNs).position
+                              : history.transitions().size();
         for (Index index = first; index < end; ++index) {
-            if (job.includes(history.machine(machineOf(history, index)).name))
+            if (context.includes(history.machine(machineOf(history, index)).name))
                 rows.append(index, text);
             if (std::optional<Error> error =
-                    job.flush(text, run, static_cast<double>(index - first) / (end - first)))
+                    context.flush(text, run, static_cast<double>(index - first) / (end - first)))
                 return error;
         }
     }
-    return job.write(text, 1);
+    return context.write(text, 1);
 }
 
 } // namespace inspector

@@ -15,18 +15,18 @@ std::string quoted(const std::vector<std::string>& lines) {
     return '"' + escapedLines(lines, "\\n", escape) + '"';
 }
 
-std::string bodyOf(const Outline& outline, const std::string& indent) {
-    const std::string start = "start_" + outline.id;
-    const std::string end = "end_" + outline.id;
-    const auto has = [&](Index Outline::Edge::*side) {
-        return std::any_of(outline.edges.begin(), outline.edges.end(),
-                           [&](const Outline::Edge& edge) { return edge.*side == kNone; });
+std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
+    const std::string start = "start_" + diagram.id;
+    const std::string end = "end_" + diagram.id;
+    const auto has = [&](Index TextDiagram::Edge::*side) {
+        return std::any_of(diagram.edges.begin(), diagram.edges.end(),
+                           [&](const TextDiagram::Edge& edge) { return edge.*side == kNone; });
     };
     const std::string marker = R"( [label="", shape=point, width=0.18, color="#535c6c")";
     std::string text;
-    if (has(&Outline::Edge::from))
+    if (has(&TextDiagram::Edge::from))
         text += indent + start + marker + "];\n";
-    for (const Outline::Node& node : outline.nodes) {
+    for (const TextDiagram::Node& node : diagram.nodes) {
         // Dashes say that a state is absent; any other note needs words.
         std::vector<std::string> lines = node.lines;
         if (!node.absent && !node.note.empty())
@@ -37,11 +37,11 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
             text += ", style=\"rounded,dashed\", tooltip=" + quoted({node.note});
         text += "];\n";
     }
-    if (has(&Outline::Edge::to))
+    if (has(&TextDiagram::Edge::to))
         text += indent + end + marker + ", peripheries=2];\n";
-    for (const Outline::Edge& edge : outline.edges) {
-        const std::string& from = edge.from == kNone ? start : outline.nodes[edge.from].id;
-        const std::string& to = edge.to == kNone ? end : outline.nodes[edge.to].id;
+    for (const TextDiagram::Edge& edge : diagram.edges) {
+        const std::string& from = edge.from == kNone ? start : diagram.nodes[edge.from].id;
+        const std::string& to = edge.to == kNone ? end : diagram.nodes[edge.to].id;
         // Graphviz ranks by the direction in which edges are written, so that is always the order of play.
         text.append(indent).append(edge.backward ? to : from).append(" -> ") += edge.backward ? from : to;
         text += " [label=\"" + edge.label + '"';
@@ -61,21 +61,21 @@ std::string bodyOf(const Outline& outline, const std::string& indent) {
 } // namespace
 
 std::string dotOf(const std::vector<Graph>& graphs, std::string_view title) {
-    const std::vector<Outline> outlines = outlinesOf(graphs);
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
     std::string text = "digraph flow {\n    graph [fontname=\"Helvetica\", labelloc=t, nodesep=0.4";
-    if (std::any_of(outlines.begin(), outlines.end(), [](const Outline& outline) { return outline.big; }))
+    if (std::any_of(diagrams.begin(), diagrams.end(), [](const TextDiagram& diagram) { return diagram.big; }))
         text += ", nslimit=2, nslimit1=2, mclimit=0.3";
     if (!title.empty())
         text += ", label=" + quoted(shownLines(title));
     text += "];\n    node [fontname=\"Helvetica\", fontsize=12, shape=box, style=\"rounded,filled\"];\n"
             "    edge [fontname=\"Helvetica\", fontsize=10, color=\"#7a8394\", arrowsize=0.8];\n";
-    for (const Outline& outline : outlines) {
-        if (outlines.size() == 1) {
-            text += bodyOf(outline, "    ");
+    for (const TextDiagram& diagram : diagrams) {
+        if (diagrams.size() == 1) {
+            text += bodyOf(diagram, "    ");
         } else {
-            text += "    subgraph cluster_" + outline.id +
-                    " {\n        graph [label=" + quoted(shownLines(outline.machine)) +
-                    ", style=rounded, color=\"#d0d5de\"];\n" + bodyOf(outline, "        ") + "    }\n";
+            text += "    subgraph cluster_" + diagram.id +
+                    " {\n        graph [label=" + quoted(shownLines(diagram.machine)) +
+                    ", style=rounded, color=\"#d0d5de\"];\n" + bodyOf(diagram, "        ") + "    }\n";
         }
     }
     return text + "}\n";

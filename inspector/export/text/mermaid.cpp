@@ -18,30 +18,31 @@ std::string quoted(const std::vector<std::string>& lines) {
     return '"' + (text.empty() ? "#32;" : text) + '"';
 }
 
-std::string bodyOf(const Outline& outline, const std::string& indent) {
+std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
     std::string text;
-    for (const Outline::Node& node : outline.nodes) {
+    for (const TextDiagram::Node& node : diagram.nodes) {
         text += indent + "state " + quoted(node.lines) + " as " + node.id + '\n';
         if (!node.note.empty())
             text += indent + node.id + " : " + node.note + '\n';
     }
     // Of a state's loops, some versions draw only the last.
     std::map<Index, std::vector<std::string>> loops;
-    for (const Outline::Edge& edge : outline.edges) {
+    for (const TextDiagram::Edge& edge : diagram.edges) {
         if (edge.from == edge.to)
             loops[edge.from].push_back(edge.label);
     }
     // Mermaid ranks states by a depth-first walk in the order of these lines. Leading it to the latest state
     // first keeps it from reaching, say, the game by way of the options that the game also opens.
-    std::vector<Outline::Edge> edges = outline.edges;
-    const auto orderOf = [](const Outline::Edge& edge) {
+    std::vector<TextDiagram::Edge> edges = diagram.edges;
+    const auto orderOf = [](const TextDiagram::Edge& edge) {
         const Index source = edge.from == kNone ? 0 : edge.from + 1;
         return std::tuple(source, edge.isPop, edge.backward, kNone - edge.to);
     };
-    std::stable_sort(edges.begin(), edges.end(),
-                     [&](const Outline::Edge& a, const Outline::Edge& b) { return orderOf(a) < orderOf(b); });
-    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : outline.nodes[node].id; };
-    for (const Outline::Edge& edge : edges) {
+    std::stable_sort(edges.begin(), edges.end(), [&](const TextDiagram::Edge& a, const TextDiagram::Edge& b) {
+        return orderOf(a) < orderOf(b);
+    });
+    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : diagram.nodes[node].id; };
+    for (const TextDiagram::Edge& edge : edges) {
         const std::string label =
             edge.from == edge.to ? joined(std::exchange(loops[edge.from], {}), ", ") : edge.label;
         if (!label.empty())
@@ -69,13 +70,13 @@ std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title) 
         text += "---\ntitle: \"" + escapedLines(shownLines(title), " ", escape) + "\"\n---\n";
     }
     text += "stateDiagram-v2\n";
-    const std::vector<Outline> outlines = outlinesOf(graphs);
-    for (const Outline& outline : outlines) {
-        if (outlines.size() == 1) {
-            text += bodyOf(outline, "    ");
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
+    for (const TextDiagram& diagram : diagrams) {
+        if (diagrams.size() == 1) {
+            text += bodyOf(diagram, "    ");
         } else {
-            text += "    state " + quoted({shownName(outline.machine)}) + " as " + outline.id + " {\n" +
-                    bodyOf(outline, "        ") + "    }\n";
+            text += "    state " + quoted({shownName(diagram.machine)}) + " as " + diagram.id + " {\n" +
+                    bodyOf(diagram, "        ") + "    }\n";
         }
     }
     return text;

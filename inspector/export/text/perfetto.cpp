@@ -69,21 +69,21 @@ std::string sliceEvent(const History& history, const Bar& slice, const std::stri
 
 } // namespace
 
-std::optional<Error> writePerfetto(const ExportJob& job) {
-    const int64_t fromNs = job.options.filter.fromNs.value_or(0);
-    const int64_t toNs = job.options.filter.toNs.value_or(INT64_MAX);
+std::optional<Error> writePerfetto(const ExportContext& context) {
+    const int64_t fromNs = context.options.filter.fromNs.value_or(0);
+    const int64_t toNs = context.options.filter.toNs.value_or(INT64_MAX);
     std::string text = R"({"displayTimeUnit": "ms", "traceEvents": [)";
     // Viewers take a thread's number to be unique among all processes, and to be its process's for a main
     // thread.
-    size_t lastThread = job.histories.size();
-    for (size_t run = 0; run < job.histories.size(); ++run) {
-        const History& history = *job.histories[run];
+    size_t lastThread = context.histories.size();
+    for (size_t run = 0; run < context.histories.size(); ++run) {
+        const History& history = *context.histories[run];
         const std::string process = "\"pid\": " + std::to_string(run + 1);
         text.append(run == 0 ? "\n" : ",\n") +=
             nameEvent("process_name", process, history.game.name.empty() ? "game" : history.game.name);
         for (Index index = 0; index < history.instances().size(); ++index) {
             const Instance& instance = history.instance(index);
-            if (!job.includes(history.machine(instance.machine).name))
+            if (!context.includes(history.machine(instance.machine).name))
                 continue;
             const std::string place = process + ", \"tid\": " + std::to_string(++lastThread);
             text.append(",\n") += nameEvent("thread_name", place, instanceText(history, index));
@@ -95,12 +95,12 @@ std::optional<Error> writePerfetto(const ExportJob& job) {
                     text.append(",\n") += sliceEvent(history, cut, place);
                 const double part = static_cast<double>(i) / static_cast<double>(slices.size());
                 if (std::optional<Error> error =
-                        job.flush(text, run, (index + part) / history.instances().size()))
+                        context.flush(text, run, (index + part) / history.instances().size()))
                     return error;
             }
         }
     }
-    return job.write(text + "\n]}\n", 1);
+    return context.write(text + "\n]}\n", 1);
 }
 
 } // namespace inspector

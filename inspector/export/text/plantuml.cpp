@@ -19,7 +19,7 @@ std::string escaped(const std::vector<std::string>& lines) {
     return text.find_first_not_of(' ') == std::string::npos ? "<U+0020>" : text;
 }
 
-std::string arrowOf(const Outline::Edge& edge) {
+std::string arrowOf(const TextDiagram::Edge& edge) {
     std::vector<std::string> looks;
     for (const std::string& look : {edge.colour, edge.style}) {
         if (!look.empty())
@@ -28,16 +28,16 @@ std::string arrowOf(const Outline::Edge& edge) {
     return '-' + (looks.empty() ? "" : '[' + joined(looks, ",") + ']') + (edge.backward ? "up->" : "->");
 }
 
-std::string bodyOf(const Outline& outline, const std::string& indent) {
+std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
     std::string text;
-    for (const Outline::Node& node : outline.nodes) {
+    for (const TextDiagram::Node& node : diagram.nodes) {
         text += indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill +
                 (node.absent ? " ##[dashed]7a8394\n" : "\n");
         if (!node.note.empty())
             text += indent + node.id + " : " + node.note + '\n';
     }
-    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : outline.nodes[node].id; };
-    for (const Outline::Edge& edge : outline.edges)
+    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : diagram.nodes[node].id; };
+    for (const TextDiagram::Edge& edge : diagram.edges)
         text +=
             indent + idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + idOf(edge.to) + " : " + edge.label + '\n';
     return text;
@@ -50,13 +50,13 @@ std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title)
                        "skinparam ArrowColor #7a8394\nskinparam StateBorderColor #7a8394\n";
     if (!title.empty())
         text += "title " + escaped(shownLines(title)) + '\n';
-    const std::vector<Outline> outlines = outlinesOf(graphs);
-    for (const Outline& outline : outlines) {
-        if (outlines.size() == 1) {
-            text += bodyOf(outline, "");
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
+    for (const TextDiagram& diagram : diagrams) {
+        if (diagrams.size() == 1) {
+            text += bodyOf(diagram, "");
         } else {
-            text += "state \"" + escaped({shownName(outline.machine)}) + "\" as " + outline.id +
-                    " #f4f5f8 {\n" + bodyOf(outline, "    ") + "}\n";
+            text += "state \"" + escaped({shownName(diagram.machine)}) + "\" as " + diagram.id +
+                    " #f4f5f8 {\n" + bodyOf(diagram, "    ") + "}\n";
         }
     }
     return text + "@enduml\n";

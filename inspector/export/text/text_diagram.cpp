@@ -33,8 +33,8 @@ std::string hexOf(const QColor& colour, int percent) {
     return QColor(paler(colour.red()), paler(colour.green()), paler(colour.blue())).name().toStdString();
 }
 
-Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
-    Outline::Node node{ids.make('s', state.name), shownLines(state.name)};
+TextDiagram::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
+    TextDiagram::Node node{ids.make('s', state.name), shownLines(state.name)};
     node.absent = state.visits == 0 || state.status == GraphStatus::Lost;
     node.note = state.visits == 0 ? "never visited" : nodeNote(graph, state);
     const QColor colour = Theme::light().stateColour(state.colour);
@@ -43,8 +43,8 @@ Outline::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
     return node;
 }
 
-Outline::Edge edgeOf(const GraphEdge& source) {
-    Outline::Edge edge{source.from, source.to};
+TextDiagram::Edge edgeOf(const GraphEdge& source) {
+    TextDiagram::Edge edge{source.from, source.to};
     if (source.status == GraphStatus::Expected) {
         edge.label = statusSpan(source.status).text;
         edge.style = "dashed";
@@ -64,33 +64,34 @@ Outline::Edge edgeOf(const GraphEdge& source) {
     return edge;
 }
 
-void orient(Outline& outline) {
+void orient(TextDiagram& diagram) {
     std::vector<std::pair<Index, Index>> pairs;
-    for (const Outline::Edge& edge : outline.edges) {
+    for (const TextDiagram::Edge& edge : diagram.edges) {
         if (edge.from != kNone && edge.to != kNone)
             pairs.emplace_back(edge.from, edge.to);
     }
-    outline.big = outline.nodes.size() > kMostStatesInPlayOrder;
-    const std::vector<Index> distances = distancesFromFirst(outline.nodes.size(), pairs);
-    const auto orderOf = [&](Index node) { return std::pair(outline.big ? distances[node] : 0, node); };
-    for (Outline::Edge& edge : outline.edges)
+    diagram.big = diagram.nodes.size() > kMostStatesInPlayOrder;
+    const std::vector<Index> distances = distancesFromFirst(diagram.nodes.size(), pairs);
+    const auto orderOf = [&](Index node) { return std::pair(diagram.big ? distances[node] : 0, node); };
+    for (TextDiagram::Edge& edge : diagram.edges)
         edge.backward = edge.from != kNone && edge.to != kNone && orderOf(edge.to) < orderOf(edge.from);
 }
 
 } // namespace
 
-std::vector<Outline> outlinesOf(const std::vector<Graph>& graphs) {
+std::vector<TextDiagram> textDiagramsOf(const std::vector<Graph>& graphs) {
     Ids ids;
-    std::vector<Outline> outlines;
+    std::vector<TextDiagram> diagrams;
     for (const Graph& graph : graphs) {
-        Outline& outline = outlines.emplace_back(Outline{ids.make('m', graph.machine), graph.machine});
+        TextDiagram& diagram =
+            diagrams.emplace_back(TextDiagram{ids.make('m', graph.machine), graph.machine});
         for (const GraphNode& node : graph.nodes)
-            outline.nodes.push_back(nodeOf(graph, node, ids));
+            diagram.nodes.push_back(nodeOf(graph, node, ids));
         for (const GraphEdge& edge : graph.edges)
-            outline.edges.push_back(edgeOf(edge));
-        orient(outline);
+            diagram.edges.push_back(edgeOf(edge));
+        orient(diagram);
     }
-    return outlines;
+    return diagrams;
 }
 
 std::string escapedLines(const std::vector<std::string>& lines, std::string_view lineBreak,

@@ -5,7 +5,7 @@
 
 namespace inspector {
 
-struct Outline {
+struct TextDiagram {
     struct Node {
         /// Letters, digits and underscores, unique in the whole file. It is made from the name, so that a new
         /// state does not change the lines of the others.
@@ -41,7 +41,7 @@ struct Outline {
     bool big = false;
 };
 
-std::vector<Outline> outlinesOf(const std::vector<Graph>& graphs);
+std::vector<TextDiagram> textDiagramsOf(const std::vector<Graph>& graphs);
 
 /// Joins lines with `lineBreak`, writing each ASCII character for which `escape` gives any text as that text.
 std::string escapedLines(const std::vector<std::string>& lines, std::string_view lineBreak,

@@ -260,7 +260,8 @@ QString fileStemOf(const History& history) {
 }
 
 void askForExport(QWidget* parent, Workspace& workspace, const ViewModel& model, const GraphView& graph) {
-    present(new ExportDialog(parent, workspace, model, exportOfView(model, graph, exportFormats().front())));
+    openDialog(
+        new ExportDialog(parent, workspace, model, exportOfView(model, graph, exportFormats().front())));
 }
 
 } // namespace inspector

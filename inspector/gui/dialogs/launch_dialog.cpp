@@ -180,7 +180,7 @@ private:
 
 void askForLaunch(QWidget* parent, Workspace& workspace, const Launch& suggestion, const QString& note,
                   const std::function<void(const Launch&)>& launch) {
-    present(new LaunchDialog(parent, workspace, suggestion, note, launch));
+    openDialog(new LaunchDialog(parent, workspace, suggestion, note, launch));
 }
 
 void askForAddress(QWidget* parent, Workspace& workspace) {
@@ -205,7 +205,7 @@ void askForAddress(QWidget* parent, Workspace& workspace) {
     form->addRow("&Address", address);
     form->addRow("&Token", token);
     address->setFocus();
-    present(dialog);
+    openDialog(dialog);
 }
 
 void askForRecipe(QWidget* parent, const QString& title, const QString& okText, const QStringList& recipes,
@@ -222,7 +222,7 @@ void askForRecipe(QWidget* parent, const QString& title, const QString& okText, 
                           }),
                  "&Recipe");
     fields.recipe->setFocus();
-    present(dialog);
+    openDialog(dialog);
 }
 
 } // namespace inspector

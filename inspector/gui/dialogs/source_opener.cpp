@@ -114,7 +114,7 @@ void askForEditor(QWidget* window, Workspace& workspace, const std::function<voi
     if (then)
         QObject::connect(dialog, &QDialog::accepted, window, then);
     command->setFocus();
-    present(dialog);
+    openDialog(dialog);
 }
 
 } // namespace inspector

@@ -158,7 +158,7 @@ void DebugMenu::askForFrames() {
     dialog->setMinimumWidth(dialog->minimumWidth() / 2);
     frames->setFocus();
     frames->selectAll();
-    present(dialog);
+    openDialog(dialog);
 }
 
 std::string DebugMenu::machineForBreakpoint() const {

@@ -56,7 +56,7 @@ void showText(QWidget* window, const QString& title, const QString& html) {
     layout->setContentsMargins(20, 18, 20, 14);
     layout->addWidget(text);
     layout->addWidget(buttons);
-    present(dialog);
+    openDialog(dialog);
 }
 
 } // namespace

@@ -143,7 +143,7 @@ QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu
     return button;
 }
 
-void present(QDialog* dialog) {
+void openDialog(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
 }
@@ -201,7 +201,7 @@ void askForFiles(QWidget* parent, Settings& settings, const FileQuestion& questi
         settings.setValue(setting::kLastFolder, QFileInfo(paths.first()).absolutePath());
         chosen(paths);
     });
-    present(dialog);
+    openDialog(dialog);
 }
 
 } // namespace inspector

@@ -54,7 +54,7 @@ QToolButton* newButton(QAction* action);
 QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu);
 
 /// Shows a dialog without blocking, and deletes it when it closes.
-void present(QDialog* dialog);
+void openDialog(QDialog* dialog);
 /// Gives a dialog a form, a line for errors (named "problem") and OK and Cancel buttons. `accept` returns why
 /// the dialog must stay open, or nothing.
 QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okText,

@@ -113,7 +113,7 @@ GraphArranger::Drawing GraphArranger::currentDrawing() {
     if (!m_model.comparison().empty() || graph.runs != 1)
         return {graph, makeScene(graph, {m_pictures})};
     MachineMemory& memory = m_memory[graph.machine];
-    const bool learnt = learn(memory, graph);
+    const bool learnt = rememberGraph(memory, graph);
     Drawing drawing{withRemembered(graph, memory), {}};
     drawing.scene = makeScene(drawing.graph, {m_pictures});
     for (Index i = 0; i < memory.states.size() && i < drawing.graph.nodes.size(); ++i) {

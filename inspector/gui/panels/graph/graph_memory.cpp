@@ -59,7 +59,7 @@ MachineMemory machineFrom(const QJsonObject& json) {
 
 } // namespace
 
-bool learn(MachineMemory& memory, const Graph& graph) {
+bool rememberGraph(MachineMemory& memory, const Graph& graph) {
     const size_t before = memory.states.size() + memory.edges.size();
     std::set<std::string> states;
     for (const MachineMemory::State& state : memory.states)

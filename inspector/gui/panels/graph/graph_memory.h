@@ -19,7 +19,7 @@ struct MachineMemory {
 using GraphMemory = std::map<std::string, MachineMemory>;
 
 /// Adds what the game itself played, up to a limit. Returns whether anything was new.
-bool learn(MachineMemory& memory, const Graph& graph);
+bool rememberGraph(MachineMemory& memory, const Graph& graph);
 /// The graph in the remembered order, with what only earlier runs played at a count of 0.
 Graph withRemembered(const Graph& graph, const MachineMemory& memory);
 /// Whether withRemembered() added the edge.

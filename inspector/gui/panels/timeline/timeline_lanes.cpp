@@ -20,22 +20,23 @@ constexpr int kMarkSpacing = 8;
 /// A deep stack is squeezed to about this height.
 constexpr int kTallestLane = 150;
 
-double xOf(const LaneViewport& room, int64_t timeNs) {
-    return room.area.left() + std::clamp(pixelOf(room.scale, timeNs), -20.0, room.scale.width + 20);
+double xOf(const LaneViewport& viewport, int64_t timeNs) {
+    return viewport.area.left() +
+           std::clamp(pixelOf(viewport.scale, timeNs), -20.0, viewport.scale.width + 20);
 }
 
-std::vector<LaneMark> marksOf(const ViewModel& model, const LaneViewport& room, const Lane& lane,
+std::vector<LaneMark> marksOf(const ViewModel& model, const LaneViewport& viewport, const Lane& lane,
                               const std::vector<Bar>& bars) {
     const History& history = *model.history();
     std::vector<LaneMark> marks;
     std::set<int> taken;
     const auto add = [&](Index finding, const Occurrence& at) {
-        const double x = xOf(room, at.timeNs);
-        if (at.timeNs >= room.scale.fromNs && at.timeNs <= room.scale.toNs() &&
+        const double x = xOf(viewport, at.timeNs);
+        if (at.timeNs >= viewport.scale.fromNs && at.timeNs <= viewport.scale.toNs() &&
             taken.insert(static_cast<int>(x) / kMarkSpacing).second)
             marks.push_back({finding, at, {x, 0}});
     };
-    const int64_t spacingNs = nsPerPixel(room.scale) * kMarkSpacing;
+    const int64_t spacingNs = nsPerPixel(viewport.scale) * kMarkSpacing;
     for (const Severity severity : {Severity::Error, Severity::Warning}) {
         for (Index index = 0; index < model.findings().size(); ++index) {
             const Finding& finding = model.findings()[index];
@@ -43,7 +44,7 @@ std::vector<LaneMark> marksOf(const ViewModel& model, const LaneViewport& room, 
             if (finding.severity != severity ||
                 (finding.machine != history.machine(lane.machine).name && !everywhere))
                 continue;
-            for (int64_t from = room.scale.fromNs; from <= room.scale.toNs();) {
+            for (int64_t from = viewport.scale.fromNs; from <= viewport.scale.toNs();) {
                 const Index next =
                     finding.occurrences.countWhile([&](const When& at) { return at.timeNs < from; });
                 if (next == finding.occurrences.size())
@@ -90,9 +91,9 @@ std::vector<Bar> topmostOf(const std::vector<Bar>& bars) {
     return parts;
 }
 
-QRectF boxOf(const Bar& bar, const LaneViewport& room, int top, int rowHeight) {
-    const double left = std::round(xOf(room, bar.beginNs));
-    const double width = std::round(xOf(room, bar.endNs)) - left;
+QRectF boxOf(const Bar& bar, const LaneViewport& viewport, int top, int rowHeight) {
+    const double left = std::round(xOf(viewport, bar.beginNs));
+    const double width = std::round(xOf(viewport, bar.endNs)) - left;
     return {left, top + rowHeight * static_cast<double>(bar.depth),
             width > 4 ? width - 1 : std::max(width, 1.0),
             rowHeight - (rowHeight > 17  ? 2.0
@@ -105,21 +106,22 @@ bool hasFindings(const ViewModel& model, const std::string& machine) {
                        [&](const Finding& finding) { return finding.machine == machine; });
 }
 
-void paintRuler(QPainter& painter, const ViewModel& model, const LaneViewport& room) {
+void paintRuler(QPainter& painter, const ViewModel& model, const LaneViewport& viewport) {
     const Theme& theme = model.theme();
-    painter.setFont(rulerFont(room.font));
+    painter.setFont(rulerFont(viewport.font));
     painter.setPen(theme.mutedText);
-    for (const RulerLabel& label : rulerLabels(model.history()->clock, room)) {
-        painter.fillRect(label.box.left(), 5, 1, room.area.top() - 8, theme.faintText);
-        painter.fillRect(label.box.left(), room.area.top(), 1, room.area.height(),
+    for (const RulerLabel& label : rulerLabels(model.history()->clock, viewport)) {
+        painter.fillRect(label.box.left(), 5, 1, viewport.area.top() - 8, theme.faintText);
+        painter.fillRect(label.box.left(), viewport.area.top(), 1, viewport.area.height(),
                          mixed(theme.window, theme.border, 0.6));
-        if (label.box.right() <= room.area.right() &&
+        if (label.box.right() <= viewport.area.right() &&
             label.box.intersects(painter.clipBoundingRect().toRect()))
             painter.drawText(label.box, Qt::AlignRight | Qt::AlignVCenter, label.text);
     }
 }
 
-void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, const LaneViewport& room) {
+void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model,
+              const LaneViewport& viewport) {
     const History& history = *model.history();
     const Theme& theme = model.theme();
     const State& state = history.stateOfVisit(placed.bar.visit);
@@ -131,7 +133,8 @@ void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model, 
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawRoundedRect(placed.box, 3, 3);
-    const QRectF label = placed.box.intersected(room.area.adjusted(0, -1000, 0, 1000)).adjusted(4, 0, -2, 0);
+    const QRectF label =
+        placed.box.intersected(viewport.area.adjusted(0, -1000, 0, 1000)).adjusted(4, 0, -2, 0);
     if (label.width() < 24 || label.height() < painter.fontMetrics().height() - 2)
         return;
     const QString text = painter.fontMetrics().elidedText(displayName(state.name), Qt::ElideRight,
@@ -153,28 +156,28 @@ void paintMark(QPainter& painter, const LaneMark& mark, const ViewModel& model) 
         QPolygonF({at + QPointF(0, -5), at + QPointF(5, 0), at + QPointF(0, 5), at + QPointF(-5, 0)}));
 }
 
-QRectF gapBox(const Gap& gap, const LaneViewport& room) {
-    const double left = xOf(room, gap.fromNs);
-    return {left, static_cast<double>(room.area.top()), std::max(xOf(room, gap.at.timeNs) - left, 5.0),
-            static_cast<double>(room.area.height())};
+QRectF gapBox(const Gap& gap, const LaneViewport& viewport) {
+    const double left = xOf(viewport, gap.fromNs);
+    return {left, static_cast<double>(viewport.area.top()),
+            std::max(xOf(viewport, gap.at.timeNs) - left, 5.0), static_cast<double>(viewport.area.height())};
 }
 
 /// Those in view, leaving out any that fall on the same pixels as the one before.
-std::vector<const Gap*> gapsIn(const History& history, const LaneViewport& room) {
+std::vector<const Gap*> gapsIn(const History& history, const LaneViewport& viewport) {
     std::vector<const Gap*> gaps;
-    for (int64_t from = room.scale.fromNs;;) {
+    for (int64_t from = viewport.scale.fromNs;;) {
         const Index next = history.gaps().countWhile([&](const Gap& gap) { return gap.at.timeNs < from; });
-        if (next == history.gaps().size() || history.gap(next).fromNs > room.scale.toNs())
+        if (next == history.gaps().size() || history.gap(next).fromNs > viewport.scale.toNs())
             return gaps;
         gaps.push_back(&history.gap(next));
-        from = history.gap(next).at.timeNs + 2 * nsPerPixel(room.scale);
+        from = history.gap(next).at.timeNs + 2 * nsPerPixel(viewport.scale);
     }
 }
 
-void paintGaps(QPainter& painter, const ViewModel& model, const LaneViewport& room) {
+void paintGaps(QPainter& painter, const ViewModel& model, const LaneViewport& viewport) {
     const Theme& theme = model.theme();
-    for (const Gap* gap : gapsIn(*model.history(), room)) {
-        const QRectF box = gapBox(*gap, room);
+    for (const Gap* gap : gapsIn(*model.history(), viewport)) {
+        const QRectF box = gapBox(*gap, viewport);
         painter.fillRect(box, theme.window);
         painter.fillRect(box, QBrush(theme.warning, Qt::BDiagPattern));
         const QString text = ' ' + displayText(formatCount(gap->lost)) + " lost ";
@@ -187,7 +190,7 @@ void paintGaps(QPainter& painter, const ViewModel& model, const LaneViewport& ro
     }
 }
 
-void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, const LaneViewport& room) {
+void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, const LaneViewport& viewport) {
     const History& history = *model.history();
     const bool selected = lane.machine == model.machine();
     const StyledText name{nameSpan(history.machine(lane.machine).name, selected ? Tone::Plain : Tone::Dim),
@@ -195,7 +198,7 @@ void paintName(QPainter& painter, const Lane& lane, const ViewModel& model, cons
     if (selected)
         painter.fillRect(3, lane.box.top(), 3, lane.box.height() - 1, model.theme().link);
     paintText(painter,
-              QRect(12, lane.box.top(), room.area.left() - 18,
+              QRect(12, lane.box.top(), viewport.area.left() - 18,
                     std::max(lane.rowHeight - 1, painter.fontMetrics().height())),
               name, model.theme());
 }
@@ -234,12 +237,12 @@ const LaneMark* Lanes::markAt(QPoint point) const {
     return nullptr;
 }
 
-Lanes layOutLanes(const ViewModel& model, const LaneViewport& room, std::vector<Index>& depths) {
+Lanes layOutLanes(const ViewModel& model, const LaneViewport& viewport, std::vector<Index>& depths) {
     const History& history = *model.history();
     depths.resize(history.machines().size(), 1);
-    const int textHeight = QFontMetrics(room.font).height();
+    const int textHeight = QFontMetrics(viewport.font).height();
     std::vector<bool> marked;
-    int spare = room.area.height() + kLaneGap;
+    int spare = viewport.area.height() + kLaneGap;
     int allRows = 0;
     for (Index machine = 0; machine < depths.size(); ++machine) {
         marked.push_back(hasFindings(model, history.machine(machine).name));
@@ -257,21 +260,21 @@ Lanes layOutLanes(const ViewModel& model, const LaneViewport& room, std::vector<
         const auto rows = [&] { return folded ? 1 : static_cast<int>(depths[machine]); };
         const auto rowHeight = [&] { return std::clamp(kTallestLane / rows(), 2, usualRow); };
         const auto height = [&] { return rows() * rowHeight() + (marked[machine] ? kMarkStrip : 0); };
-        const int top = room.area.top() - room.scrolled + result.height;
-        if (top <= room.area.bottom() && top + height() + kMarkStrip >= room.area.top()) {
+        const int top = viewport.area.top() - viewport.scrolled + result.height;
+        if (top <= viewport.area.bottom() && top + height() + kMarkStrip >= viewport.area.top()) {
             Lane lane{machine, model.instanceOf(machine)};
-            const std::vector<Bar> bars = barsBetween(history, lane.instance, room.scale.fromNs,
-                                                      room.scale.toNs(), nsPerPixel(room.scale));
+            const std::vector<Bar> bars = barsBetween(history, lane.instance, viewport.scale.fromNs,
+                                                      viewport.scale.toNs(), nsPerPixel(viewport.scale));
             for (const Bar& bar : bars)
                 depths[machine] = std::max(depths[machine], bar.depth + 1);
             lane.rowHeight = rowHeight();
             for (const Bar& bar : folded ? topmostOf(bars) : bars)
-                lane.bars.push_back({bar, boxOf(bar, room, top, lane.rowHeight)});
-            lane.marks = marksOf(model, room, lane, bars);
+                lane.bars.push_back({bar, boxOf(bar, viewport, top, lane.rowHeight)});
+            lane.marks = marksOf(model, viewport, lane, bars);
             for (LaneMark& mark : lane.marks)
                 mark.centre.setY(top + rows() * lane.rowHeight + kMarkStrip / 2.0 - 1);
             marked[machine] = marked[machine] || !lane.marks.empty();
-            lane.box = {room.area.left(), top, room.area.width(), height()};
+            lane.box = {viewport.area.left(), top, viewport.area.width(), height()};
             result.lanes.push_back(std::move(lane));
         }
         if (machine == model.machine())
@@ -285,15 +288,15 @@ QFont rulerFont(const QFont& font) {
     return scaledFont(font, 0.9);
 }
 
-std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& room) {
-    const QFontMetrics metrics(rulerFont(room.font));
-    const int spacing = metrics.horizontalAdvance('0') * (room.scale.spanNs < 100'000'000 ? 18 : 14);
+std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& viewport) {
+    const QFontMetrics metrics(rulerFont(viewport.font));
+    const int spacing = metrics.horizontalAdvance('0') * (viewport.scale.spanNs < 100'000'000 ? 18 : 14);
     std::vector<RulerLabel> labels;
-    for (const Tick& tick : ticksOf(room.scale, clock, spacing)) {
+    for (const Tick& tick : ticksOf(viewport.scale, clock, spacing)) {
         const QString text = QString::fromStdString(tick.label);
-        labels.push_back(
-            {text,
-             {qRound(xOf(room, tick.timeNs)), 1, metrics.horizontalAdvance(text) + 6, room.area.top() - 1}});
+        labels.push_back({text,
+                          {qRound(xOf(viewport, tick.timeNs)), 1, metrics.horizontalAdvance(text) + 6,
+                           viewport.area.top() - 1}});
     }
     return labels;
 }
@@ -311,38 +314,38 @@ int namesWidth(const History& history, const QFont& font) {
     return std::min(widest, metrics.horizontalAdvance('0') * 18) + 10;
 }
 
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& room,
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport,
                 const QRect& dirty) {
     painter.setClipRect(dirty);
     painter.fillRect(dirty, model.theme().window);
     if (model.history()->machines().empty())
         return;
-    paintRuler(painter, model, room);
+    paintRuler(painter, model, viewport);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setClipRect(room.area & dirty);
+    painter.setClipRect(viewport.area & dirty);
     for (const Lane& lane : lanes.lanes) {
         // Narrow bars last, since a bar of one pixel shares it with its neighbour.
         for (const bool narrow : {false, true}) {
             for (const LaneBar& bar : lane.bars) {
                 if ((bar.box.width() <= 1) == narrow && bar.box.right() >= dirty.left())
-                    paintBar(painter, bar, model, room);
+                    paintBar(painter, bar, model, viewport);
             }
         }
     }
-    paintGaps(painter, model, room);
-    painter.setClipRect(room.area.adjusted(-room.area.left(), 0, 10, 0) & dirty);
-    const bool named = dirty.left() < room.area.left() && namesWidth(*model.history(), room.font) > 0;
+    paintGaps(painter, model, viewport);
+    painter.setClipRect(viewport.area.adjusted(-viewport.area.left(), 0, 10, 0) & dirty);
+    const bool named = dirty.left() < viewport.area.left() && namesWidth(*model.history(), viewport.font) > 0;
     for (const Lane& lane : lanes.lanes) {
         // The worst come first in the list, and must end up on top.
         for (auto mark = lane.marks.rbegin(); mark != lane.marks.rend(); ++mark)
             paintMark(painter, *mark, model);
-        painter.setFont(room.font);
+        painter.setFont(viewport.font);
         if (named)
-            paintName(painter, lane, model, room);
+            paintName(painter, lane, model, viewport);
     }
 }
 
-QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& room, QPoint point) {
+QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport, QPoint point) {
     const History& history = *model.history();
     if (const LaneMark* mark = lanes.markAt(point)) {
         if (mark->finding == kNone) {
@@ -355,13 +358,13 @@ QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport
             std::string(nameOf(finding.severity)) + " · " + occurrenceText(history, finding, mark->at);
         return htmlOf(ToolTip{.lines = displayLines({finding.message, about})});
     }
-    if (point.x() < room.area.left()) {
+    if (point.x() < viewport.area.left()) {
         const Lane* lane = lanes.laneAt(point.y());
         return lane ? htmlOf(ToolTip{.lines = {displayName(history.machine(lane->machine).name)}})
                     : QString();
     }
-    for (const Gap* gap : gapsIn(history, room)) {
-        if (gapBox(*gap, room).contains(point))
+    for (const Gap* gap : gapsIn(history, viewport)) {
+        if (gapBox(*gap, viewport).contains(point))
             return htmlOf(ToolTip{
                 .title = "Lost history",
                 .lines = {displayText(countOf(gap->lost, "transition") + " overwritten before being read")}});

@@ -63,20 +63,20 @@ struct Lanes {
 /// Where the lanes do not all fit, each but the selected one is folded to a row of topmost states.
 /// The work is bounded by the pixels in view. `depths` holds the deepest stack yet seen of each machine: it
 /// only grows, so that the lanes stand still while the user pans.
-Lanes layOutLanes(const ViewModel& model, const LaneViewport& room, std::vector<Index>& depths);
+Lanes layOutLanes(const ViewModel& model, const LaneViewport& viewport, std::vector<Index>& depths);
 struct RulerLabel {
     QString text;
     /// Its left side is the tick.
     QRect box;
 };
 QFont rulerFont(const QFont& font);
-std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& room);
+std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& viewport);
 
 /// The width that the machines' names need; 0 for a single machine with a single instance.
 int namesWidth(const History& history, const QFont& font);
-/// With the ruler above `room.area` and the names left of it; not the cursor.
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& room,
+/// With the ruler above `viewport.area` and the names left of it; not the cursor.
+void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport,
                 const QRect& dirty);
-QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& room, QPoint point);
+QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport, QPoint point);
 
 } // namespace inspector

@@ -37,7 +37,7 @@ TimeScale TimelineView::whole() const {
     return wholeScale(history.startNs, history.now.timeNs, history.ending == Ending::Running, area().width());
 }
 
-LaneViewport TimelineView::room() const {
+LaneViewport TimelineView::viewport() const {
     return {scale(), area(), m_down->value(), font()};
 }
 
@@ -103,15 +103,15 @@ const Lanes& TimelineView::currentLanes() {
         return m_lanes;
     const std::vector<Index> known = m_depths;
     const int scrolled = m_down->value();
-    m_lanes = layOutLanes(m_model, room(), m_depths);
+    m_lanes = layOutLanes(m_model, viewport(), m_depths);
     placeScrollBars();
     // A lane that turns out deeper than known changes the room for all.
     if (m_depths != known || m_down->value() != scrolled) {
-        m_lanes = layOutLanes(m_model, room(), m_depths);
+        m_lanes = layOutLanes(m_model, viewport(), m_depths);
         placeScrollBars();
     }
     QPainter painter(&m_picture);
-    paintLanes(painter, m_lanes, m_model, room(), std::exchange(m_dirty, {}));
+    paintLanes(painter, m_lanes, m_model, viewport(), std::exchange(m_dirty, {}));
     m_pictureNowNs = m_model.history()->now.timeNs;
     m_pictureScale = scale();
     return m_lanes;
@@ -156,7 +156,7 @@ void TimelineView::paintCursor(QPainter& painter) {
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > width())
         flag.moveRight(cursorX);
-    for (const RulerLabel& label : rulerLabels(clock, room())) {
+    for (const RulerLabel& label : rulerLabels(clock, viewport())) {
         if (label.box.intersects(flag))
             painter.fillRect(label.box.adjusted(1, 0, 1, 0), theme.window);
     }
@@ -295,7 +295,7 @@ bool TimelineView::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const bool onLanes = help->y() >= area().top();
     QToolTip::showText(help->globalPos(),
-                       onLanes ? toolTipAt(currentLanes(), m_model, room(), help->pos())
+                       onLanes ? toolTipAt(currentLanes(), m_model, viewport(), help->pos())
                                : tr("Click or drag to move the cursor. Scroll to zoom; with Shift, to pan."),
                        this);
     return true;

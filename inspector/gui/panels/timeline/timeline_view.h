@@ -45,7 +45,7 @@ protected:
 private:
     QRect area() const;
     TimeScale whole() const;
-    LaneViewport room() const;
+    LaneViewport viewport() const;
     int xOf(int64_t timeNs) const;
     void invalidate();
     void setZoom(const TimeScale& asked);
