@@ -2,6 +2,7 @@
 #include "analysis/comparison.h"
 #include "analysis/coverage.h"
 #include "analysis/findings.h"
+#include "analysis/verdict.h"
 #include "support/histories.h"
 #include "support/sandbox.h"
 #include "words/labels.h"
@@ -156,6 +157,20 @@ private slots:
         QVERIFY(longer.differs());
         QCOMPARE(longer.divergence.value_or(Divergence{}).second, 4);
         QCOMPARE(edgesText(only(GraphStatus::Gained, longer.graph)), "");
+    }
+
+    void theVerdictWeighsFindingsAndCoverage() {
+        const HistoryPtr warned = historyOf(linesOf("A A/A"));
+        QVERIFY(checkRuns({warned}, {}).passes());
+        QVERIFY(!checkRuns({warned}, {.strict = true}).passes());
+        QVERIFY(checkRuns({warned}, {.minEdgePercent = 1}).lacksEdgeList());
+
+        const auto flow = std::make_shared<const Flow>(learnFlow({historyOf(linesOf("A B C D"))}));
+        const HistoryPtr half = historyOf(linesOf("A B"));
+        QVERIFY(checkRuns({half}, {.flow = flow, .minStatePercent = 50, .minEdgePercent = 33}).passes());
+        QVERIFY(!checkRuns({half}, {.flow = flow, .minStatePercent = 51}).passes());
+        QVERIFY(!checkRuns({half}, {.flow = flow, .minEdgePercent = 34}).passes());
+        QVERIFY(!checkRuns({half, historyOf(linesOf("A C"))}, {.flow = flow}).passes());
     }
 };
 
