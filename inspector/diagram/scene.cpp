@@ -33,20 +33,13 @@ QString compactCount(uint64_t count) {
 
 class SceneMaker {
 public:
-    SceneMaker(const Graph& graph, const SceneOptions& options) : m_graph(graph), m_options(options) {
-        const char* widest = graph.clock == Clock::Frames ? "00 visits · 0,000 frames" : "000 visits · 00:00";
-        m_captionRoom = m_fonts.width(TextRole::Caption, widest);
-    }
+    SceneMaker(const Graph& graph, bool pictures) : m_graph(graph), m_pictures(pictures) {}
 
     Scene make() {
         for (const GraphNode& node : m_graph.nodes)
             m_scene.nodes.push_back(stateNode(node));
-        const auto has = [&](Index GraphEdge::*end) {
-            return std::any_of(m_graph.edges.begin(), m_graph.edges.end(),
-                               [&](const GraphEdge& edge) { return edge.*end == kNone; });
-        };
-        const Index start = has(&GraphEdge::from) ? addMarker(SceneNode::Role::Start) : kNone;
-        const Index end = has(&GraphEdge::to) ? addMarker(SceneNode::Role::End) : kNone;
+        const Index start = addMarker(SceneNode::Role::Start, &GraphEdge::from);
+        const Index end = addMarker(SceneNode::Role::End, &GraphEdge::to);
 
         const std::vector<Index> partners = pairPushesWithPops();
         for (Index i = 0; i < m_graph.edges.size(); ++i) {
@@ -118,7 +111,7 @@ private:
         double width = std::max({setTitle(node), m_captionRoom, noteWidth}) + 2 * kSidePadding;
         double height = 2 * kNodePadding + node.title.size() * styleOf(TextRole::Name).lineHeight +
                         (node.note.isEmpty() ? 1 : 2) * styleOf(TextRole::Caption).lineHeight;
-        if (m_options.pictures)
+        if (m_pictures)
             node.picture = imageOf(state.picture);
         if (!node.picture.isNull()) {
             const double aspect = static_cast<double>(node.picture.height()) / node.picture.width();
@@ -130,11 +123,12 @@ private:
         return node;
     }
 
-    Index addMarker(SceneNode::Role role) {
-        SceneNode& node = m_scene.nodes.emplace_back();
-        node.role = role;
-        node.key = role == SceneNode::Role::Start ? "<" : ">";
-        node.size = QSizeF(kMarkerSize, kMarkerSize);
+    /// Adds none, and gives kNone, if no edge has the empty stack at this end.
+    Index addMarker(SceneNode::Role role, Index GraphEdge::*end) {
+        if (std::ranges::count(m_graph.edges, kNone, end) == 0)
+            return kNone;
+        const char* key = role == SceneNode::Role::Start ? "<" : ">";
+        m_scene.nodes.push_back({.role = role, .key = key, .size = {kMarkerSize, kMarkerSize}});
         return m_scene.nodes.size() - 1;
     }
 
@@ -217,9 +211,11 @@ private:
     }
 
     const Graph& m_graph;
-    const SceneOptions& m_options;
+    bool m_pictures;
     DiagramFonts m_fonts;
-    double m_captionRoom = 0;
+    double m_captionRoom =
+        m_fonts.width(TextRole::Caption,
+                      m_graph.clock == Clock::Frames ? "00 visits · 0,000 frames" : "000 visits · 00:00");
     QHash<QString, double> m_labelWidths;
     Scene m_scene;
 };
@@ -228,7 +224,7 @@ private:
 
 Index Scene::findState(std::string_view name) const {
     for (Index i = 0; i < nodes.size(); ++i) {
-        if (nodes[i].role == SceneNode::Role::State && nodes[i].name == name)
+        if (nodes[i].isState() && nodes[i].name == name)
             return i;
     }
     return kNone;
@@ -242,8 +238,8 @@ Index Scene::edgeDrawing(Index graphEdge) const {
     return kNone;
 }
 
-Scene makeScene(const Graph& graph, const SceneOptions& options) {
-    return SceneMaker(graph, options).make();
+Scene makeScene(const Graph& graph, bool pictures) {
+    return SceneMaker(graph, pictures).make();
 }
 
 QImage imageOf(const std::shared_ptr<const Picture>& picture) {

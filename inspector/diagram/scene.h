@@ -34,6 +34,8 @@ struct SceneNode {
     QImage picture;
     /// It leaves room for growing counts, so they never change it.
     QSizeF size;
+
+    bool isState() const { return role == Role::State; }
 };
 
 struct SceneEdge {
@@ -58,11 +60,6 @@ struct SceneEdge {
     QSizeF labelSize;
 };
 
-struct SceneOptions {
-    /// Show each state that has a picture as that picture.
-    bool pictures = false;
-};
-
 struct Scene {
     /// Graph::nodes, at the same indexes; then Start and End where edges need them.
     std::vector<SceneNode> nodes;
@@ -79,7 +76,8 @@ struct Scene {
     Index edgeDrawing(Index graphEdge) const;
 };
 
-Scene makeScene(const Graph& graph, const SceneOptions& options = {});
+/// With `pictures`, each state that has a picture is shown as that picture.
+Scene makeScene(const Graph& graph, bool pictures = false);
 
 /// Shares the picture's pixels, and keeps them alive. Null for null.
 QImage imageOf(const std::shared_ptr<const Picture>& picture);

@@ -185,7 +185,7 @@ private slots:
 
         const Graph pictured = graphOf(withPictures(historyOf(play("Game|Game Pause"))));
         QCOMPARE(makeScene(pictured).shape, first.shape);
-        QVERIFY(makeScene(pictured, {.pictures = true}).shape != first.shape);
+        QVERIFY(makeScene(pictured, true).shape != first.shape);
     }
 
     void nothingOverlaps_data() {
@@ -201,7 +201,7 @@ private slots:
     void nothingOverlaps() {
         QFETCH(QByteArray, lines);
         for (const bool pictures : {false, true}) {
-            const Scene scene = makeScene(graphOf(withPictures(historyOf(lines))), {pictures});
+            const Scene scene = makeScene(graphOf(withPictures(historyOf(lines))), pictures);
             const Result<Layout> layout = layOutWithGraphviz(scene, {.timeLimitMs = kPatienceMs});
             QVERIFY2(layout, layout.error().c_str());
             QCOMPARE(flawOf(scene, *layout), "");

@@ -13,28 +13,17 @@
 namespace inspector {
 namespace {
 
-/// By edge: whether `dot` gets it from its target to its source. Each then goes from the earlier node to the
-/// later one, and the picture reads in play order.
-std::vector<bool> flippedEdges(const Scene& scene) {
+QByteArray inputOf(const Scene& scene) {
     const bool breadthFirst = scene.big || scene.nodes.size() > kMostStatesInPlayOrder;
     const std::vector<Index> rows = rowsOf(scene);
     const auto orderOf = [&](Index node) {
-        const bool isState = scene.nodes[node].role == SceneNode::Role::State;
-        return std::pair(breadthFirst || !isState ? rows[node] : 1, node);
+        return std::pair(breadthFirst || !scene.nodes[node].isState() ? rows[node] : 1, node);
     };
-    std::vector<bool> flipped;
-    flipped.reserve(scene.edges.size());
-    for (const SceneEdge& edge : scene.edges)
-        flipped.push_back(orderOf(edge.to) < orderOf(edge.from));
-    return flipped;
-}
-
-QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
     const auto inches = [](double pixels) { return QByteArray::number(pixels / 72, 'f', 4); };
     const auto number = [](auto value) { return QByteArray::number(static_cast<qlonglong>(value)); };
     QByteArray text = "digraph {\n";
     text += scene.big ? "graph [nodesep=0.3 ranksep=1.1" : "graph [nodesep=0.28 ranksep=0.48";
-    if (scene.big || scene.nodes.size() > kMostStatesInPlayOrder)
+    if (breadthFirst)
         text += " nslimit=2 nslimit1=2 mclimit=0.3";
     if (scene.edges.size() > 1000)
         text += " nslimit=0.2 mclimit=0.1 splines=line";
@@ -44,16 +33,17 @@ QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
         const SceneNode& node = scene.nodes[i];
         if (connected[i])
             text += number(i) + " [width=" + inches(node.size.width()) +
-                    " height=" + inches(node.size.height()) +
-                    (node.role == SceneNode::Role::State ? "]\n" : " shape=circle]\n");
+                    " height=" + inches(node.size.height()) + (node.isState() ? "]\n" : " shape=circle]\n");
     }
     for (Index i = 0; i < scene.edges.size(); ++i) {
         const SceneEdge& edge = scene.edges[i];
-        text += number(flipped[i] ? edge.to : edge.from) + " -> " + number(flipped[i] ? edge.from : edge.to) +
+        // Each edge is written from the earlier node to the later one, so the picture reads in play order.
+        const bool flipped = orderOf(edge.to) < orderOf(edge.from);
+        text += number(flipped ? edge.to : edge.from) + " -> " + number(flipped ? edge.from : edge.to) +
                 " [id=" + number(i);
         if (!scene.big) {
             // Edges that play first went along are kept short and straight.
-            if (!flipped[i] && !edge.forced && edge.status != GraphStatus::Expected)
+            if (!flipped && !edge.forced && edge.status != GraphStatus::Expected)
                 text += " weight=4";
             text += R"( label=<<table border="0" fixedsize="true" width=")" +
                     number(edge.labelSize.width() + 6) + R"(" height=")" + number(edge.labelSize.height()) +
@@ -65,7 +55,6 @@ QByteArray inputOf(const Scene& scene, const std::vector<bool>& flipped) {
 }
 
 Result<QByteArray> runDot(const QByteArray& input, const GraphvizOptions& options) {
-    const auto cancelled = [&] { return options.cancelled && options.cancelled(); };
     QProcess process;
     // json0 is json without the drawing commands.
     process.start(options.program, {QStringLiteral("-Tjson0")});
@@ -75,7 +64,7 @@ Result<QByteArray> runDot(const QByteArray& input, const GraphvizOptions& option
     process.closeWriteChannel();
     const QDeadlineTimer deadline(options.timeLimitMs);
     while (process.state() != QProcess::NotRunning) {
-        if (const bool late = deadline.hasExpired(); late || cancelled()) {
+        if (const bool late = deadline.hasExpired(); late || (options.cancelled && options.cancelled())) {
             process.kill();
             process.waitForFinished(-1);
             return Error{late ? "Graphviz took too long; show fewer states or hide rare edges."
@@ -118,7 +107,7 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
             missing[index] = false;
         }
     }
-    if (std::find(missing.begin(), missing.end(), true) != missing.end())
+    if (std::ranges::count(missing, true) > 0)
         return Error{"Graphviz's answer could not be read; version 2.40 or later is needed."};
 
     for (const auto& object : answer["edges"].toArray()) {
@@ -132,22 +121,15 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
             continue;
         const QRectF& from = layout.nodes[scene.edges[index].from].box;
         const QRectF& to = layout.nodes[scene.edges[index].to].box;
-        const auto gap = [](QPointF point, const QRectF& box) {
-            return lengthOf(point - QPointF(std::clamp(point.x(), box.left(), box.right()),
-                                            std::clamp(point.y(), box.top(), box.bottom())));
+        const auto gapTo = [&](const QRectF& box) {
+            return lengthOf(route.first() - nearestIn(box, route.first()));
         };
-        if (gap(route.first(), to) < gap(route.first(), from))
+        if (gapTo(to) < gapTo(from))
             route = reversed(route);
         layout.edges[index].route = betweenOutlines(route, from, to);
         if (const QPolygonF centre = pointsOf(edge["lp"]); centre.size() == 1)
             layout.edges[index].label = boxAround(centre.first(), scene.edges[index].labelSize);
     }
-    std::vector<Index> unrouted;
-    for (Index i = 0; i < layout.edges.size(); ++i) {
-        if (layout.edges[i].route.isEmpty())
-            unrouted.push_back(i);
-    }
-    routeEdges(scene, layout, unrouted);
     finishLayout(scene, layout);
     return layout;
 }
@@ -157,7 +139,7 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
 Result<Layout> layOutWithGraphviz(const Scene& scene, const GraphvizOptions& options) {
     if (scene.edges.empty())
         return layOutInRows(scene);
-    const Result<QByteArray> output = runDot(inputOf(scene, flippedEdges(scene)), options);
+    const Result<QByteArray> output = runDot(inputOf(scene), options);
     if (!output)
         return Error{output.error()};
     return layoutOf(scene, QJsonDocument::fromJson(*output).object());

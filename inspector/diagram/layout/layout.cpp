@@ -4,7 +4,6 @@
 #include "diagram/layout/routing.h"
 
 #include <cmath>
-#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -20,7 +19,7 @@ void sortByNeighbours(std::vector<Index>& row, const std::vector<std::vector<Ind
         for (const Index neighbour : above[node])
             mean += layout.nodes[neighbour].box.center().x() / static_cast<double>(above[node].size());
     }
-    std::stable_sort(row.begin(), row.end(), [&](Index a, Index b) { return means[a] < means[b]; });
+    std::ranges::stable_sort(row, {}, [&](Index node) { return means[node]; });
 }
 
 template <class Place>
@@ -29,15 +28,6 @@ std::unordered_map<std::string_view, const Place*> byKey(const std::vector<Place
     for (const Place& place : places)
         map.emplace(place.key, &place);
     return map;
-}
-
-template <class Value>
-Value blend(const Value& from, const Value& to, double amount) {
-    return from + (to - from) * amount;
-}
-
-QRectF blend(const QRectF& from, const QRectF& to, double amount) {
-    return {blend(from.topLeft(), to.topLeft(), amount), blend(from.size(), to.size(), amount)};
 }
 
 } // namespace
@@ -100,9 +90,6 @@ Layout layOutInRows(const Scene& scene) {
         if (!connected[node])
             layout.nodes[node].box.moveTop(top + 1000);
     }
-    std::vector<Index> all(scene.edges.size());
-    std::iota(all.begin(), all.end(), 0);
-    routeEdges(scene, layout, all);
     finishLayout(scene, layout);
     return layout;
 }
@@ -113,8 +100,7 @@ Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& plac
     std::set<Index> moved;
     for (Index i = 0; i < scene.nodes.size(); ++i) {
         const auto place = placed.find(scene.nodes[i].name);
-        if (scene.nodes[i].role != SceneNode::Role::State || place == placed.end() ||
-            !std::isfinite(lengthOf(place->second)))
+        if (!scene.nodes[i].isState() || place == placed.end() || !std::isfinite(lengthOf(place->second)))
             continue;
         if (lengthOf(place->second - layout.nodes[i].box.center()) > 0.01)
             moved.insert(i);
@@ -122,7 +108,7 @@ Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& plac
     }
     const auto isCovered = [&](const EdgePlace& edge) {
         const QPolygonF lines = flattened(edge.route);
-        return std::any_of(moved.begin(), moved.end(), [&](Index node) {
+        return std::ranges::any_of(moved, [&](Index node) {
             return linesCross(lines, layout.nodes[node].box) || edge.label.intersects(layout.nodes[node].box);
         });
     };

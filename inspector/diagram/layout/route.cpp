@@ -7,18 +7,14 @@
 namespace inspector {
 namespace {
 
-QPointF between(QPointF a, QPointF b, double t) {
-    return a + (b - a) * t;
-}
-
 /// De Casteljau's construction: both halves of a segment, sharing the middle point.
 std::array<QPointF, 7> split(const QPointF* p, double t) {
-    const QPointF a = between(p[0], p[1], t);
-    const QPointF b = between(p[1], p[2], t);
-    const QPointF c = between(p[2], p[3], t);
-    const QPointF ab = between(a, b, t);
-    const QPointF bc = between(b, c, t);
-    return {p[0], a, ab, between(ab, bc, t), bc, c, p[3]};
+    const QPointF a = blend(p[0], p[1], t);
+    const QPointF b = blend(p[1], p[2], t);
+    const QPointF c = blend(p[2], p[3], t);
+    const QPointF ab = blend(a, b, t);
+    const QPointF bc = blend(b, c, t);
+    return {p[0], a, ab, blend(ab, bc, t), bc, c, p[3]};
 }
 
 int segmentAt(const QPolygonF& route, double place) {
@@ -45,9 +41,7 @@ double firstOutside(const QPolygonF& route, Test inside) {
 
 /// The outline is all that lies cornerRadius() away from this core of the box.
 QPointF nearestInCore(const QRectF& box, QPointF point) {
-    const QRectF core = grown(box, -cornerRadius(box));
-    return {std::max(core.left(), std::min(point.x(), core.right())),
-            std::max(core.top(), std::min(point.y(), core.bottom()))};
+    return nearestIn(grown(box, -cornerRadius(box)), point);
 }
 
 QPolygonF fromOutline(QPolygonF route, const QRectF& box) {
@@ -168,13 +162,14 @@ QPointF nearestOnLines(const QPolygonF& lines, QPointF point) {
     return nearest;
 }
 
+QPointF nearestIn(const QRectF& box, QPointF point) {
+    return {std::max(box.left(), std::min(point.x(), box.right())),
+            std::max(box.top(), std::min(point.y(), box.bottom()))};
+}
+
 bool linesCross(const QPolygonF& lines, const QRectF& box) {
-    const QPointF* points = lines.constData();
-    for (qsizetype i = 1, count = lines.size(); i < count; ++i) {
-        if (lineCrosses(points[i - 1], points[i], box))
-            return true;
-    }
-    return false;
+    const auto crosses = [&](QPointF a, QPointF b) { return lineCrosses(a, b, box); };
+    return std::adjacent_find(lines.begin(), lines.end(), crosses) != lines.end();
 }
 
 double cornerRadius(const QRectF& box) {

@@ -7,6 +7,15 @@
 
 namespace inspector {
 
+/// `from` at 0, `to` at 1.
+template <class Value>
+Value blend(const Value& from, const Value& to, double amount) {
+    return from + (to - from) * amount;
+}
+inline QRectF blend(const QRectF& from, const QRectF& to, double amount) {
+    return {blend(from.topLeft(), to.topLeft(), amount), blend(from.size(), to.size(), amount)};
+}
+
 double lengthOf(QPointF vector);
 /// Of length 1; it points down for the null vector.
 QPointF unitOf(QPointF vector);
@@ -28,6 +37,7 @@ QPolygonF flattened(const QPolygonF& route);
 /// The point at a fraction of the lines' length, and their direction there.
 std::pair<QPointF, QPointF> alongLines(const QPolygonF& lines, double fraction);
 QPointF nearestOnLines(const QPolygonF& lines, QPointF point);
+QPointF nearestIn(const QRectF& box, QPointF point);
 bool linesCross(const QPolygonF& lines, const QRectF& box);
 
 /// A node's outline is its box with corners this round, which makes a marker a circle.

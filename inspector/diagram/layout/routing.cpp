@@ -4,7 +4,6 @@
 #include "words/diagram_labels.h"
 
 #include <cmath>
-#include <numeric>
 #include <set>
 
 namespace inspector {
@@ -208,21 +207,12 @@ void placeLoneNodes(const Scene& scene, Layout& layout) {
 } // namespace
 
 Layout blankLayout(const Scene& scene) {
-    Layout layout;
-    layout.shape = scene.shape;
+    Layout layout{.shape = scene.shape};
     for (const SceneNode& node : scene.nodes)
         layout.nodes.push_back({node.key, boxAround({}, node.size)});
     for (const SceneEdge& edge : scene.edges)
         layout.edges.push_back({edge.key});
     return layout;
-}
-
-Index firstNode(const Scene& scene) {
-    for (Index i = scene.nodes.size(); i-- > 0 && scene.nodes[i].role != SceneNode::Role::State;) {
-        if (scene.nodes[i].role == SceneNode::Role::Start)
-            return i;
-    }
-    return 0;
 }
 
 std::vector<bool> connectedNodes(const Scene& scene) {
@@ -233,16 +223,15 @@ std::vector<bool> connectedNodes(const Scene& scene) {
 }
 
 std::vector<Index> rowsOf(const Scene& scene) {
-    const auto isState = [&](Index node) { return scene.nodes[node].role == SceneNode::Role::State; };
     std::vector<std::pair<Index, Index>> edges;
     for (const SceneEdge& edge : scene.edges) {
-        if (isState(edge.from) && isState(edge.to))
+        if (scene.nodes[edge.from].isState() && scene.nodes[edge.to].isState())
             edges.emplace_back(edge.from, edge.to);
     }
     std::vector<Index> rows = distancesFromFirst(scene.nodes.size(), edges);
     Index last = 0;
     for (Index i = 0; i < rows.size(); ++i) {
-        if (isState(i))
+        if (scene.nodes[i].isState())
             last = std::max(last, ++rows[i]);
         else if (scene.nodes[i].role == SceneNode::Role::End)
             rows[i] = last + 1;
@@ -306,11 +295,20 @@ void placeLabels(const Scene& scene, Layout& layout, const std::vector<Index>& e
 void finishLayout(const Scene& scene, Layout& layout) {
     if (scene.nodes.empty())
         return;
-    std::vector<Index> all(scene.edges.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::vector<Index> all;
+    std::vector<Index> unrouted;
+    for (Index i = 0; i < layout.edges.size(); ++i) {
+        all.push_back(i);
+        if (layout.edges[i].route.isEmpty())
+            unrouted.push_back(i);
+    }
+    routeEdges(scene, layout, unrouted);
     placeLoneNodes(scene, layout);
     placeLabels(scene, layout, all);
-    const QPointF shift = -layout.nodes[firstNode(scene)].box.center();
+
+    const auto start = std::ranges::find(scene.nodes, SceneNode::Role::Start, &SceneNode::role);
+    const QPointF shift =
+        -layout.nodes[start == scene.nodes.end() ? 0 : start - scene.nodes.begin()].box.center();
     for (NodePlace& node : layout.nodes)
         node.box.translate(shift);
     for (EdgePlace& edge : layout.edges) {

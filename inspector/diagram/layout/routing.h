@@ -7,8 +7,6 @@ namespace inspector {
 
 /// Keys and sizes, with every node centred on the origin.
 Layout blankLayout(const Scene& scene);
-/// The node that the picture begins with. The scene must have one.
-Index firstNode(const Scene& scene);
 /// By node: whether any edge touches it.
 std::vector<bool> connectedNodes(const Scene& scene);
 /// By node: its distance from the first one, with End after all others.
@@ -20,7 +18,8 @@ void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& ed
 /// Puts these edges' labels beside their routes, clear of nodes, labels and lines. A label that already has a
 /// place may keep it.
 void placeLabels(const Scene& scene, Layout& layout, const std::vector<Index>& edges);
-/// Places every label, puts the nodes that no edge touches in a grid below the rest, and sets the origin.
+/// Routes the edges that have no route yet, places every label, puts the nodes that no edge touches in a grid
+/// below the rest, and sets the origin.
 void finishLayout(const Scene& scene, Layout& layout);
 
 } // namespace inspector

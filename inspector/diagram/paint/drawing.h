@@ -8,8 +8,7 @@
 
 namespace inspector {
 
-void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme,
-                 const Highlights& highlights = {}, const QRectF& visible = {});
+void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme);
 
 /// How an edge's line looks. A push, replace or switch ends in a solid head, and a pop in a hollow one.
 struct Arrow {

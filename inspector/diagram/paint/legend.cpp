@@ -67,7 +67,7 @@ std::set<LegendItem> legendOf(const Scene& scene) {
     }
     for (const SceneNode& node : scene.nodes) {
         addFinding(node.finding);
-        if (node.role != SceneNode::Role::State)
+        if (!node.isState())
             items.insert(node.role == SceneNode::Role::Start ? LegendItem::Start : LegendItem::End);
     }
     return items;

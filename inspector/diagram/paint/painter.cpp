@@ -53,7 +53,7 @@ public:
           m_matched(flagsOf(highlights.matches.value_or(std::vector<Index>()))) {}
 
     /// `pixel` is the size of one on screen, or 0 for an export.
-    void draw(const QRectF& visible, double pixel = 0) {
+    void draw(const QRectF& visible, double pixel) {
         const auto isVisible = [&](const QRectF& box) {
             return visible.isNull() || visible.intersects(grown(box, 30));
         };
@@ -101,10 +101,8 @@ private:
                touches(m_highlights.hovered, edge);
     }
 
-    /// Invalid for an edge that is not lit. One that has a status keeps the colour that goes with it.
+    /// An edge that has a status keeps the colour that goes with it.
     QColor litColour(Index edge) const {
-        if (!isLit(edge))
-            return {};
         QColor colour = touches(m_highlights.selected, edge) ? m_theme.link : m_theme.text;
         if (edge == m_highlights.currentEdge)
             colour = m_theme.emphasis;
@@ -184,9 +182,8 @@ private:
     void drawNode(Index index) {
         const SceneNode& node = m_scene.nodes[index];
         const QRectF& box = m_layout.nodes[index].box;
-        const bool isState = node.role == SceneNode::Role::State;
         const double dimming = m_highlights.matches && !m_matched[index] ? kDimmed : 1;
-        Group group{isState ? "node" : "marker", m_layout.nodes[index].opacity * dimming};
+        Group group{node.isState() ? "node" : "marker", m_layout.nodes[index].opacity * dimming};
         group.numbers = {{"node", index}};
         if (node.title.size() > 1)
             group.title = QString::fromStdString(joined(shownLines(node.name), "\n"));
@@ -198,7 +195,7 @@ private:
             ring(index == m_highlights.selected.node ? 8 : 5, m_theme.emphasis);
         if (index == m_highlights.selected.node)
             ring(5, m_theme.link);
-        if (isState)
+        if (node.isState())
             drawState(index, box);
         else
             drawMarker(m_surface, node.role, box, m_theme.mutedText);
@@ -342,10 +339,8 @@ void drawFindingMark(Surface& surface, Severity severity, const Theme& theme, QP
     surface.shape(sign, {}, {theme.canvas, 1.7});
 }
 
-void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme,
-                 const Highlights& highlights, const QRectF& visible) {
-    if (layout.shape == scene.shape)
-        DiagramDrawer(surface, scene, layout, theme, highlights).draw(visible);
+void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme) {
+    DiagramDrawer(surface, scene, layout, theme, {}).draw({}, 0);
 }
 
 void paintDiagram(QPainter& painter, const Scene& scene, const Layout& layout, const Theme& theme,

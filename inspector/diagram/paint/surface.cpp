@@ -94,8 +94,4 @@ void PainterSurface::image(const QRectF& box, const QImage& image) {
     m_painter.drawImage(box, shrinks ? image.scaledToWidth(pixels, Qt::SmoothTransformation) : image);
 }
 
-bool PainterSurface::shows(TextRole role) const {
-    return styleOf(role).pixels * m_zoom >= m_smallestText;
-}
-
 } // namespace inspector

@@ -104,7 +104,7 @@ public:
     void shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) override;
     void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour, const QString& line) override;
     void image(const QRectF& box, const QImage& image) override;
-    bool shows(TextRole role) const override;
+    bool shows(TextRole role) const override { return styleOf(role).pixels * m_zoom >= m_smallestText; }
 
 private:
     QPainter& m_painter;

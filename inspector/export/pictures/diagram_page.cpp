@@ -17,16 +17,13 @@ constexpr double kPanelPadding = 14;
 constexpr double kPanelHeadingHeight = 40;
 constexpr double kLegendGap = 20;
 constexpr double kWidestText = 1000;
-constexpr const char* kSeparator = " · ";
 
 std::string titleOf(const ExportContext& context) {
     if (!context.options.title.empty())
         return context.options.title;
     const std::string& name = context.histories.front()->game.name;
     const auto isSame = [&](const HistoryPtr& history) { return history->game.name == name; };
-    return !name.empty() && std::all_of(context.histories.begin(), context.histories.end(), isSame)
-               ? name
-               : "State flow";
+    return !name.empty() && std::ranges::all_of(context.histories, isSame) ? name : "State flow";
 }
 
 std::string subtitleOf(const ExportContext& context, const std::vector<MachinePanel>& panels) {
@@ -54,7 +51,7 @@ std::string subtitleOf(const ExportContext& context, const std::vector<MachinePa
         parts.push_back("within " + countOf(filter.radius, "edge") + " of " + shownName(*filter.around));
     if (filter.minCount > 1)
         parts.push_back("edges taken at least " + formatCount(filter.minCount) + " times");
-    return joined(parts, kSeparator);
+    return joined(parts, separatorOf(Medium::Graphical));
 }
 
 QString headingOf(const MachinePanel& panel, const DiagramFonts& fonts) {
@@ -131,13 +128,11 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
         const double done = 0.4 + share(page.panels.size(), graphs.size());
         MachinePanel& panel = page.panels.emplace_back(MachinePanel{std::move(graph)});
         panel.summary = QString::fromStdString(graphSummary(panel.graph));
-        panel.scene = makeScene(panel.graph, {.pictures = options.pictures});
+        panel.scene = makeScene(panel.graph, options.pictures);
 
         std::optional<Error> cancelled;
-        Result<Layout> layout = layOutWithGraphviz(panel.scene, {.cancelled = [&] {
-                                                       cancelled = context.report(done);
-                                                       return cancelled.has_value();
-                                                   }});
+        const auto isCancelled = [&] { return (cancelled = context.report(done)).has_value(); };
+        Result<Layout> layout = layOutWithGraphviz(panel.scene, {.cancelled = isCancelled});
         if (cancelled)
             return *cancelled;
         if (!layout && layoutErrors.insert(layout.error()).second)
@@ -147,10 +142,10 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
             panel.layout = withPlaced(panel.scene, std::move(panel.layout), placed->second);
     }
     const auto hasPicture = [](const MachinePanel& panel) {
-        return std::any_of(panel.graph.nodes.begin(), panel.graph.nodes.end(),
-                           [](const GraphNode& node) { return node.picture != nullptr; });
+        return std::ranges::any_of(panel.graph.nodes,
+                                   [](const GraphNode& node) { return bool(node.picture); });
     };
-    if (options.pictures && std::none_of(page.panels.begin(), page.panels.end(), hasPicture))
+    if (options.pictures && std::ranges::none_of(page.panels, hasPicture))
         context.note("None of these states has a picture: the game has to hand them to the hook.");
 
     page.title = QString::fromStdString(shownName(titleOf(context)));
