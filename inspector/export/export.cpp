@@ -8,11 +8,6 @@
 namespace inspector {
 namespace {
 
-template <std::string (*textOf)(const std::vector<Graph>&, std::string_view)>
-std::optional<Error> writeGraphs(const ExportContext& context) {
-    return context.write(textOf(context.graphs(), context.options.title));
-}
-
 std::optional<Error> writeLines(const ExportContext& context) {
     std::optional<Error> error;
     writeJsonLines(context.histories, context.options.machine, context.options.filter,
@@ -42,7 +37,7 @@ std::optional<Error> checkChoices(const ExportContext& context, const ExportForm
     std::vector<std::string> machines = machineNames(context.histories);
     for (const Graph& graph : options.graphs)
         machines.push_back(graph.machine);
-    if (options.machine && std::find(machines.begin(), machines.end(), *options.machine) == machines.end())
+    if (options.machine && std::ranges::count(machines, *options.machine) == 0)
         return Error{unknownName("machine", *options.machine, machines)};
 
     if (!options.filter.around || format.kind == ExportFormat::Kind::Data || !options.graphs.empty())
@@ -50,11 +45,11 @@ std::optional<Error> checkChoices(const ExportContext& context, const ExportForm
     std::vector<std::string> states;
     for (const HistoryPtr& history : context.histories) {
         for (const State& state : history->states()) {
-            if (!options.machine || history->machine(state.machine).name == *options.machine)
+            if (context.includes(history->machine(state.machine).name))
                 states.push_back(state.name);
         }
     }
-    if (std::find(states.begin(), states.end(), *options.filter.around) == states.end())
+    if (std::ranges::count(states, *options.filter.around) == 0)
         return Error{unknownName("state", *options.filter.around, states)};
     return std::nullopt;
 }
@@ -68,9 +63,9 @@ const std::vector<ExportFormat>& exportFormats() {
         {"png", "png", "PNG image", "image/png", Picture, false, writePng},
         {"pdf", "pdf", "PDF document", "application/pdf", Picture, false, writePdf},
         {"html", "html", "Self-contained web page", "text/html", Picture, true, writeHtml},
-        {"dot", "dot", "Graphviz graph", "text/vnd.graphviz", Graph, true, writeGraphs<dotOf>},
-        {"mermaid", "mmd", "Mermaid state diagram", "text/vnd.mermaid", Graph, true, writeGraphs<mermaidOf>},
-        {"plantuml", "puml", "PlantUML state diagram", "text/plain", Graph, true, writeGraphs<plantUmlOf>},
+        {"dot", "dot", "Graphviz graph", "text/vnd.graphviz", Graph, true, writeDot},
+        {"mermaid", "mmd", "Mermaid state diagram", "text/vnd.mermaid", Graph, true, writeMermaid},
+        {"plantuml", "puml", "PlantUML state diagram", "text/plain", Graph, true, writePlantUml},
         {"jsonl", "jsonl", "JSON Lines", "application/jsonl", Data, true, writeLines},
         {"csv", "csv", "CSV of the transitions", "text/csv", Data, true, writeCsv},
         {"perfetto", "json", "Perfetto trace", "application/json", Data, true, writePerfetto},
@@ -79,11 +74,8 @@ const std::vector<ExportFormat>& exportFormats() {
 }
 
 const ExportFormat* findExportFormat(std::string_view name) {
-    for (const ExportFormat& format : exportFormats()) {
-        if (name == format.name)
-            return &format;
-    }
-    return nullptr;
+    const auto found = std::ranges::find(exportFormats(), name, &ExportFormat::name);
+    return found == exportFormats().end() ? nullptr : &*found;
 }
 
 const ExportFormat* exportFormatOfFile(const QString& path) {
@@ -119,10 +111,8 @@ std::vector<Graph> ExportContext::graphs() const {
         if (options.filter.around)
             keepFirstNodes(graph, neighbours);
     }
-    if (std::any_of(chosen.begin(), chosen.end(), [](const Graph& graph) { return !graph.nodes.empty(); }))
+    if (chosen.size() > 1)
         std::erase_if(chosen, [](const Graph& graph) { return graph.nodes.empty(); });
-    else if (chosen.size() > 1)
-        chosen.clear();
     return chosen;
 }
 

@@ -21,7 +21,7 @@ struct ExportContext {
     [[nodiscard]] std::optional<Error> report(double done) const;
     void note(const std::string& message) const;
     [[nodiscard]] std::optional<Error> write(std::string_view bytes) const;
-    /// Both of those.
+    /// report(), then write().
     [[nodiscard]] std::optional<Error> write(std::string_view bytes, double done) const;
     /// Writes and empties `text` once it is long enough. `part` of history `run` is done.
     [[nodiscard]] std::optional<Error> flush(std::string& text, size_t run, double part) const;
@@ -35,11 +35,10 @@ std::optional<Error> writeHtml(const ExportContext& context);
 std::optional<Error> writeCsv(const ExportContext& context);
 /// A slice for each visit, in the Trace Event format: a process for each run, and a thread for each instance.
 std::optional<Error> writePerfetto(const ExportContext& context);
-
 /// Graphs as text for other renderers, with one line for each edge. They hold no times, so the same
-/// transitions give the same bytes. `title` may be empty.
-std::string dotOf(const std::vector<Graph>& graphs, std::string_view title);
-std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title);
-std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title);
+/// transitions give the same bytes.
+std::optional<Error> writeDot(const ExportContext& context);
+std::optional<Error> writeMermaid(const ExportContext& context);
+std::optional<Error> writePlantUml(const ExportContext& context);
 
 } // namespace inspector

@@ -74,7 +74,7 @@ public:
             for (const std::string& note : history->notes)
                 notes += element("p", R"(class="note")", escaped(note));
         }
-        std::map<std::string, std::string, std::less<>> parts{
+        std::map<std::string_view, std::string> parts{
             {"theme", m_context.options.dark ? "dark" : "light"},
             {"title", escaped(m_diagrams.title.toStdString())},
             {"subtitle", escaped(m_diagrams.subtitle.toStdString())},
@@ -91,8 +91,7 @@ public:
         std::string_view rest = kPageFrame;
         for (size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
             const size_t close = rest.find("}}", open);
-            text.append(rest.substr(0, open)) +=
-                parts.at(std::string(rest.substr(open + 2, close - open - 2)));
+            text.append(rest.substr(0, open)) += parts.at(rest.substr(open + 2, close - open - 2));
             rest.remove_prefix(close + 2);
         }
         return text.append(rest);
@@ -133,25 +132,14 @@ private:
     /// Draws once in each theme. Both use their colours in the same order, so one SVG can serve for both.
     std::string svgOf(const char* role, const QRectF& box,
                       const std::function<void(Surface&, const Theme&)>& draw) {
-        const auto drawn = [&](const Theme& theme, const std::function<QString(const QColor&)>& paintOf) {
-            QByteArray bytes;
-            QXmlStreamWriter xml(&bytes);
-            SvgSurface surface(xml, paintOf);
-            xml.writeStartElement("svg");
-            xml.writeAttribute("class", role);
-            xml.writeAttribute("width", QString::number(qRound(box.width())));
-            xml.writeAttribute("height", QString::number(qRound(box.height())));
-            surface.writeRootAttributes(box);
-            draw(surface, theme);
-            xml.writeEndElement();
-            return bytes.toStdString();
-        };
         std::vector<QColor> dark;
-        drawn(Theme::dark(), [&](const QColor& colour) { return dark.emplace_back(colour).name(); });
+        const auto remember = [&](const QColor& colour) { return dark.emplace_back(colour).name(); };
+        svgElement(role, box, remember, [&](Surface& surface) { draw(surface, Theme::dark()); });
         size_t next = 0;
-        return drawn(Theme::light(), [&](const QColor& light) {
+        const auto variable = [&](const QColor& light) {
             return QString::fromStdString("var(" + variableOf(light, dark.at(next++)) + ')');
-        });
+        };
+        return svgElement(role, box, variable, [&](Surface& surface) { draw(surface, Theme::light()); });
     }
 
     std::string diagramOf(const MachinePanel& panel) {
@@ -218,13 +206,12 @@ private:
 
     /// Those in the chosen time; none for a machine that was not chosen.
     std::vector<When> occurrencesOf(const Finding& finding) const {
-        const ExportOptions& options = m_context.options;
-        std::vector<When> chosen;
         if (!finding.machine.empty() && !m_context.includes(finding.machine))
-            return chosen;
+            return {};
+        const GraphFilter& filter = m_context.options.filter;
+        std::vector<When> chosen;
         for (const When& at : finding.occurrences) {
-            if (at.timeNs >= options.filter.fromNs.value_or(0) &&
-                at.timeNs <= options.filter.toNs.value_or(INT64_MAX))
+            if (at.timeNs >= filter.fromNs.value_or(0) && at.timeNs <= filter.toNs.value_or(INT64_MAX))
                 chosen.push_back(at);
         }
         return chosen;
@@ -283,9 +270,7 @@ private:
                 instances.push_back(i);
         }
         // Every machine's first instance comes before any machine's second.
-        std::stable_sort(instances.begin(), instances.end(), [&](Index a, Index b) {
-            return history.instance(a).ordinal < history.instance(b).ordinal;
-        });
+        std::ranges::stable_sort(instances, {}, [&](Index i) { return history.instance(i).ordinal; });
         const size_t all = instances.size();
         instances.resize(std::min(all, kMostLanes));
 

@@ -83,12 +83,10 @@ std::optional<Error> writeCsv(const ExportContext& context) {
     for (size_t run = 0; run < context.histories.size(); ++run) {
         const History& history = *context.histories[run];
         const Rows rows(history, run);
-        const Index first = context.options.filter.fromNs
-                                ? momentAt(history, *context.options.filter.fromNs - 1).position
-                                : 0;
-        const Index end = context.options.filter.toNs
-                              ? momentAt(history, *context.options.filter.toNs).position
-                              : history.transitions().size();
+        const GraphFilter& filter = context.options.filter;
+        const Index first = filter.fromNs ? momentAt(history, *filter.fromNs - 1).position : 0;
+        const Index end =
+            filter.toNs ? momentAt(history, *filter.toNs).position : history.transitions().size();
         for (Index index = first; index < end; ++index) {
             if (context.includes(history.machine(machineOf(history, index)).name))
                 rows.append(index, text);

@@ -18,13 +18,9 @@ std::string quoted(const std::vector<std::string>& lines) {
 std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
     const std::string start = "start_" + diagram.id;
     const std::string end = "end_" + diagram.id;
-    const auto has = [&](Index TextDiagram::Edge::*side) {
-        return std::any_of(diagram.edges.begin(), diagram.edges.end(),
-                           [&](const TextDiagram::Edge& edge) { return edge.*side == kNone; });
-    };
     const std::string marker = R"( [label="", shape=point, width=0.18, color="#535c6c")";
     std::string text;
-    if (has(&TextDiagram::Edge::from))
+    if (std::ranges::count(diagram.edges, kNone, &TextDiagram::Edge::from) > 0)
         text += indent + start + marker + "];\n";
     for (const TextDiagram::Node& node : diagram.nodes) {
         // Dashes say that a state is absent; any other note needs words.
@@ -37,7 +33,7 @@ std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
             text += ", style=\"rounded,dashed\", tooltip=" + quoted({node.note});
         text += "];\n";
     }
-    if (has(&TextDiagram::Edge::to))
+    if (std::ranges::count(diagram.edges, kNone, &TextDiagram::Edge::to) > 0)
         text += indent + end + marker + ", peripheries=2];\n";
     for (const TextDiagram::Edge& edge : diagram.edges) {
         const std::string& from = edge.from == kNone ? start : diagram.nodes[edge.from].id;
@@ -60,13 +56,13 @@ std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
 
 } // namespace
 
-std::string dotOf(const std::vector<Graph>& graphs, std::string_view title) {
-    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
+std::optional<Error> writeDot(const ExportContext& context) {
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(context.graphs());
     std::string text = "digraph flow {\n    graph [fontname=\"Helvetica\", labelloc=t, nodesep=0.4";
-    if (std::any_of(diagrams.begin(), diagrams.end(), [](const TextDiagram& diagram) { return diagram.big; }))
+    if (std::ranges::any_of(diagrams, &TextDiagram::big))
         text += ", nslimit=2, nslimit1=2, mclimit=0.3";
-    if (!title.empty())
-        text += ", label=" + quoted(shownLines(title));
+    if (!context.options.title.empty())
+        text += ", label=" + quoted(shownLines(context.options.title));
     text += "];\n    node [fontname=\"Helvetica\", fontsize=12, shape=box, style=\"rounded,filled\"];\n"
             "    edge [fontname=\"Helvetica\", fontsize=10, color=\"#7a8394\", arrowsize=0.8];\n";
     for (const TextDiagram& diagram : diagrams) {
@@ -78,7 +74,7 @@ std::string dotOf(const std::vector<Graph>& graphs, std::string_view title) {
                     ", style=rounded, color=\"#d0d5de\"];\n" + bodyOf(diagram, "        ") + "    }\n";
         }
     }
-    return text + "}\n";
+    return context.write(text + "}\n");
 }
 
 } // namespace inspector

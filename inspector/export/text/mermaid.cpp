@@ -38,16 +38,13 @@ std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
         const Index source = edge.from == kNone ? 0 : edge.from + 1;
         return std::tuple(source, edge.isPop, edge.backward, kNone - edge.to);
     };
-    std::stable_sort(edges.begin(), edges.end(), [&](const TextDiagram::Edge& a, const TextDiagram::Edge& b) {
-        return orderOf(a) < orderOf(b);
-    });
-    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : diagram.nodes[node].id; };
+    std::ranges::stable_sort(edges, {}, orderOf);
     for (const TextDiagram::Edge& edge : edges) {
         const std::string label =
             edge.from == edge.to ? joined(std::exchange(loops[edge.from], {}), ", ") : edge.label;
         if (!label.empty())
             text.append(indent)
-                .append(idOf(edge.from) + " --> " + idOf(edge.to))
+                .append(diagram.idOf(edge.from) + " --> " + diagram.idOf(edge.to))
                 .append(" : " + label + '\n');
     }
     return text;
@@ -55,22 +52,20 @@ std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
 
 } // namespace
 
-std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title) {
+std::optional<Error> writeMermaid(const ExportContext& context) {
     std::string text;
-    if (!title.empty()) {
+    if (!context.options.title.empty()) {
         // The front matter is YAML, whose escapes keep Mermaid's own passes over the text from seeing
         // anything.
         const auto escape = [](char c) -> std::string {
-            constexpr const char* kDigits = "0123456789abcdef";
             if (c == '<' || c == '&')
                 return c == '<' ? "&lt;" : "&amp;";
-            return isLetterOrDigit(c) || c == ' ' ? ""
-                                                  : std::string{'\\', 'x', kDigits[c / 16], kDigits[c % 16]};
+            return isLetterOrDigit(c) || c == ' ' ? "" : "\\x" + QByteArray(1, c).toHex().toStdString();
         };
-        text += "---\ntitle: \"" + escapedLines(shownLines(title), " ", escape) + "\"\n---\n";
+        text += "---\ntitle: \"" + escapedLines(shownLines(context.options.title), " ", escape) + "\"\n---\n";
     }
     text += "stateDiagram-v2\n";
-    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(context.graphs());
     for (const TextDiagram& diagram : diagrams) {
         if (diagrams.size() == 1) {
             text += bodyOf(diagram, "    ");
@@ -79,7 +74,7 @@ std::string mermaidOf(const std::vector<Graph>& graphs, std::string_view title) 
                     bodyOf(diagram, "        ") + "    }\n";
         }
     }
-    return text;
+    return context.write(text);
 }
 
 } // namespace inspector

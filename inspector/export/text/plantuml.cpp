@@ -10,10 +10,9 @@ namespace {
 /// All punctuation is escaped: the preprocessor would run `%date()`, and Creole would read `**`.
 std::string escaped(const std::vector<std::string>& lines) {
     const auto escape = [](char c) -> std::string {
-        constexpr const char* kDigits = "0123456789ABCDEF";
         if (isLetterOrDigit(c) || c == ' ')
             return {};
-        return std::string("<U+00") + kDigits[c / 16] + kDigits[c % 16] + '>';
+        return "<U+00" + QByteArray(1, c).toHex().toUpper().toStdString() + '>';
     };
     const std::string text = escapedLines(lines, "\\n", escape);
     return text.find_first_not_of(' ') == std::string::npos ? "<U+0020>" : text;
@@ -36,21 +35,20 @@ std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
         if (!node.note.empty())
             text += indent + node.id + " : " + node.note + '\n';
     }
-    const auto idOf = [&](Index node) { return node == kNone ? "[*]" : diagram.nodes[node].id; };
     for (const TextDiagram::Edge& edge : diagram.edges)
-        text +=
-            indent + idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + idOf(edge.to) + " : " + edge.label + '\n';
+        text += indent + diagram.idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + diagram.idOf(edge.to) + " : " +
+                edge.label + '\n';
     return text;
 }
 
 } // namespace
 
-std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title) {
+std::optional<Error> writePlantUml(const ExportContext& context) {
     std::string text = "@startuml\nhide empty description\nskinparam shadowing false\n"
                        "skinparam ArrowColor #7a8394\nskinparam StateBorderColor #7a8394\n";
-    if (!title.empty())
-        text += "title " + escaped(shownLines(title)) + '\n';
-    const std::vector<TextDiagram> diagrams = textDiagramsOf(graphs);
+    if (!context.options.title.empty())
+        text += "title " + escaped(shownLines(context.options.title)) + '\n';
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(context.graphs());
     for (const TextDiagram& diagram : diagrams) {
         if (diagrams.size() == 1) {
             text += bodyOf(diagram, "");
@@ -59,7 +57,7 @@ std::string plantUmlOf(const std::vector<Graph>& graphs, std::string_view title)
                     " #f4f5f8 {\n" + bodyOf(diagram, "    ") + "}\n";
         }
     }
-    return text + "@enduml\n";
+    return context.write(text + "@enduml\n");
 }
 
 } // namespace inspector

@@ -9,23 +9,17 @@
 namespace inspector {
 namespace {
 
-class Ids {
-public:
-    std::string make(char prefix, std::string_view name) {
-        constexpr size_t kLongest = 40;
-        std::string stem{prefix, '_'};
-        for (const char c : name.substr(0, kLongest)) {
-            if (isLetterOrDigit(c))
-                stem += c;
-        }
-        // A stem has no second underscore, so a numbered ID is never another's stem.
-        const int uses = ++m_uses[stem];
-        return uses == 1 ? stem : stem + '_' + std::to_string(uses);
-    }
+/// How many IDs have been made from each stem.
+using StemUses = std::unordered_map<std::string, int>;
 
-private:
-    std::unordered_map<std::string, int> m_uses;
-};
+std::string makeId(char prefix, std::string_view name, StemUses& stems) {
+    constexpr size_t kLongest = 40;
+    std::string stem{prefix, '_'};
+    std::ranges::copy_if(name.substr(0, kLongest), std::back_inserter(stem), isLetterOrDigit);
+    // A stem has no second underscore, so a numbered ID is never another's stem.
+    const int uses = ++stems[stem];
+    return uses == 1 ? stem : stem + '_' + std::to_string(uses);
+}
 
 /// Mixed with white, keeping `percent` of the colour.
 std::string hexOf(const QColor& colour, int percent) {
@@ -33,8 +27,8 @@ std::string hexOf(const QColor& colour, int percent) {
     return QColor(paler(colour.red()), paler(colour.green()), paler(colour.blue())).name().toStdString();
 }
 
-TextDiagram::Node nodeOf(const Graph& graph, const GraphNode& state, Ids& ids) {
-    TextDiagram::Node node{ids.make('s', state.name), shownLines(state.name)};
+TextDiagram::Node nodeOf(const Graph& graph, const GraphNode& state, StemUses& stems) {
+    TextDiagram::Node node{makeId('s', state.name, stems), shownLines(state.name)};
     node.absent = state.visits == 0 || state.status == GraphStatus::Lost;
     node.note = state.visits == 0 ? "never visited" : nodeNote(graph, state);
     const QColor colour = Theme::light().stateColour(state.colour);
@@ -80,13 +74,13 @@ void orient(TextDiagram& diagram) {
 } // namespace
 
 std::vector<TextDiagram> textDiagramsOf(const std::vector<Graph>& graphs) {
-    Ids ids;
+    StemUses stems;
     std::vector<TextDiagram> diagrams;
     for (const Graph& graph : graphs) {
         TextDiagram& diagram =
-            diagrams.emplace_back(TextDiagram{ids.make('m', graph.machine), graph.machine});
+            diagrams.emplace_back(TextDiagram{makeId('m', graph.machine, stems), graph.machine});
         for (const GraphNode& node : graph.nodes)
-            diagram.nodes.push_back(nodeOf(graph, node, ids));
+            diagram.nodes.push_back(nodeOf(graph, node, stems));
         for (const GraphEdge& edge : graph.edges)
             diagram.edges.push_back(edgeOf(edge));
         orient(diagram);

@@ -39,6 +39,9 @@ struct TextDiagram {
     std::vector<Edge> edges;
     /// Too large to lay out in the order first seen: `backward` goes by distance from the first state.
     bool big = false;
+
+    /// Mermaid and PlantUML both write the empty stack as "[*]".
+    std::string idOf(Index node) const { return node == kNone ? "[*]" : nodes[node].id; }
 };
 
 std::vector<TextDiagram> textDiagramsOf(const std::vector<Graph>& graphs);
