@@ -3,7 +3,6 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "export/export.h"
-#include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
 #include <cmath>
@@ -11,20 +10,16 @@
 namespace inspector::cli {
 namespace {
 
-std::vector<std::string> formatNames() {
+Result<const ExportFormat*> formatOf(const Arguments& arguments) {
     std::vector<std::string> names;
     for (const ExportFormat& format : exportFormats())
         names.emplace_back(format.name);
-    return names;
-}
-
-Result<const ExportFormat*> formatOf(const Arguments& arguments) {
-    const std::string known = joined(formatNames(), ", ");
+    const std::string known = joined(names, ", ");
     if (arguments.has("format")) {
         const std::string name = arguments.value("format").toLower().toStdString();
         if (const ExportFormat* format = findExportFormat(name))
             return format;
-        return Error{unknownName("format", name, formatNames()) + " The formats are " + known};
+        return Error{unknownName("format", name, names) + " The formats are " + known};
     }
     const QString path = arguments.value("output");
     if (isStandardOutput(path))
@@ -55,7 +50,7 @@ Result<std::optional<int64_t>> timeOf(const Arguments& arguments, const char* op
     return std::optional<int64_t>(std::llround(std::min(seconds * 1e9, static_cast<double>(kMaxNs))));
 }
 
-Result<GraphFilter> filterOf(const Arguments& arguments) {
+Result<ExportOptions> optionsOf(const Arguments& arguments) {
     const auto from = timeOf(arguments, "from");
     const auto to = timeOf(arguments, "to");
     const Result<int64_t> radius = arguments.integer("radius", 0, 1000, 1);
@@ -66,24 +61,19 @@ Result<GraphFilter> filterOf(const Arguments& arguments) {
     }
     if (arguments.has("radius") && !arguments.has("around"))
         return Error{"--radius needs --around STATE"};
-    GraphFilter filter{*from, *to, std::nullopt, static_cast<int>(*radius), static_cast<uint64_t>(*minCount)};
-    if (arguments.has("around"))
-        filter.around = arguments.value("around").toStdString();
-    return filter;
-}
-
-Result<ExportOptions> optionsOf(const Arguments& arguments) {
     ExportOptions options;
-    const Result<GraphFilter> filter = filterOf(arguments);
     const Result<double> scale = arguments.number("scale", 0.1, 16, options.scale);
-    if (!filter || !scale)
-        return Error{filter ? scale.error() : filter.error()};
+    if (!scale)
+        return Error{scale.error()};
     const std::string theme = arguments.has("theme") ? arguments.value("theme").toStdString() : "light";
     if (theme != "light" && theme != "dark")
         return Error{unknownName("theme", theme, {"light", "dark"})};
+
     if (arguments.has("machine"))
         options.machine = arguments.value("machine").toStdString();
-    options.filter = *filter;
+    options.filter = {*from, *to, std::nullopt, static_cast<int>(*radius), static_cast<uint64_t>(*minCount)};
+    if (arguments.has("around"))
+        options.filter.around = arguments.value("around").toStdString();
     options.dark = theme == "dark";
     options.scale = *scale;
     options.pictures = arguments.has("pictures");
@@ -106,15 +96,6 @@ void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) 
     }
 }
 
-/// Tells why, if it fails.
-bool writeExport(const QString& path, const ExportFormat& format, const Loaded& loaded,
-                 const ExportOptions& options) {
-    const ExportObserver observer{.note = [](const std::string& note) { tell(note); }};
-    return streamOutput(path, [&](const Write& write) {
-        return exportTo(write, format, loaded.histories, options, observer);
-    });
-}
-
 int run(const Arguments& arguments) {
     const Result<const ExportFormat*> format = formatOf(arguments);
     Result<ExportOptions> options = optionsOf(arguments);
@@ -130,7 +111,11 @@ int run(const Arguments& arguments) {
     if (!loaded)
         return kFailed;
     tellIgnoredOptions(arguments, **format);
-    return writeExport(arguments.value("output"), **format, *loaded, *options) ? loaded->status() : kFailed;
+    const ExportObserver observer{.note = [](const std::string& note) { tell(note); }};
+    const auto produce = [&](const Write& write) {
+        return exportTo(write, **format, loaded->histories, *options, observer);
+    };
+    return streamOutput(arguments.value("output"), produce) ? loaded->status() : kFailed;
 }
 
 bool paints(const Arguments& arguments) {

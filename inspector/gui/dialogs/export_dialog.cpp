@@ -1,4 +1,3 @@
-// Offers every format with the choices that it follows, and hands the result to a file or the clipboard.
 #include "gui/dialogs/export_dialog.h"
 
 #include "diagram/theme.h"
@@ -118,7 +117,6 @@ private:
         m_theme->addItems({"Light", "Dark"});
         m_theme->setCurrentIndex(m_view.options.dark ? 1 : 0);
         m_scale->setRange(0.25, 8);
-        m_scale->setDecimals(2);
         m_scale->setSingleStep(0.5);
         m_scale->setPrefix("scale ");
         m_scale->setValue(m_view.options.scale);
@@ -136,14 +134,11 @@ private:
     const ExportFormat& format() const { return exportFormats()[m_format->currentIndex()]; }
 
     void fillStates() {
-        m_states.clear();
         m_around->clear();
         m_around->addItem("All");
         if (const std::optional<std::string> name = machine()) {
-            for (const GraphNode& node : buildGraph(m_view.histories, *name).nodes) {
-                m_states.push_back(node.name);
-                m_around->addItem("Around " + displayText(node.name));
-            }
+            for (const GraphNode& node : buildGraph(m_view.histories, *name).nodes)
+                m_around->addItem("Around " + displayText(node.name), QByteArray::fromStdString(node.name));
         }
         enableChoices();
     }
@@ -183,7 +178,7 @@ private:
             options.filter.toNs = std::llround(m_to->value() * m_unitNs);
         }
         if (m_radius->isEnabled()) {
-            options.filter.around = m_states[m_around->currentIndex() - 1];
+            options.filter.around = m_around->currentData().toByteArray().toStdString();
             options.filter.radius = m_radius->value();
         }
         if (m_minCount->isEnabled() && m_minCount->value() > 1)
@@ -218,7 +213,6 @@ private:
     Workspace& m_workspace;
     const ExportRequest m_view;
     const std::vector<std::string> m_machines;
-    std::vector<std::string> m_states;
     double m_unitNs = kStepNs;
     QComboBox* m_format = named<QComboBox>("format", "Format");
     QComboBox* m_machine = named<QComboBox>("machine", "Machine");
