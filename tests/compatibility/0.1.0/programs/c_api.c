@@ -62,10 +62,10 @@ static void give_evidence(statescope_machine* screens) {
 static void take_pictures(statescope_machine* screens) {
     const unsigned char pixels[] = {1, 2, 3, 255, 9, 9, 9, 9, 4, 5, 6, 255};
     printf("wants a picture: %d\n", statescope_wants_picture(screens));
-    statescope_picture(screens, pixels, 1, 2, 8, STATESCOPE_BGRA | STATESCOPE_BOTTOM_UP);
+    statescope_picture(screens, pixels, 1, 2, 8, STATESCOPE_BGRA);
     statescope_pop(screens);
     statescope_lifecycle(screens, "Pause", NULL, STATESCOPE_INACTIVE);
-    statescope_picture(screens, pixels, 3, 1, 0, STATESCOPE_RGBA);
+    statescope_picture(screens, pixels, 1, 3, 0, STATESCOPE_RGBA | STATESCOPE_BOTTOM_UP);
 }
 
 static void return_ids(void) {
