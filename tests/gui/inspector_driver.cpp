@@ -44,26 +44,13 @@ Widget* findVisible(const QWidget& window, const QString& name) {
 
 } // namespace
 
-Game::Game(const QString& name, const QStringList& arguments, const QStringList& environment) {
-    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    for (const QString& entry : environment)
-        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
-    m_process.setProcessEnvironment(variables);
-    m_process.start(program(name), arguments + QStringList{"--trace"});
-    if (!m_process.waitForStarted(kPatienceMs))
-        qFatal("cannot start %s", qPrintable(name));
-    m_pid = m_process.processId();
-}
-
-Game::~Game() {
-    m_process.kill();
-    m_process.waitForFinished(kPatienceMs);
-}
+Game::Game(const QString& name, const QStringList& arguments, const QStringList& environment)
+    : Process(program(name), arguments + QStringList{"--trace"}, environment) {}
 
 QStringList Game::stacks() {
-    m_printed += m_process.readAllStandardOutput();
+    const QByteArray printed = out();
     QStringList stacks;
-    for (const QString& line : QString::fromUtf8(m_printed.left(m_printed.lastIndexOf('\n'))).split('\n')) {
+    for (const QString& line : QString::fromUtf8(printed.left(printed.lastIndexOf('\n'))).split('\n')) {
         if (line.section(' ', 1, 1) == "screens")
             stacks.append(line.section(' ', 3));
     }

@@ -5,9 +5,8 @@
 #include "gui/panels/view_model.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
-#include "support/sandbox.h"
+#include "support/processes.h"
 
-#include <QProcess>
 #include <QTest>
 
 class QDialog;
@@ -18,25 +17,15 @@ class QMenu;
 
 namespace testing {
 
-/// An example game that the test starts itself, with --trace. It is killed when this goes.
-class Game {
+/// An example game that the test starts itself, with --trace.
+class Game : public Process {
 public:
     explicit Game(const QString& name, const QStringList& arguments = {},
                   const QStringList& environment = {});
-    ~Game();
 
-    uint32_t pid() const { return m_pid; }
-    bool hasEnded() const { return m_process.state() == QProcess::NotRunning; }
     /// The stacks of the machine "screens" that it has printed so far, each as "Bottom/Top".
     QStringList stacks();
-    /// What it has written to its standard error since the last call.
-    QByteArray takeErrors() { return m_process.readAllStandardError(); }
     QString stack() { return stacks().isEmpty() ? QString() : stacks().last(); }
-
-private:
-    QProcess m_process;
-    uint32_t m_pid = 0;
-    QByteArray m_printed;
 };
 
 /// The window, shown, as `statescope-inspector` with no source shows it. A step that cannot be taken, such

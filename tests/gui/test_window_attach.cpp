@@ -143,7 +143,7 @@ private slots:
                   {"STATESCOPE_START=Credits", "STATESCOPE_LISTEN=0", "STATESCOPE_TOKEN=sesame",
                    "STATESCOPE_DIR=" + sandbox.path("elsewhere")});
         QByteArray said;
-        AWAIT((said += game.takeErrors()).contains("Listening on ") && said.endsWith('\n'));
+        AWAIT((said = game.err()).contains("Listening on ") && said.endsWith('\n'));
         const QString address = QString::fromUtf8(said).section("Listening on ", 1).section('\n', 0, 0);
         QVERIFY(address.startsWith("127.0.0.1:"));
         Inspector app;

@@ -64,13 +64,13 @@ QByteArray Process::nextLine(const QByteArray& beginning) {
             if (const QByteArray line = m_out.mid(m_read, end - m_read); line.startsWith(beginning))
                 found = QByteArray("") + line.mid(beginning.size());
         }
-        return !found.isNull() || m_process.state() == QProcess::NotRunning;
+        return !found.isNull() || hasEnded();
     };
     return eventually(look) ? found : QByteArray();
 }
 
 int Process::finish() {
-    if (!eventually([this] { return m_process.state() == QProcess::NotRunning; }))
+    if (!eventually([this] { return hasEnded(); }))
         return -1;
     return m_process.exitCode() + (m_process.exitStatus() == QProcess::CrashExit ? 128 : 0);
 }

@@ -21,6 +21,7 @@ public:
 
     uint32_t pid() const { return m_pid; }
     QString pidText() const { return QString::number(m_pid); }
+    bool hasEnded() const { return m_process.state() == QProcess::NotRunning; }
     void write(const QByteArray& line);
     void closeInput();
     void signal(int number) const;
