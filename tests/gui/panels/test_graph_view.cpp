@@ -20,7 +20,7 @@ struct Bench {
     PlayedGame game;
     ViewModel model;
     GraphView view{model};
-    GraphCanvas* canvas = view.findChild<GraphCanvas*>();
+    GraphCanvas* canvas = &view;
     GraphArranger& arranger = canvas->arranger();
 
     void settle() const {

@@ -20,8 +20,7 @@ constexpr double kMargin = 10;
 
 } // namespace
 
-GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
-    : QWidget(parent), m_model(model), m_arranger(model), m_search(model) {
+GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), m_search(model) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -33,6 +32,7 @@ GraphCanvas::GraphCanvas(ViewModel& model, QWidget* parent)
         update(transform().mapRect(m_arranger.layout().nodes[node].box).toAlignedRect());
     });
     connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
+    connect(&m_arranger, &GraphArranger::memoryChanged, this, &GraphCanvas::memoryChanged);
     connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool afresh) {
         m_fitted = m_fitted || afresh;
         m_highlights.hovered = {};
@@ -102,10 +102,6 @@ QTransform GraphCanvas::transformOf(const Camera& camera) const {
     return transform.translate(-camera.centre.x(), -camera.centre.y());
 }
 
-QTransform GraphCanvas::transform() const {
-    return transformOf(camera());
-}
-
 QRectF GraphCanvas::legendBox() const {
     const QSizeF size = legendSize(m_arranger.scene());
     if (size.width() > width() / 2.0 || size.height() > height() / 2.0)
@@ -162,11 +158,6 @@ void GraphCanvas::zoomBy(double factor, std::optional<QPointF> anchor) {
 void GraphCanvas::panBy(QPointF pixels) {
     const Camera old = camera();
     setCamera({old.centre - pixels / old.zoom, old.zoom});
-}
-
-void GraphCanvas::setTopRoom(int height) {
-    if (std::exchange(m_topRoom, height) != height && m_fitted)
-        fit();
 }
 
 void GraphCanvas::reveal(Hit hit, bool legibly) {

@@ -12,18 +12,19 @@ namespace inspector {
 class GraphCanvas : public QWidget {
     Q_OBJECT
 public:
-    explicit GraphCanvas(ViewModel& model, QWidget* parent = nullptr);
+    explicit GraphCanvas(ViewModel& model);
 
     GraphArranger& arranger() { return m_arranger; }
+    const GraphArranger& arranger() const { return m_arranger; }
     const Highlights& highlights();
     /// From the layout's coordinates to the widget's.
-    QTransform transform() const;
+    QTransform transform() const { return transformOf(camera()); }
 
     /// Shows the whole graph, and goes on doing so as it changes until the user pans, zooms or drags.
     void fit();
     void zoomBy(double factor, std::optional<QPointF> anchor = {});
-    /// The height at the top that fit() leaves free.
-    void setTopRoom(int height);
+    /// The height at the top that fitting leaves free from now on.
+    void setTopRoom(int height) { m_topRoom = height; }
 
     /// Rings the states whose names hold the text, and brings the first into view. Returns how many do.
     int find(const QString& text);
@@ -31,16 +32,17 @@ public:
     void selectMatch(bool backwards);
 
 signals:
+    /// The state or edge belongs to the selected machine, and is already selected.
     void stateMenuRequested(const std::string& state, const QPoint& globalPosition);
     void edgeMenuRequested(const inspector::NamedEdge& edge, const QPoint& globalPosition);
-    /// The user has put a state down.
-    void statePlaced();
+    /// By playing, by tidying, or because the user has put a state down.
+    void memoryChanged();
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
-    void leaveEvent(QEvent* event) override;
+    void leaveEvent(QEvent*) override { hover({}); }
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

@@ -94,10 +94,6 @@ bool GraphCanvas::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-void GraphCanvas::leaveEvent(QEvent*) {
-    hover({});
-}
-
 void GraphCanvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton)
         return;
@@ -138,7 +134,7 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->position());
     hover(hit);
     if (press->dragging && press->state) {
-        emit statePlaced();
+        emit memoryChanged();
     } else if (!press->dragging && event->button() == Qt::LeftButton) {
         select(hit);
         visitSelection(event->modifiers() & Qt::ShiftModifier);
@@ -165,7 +161,7 @@ void GraphCanvas::pressArrow(QPointF direction, Qt::KeyboardModifiers modifiers)
         m_arranger.place(graph.nodes[selected.node].name,
                          m_arranger.target().nodes[selected.node].box.center() + direction * kPlaceStep);
         reveal(selected, false);
-        emit statePlaced();
+        emit memoryChanged();
     } else if (!graph.nodes.empty()) {
         const Index top = highlights().stack.empty() ? kNone : highlights().stack.back();
         const Index next = selected.node != kNone   ? neighbourOf(m_arranger.target(), graph.nodes.size(),

@@ -5,13 +5,12 @@
 namespace inspector {
 namespace {
 
-constexpr double kZoomStep = 1.25;
 constexpr int kBarMargin = 8;
 
 } // namespace
 
 QToolButton* GraphView::addButton(const QString& text, const QString& hint) {
-    auto* button = new QToolButton(m_canvas);
+    auto* button = new QToolButton(this);
     button->setText(text);
     button->setAccessibleName(text);
     button->setToolTip(hint);
@@ -21,7 +20,7 @@ QToolButton* GraphView::addButton(const QString& text, const QString& hint) {
 }
 
 void GraphView::showMatches() {
-    const int count = m_canvas->find(m_find->text());
+    const int count = find(m_find->text());
     m_found->setText(count == 0   ? tr("No such state")
                      : count == 1 ? tr("1 state")
                                   : tr("%1 states").arg(count));
@@ -29,21 +28,14 @@ void GraphView::showMatches() {
 }
 
 void GraphView::showPicturesHint() {
-    const std::vector<GraphNode>& nodes = m_canvas->arranger().graph().nodes;
-    const bool any = std::any_of(nodes.begin(), nodes.end(),
-                                 [](const GraphNode& node) { return node.picture != nullptr; });
+    const bool any = std::ranges::any_of(arranger().graph().nodes,
+                                         [](const GraphNode& node) { return node.picture != nullptr; });
     m_pictures->setEnabled(any);
     m_pictures->setToolTip(any ? tr("Show each state as its screen")
                                : tr("The game has handed over no pictures of these states"));
 }
 
-GraphView::GraphView(ViewModel& model, QWidget* parent)
-    : QWidget(parent), m_canvas(new GraphCanvas(model, this)) {
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(m_canvas);
-    setFocusProxy(m_canvas);
-
+GraphView::GraphView(ViewModel& model) : GraphCanvas(model) {
     m_find->setPlaceholderText(tr("Find state…"));
     m_find->setAccessibleName(tr("Find state"));
     m_find->setToolTip(tr("Enter selects the next match, Shift+Enter the one before"));
@@ -59,32 +51,25 @@ GraphView::GraphView(ViewModel& model, QWidget* parent)
     m_pictures->setCheckable(true);
     m_bar->addWidget(m_found);
     m_bar->addStretch();
-    auto* overlay = new QVBoxLayout(m_canvas);
+    auto* overlay = new QVBoxLayout(this);
     overlay->setContentsMargins(kBarMargin, kBarMargin, kBarMargin, kBarMargin);
     overlay->addLayout(m_bar);
     overlay->addStretch();
-    m_canvas->setTopRoom(m_bar->sizeHint().height() + kBarMargin + 4);
+    setTopRoom(m_bar->sizeHint().height() + kBarMargin + 4);
 
-    GraphArranger* arranger = &m_canvas->arranger();
-    connect(m_pictures, &QToolButton::toggled, this, [this, arranger](bool shown) {
-        arranger->setShowsPictures(shown);
+    connect(m_pictures, &QToolButton::toggled, this, [this](bool shown) {
+        arranger().setShowsPictures(shown);
         emit showsPicturesChanged(shown);
     });
     connect(m_find, &QLineEdit::textChanged, this, &GraphView::showMatches);
-    connect(m_find, &QLineEdit::returnPressed, this, [this] { m_canvas->selectMatch(false); });
-    bindKey(m_find, Qt::SHIFT | Qt::Key_Return, [this] { m_canvas->selectMatch(true); });
+    connect(m_find, &QLineEdit::returnPressed, this, [this] { selectMatch(false); });
+    bindKey(m_find, Qt::SHIFT | Qt::Key_Return, [this] { selectMatch(true); });
     bindKey(m_find, Qt::Key_Escape, [this] {
         m_find->clear();
-        m_canvas->setFocus();
+        setFocus();
     });
-    connect(arranger, &GraphArranger::sceneChanged, this, [this] {
-        showMatches();
-        showPicturesHint();
-    });
-    connect(arranger, &GraphArranger::memoryChanged, this, &GraphView::memoryChanged);
-    connect(m_canvas, &GraphCanvas::statePlaced, this, &GraphView::memoryChanged);
-    connect(m_canvas, &GraphCanvas::stateMenuRequested, this, &GraphView::stateMenuRequested);
-    connect(m_canvas, &GraphCanvas::edgeMenuRequested, this, &GraphView::edgeMenuRequested);
+    connect(&arranger(), &GraphArranger::sceneChanged, this, &GraphView::showMatches);
+    connect(&arranger(), &GraphArranger::sceneChanged, this, &GraphView::showPicturesHint);
     showMatches();
     showPicturesHint();
 }
@@ -95,16 +80,8 @@ void GraphView::startFinding() {
 }
 
 void GraphView::tidy() {
-    m_canvas->fit();
-    m_canvas->arranger().tidy();
-}
-
-void GraphView::zoomIn() {
-    m_canvas->zoomBy(kZoomStep);
-}
-
-void GraphView::zoomOut() {
-    m_canvas->zoomBy(1 / kZoomStep);
+    fit();
+    arranger().tidy();
 }
 
 } // namespace inspector
