@@ -21,12 +21,11 @@ constexpr int kMostWrappedLines = 4;
 
 class RowDelegate : public QStyledItemDelegate {
 public:
-    RowDelegate(QListWidget* list, ListPanel::Shape shape)
-        : QStyledItemDelegate(list), m_list(list), m_wraps(shape == ListPanel::Shape::Paragraph) {}
+    explicit RowDelegate(QListWidget* list) : QStyledItemDelegate(list), m_list(list) {}
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
         const int line = m_list->fontMetrics().height();
-        if (!m_wraps)
+        if (!m_list->wordWrap())
             return {0, line + 2 * kPadding};
         const QRect room(0, 0, m_list->viewport()->width() - 2 * kMargin - kIconWidth, 0);
         const int text =
@@ -54,7 +53,7 @@ public:
         QString detail = index.data(kDetailRole).toString();
         painter->save();
         painter->setPen(palette.color(QPalette::Text));
-        if (m_wraps) {
+        if (m_list->wordWrap()) {
             painter->drawText(area.adjusted(0, 0, 0, -metrics.height() - 2), Qt::TextWordWrap, text);
             area.setTop(area.bottom() - metrics.height() + 1);
         } else {
@@ -76,7 +75,6 @@ public:
 
 private:
     QListWidget* m_list;
-    bool m_wraps;
 };
 
 class FittedList : public QListWidget {
@@ -125,7 +123,7 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
     m_placeholder->hide();
     m_list->setObjectName(name);
     m_list->setAccessibleName(title);
-    m_list->setItemDelegate(new RowDelegate(m_list, shape));
+    m_list->setItemDelegate(new RowDelegate(m_list));
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_list->setResizeMode(QListView::Adjust);

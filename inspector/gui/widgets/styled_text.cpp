@@ -11,7 +11,7 @@ constexpr size_t kLongestLine = 600;
 
 /// The widest that any span may be for all to fit in `room`.
 int widestAllowed(std::vector<int> widths, int room) {
-    std::sort(widths.begin(), widths.end());
+    std::ranges::sort(widths);
     int left = static_cast<int>(widths.size());
     for (const int width : widths) {
         if (width * left > room)
@@ -123,13 +123,12 @@ void paintText(QPainter& painter, const QRect& rect, const StyledText& text, con
     }
 }
 
-QFont scaledFont(const QFont& font, double factor) {
-    QFont scaled = font;
+QFont scaledFont(QFont font, double factor) {
     if (font.pixelSize() > 0)
-        scaled.setPixelSize(std::max(1, qRound(font.pixelSize() * factor)));
+        font.setPixelSize(std::max(1, qRound(font.pixelSize() * factor)));
     else
-        scaled.setPointSizeF(font.pointSizeF() * factor);
-    return scaled;
+        font.setPointSizeF(font.pointSizeF() * factor);
+    return font;
 }
 
 QFont headingFont(const QFont& font) {

@@ -34,7 +34,7 @@ QString htmlOf(const ToolTip& tip);
 /// In the painter's font, centred vertically. Where there is too little room, the longest spans are elided.
 void paintText(QPainter& painter, const QRect& rect, const StyledText& text, const Theme& theme);
 
-QFont scaledFont(const QFont& font, double factor);
+QFont scaledFont(QFont font, double factor);
 /// Small, bold and spaced, for the capitals that head a section.
 QFont headingFont(const QFont& font);
 

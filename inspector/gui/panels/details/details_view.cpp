@@ -39,11 +39,8 @@ DetailsView::DetailsView(ViewModel& model, QWidget* parent) : QTextBrowser(paren
             m_refreshTimer.start(kSteadyRefreshMs);
     });
     connect(&model, &ViewModel::followingChanged, this, [this] { m_refreshTimer.start(0); });
-    connect(&model, &ViewModel::historyReplaced, this, [this] {
-        // The same addresses may mean other lines in another run.
-        m_asked.clear();
-        m_refreshTimer.start(0);
-    });
+    // The same addresses may mean other lines in another run. A refresh follows from machineChanged().
+    connect(&model, &ViewModel::historyReplaced, this, [this] { m_asked.clear(); });
     connect(&model, &ViewModel::themeChanged, this, &DetailsView::applyTheme);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         if (const DetailsPage::Location* location = locationOf(link))

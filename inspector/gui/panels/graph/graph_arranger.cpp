@@ -22,8 +22,7 @@ bool differInTimesAlone(const Graph& a, const Graph& b) {
     const auto sameEdge = [](const GraphEdge& x, const GraphEdge& y) {
         return std::tie(x.count, x.status, x.finding) == std::tie(y.count, y.status, y.finding);
     };
-    return std::equal(a.nodes.begin(), a.nodes.end(), b.nodes.begin(), b.nodes.end(), sameNode) &&
-           std::equal(a.edges.begin(), a.edges.end(), b.edges.begin(), b.edges.end(), sameEdge);
+    return std::ranges::equal(a.nodes, b.nodes, sameNode) && std::ranges::equal(a.edges, b.edges, sameEdge);
 }
 
 } // namespace
@@ -132,8 +131,7 @@ void GraphArranger::refresh() {
     Drawing drawing = currentDrawing();
     const uint64_t shape = drawing.scene.shape;
     const bool sameMachine = drawing.graph.machine == m_shown.graph.machine;
-    const auto answer = std::find_if(m_answers.begin(), m_answers.end(),
-                                     [&](const Layout& known) { return known.shape == shape; });
+    const auto answer = std::ranges::find(m_answers, shape, &Layout::shape);
     if (m_wanted != shape)
         cancelLayout();
     m_waiting.reset();

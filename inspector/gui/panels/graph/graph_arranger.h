@@ -28,7 +28,6 @@ public:
     /// Why Graphviz gave no layout, or empty.
     const QString& problem() const { return m_problem; }
 
-    bool showsPictures() const { return m_pictures; }
     void setShowsPictures(bool shown);
     void place(const std::string& state, QPointF centre);
     PlacedPositions positionsForExport() const;

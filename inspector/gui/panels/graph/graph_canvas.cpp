@@ -47,8 +47,7 @@ GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), 
     connect(&model, &ViewModel::cursorTransitionChanged, this, &GraphCanvas::markStale);
     connect(&model, &ViewModel::historyExtended, this, [this] {
         // Instances open and close with no transition.
-        if (m_model.isFollowing() && m_model.machine() != kNone &&
-            m_model.history()->machine(m_model.machine()).instancesOpened > 1)
+        if (m_model.isFollowing() && hasSeveralInstances(m_model))
             markStale();
     });
     connect(&model, &ViewModel::cursorMoved, this, [this] {
@@ -123,13 +122,11 @@ GraphCanvas::Camera GraphCanvas::fittedCamera() const {
     const QRectF room = QRectF(rect()).adjusted(kMargin, m_topRoom, -kMargin, -kMargin);
     const QRectF legend = legendBox();
     const QRectF covered = transformOf(into(room)).inverted().mapRect(legend);
-    const bool hidesSomething =
-        std::any_of(layout.nodes.begin(), layout.nodes.end(),
-                    [&](const NodePlace& node) { return node.box.intersects(covered); }) ||
-        std::any_of(layout.edges.begin(), layout.edges.end(), [&](const EdgePlace& edge) {
-            return (edge.route.boundingRect() | edge.label).intersects(covered);
-        });
-    if (!hidesSomething)
+    const auto hidesNode = [&](const NodePlace& node) { return node.box.intersects(covered); };
+    const auto hidesEdge = [&](const EdgePlace& edge) {
+        return (edge.route.boundingRect() | edge.label).intersects(covered);
+    };
+    if (std::ranges::none_of(layout.nodes, hidesNode) && std::ranges::none_of(layout.edges, hidesEdge))
         return into(room);
     const Camera beside = into(room.adjusted(0, 0, -legend.width(), 0));
     const Camera above = into(room.adjusted(0, 0, 0, -legend.height()));
@@ -161,8 +158,6 @@ void GraphCanvas::panBy(QPointF pixels) {
 }
 
 void GraphCanvas::reveal(Hit hit, bool legibly) {
-    if (!hit)
-        return;
     const Layout& layout = m_arranger.target();
     const QRectF box = hit.node != kNone
                            ? layout.nodes[hit.node].box
@@ -190,18 +185,6 @@ int GraphCanvas::find(const QString& text) {
         reveal({.node = found.front()}, found.size() == 1);
     markStale();
     return static_cast<int>(found.size());
-}
-
-void GraphCanvas::selectMatch(bool backwards) {
-    std::vector<Index> found = matches();
-    if (found.empty())
-        return;
-    if (backwards)
-        std::reverse(found.begin(), found.end());
-    const size_t next = std::find(found.begin(), found.end(), highlights().selected.node) - found.begin() + 1;
-    const Hit hit{.node = found[next < found.size() ? next : 0]};
-    select(hit);
-    reveal(hit, true);
 }
 
 void GraphCanvas::paintEvent(QPaintEvent* event) {

@@ -77,6 +77,7 @@ private:
     void markStale();
     void countInstances();
     void select(Hit hit);
+    void selectAndReveal(Hit hit);
     void visitSelection(bool backwards);
     void pressArrow(QPointF direction, Qt::KeyboardModifiers modifiers);
     void selectNextEdge(bool backwards);

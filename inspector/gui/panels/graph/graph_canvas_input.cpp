@@ -33,6 +33,14 @@ Index neighbourOf(const Layout& layout, Index states, Index from, QPointF direct
     return best;
 }
 
+/// The item after or before `current`, going round at the ends; the first or last if `current` is not there.
+Index nextAmong(std::vector<Index> items, Index current, bool backwards) {
+    if (backwards)
+        std::ranges::reverse(items);
+    const size_t next = std::ranges::find(items, current) - items.begin() + 1;
+    return items[next < items.size() ? next : 0];
+}
+
 } // namespace
 
 Hit GraphCanvas::hitAt(QPointF point) const {
@@ -67,6 +75,11 @@ void GraphCanvas::select(Hit hit) {
         setAccessibleDescription({});
         m_model.clearSelection();
     }
+}
+
+void GraphCanvas::selectAndReveal(Hit hit) {
+    select(hit);
+    reveal(hit, hit.node != kNone);
 }
 
 void GraphCanvas::visitSelection(bool backwards) {
@@ -169,10 +182,8 @@ void GraphCanvas::pressArrow(QPointF direction, Qt::KeyboardModifiers modifiers)
                            : selected.edge != kNone ? m_arranger.scene().edges[selected.edge].to
                            : top != kNone           ? top
                                                     : 0;
-        if (next >= graph.nodes.size())
-            return;
-        select({.node = next});
-        reveal({.node = next}, true);
+        if (next < graph.nodes.size())
+            selectAndReveal({.node = next});
     }
 }
 
@@ -187,14 +198,13 @@ void GraphCanvas::selectNextEdge(bool backwards) {
         if (node == kNone || scene.edges[i].from == node || scene.edges[i].to == node)
             edges.push_back(i);
     }
-    if (edges.empty())
-        return;
-    if (backwards)
-        std::reverse(edges.begin(), edges.end());
-    const size_t next = std::find(edges.begin(), edges.end(), selected.edge) - edges.begin() + 1;
-    const Hit hit{.edge = edges[next < edges.size() ? next : 0]};
-    select(hit);
-    reveal(hit, false);
+    if (!edges.empty())
+        selectAndReveal({.edge = nextAmong(edges, selected.edge, backwards)});
+}
+
+void GraphCanvas::selectMatch(bool backwards) {
+    if (const std::vector<Index> found = matches(); !found.empty())
+        selectAndReveal({.node = nextAmong(found, highlights().selected.node, backwards)});
 }
 
 void GraphCanvas::keyPressEvent(QKeyEvent* event) {

@@ -11,10 +11,6 @@ namespace {
 
 constexpr int kMostFindingsTold = 5;
 
-bool hasSeveralInstances(const ViewModel& model) {
-    return model.machine() != kNone && model.history()->machine(model.machine()).instancesOpened > 1;
-}
-
 template <class Test>
 QStringList findingLines(const ViewModel& model, Test isMeant) {
     QStringList lines;
@@ -64,11 +60,8 @@ QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel&
 
 } // namespace
 
-Hit selectionIn(const ViewModel& model, const Graph& graph, const Scene& scene) {
-    const auto& state = model.selectedState();
-    const auto& edge = model.selectedEdge();
-    return {state ? scene.findState(*state) : kNone,
-            edge ? scene.edgeDrawing(findEdge(graph, *edge)) : kNone};
+bool hasSeveralInstances(const ViewModel& model) {
+    return model.machine() != kNone && model.history()->machine(model.machine()).instancesOpened > 1;
 }
 
 Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene& scene) {
@@ -76,7 +69,10 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
     if (graph.machine != model.machineName())
         return highlights;
     const History& history = *model.history();
-    highlights.selected = selectionIn(model, graph, scene);
+    if (const auto& state = model.selectedState())
+        highlights.selected.node = scene.findState(*state);
+    if (const auto& edge = model.selectedEdge())
+        highlights.selected.edge = scene.edgeDrawing(findEdge(graph, *edge));
     for (const Index visit : visitsOf(history, model.cursorTop()))
         highlights.stack.push_back(scene.findState(history.stateOfVisit(visit).name));
     if (model.cursorTransition() != kNone) {

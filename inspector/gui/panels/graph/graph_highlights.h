@@ -7,9 +7,9 @@ namespace inspector {
 
 class ViewModel;
 
-/// `scene` was made from `graph`, which may be older than the model's or hold more.
-Hit selectionIn(const ViewModel& model, const Graph& graph, const Scene& scene);
-/// The stack, the cursor's edge and the selection.
+bool hasSeveralInstances(const ViewModel& model);
+/// The stack, the cursor's edge and the selection. `scene` was made from `graph`, which may be older than the
+/// model's or hold more.
 Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene& scene);
 /// For Highlights::instances; empty for a machine of one instance. Linear in its instances.
 std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene);

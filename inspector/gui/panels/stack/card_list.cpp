@@ -16,8 +16,9 @@ constexpr int kMargin = 9;
 constexpr int kMoveMs = 200;
 constexpr int kSlide = 40;
 
-bool isSameCard(const Card& a, const Card& b) {
-    return a.type == b.type && a.item == b.item;
+/// What makes a card the same one after the stack has changed.
+std::pair<Card::Type, Index> identityOf(const Card& card) {
+    return {card.type, card.item};
 }
 
 } // namespace
@@ -55,7 +56,7 @@ void CardList::refresh(bool animate) {
     for (const Card& card : m_cards)
         m_tops.push_back(m_tops.back() + heightOf(card, font()) + kMargin - 1);
 
-    if (!std::equal(m_cards.begin(), m_cards.end(), oldCards.begin(), oldCards.end(), isSameCard)) {
+    if (!std::ranges::equal(m_cards, oldCards, {}, identityOf, identityOf)) {
         // Changes that come faster than the cards can move would leave them a blur.
         const bool calm = !m_sinceChange.isValid() || m_sinceChange.hasExpired(kMoveMs / 2);
         m_sinceChange.start();
@@ -80,15 +81,15 @@ void CardList::refresh(bool animate) {
 void CardList::startMove(const std::vector<Card>& oldCards, const std::vector<int>& oldTops) {
     std::map<std::pair<Card::Type, Index>, size_t> gone;
     for (size_t i = 0; i < oldCards.size(); ++i)
-        gone[{oldCards[i].type, oldCards[i].item}] = i;
+        gone[identityOf(oldCards[i])] = i;
     m_oldTops.clear();
     for (const Card& card : m_cards) {
-        const auto old = gone.extract({card.type, card.item});
+        const auto old = gone.extract(identityOf(card));
         m_oldTops.push_back(old ? std::optional(oldTops[old.mapped()]) : std::nullopt);
     }
     m_leaving.clear();
     for (const auto& [key, i] : gone)
-        m_leaving.push_back({oldCards[i], oldTops[i]});
+        m_leaving.emplace_back(oldCards[i], oldTops[i]);
     m_move.start();
 }
 
@@ -212,17 +213,14 @@ void CardList::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void CardList::keyPressEvent(QKeyEvent* event) {
     const Card* selected = selectedCard();
-    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
-        const size_t next = selected ? selected - m_cards.data() + (event->key() == Qt::Key_Up ? -1 : 1) : 0;
-        if (next < m_cards.size() && m_cards[next].state != kNone)
-            select(m_cards[next]);
-        else
-            QAbstractScrollArea::keyPressEvent(event);
-    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && selected) {
+    const int key = event->key();
+    const size_t next = selected ? selected - m_cards.data() + (key == Qt::Key_Up ? -1 : 1) : 0;
+    if ((key == Qt::Key_Up || key == Qt::Key_Down) && next < m_cards.size() && m_cards[next].state != kNone)
+        select(m_cards[next]);
+    else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && selected)
         goToStartOf(*selected);
-    } else {
+    else
         QAbstractScrollArea::keyPressEvent(event);
-    }
 }
 
 void CardList::contextMenuEvent(QContextMenuEvent* event) {

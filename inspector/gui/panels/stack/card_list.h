@@ -36,11 +36,6 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    struct Leaving {
-        Card card;
-        int top = 0;
-    };
-
     void refresh(bool animate);
     void startMove(const std::vector<Card>& oldCards, const std::vector<int>& oldTops);
     void updateScrollRange();
@@ -53,9 +48,9 @@ private:
     std::vector<Card> m_cards;
     /// One more than there are cards: the last is the height of them all.
     std::vector<int> m_tops{0};
-    /// During a move: where each card was, with nothing for a new one, and the cards that have gone.
+    /// During a move: where each card was, with nothing for a new one; and each that has gone, with its top.
     std::vector<std::optional<int>> m_oldTops;
-    std::vector<Leaving> m_leaving;
+    std::vector<std::pair<Card, int>> m_leaving;
     QVariantAnimation m_move;
     QElapsedTimer m_sinceChange;
     /// Tells apart two layers of the selected state.

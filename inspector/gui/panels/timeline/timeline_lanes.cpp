@@ -101,11 +101,6 @@ QRectF boxOf(const Bar& bar, const LaneViewport& viewport, int top, int rowHeigh
                                          : 0.0)};
 }
 
-bool hasFindings(const ViewModel& model, const std::string& machine) {
-    return std::any_of(model.findings().begin(), model.findings().end(),
-                       [&](const Finding& finding) { return finding.machine == machine; });
-}
-
 void paintRuler(QPainter& painter, const ViewModel& model, const LaneViewport& viewport) {
     const Theme& theme = model.theme();
     painter.setFont(rulerFont(viewport.font));
@@ -245,7 +240,9 @@ Lanes layOutLanes(const ViewModel& model, const LaneViewport& viewport, std::vec
     int spare = viewport.area.height() + kLaneGap;
     int allRows = 0;
     for (Index machine = 0; machine < depths.size(); ++machine) {
-        marked.push_back(hasFindings(model, history.machine(machine).name));
+        const std::string& name = history.machine(machine).name;
+        marked.push_back(std::ranges::find(model.findings(), name, &Finding::machine) !=
+                         model.findings().end());
         spare -= kLaneGap + (marked.back() ? kMarkStrip : 0);
         allRows += static_cast<int>(depths[machine]);
     }

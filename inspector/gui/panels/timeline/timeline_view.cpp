@@ -168,13 +168,11 @@ void TimelineView::paintCursor(QPainter& painter) {
 
 void TimelineView::press(QPoint point) {
     const bool onLanes = point.y() >= area().top();
-    if (const LaneMark* found = onLanes ? currentLanes().markAt(point) : nullptr) {
-        const LaneMark mark = *found;
-        if (mark.finding == kNone) {
-            m_model.goToTransition(mark.at.position - 1);
-        } else {
-            m_model.goToFinding(m_model.findings()[mark.finding].asOf(mark.at));
-        }
+    if (const LaneMark* mark = onLanes ? currentLanes().markAt(point) : nullptr) {
+        if (mark->finding == kNone)
+            m_model.goToTransition(mark->at.position - 1);
+        else
+            m_model.goToFinding(m_model.findings()[mark->finding].asOf(mark->at));
         return;
     }
     if (const Lane* lane = onLanes ? currentLanes().laneAt(point.y()) : nullptr)

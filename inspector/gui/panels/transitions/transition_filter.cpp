@@ -31,12 +31,13 @@ bool involves(const History& history, Index transition, Index state) {
            hasVisit(history, change.before, state, &Visit::left, transition);
 }
 
-} // namespace
-
+/// A push stands for its pop too, as the diagram draws them as one.
 bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge) {
     return key == edge || (edge.kind == TransitionKind::Push &&
                            key == EdgeKey{edge.to, edge.from, TransitionKind::Pop, edge.forced});
 }
+
+} // namespace
 
 TransitionMatcher::TransitionMatcher(TransitionFilter filter) : m_filter(std::move(filter)) {
     for (int kind = 0; kind <= static_cast<int>(TransitionKind::Rearrange); ++kind)
@@ -124,12 +125,9 @@ void CursorSearch::findVisit(const std::string& name, bool backwards) {
     const Index state = m_model.machine() == kNone ? kNone : findState(shown, m_model.machine(), name);
     if (state == kNone || shown.state(state).visits == 0)
         return;
-    start(
-        [state](const History& history, Index transition) {
-            return hasVisit(history, history.transition(transition).after, state, &Visit::entered,
-                            transition);
-        },
-        backwards);
+    start(backwards, [state](const History& history, Index transition) {
+        return hasVisit(history, history.transition(transition).after, state, &Visit::entered, transition);
+    });
 }
 
 void CursorSearch::findEdge(const NamedEdge& edge, bool backwards) {
@@ -137,15 +135,12 @@ void CursorSearch::findEdge(const NamedEdge& edge, bool backwards) {
     const std::optional<EdgeKey> key = keyOf(*m_model.history(), m_model.machine(), edge);
     if (!key)
         return;
-    start(
-        [key = *key](const History& history, Index transition) {
-            return !history.transition(transition).emptiesBriefly &&
-                   isDrawnAs(edgeOf(history, transition), key);
-        },
-        backwards);
+    start(backwards, [key = *key](const History& history, Index transition) {
+        return !history.transition(transition).emptiesBriefly && isDrawnAs(edgeOf(history, transition), key);
+    });
 }
 
-void CursorSearch::start(std::function<bool(const History&, Index)> test, bool backwards) {
+void CursorSearch::start(bool backwards, std::function<bool(const History&, Index)> test) {
     m_count = m_left = m_model.history()->transitions().size();
     if (m_count == 0)
         return;

@@ -27,9 +27,6 @@ struct TransitionFilter {
     bool operator==(const TransitionFilter&) const = default;
 };
 
-/// A push stands for its pop too, as the diagram draws them as one.
-bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge);
-
 /// Applies a filter to one run, remembering which names hold which words.
 class TransitionMatcher {
 public:
@@ -67,7 +64,7 @@ public:
     void findEdge(const NamedEdge& edge, bool backwards);
 
 private:
-    void start(std::function<bool(const History&, Index)> test, bool backwards);
+    void start(bool backwards, std::function<bool(const History&, Index)> test);
     void scan();
 
     ViewModel& m_model;

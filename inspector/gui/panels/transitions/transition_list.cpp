@@ -96,11 +96,10 @@ void TransitionList::showColumns() {
     const bool several = filter.machine == kNone ? history.instances().size() > 1
                                                  : filter.instance == kNone &&
                                                        history.machine(filter.machine).instancesOpened > 1;
-    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
-    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Time),
-                                       history.clock != Clock::Time);
-    m_rows->header()->setSectionHidden(static_cast<int>(TransitionColumn::Frame),
-                                       history.now.frame == kUnknown);
+    QHeaderView* header = m_rows->header();
+    header->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
+    header->setSectionHidden(static_cast<int>(TransitionColumn::Time), history.clock != Clock::Time);
+    header->setSectionHidden(static_cast<int>(TransitionColumn::Frame), history.now.frame == kUnknown);
 }
 
 void TransitionList::showSelection() {
@@ -111,10 +110,8 @@ void TransitionList::showSelection() {
 void TransitionList::showCount() {
     const Index total = m_model.history()->transitions().size();
     const auto shown = static_cast<Index>(m_table->rowCount());
-    m_count->setText(
-        shown == total
-            ? QString()
-            : tr("%1 of %2").arg(displayText(formatCount(shown)), displayText(formatCount(total))));
+    m_count->setText(shown == total ? QString()
+                                    : displayText(formatCount(shown) + " of " + formatCount(total)));
     m_rows->setPlaceholder(total == 0              ? tr("No transitions yet")
                            : m_table->isScanning() ? tr("Filtering…")
                                                    : tr("No transition passes the filter"));
