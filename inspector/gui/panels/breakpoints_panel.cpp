@@ -1,4 +1,3 @@
-// Lists, adds, edits and removes breakpoints. The profile keeps them, and the session tells the game.
 #include "gui/panels/breakpoints_panel.h"
 
 #include "debugger/conditions.h"

@@ -1,4 +1,3 @@
-// Lists findings with their repeats grouped, and moves the cursor to them.
 #include "gui/panels/findings_panel.h"
 
 #include "gui/panels/view_model.h"

@@ -1,4 +1,3 @@
-// Lists the other machines, and selects the one that is clicked.
 #include "gui/panels/machines_panel.h"
 
 #include "gui/panels/view_model.h"

@@ -5,7 +5,6 @@
 #include "gui/widgets/styled_text.h"
 #include "words/statistics.h"
 
-#include <QHeaderView>
 #include <QSortFilterProxyModel>
 
 namespace inspector {
@@ -114,10 +113,9 @@ void StatisticsView::markSelection() {
     m_edges->markItem(m_model.selectedEdge() ? findEdge(m_graph, *m_model.selectedEdge()) : kNone);
 }
 
-StatisticsView::StatisticsView(ViewModel& model, QWidget* parent)
-    : QSplitter(parent), m_model(model), m_search(model),
-      m_states(
-          new Table(model, stateTable({}, Medium::Graphical), {19, 9, 12, 12, 12, 11, 13, 9, 11, 11, 10})),
+StatisticsView::StatisticsView(ViewModel& model)
+    : m_model(model), m_search(model), m_states(new Table(model, stateTable({}, Medium::Graphical),
+                                                          {19, 9, 12, 12, 12, 11, 13, 9, 11, 11, 10})),
       m_edges(new Table(model, edgeTable({}, Medium::Graphical), {17, 17, 15, 10, 9, 12})) {
     addWidget(m_states);
     addWidget(m_edges);

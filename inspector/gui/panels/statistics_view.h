@@ -10,7 +10,7 @@ namespace inspector {
 class StatisticsView : public QSplitter {
     Q_OBJECT
 public:
-    explicit StatisticsView(ViewModel& model, QWidget* parent = nullptr);
+    explicit StatisticsView(ViewModel& model);
 
 signals:
     /// The state or edge belongs to the selected machine, and is already selected.

@@ -1,4 +1,3 @@
-// Makes labels, actions, buttons and dialogs the same way everywhere.
 #include "gui/widgets/controls.h"
 
 #include "gui/session/settings.h"
@@ -61,10 +60,6 @@ void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) 
     widget->style()->unpolish(widget);
     widget->style()->polish(widget);
     widget->update();
-}
-
-QString menuText(const QString& text, int longest) {
-    return menuText(text.toStdString(), longest);
 }
 
 QString menuText(const std::string& text, int longest) {

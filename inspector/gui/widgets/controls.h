@@ -33,8 +33,10 @@ QLabel* newLabel(const QString& text = {}, const char* tone = nullptr);
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
 
 /// Users' text for a menu or button: on one line, of bounded length, and with no mnemonic.
-QString menuText(const QString& text, int longest = 60);
 QString menuText(const std::string& text, int longest = 60);
+inline QString menuText(const QString& text, int longest = 60) {
+    return menuText(text.toStdString(), longest);
+}
 /// `name` is the action's object name. The tooltip gives the first key.
 QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
                     const std::function<void()>& run);

@@ -1,4 +1,3 @@
-// Paints rows of text with a dimmed detail, in a list that is no higher than it needs to be.
 #include "gui/widgets/list_panel.h"
 
 #include "gui/widgets/controls.h"

@@ -1,4 +1,3 @@
-// Turns a theme into Qt's palette and the style sheet's colours.
 #include "gui/widgets/look.h"
 
 #include "diagram/paint/painter.h"

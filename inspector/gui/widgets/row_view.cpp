@@ -1,11 +1,9 @@
 #include "gui/widgets/row_view.h"
 
-#include "diagram/theme.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/styled_text.h"
 
 #include <QContextMenuEvent>
-#include <QHeaderView>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -90,21 +88,9 @@ void RowView::markRow(int row) {
                                           QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 }
 
-int RowView::markedRow() const {
-    return selectionModel()->hasSelection() ? currentIndex().row() : -1;
-}
-
 void RowView::setLineAbove(int row) {
     if (std::exchange(m_lineAbove, row) != row)
         viewport()->update();
-}
-
-int RowView::rowHeight() const {
-    return fontMetrics().height() + 7;
-}
-
-int RowView::rowsInView() const {
-    return std::max(1, viewport()->height() / rowHeight());
 }
 
 int RowView::rowTop(int row) const {
@@ -146,22 +132,6 @@ QModelIndex RowView::moveCursor(CursorAction action, Qt::KeyboardModifiers) {
                                              : marked;
     return last < 0 ? QModelIndex() : model()->index(std::clamp(row, 0, last), 0);
 }
-
-int RowView::horizontalOffset() const {
-    return m_header->offset();
-}
-
-int RowView::verticalOffset() const {
-    return 0;
-}
-
-bool RowView::isIndexHidden(const QModelIndex& index) const {
-    return m_header->isSectionHidden(index.column());
-}
-
-void RowView::setSelection(const QRect&, QItemSelectionModel::SelectionFlags) {}
-
-void RowView::keyboardSearch(const QString&) {}
 
 QRegion RowView::visualRegionForSelection(const QItemSelection& selection) const {
     QRegion region;

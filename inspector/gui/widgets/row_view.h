@@ -1,9 +1,7 @@
 // A table view for any number of rows. Qt's own keep data for each row, which stalls at millions.
 #pragma once
 
-#include <QAbstractItemView>
-
-class QHeaderView;
+#include <QHeaderView>
 
 namespace inspector {
 
@@ -26,7 +24,7 @@ public:
     /// Selects a row, or with -1 none, without emitting rowChosen().
     void markRow(int row);
     /// -1 if none is selected.
-    int markedRow() const;
+    int markedRow() const { return selectionModel()->hasSelection() ? currentIndex().row() : -1; }
     /// Draws a line above a row, where the cursor is when no row is at it; -1 for none.
     void setLineAbove(int row);
 
@@ -43,14 +41,16 @@ signals:
 
 protected:
     QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
-    int horizontalOffset() const override;
-    int verticalOffset() const override;
-    bool isIndexHidden(const QModelIndex& index) const override;
-    void setSelection(const QRect& rect, QItemSelectionModel::SelectionFlags flags) override;
+    int horizontalOffset() const override { return m_header->offset(); }
+    int verticalOffset() const override { return 0; }
+    bool isIndexHidden(const QModelIndex& index) const override {
+        return m_header->isSectionHidden(index.column());
+    }
+    void setSelection(const QRect&, QItemSelectionModel::SelectionFlags) override {}
     QRegion visualRegionForSelection(const QItemSelection& selection) const override;
     void updateGeometries() override;
     void scrollContentsBy(int dx, int dy) override;
-    void keyboardSearch(const QString& search) override;
+    void keyboardSearch(const QString&) override {}
 
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -60,8 +60,8 @@ protected:
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    int rowHeight() const;
-    int rowsInView() const;
+    int rowHeight() const { return fontMetrics().height() + 7; }
+    int rowsInView() const { return std::max(1, viewport()->height() / rowHeight()); }
     int rowTop(int row) const;
     void choose(const QModelIndex& index);
     void paintRow(QPainter& painter, int row);

@@ -19,7 +19,7 @@ bool sameCalls(const std::vector<CallFrame>& a, const std::vector<CallFrame>& b)
 
 } // namespace
 
-DetailsView::DetailsView(ViewModel& model, QWidget* parent) : QTextBrowser(parent), m_model(model) {
+DetailsView::DetailsView(ViewModel& model) : m_model(model) {
     setAccessibleName(tr("Details of the transition"));
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);

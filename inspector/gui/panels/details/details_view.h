@@ -12,7 +12,7 @@ namespace inspector {
 class DetailsView : public QTextBrowser {
     Q_OBJECT
 public:
-    explicit DetailsView(ViewModel& model, QWidget* parent = nullptr);
+    explicit DetailsView(ViewModel& model);
 
     /// The answer to callStackRequested(). Until it comes, the page shows modules and addresses.
     void showCallStack(const CallStack& stack);

@@ -1,4 +1,3 @@
-// Keeps the selected machine's graph laid out.
 #include "gui/panels/graph/graph_arranger.h"
 
 #include <QElapsedTimer>

@@ -1,6 +1,5 @@
 #include "gui/panels/stack/card_list.h"
 
-#include "diagram/theme.h"
 #include "gui/panels/view_model.h"
 #include "history/queries.h"
 
@@ -144,10 +143,6 @@ void CardList::paintEvent(QPaintEvent* event) {
             painter.drawRoundedRect(box, 7, 7);
         }
     }
-}
-
-void CardList::resizeEvent(QResizeEvent*) {
-    updateScrollRange();
 }
 
 const Card* CardList::cardAt(const QPoint& point) const {

@@ -1,6 +1,5 @@
 #include "gui/panels/stack/stack_view.h"
 
-#include "diagram/theme.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
 #include "words/labels.h"
@@ -103,7 +102,7 @@ void StackView::chooseInstance(int ordinal) {
     showHeading();
 }
 
-StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
+StackView::StackView(ViewModel& model) : m_model(model) {
     m_heading->setObjectName("stackHeading");
     m_machine->setFont(headingFont(font()));
     m_machine->setAccessibleName(tr("Machine"));
@@ -132,7 +131,7 @@ StackView::StackView(ViewModel& model, QWidget* parent) : QWidget(parent), m_mod
     column->addWidget(m_cards, 1);
 
     connect(m_machine, &QPushButton::clicked, this, &StackView::offerMachines);
-    connect(m_instance, &QSpinBox::valueChanged, this, [this](int ordinal) { chooseInstance(ordinal); });
+    connect(m_instance, &QSpinBox::valueChanged, this, &StackView::chooseInstance);
     connect(m_cards, &CardList::stateMenuRequested, this, &StackView::stateMenuRequested);
     for (const auto signal :
          {&ViewModel::machineChanged, &ViewModel::historyExtended, &ViewModel::graphChanged})

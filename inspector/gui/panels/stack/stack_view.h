@@ -6,17 +6,13 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QToolButton>
-#include <QWidget>
-
-#include <memory>
-#include <string>
 
 namespace inspector {
 
 class StackView : public QWidget {
     Q_OBJECT
 public:
-    explicit StackView(ViewModel& model, QWidget* parent = nullptr);
+    explicit StackView(ViewModel& model);
     ~StackView() override;
 
 signals:

@@ -1,7 +1,5 @@
-// The timeline's widget: zooming, panning, following a live game, and moving the cursor.
 #include "gui/panels/timeline/timeline_view.h"
 
-#include "diagram/theme.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/styled_text.h"
@@ -18,7 +16,6 @@ namespace inspector {
 namespace {
 
 constexpr int kMargin = 12;
-constexpr double kZoomStep = 1.5;
 constexpr int kWidestLabel = 200;
 constexpr int64_t kCoarsestCursorNs = 100'000'000;
 /// A click this near to a transition goes to it.
@@ -28,17 +25,9 @@ constexpr double kScrollUnits = 1 << 30;
 
 } // namespace
 
-QRect TimelineView::area() const {
-    return rect().marginsRemoved(m_margins);
-}
-
 TimeScale TimelineView::whole() const {
     const History& history = *m_model.history();
     return wholeScale(history.startNs, history.now.timeNs, history.ending == Ending::Running, area().width());
-}
-
-LaneViewport TimelineView::viewport() const {
-    return {scale(), area(), m_down->value(), font()};
 }
 
 int TimelineView::xOf(int64_t timeNs) const {
@@ -219,7 +208,7 @@ void TimelineView::selectLane(int step) {
         m_model.selectMachine(m_model.history()->machine(machine).name);
 }
 
-TimelineView::TimelineView(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
+TimelineView::TimelineView(ViewModel& model) : m_model(model) {
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Timeline"));
@@ -265,26 +254,6 @@ TimelineView::TimelineView(ViewModel& model, QWidget* parent) : QWidget(parent),
     });
 }
 
-void TimelineView::zoomIn() {
-    zoomBy(kZoomStep);
-}
-
-void TimelineView::zoomOut() {
-    zoomBy(1 / kZoomStep);
-}
-
-TimeScale TimelineView::scale() const {
-    return m_zoom ? confined(*m_zoom, whole()) : whole();
-}
-
-QSize TimelineView::sizeHint() const {
-    return {800, fontMetrics().height() * 9};
-}
-
-QSize TimelineView::minimumSizeHint() const {
-    return {300, fontMetrics().height() * 5};
-}
-
 bool TimelineView::event(QEvent* event) {
     if (event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
         invalidate();
@@ -308,10 +277,6 @@ void TimelineView::paintEvent(QPaintEvent*) {
         painter.fillRect(0, 0, width(), 1, m_model.theme().link);
 }
 
-void TimelineView::resizeEvent(QResizeEvent*) {
-    invalidate();
-}
-
 void TimelineView::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton ||
         (event->button() == Qt::LeftButton && event->modifiers() == Qt::ShiftModifier)) {
@@ -328,10 +293,6 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
         scrub(x);
     else if (m_drag == Drag::Pan)
         setZoom(panned(scale(), std::exchange(m_dragX, x) - x));
-}
-
-void TimelineView::mouseReleaseEvent(QMouseEvent*) {
-    m_drag = Drag::None;
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {

@@ -4,27 +4,26 @@
 #include "gui/panels/timeline/timeline_lanes.h"
 
 #include <QScrollBar>
-#include <QWidget>
 
 namespace inspector {
 
 class TimelineView : public QWidget {
     Q_OBJECT
 public:
-    explicit TimelineView(ViewModel& model, QWidget* parent = nullptr);
+    explicit TimelineView(ViewModel& model);
 
     /// Shows the whole history, also as it grows.
     void fit() { setZoom(whole()); }
-    void zoomIn();
-    void zoomOut();
+    void zoomIn() { zoomBy(kZoomStep); }
+    void zoomOut() { zoomBy(1 / kZoomStep); }
 
     /// The time shown, over the width of the lanes.
-    TimeScale scale() const;
+    TimeScale scale() const { return m_zoom ? confined(*m_zoom, whole()) : whole(); }
     /// Those in view, laid out anew if they are out of date.
     const Lanes& currentLanes();
 
-    QSize sizeHint() const override;
-    QSize minimumSizeHint() const override;
+    QSize sizeHint() const override { return {800, fontMetrics().height() * 9}; }
+    QSize minimumSizeHint() const override { return {300, fontMetrics().height() * 5}; }
 
 signals:
     /// The cursor is already at the moment meant.
@@ -33,19 +32,21 @@ signals:
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent*) override { invalidate(); }
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent*) override { m_drag = Drag::None; }
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    QRect area() const;
+    static constexpr double kZoomStep = 1.5;
+
+    QRect area() const { return rect().marginsRemoved(m_margins); }
     TimeScale whole() const;
-    LaneViewport viewport() const;
+    LaneViewport viewport() const { return {scale(), area(), m_down->value(), font()}; }
     int xOf(int64_t timeNs) const;
     void invalidate();
     void setZoom(const TimeScale& asked);

@@ -7,7 +7,6 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QMenu>
 #include <QScrollBar>
 
@@ -151,7 +150,7 @@ void TransitionList::showMenu(int row, const QPoint& position) {
     menu->popup(position);
 }
 
-TransitionList::TransitionList(ViewModel& model, QWidget* parent) : QWidget(parent), m_model(model) {
+TransitionList::TransitionList(ViewModel& model) : m_model(model) {
     buildBar();
     setFocusProxy(m_rows);
     m_rows->setAccessibleName(tr("Transitions"));

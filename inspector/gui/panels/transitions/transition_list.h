@@ -8,14 +8,13 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QWidget>
 
 namespace inspector {
 
 class TransitionList : public QWidget {
     Q_OBJECT
 public:
-    explicit TransitionList(ViewModel& model, QWidget* parent = nullptr);
+    explicit TransitionList(ViewModel& model);
     ~TransitionList() override;
 
     /// Puts the keyboard in the filter field.
