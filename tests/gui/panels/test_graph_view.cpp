@@ -29,6 +29,7 @@ struct Bench {
     void show() {
         model.setHistory(game.snapshot());
         present(view, 800, 700);
+        view.setFocus();
         settle();
     }
     void showMenus() {
