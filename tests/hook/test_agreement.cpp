@@ -1,6 +1,5 @@
 // The hook and the inspector each work out edges and what was forced. They must come to the same results.
 #include "analysis/findings.h"
-#include "history/evidence.h"
 #include "history/queries.h"
 #include "support/clients.h"
 
@@ -126,6 +125,17 @@ std::vector<bool> forcedMarksIn(const QString& journal) {
         more = batch.more;
     }
     return marks;
+}
+
+/// Whether a recipe asked the transition's instance for a change in the 600 frames before it.
+bool followsForcedRequest(const History& history, Index index) {
+    const inspector::Transition& transition = history.transition(index);
+    for (const Request& request : history.requests()) {
+        if (request.forced && request.instance == transition.instance && request.at.position <= index &&
+            request.at.frame + 600 >= transition.frame)
+            return true;
+    }
+    return false;
 }
 
 QStringList rulesFiring(const History& history) {
@@ -320,14 +330,8 @@ private slots:
             const inspector::Transition& transition = history.transition(index);
             const QByteArray which = "transition " + QByteArray::number(index);
             QVERIFY2(bool{transition.forced} == marks[index], which);
-            const std::vector<Index> requests = inspector::requestsOf(history, index);
-            const bool requested =
-                std::ranges::any_of(requests, [&](Index request) { return history.request(request).forced; });
-            QVERIFY2(marks[index] || !requested, which);
-            // The other causes of a mark are a recipe under way, and a pop that prepares a forced change.
-            if (marks[index] && !player.mayRunRecipeIn(transition.frame) &&
-                transition.kind != format::TransitionKind::Pop) {
-                QVERIFY2(requested, which);
+            if (marks[index] && !player.mayRunRecipeIn(transition.frame)) {
+                QVERIFY2(followsForcedRequest(history, index), which);
                 ++forcedByRequest;
             }
         }
@@ -415,6 +419,15 @@ private slots:
         const History& history = stepped.play("tick 700 | request 0 1 | pop 0 | push 0 Menu | tick 1000");
         QCOMPARE(transitionsOf(history), QStringList({"push Town", "pop", "push Menu"}));
         QCOMPARE(rulesFiring(history), QStringList());
+    }
+
+    void requestsOfARecipeThatChangeNoNameLeaveTheGamesOwnAlone() {
+        SteppedGame stepped("open screens | push 0 Town");
+        stepped.queueRecipe(0, "1;request,0,4;request,0,0,Town");
+        const History& history = stepped.play("tick 5 | request 0 0 Shop | push 0 Shop | tick 1000");
+        QCOMPARE(transitionsOf(history), QStringList({"push Town", "push Town/Shop"}));
+        for (const Request& request : history.requests())
+            QCOMPARE(request.outcome, Request::Outcome::Applied);
     }
 
     void aRequestThatTheGameLostDoesNotTakeARecipesChange() {

@@ -142,42 +142,34 @@ bool RequestMatcher::match(Index transition) {
     removeLapsed(m_history, waiting.all, made.frame);
     removeLapsed(m_history, waiting.forced, made.frame);
     const std::vector<Index> forced = appliedAmong(m_history, waiting.forced, transition);
-    for (const Index request : appliedBeside(forced, waiting, transition)) {
+    bool byRecipe = false;
+    for (const Index request : appliedBeside(forced, waiting.all, transition)) {
         if (std::erase(waiting.all, request) == 0)
             continue;
+        byRecipe |= std::ranges::binary_search(forced, request);
         settle(request, Request::Outcome::Applied, whenOf(m_history, transition), transition);
         m_history.tables().appliedRequests.append({transition, request});
     }
     for (const Index request : forced)
         std::erase(waiting.forced, request);
     forgetIfIdle(made.instance, waiting);
-    return !forced.empty();
+    return byRecipe;
 }
 
-/// All the requests that a transition applies, oldest first, given the forced ones that it does.
-std::vector<Index> RequestMatcher::appliedBeside(const std::vector<Index>& forced, const Waiting& waiting,
-                                                 Index transition) const {
-    const auto isForced = [this](Index request) { return m_history.request(request).forced; };
-    if (forced.empty() && std::ranges::none_of(waiting.all, isForced))
-        return appliedAmong(m_history, waiting.all, transition);
-
-    // A forced request that the hook found nothing to change for may still belong to a marked transition.
-    const bool marked = m_history.transition(transition).forced;
-    std::vector<Index> candidates = waiting.all;
-    const auto isApplied = [&](Index request) { return std::ranges::binary_search(forced, request); };
-    std::erase_if(candidates, [&](Index request) {
-        return isForced(request) && !isApplied(request) &&
-               (!marked || std::ranges::binary_search(waiting.forced, request));
-    });
-    std::vector<Index> applied = appliedAmong(m_history, candidates, transition);
+/// The waiting requests that a transition applies, oldest first, given the forced ones that it is known to.
+std::vector<Index> RequestMatcher::appliedBeside(const std::vector<Index>& forced,
+                                                 const std::vector<Index>& waiting, Index transition) const {
+    std::vector<Index> applied = appliedAmong(m_history, waiting, transition);
     if (std::ranges::includes(applied, forced))
         return applied;
 
     // An older request of the game's has taken a forced one's part of the change, so the forced ones go
     // first.
-    std::ranges::stable_partition(candidates, isApplied);
-    applied = appliedAmong(m_history, candidates, transition);
-    std::erase_if(applied, isApplied);
+    const auto isKnown = [&](Index request) { return std::ranges::binary_search(forced, request); };
+    std::vector<Index> reordered = waiting;
+    std::ranges::stable_partition(reordered, isKnown);
+    applied = appliedAmong(m_history, reordered, transition);
+    std::erase_if(applied, isKnown);
     applied.insert(applied.end(), forced.begin(), forced.end());
     std::ranges::sort(applied);
     return applied;

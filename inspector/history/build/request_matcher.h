@@ -41,7 +41,7 @@ private:
         std::vector<Index> forced;
     };
 
-    std::vector<Index> appliedBeside(const std::vector<Index>& forced, const Waiting& waiting,
+    std::vector<Index> appliedBeside(const std::vector<Index>& forced, const std::vector<Index>& waiting,
                                      Index transition) const;
     void forgetIfIdle(Index instance, const Waiting& waiting);
     void settle(Index request, Request::Outcome outcome, When at, Index transition = kNone);
