@@ -71,10 +71,10 @@ public:
     }
 
     template <class Predicate>
-    void eraseIf(Predicate doomed) {
+    void eraseIf(Predicate shouldErase) {
         size_t kept = 0;
         for (size_t i = 0; i < m_size; ++i) {
-            if (!doomed(m_items[i]))
+            if (!shouldErase(m_items[i]))
                 m_items[kept++] = m_items[i];
         }
         m_size = kept;

@@ -12,7 +12,7 @@ const char* chosenFolder() {
     return folder && *folder ? folder : nullptr;
 }
 
-/// The folder may be one that holds other things, so only names of our own making are ever removed.
+/// The folder may hold other files, so only those with names that the hook makes are ever removed.
 bool isOurName(std::string_view name, std::string_view suffix) {
     if (!base::endsWith(name, suffix))
         return false;
@@ -61,7 +61,7 @@ struct Sweep {
         crashes.insert(place, crash);
     }
 
-    /// A draft or a socket without a journal. A young one may be a game's that is just starting.
+    /// A draft or a socket without a journal. A new one may belong to a game that is just starting.
     void visitLeftover(std::string_view name, std::string_view suffix) const {
         const base::Path path = pathOf(name);
         name.remove_suffix(suffix.size());

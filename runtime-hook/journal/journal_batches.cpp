@@ -37,8 +37,9 @@ Batch JournalReader::read(format::JournalCursor& cursor, size_t budget) {
 }
 
 bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& batch) {
-    // Whatever one of these looks vouches for, the later ones cover: the records before the stamp, the
-    // details before a transition, the names in a record.
+    // The game writes on meanwhile, so the order of these reads matters: its life, its stamp, the main ring's
+    // head, the other heads, the size of the definitions. Each then includes all that the earlier ones need:
+    // the records up to the stamp, the details before a transition, and the names that a record uses.
     const Life gameLife = life();
     const format::Stamp stamp = progress();
     for (int ring = 0; ring < RingCount; ++ring) {
@@ -83,7 +84,7 @@ bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& ba
 bool JournalReader::readDefinitions(uint64_t& position, uint64_t limit, size_t budget) {
     if (limit == 0 || limit > m_layout.definitions.size || position > limit)
         return damaged(kCountersOffset + offsetof(Counters, definitionsUsed));
-    // No definition is larger than this, so each batch gets on.
+    // No definition is larger than this, so each batch makes progress.
     constexpr size_t kLeast = size_t{64} * 1024;
     const uint64_t wanted = budget > kLeast ? budget : kLeast;
     const bool all = limit - position <= wanted;
@@ -104,11 +105,12 @@ bool JournalReader::readDefinitions(uint64_t& position, uint64_t limit, size_t b
     return true;
 }
 
-/// A reader that was lapped while trying to keep up starts well ahead of the writer, or it would be again.
-JournalReader::Step JournalReader::crossGap(bool hurry) {
+/// With `skipAhead` it also skips the oldest quarter of the ring, which the writer would overwrite next.
+JournalReader::Step JournalReader::crossGap(bool skipAhead) {
     const RingArea& area = m_layout.rings[MainRing];
     Lane& main = m_lanes[MainRing];
-    main.position = area.oldest(main.limit) + (hurry ? uint64_t{area.blockCount / 4} * area.blockSize : 0);
+    main.position =
+        area.oldest(main.limit) + (skipAhead ? uint64_t{area.blockCount / 4} * area.blockSize : 0);
     const Step step = load(MainRing);
     if (step != Step::Record)
         return step;
@@ -120,7 +122,7 @@ JournalReader::Step JournalReader::crossGap(bool hurry) {
 }
 
 /// The stacks of the instances that have no checkpoint from `start` on. The writer raises a slot's position
-/// before it changes the slot, so a copy is whole if a second look still finds the position low.
+/// before it changes the slot, so a copy is whole if the position is still below `start` afterwards.
 bool JournalReader::readIdleStacks(uint64_t start) {
     uint64_t used = 0;
     if (!readWord(offsetof(Counters, tableUsed), used))

@@ -103,7 +103,7 @@ Counters JournalReader::counters() const {
 }
 
 Life JournalReader::life() const {
-    // In this order, or a game that exits between the two looks would seem to have crashed.
+    // In this order, or a game that exits between the two checks would seem to have crashed.
     const bool locked = m_own || platform::isLocked(m_file);
     if (counters().exited != 0)
         return Life::Exited;

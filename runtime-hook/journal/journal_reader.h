@@ -31,7 +31,7 @@ public:
     JournalReader& operator=(const JournalReader&) = delete;
     ~JournalReader();
 
-    /// Whether a file that begins with these bytes (eight are enough) means to be a journal.
+    /// Whether a file that begins with these bytes (eight are enough) claims to be a journal.
     static bool isJournal(std::string_view start);
 
     bool open(const char* path);
@@ -47,7 +47,7 @@ public:
     /// The game's name; it need not be valid UTF-8.
     std::string_view name() const { return m_name.view(); }
 
-    // These three look at the file anew each time. A killed game can count as alive for a moment after its
+    // These three read the file again each time. A killed game can count as alive for a moment after its
     // socket has closed.
     Life life() const;
     format::RunState runState() const;
@@ -86,7 +86,7 @@ private:
 
     bool fill(format::JournalCursor& cursor, size_t budget, Batch& batch);
     bool readDefinitions(uint64_t& position, uint64_t limit, size_t budget);
-    Step crossGap(bool hurry);
+    Step crossGap(bool skipAhead);
     bool readIdleStacks(uint64_t start);
     Step merge(uint64_t gapEnd, size_t budget);
     Step mergeSide(RingIndex ring, uint64_t gapEnd, size_t budget, uint64_t& due);

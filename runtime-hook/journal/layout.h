@@ -53,7 +53,7 @@ struct Layout {
     RingArea rings[RingCount];
 };
 
-/// Each word is stored whole, after the bytes that it vouches for.
+/// Each word is stored whole, and only after the bytes that it counts.
 struct Counters {
     uint64_t timeNs;
     uint64_t frame;

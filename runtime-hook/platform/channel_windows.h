@@ -42,7 +42,7 @@ HANDLE channelEvent();
 Handle makeStream(HANDLE file, void (*closeFile)(HANDLE));
 /// Cancels the call. False if the system may still write to its memory, which must then not be freed.
 bool abandon(HANDLE file, Transfer& transfer);
-/// Whether a thread is at rest in waitForSockets(), or was when it was killed.
+/// Whether a thread is blocked in waitForSockets(), or was when it was killed.
 bool isWaitingForChannels();
 
 } // namespace statescope::platform

@@ -17,7 +17,7 @@ const char* pathOfModule(HMODULE module) {
         return "";
     wchar_t path[kWideCapacity];
     const DWORD size = GetModuleFileNameW(module, path, kWideCapacity);
-    return size > 0 && size < kWideCapacity ? lastingCopy(toUtf8(path).view()) : nullptr;
+    return size > 0 && size < kWideCapacity ? permanentCopy(toUtf8(path).view()) : nullptr;
 }
 
 } // namespace

@@ -11,7 +11,7 @@ void __cdecl endHook() {
 
 /// A DLL's own atexit() list is run only after the other threads have been killed. The game's list is in
 /// whichever C runtime it uses, which need not be ours.
-void joinGamesExitList(const wchar_t* runtime, const char* function) {
+void addToGamesExitList(const wchar_t* runtime, const char* function) {
     int(__cdecl * add)(void(__cdecl*)()) = nullptr;
     if (statescope::platform::findFunction(GetModuleHandleW(runtime), function, add))
         add(endHook);
@@ -25,9 +25,9 @@ extern "C" BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void*) {
     if (reason == DLL_PROCESS_ATTACH &&
         GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                            reinterpret_cast<const wchar_t*>(self), &pinned)) {
-        joinGamesExitList(L"ucrtbase.dll", "_crt_atexit");
-        joinGamesExitList(L"ucrtbased.dll", "_crt_atexit");
-        joinGamesExitList(L"msvcrt.dll", "_onexit");
+        addToGamesExitList(L"ucrtbase.dll", "_crt_atexit");
+        addToGamesExitList(L"ucrtbased.dll", "_crt_atexit");
+        addToGamesExitList(L"msvcrt.dll", "_onexit");
     }
     return TRUE;
 }

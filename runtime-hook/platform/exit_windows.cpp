@@ -1,9 +1,8 @@
 // The hook's thread and the ways in which it ends on Windows.
 //
-//   exit(), hook in the executable or statescope.dll   The thread runs, and is waited for.
-//   FreeLibrary() of a DLL that has the hook inside    The thread runs, but cannot end under the loader's
-//   lock. ExitProcess(), or exit() with the hook in a DLL    The system has killed the thread, wherever it
-//   was.
+// - At exit(), with the hook in the executable or statescope.dll, the thread runs and is waited for.
+// - At FreeLibrary() of a DLL that has the hook inside, it runs, but cannot end under the loader's lock.
+// - At ExitProcess(), or exit() with the hook in a DLL, the system has killed it, wherever it was.
 #include "platform/process.h"
 
 #include "platform/channel_windows.h"
@@ -51,8 +50,8 @@ void nameThread(HANDLE thread) {
         describe(thread, L"statescope");
 }
 
-/// abort(), Ctrl-C and many crash handlers end in ExitProcess() too. The threads that it has killed bear its
-/// status.
+/// abort(), Ctrl-C and many crash handlers end in ExitProcess() too. The threads that it has killed have its
+/// exit status.
 bool isEndingInCrash() {
     constexpr DWORD kAborted = 3;
     // The system's own statuses start with 0x4, 0x8, 0xC or 0xE; a game's -1 and the like with 0xF.
@@ -94,7 +93,7 @@ bool startThread(void (*run)()) {
 
 void joinThread() {
     if (otherThreadsAreGone()) {
-        // If the thread was killed at rest, its data are whole, and this one can see the clients off.
+        // A thread that was killed while waiting left its data whole, so this one can finish its work.
         if (isWaitingForChannels())
             g_threadRun();
         return;

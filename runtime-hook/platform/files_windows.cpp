@@ -61,8 +61,8 @@ OVERLAPPED placeAt(uint64_t offset) {
     return place;
 }
 
-/// Locked bytes cannot be read, so the one that stands for the game's life lies past the end of any journal.
-OVERLAPPED lifeByte() {
+/// Locked bytes cannot be read, so the byte that a live game locks lies past the end of any journal.
+OVERLAPPED lockedByte() {
     return placeAt(uint64_t{1} << 32);
 }
 
@@ -80,7 +80,7 @@ bool isSeparator(char byte) {
     return byte == '/' || byte == '\\';
 }
 
-bool belongsToStranger(const SystemPath& folder) {
+bool belongsToAnotherUser(const SystemPath& folder) {
     DWORD descriptor[128];
     DWORD size = 0;
     PSID owner = nullptr;
@@ -153,7 +153,7 @@ Handle createLocked(const char* path, uint64_t size) {
                  FILE_ATTRIBUTE_TEMPORARY | FILE_ATTRIBUTE_NOT_CONTENT_INDEXED, security.attributes());
     if (file == kNoHandle)
         return kNoHandle;
-    OVERLAPPED life = lifeByte();
+    OVERLAPPED life = lockedByte();
     if (LockFileEx(nativeFile(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &life) &&
         reserveFileSpace(file, size))
         return file;
@@ -163,7 +163,7 @@ Handle createLocked(const char* path, uint64_t size) {
 }
 
 bool isLocked(Handle file) {
-    OVERLAPPED life = lifeByte();
+    OVERLAPPED life = lockedByte();
     if (!LockFileEx(nativeFile(file), LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &life))
         return GetLastError() == ERROR_LOCK_VIOLATION;
     UnlockFileEx(nativeFile(file), 0, 1, 0, &life);
@@ -231,7 +231,7 @@ const char* whyUnsafe(const char* folder, bool mustBePrivate) {
         return nullptr;
     if ((attributes & FILE_ATTRIBUTE_DIRECTORY) == 0)
         return "it is not a folder";
-    return mustBePrivate && belongsToStranger(path) ? "it belongs to another user" : nullptr;
+    return mustBePrivate && belongsToAnotherUser(path) ? "it belongs to another user" : nullptr;
 }
 
 bool makeFolder(const char* folder) {

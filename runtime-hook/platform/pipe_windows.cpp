@@ -26,15 +26,15 @@ void closePipe(HANDLE pipe) {
 }
 
 /// An instance of the pipe that waits for its client.
-struct Seat {
+struct PipeInstance {
     HANDLE pipe;
     Transfer connecting;
     bool listening;
 
-    /// Begins to listen at the first look: the system cancels the calls of a thread that ends, as the one
+    /// Listening begins at the first call: the system cancels the calls of a thread that ends, as the one
     /// that starts the hook may.
-    bool isTaken() {
-        // This fails if a client has come already, and the seat is then taken, as it should be.
+    bool hasClient() {
+        // This fails if a client has come already, which rightly counts as connected.
         if (pipe && !listening)
             connecting.began(ConnectNamedPipe(pipe, connecting.prepare()));
         listening = pipe != nullptr;
@@ -45,43 +45,43 @@ struct Seat {
 struct PipeListener : Channel {
     base::Path name;
     /// Several, since a client is turned away when none is free.
-    Seat seats[4];
+    PipeInstance instances[4];
 
-    bool offer(Seat& seat, DWORD flags) const;
+    bool createInstance(PipeInstance& instance, DWORD flags) const;
 };
 
-bool PipeListener::offer(Seat& seat, DWORD flags) const {
+bool PipeListener::createInstance(PipeInstance& instance, DWORD flags) const {
     constexpr DWORD kSendBuffer = 1 << 20;
     constexpr DWORD kReceiveBuffer = 1 << 16;
-    seat = {};
+    instance = {};
     UserOnly security;
     if (!security)
         return false;
-    seat.pipe = validPipe(
+    instance.pipe = validPipe(
         CreateNamedPipeW(WideText(name.c_str()).text, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | flags,
                          PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, PIPE_UNLIMITED_INSTANCES, kSendBuffer,
                          kReceiveBuffer, 0, security.attributes()));
-    return seat.pipe != nullptr;
+    return instance.pipe != nullptr;
 }
 
 bool hasPipeClient(Channel& channel) {
     auto& listener = static_cast<PipeListener&>(channel);
-    bool taken = false;
-    for (Seat& seat : listener.seats) {
-        if (!seat.pipe)
-            listener.offer(seat, 0);
-        taken = seat.isTaken() || taken;
+    bool connected = false;
+    for (PipeInstance& instance : listener.instances) {
+        if (!instance.pipe)
+            listener.createInstance(instance, 0);
+        connected = instance.hasClient() || connected;
     }
-    return taken;
+    return connected;
 }
 
 Handle acceptPipeClient(Channel& channel) {
     auto& listener = static_cast<PipeListener&>(channel);
-    for (Seat& seat : listener.seats) {
-        if (!seat.isTaken())
+    for (PipeInstance& instance : listener.instances) {
+        if (!instance.hasClient())
             continue;
-        HANDLE pipe = seat.pipe;
-        listener.offer(seat, 0);
+        HANDLE pipe = instance.pipe;
+        listener.createInstance(instance, 0);
         return makeStream(pipe, closePipe);
     }
     return kNoHandle;
@@ -90,11 +90,11 @@ Handle acceptPipeClient(Channel& channel) {
 void closePipeListener(Channel& channel) {
     auto& listener = static_cast<PipeListener&>(channel);
     bool ended = true;
-    for (Seat& seat : listener.seats) {
-        if (!seat.pipe)
+    for (PipeInstance& instance : listener.instances) {
+        if (!instance.pipe)
             continue;
-        ended = abandon(seat.pipe, seat.connecting) && ended;
-        closePipe(seat.pipe);
+        ended = abandon(instance.pipe, instance.connecting) && ended;
+        closePipe(instance.pipe);
     }
     if (ended)
         base::destroy(&listener);
@@ -111,7 +111,7 @@ Handle listenLocal(const char* path) {
     listener->kind = &kPipeListener;
     listener->name = pipeName(path);
     // Whoever makes the first instance sets the security of all, so it must be ours.
-    if (listener->offer(listener->seats[0], FILE_FLAG_FIRST_PIPE_INSTANCE))
+    if (listener->createInstance(listener->instances[0], FILE_FLAG_FIRST_PIPE_INSTANCE))
         return listener->handle();
     closeHandle(listener->handle());
     return kNoHandle;

@@ -60,7 +60,7 @@ void onExit(void (*run)());
 
 /// Zeroed memory that belongs to no file; null on failure.
 char* mapMemory(size_t size);
-/// Cuts a mapping loose from its file, leaving zeros at the same address.
+/// Detaches a mapping from its file, leaving zeros at the same address.
 void detachMapping(char* memory, size_t size);
 
 /// One line on stderr, unless that would block or raise a signal.

@@ -98,7 +98,7 @@ void appendArguments(base::Bytes& out, size_t limit) {
     base::append(out, base::firstBytes(text, text.rfind('\0') + 1));
 }
 
-// Windows has no fork, so there is never a child to cut loose.
+// Windows has no fork, so there is never a child to detach from the journal.
 void onFork(void (*)(), void (*)(), void (*)()) {}
 void detachMapping(char*, size_t) {}
 

@@ -85,24 +85,25 @@ void closeStream(Channel& channel) {
 constexpr Channel::Kind kStream{[](Channel& channel) { return static_cast<Stream&>(channel).fill(); },
                                 nullptr, closeStream};
 
-/// Both ends of a socket pair. It carries no bytes, only the news that some were sent.
-struct Bell : Channel {
-    std::atomic<bool> rung;
+/// Both ends of a socket pair. It carries no bytes, only the fact that some were sent.
+struct WakeChannel : Channel {
+    std::atomic<bool> signalled;
     int ends;
 };
 
-void closeBell(Channel& channel) {
-    auto& bell = static_cast<Bell&>(channel);
-    if (--bell.ends == 0)
-        base::destroy(&bell);
+void closeWakeChannel(Channel& channel) {
+    auto& wake = static_cast<WakeChannel&>(channel);
+    if (--wake.ends == 0)
+        base::destroy(&wake);
 }
 
-constexpr Channel::Kind kBell{[](Channel& channel) { return static_cast<Bell&>(channel).rung.load(); },
-                              nullptr, closeBell};
+constexpr Channel::Kind kWakeChannel{
+    [](Channel& channel) { return static_cast<WakeChannel&>(channel).signalled.load(); }, nullptr,
+    closeWakeChannel};
 
 bool markReady(SocketWait* waits, size_t count) {
     bool any = false;
-    // Beginning a call resets the event. The second look therefore finds what ended during the first.
+    // Beginning a call resets the event. The second pass therefore finds what ended during the first.
     for (int look = 0; look < 2 && !any; ++look) {
         for (size_t i = 0; i < count; ++i) {
             Channel& channel = channelOf(waits[i].socket);
@@ -178,7 +179,7 @@ ptrdiff_t sendSome(Handle socket, std::string_view bytes) {
     Channel& channel = channelOf(socket);
     if (channel.kind == &kStream)
         return static_cast<Stream&>(channel).send(bytes);
-    static_cast<Bell&>(channel).rung.store(true);
+    static_cast<WakeChannel&>(channel).signalled.store(true);
     return SetEvent(g_channelEvent) ? static_cast<ptrdiff_t>(bytes.size()) : -1;
 }
 
@@ -199,12 +200,12 @@ ptrdiff_t receiveSome(Handle socket, char* out, size_t size) {
 }
 
 bool makeSocketPair(Handle (&pair)[2]) {
-    Bell* bell = channelEvent() ? base::create<Bell>() : nullptr;
-    if (!bell)
+    WakeChannel* wake = channelEvent() ? base::create<WakeChannel>() : nullptr;
+    if (!wake)
         return false;
-    bell->kind = &kBell;
-    bell->ends = 2;
-    pair[0] = pair[1] = bell->handle();
+    wake->kind = &kWakeChannel;
+    wake->ends = 2;
+    pair[0] = pair[1] = wake->handle();
     return true;
 }
 

@@ -31,7 +31,7 @@ base::Path toUtf8(const wchar_t* text) {
     return base::Path(size > 0 ? bytes : "");
 }
 
-const char* lastingCopy(std::string_view text) {
+const char* permanentCopy(std::string_view text) {
     AcquireSRWLockExclusive(&g_lastingLock);
     LastingText* copy = g_lastingTexts;
     while (copy && copy->text() != text)
@@ -53,7 +53,7 @@ const char* variable(const char* name) {
     const WideText wideName(name);
     wchar_t value[kWideCapacity];
     const DWORD size = GetEnvironmentVariableW(wideName.text, value, kWideCapacity);
-    return size > 0 && size < kWideCapacity ? lastingCopy(toUtf8(value).view()) : nullptr;
+    return size > 0 && size < kWideCapacity ? permanentCopy(toUtf8(value).view()) : nullptr;
 }
 
 const char* lastError() {
@@ -69,7 +69,7 @@ const char* lastError() {
     base::Path text = toUtf8(message);
     if (text.empty())
         text.print("Windows error %lu", error);
-    const char* copy = lastingCopy(text.view());
+    const char* copy = permanentCopy(text.view());
     return copy ? copy : "there is not enough memory";
 }
 

@@ -31,7 +31,7 @@ struct WideText {
 /// Empty if the text does not fit.
 base::Path toUtf8(const wchar_t* text);
 /// A copy that lasts as long as the process; equal texts share one. Null if there is no memory.
-const char* lastingCopy(std::string_view text);
+const char* permanentCopy(std::string_view text);
 
 /// A Handle is a file's HANDLE, which is a multiple of four, or the address of a channel plus this.
 constexpr Handle kChannelTag = 1;

@@ -78,8 +78,8 @@ void syncStack(Machine* m, const statescope_entry* entries, size_t count, const 
     });
 }
 
-STATESCOPE_OUT_OF_LINE void returnedAnew(Machine* m, int id, const statescope_origin* given,
-                                         const void* caller) {
+STATESCOPE_OUT_OF_LINE void returnedWithLock(Machine* m, int id, const statescope_origin* given,
+                                             const void* caller) {
     withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
         applyReturned(hook, machine, id, origin);
     });
@@ -115,9 +115,9 @@ void offer(Machine* m, const char* name, void (*run)(), void* user) {
 using namespace statescope::hook;
 
 statescope_machine* statescope_open(const char* name) {
-    Hook* hook = startedHook();
+    Hook* hook = startHookOnce();
     if (!hook)
-        return isOffForGood() ? reinterpret_cast<Machine*>(g_inertMachine) : nullptr;
+        return isPermanentlyOff() ? reinterpret_cast<Machine*>(g_inertMachine) : nullptr;
     const Locked locked(hook->lock);
     return locked ? openMachine(*hook, name) : nullptr;
 }
@@ -128,7 +128,7 @@ void statescope_close(statescope_machine* m) {
 
 int statescope_tick(void) {
     Hook* hook = runningHook();
-    if (!hook && !(hook = startedHook()))
+    if (!hook && !(hook = startHookOnce()))
         return 1;
     const Locked locked(hook->lock);
     return !locked || tick(*hook);
@@ -174,12 +174,12 @@ void statescope_declare_state(statescope_machine* m, const char* state) {
 
 void statescope_returned(statescope_machine* m, int id) {
     if (hookFor(m) && m->steadyId != id)
-        returnedAnew(m, id, nullptr, STATESCOPE_RETURN_ADDRESS);
+        returnedWithLock(m, id, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
 void statescope_returned_at(statescope_machine* m, int id, const statescope_origin* origin) {
     if (hookFor(m) && m->steadyId != id)
-        returnedAnew(m, id, origin, STATESCOPE_RETURN_ADDRESS);
+        returnedWithLock(m, id, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
 unsigned statescope_request(statescope_machine* m, statescope_op op, const char* state) {
@@ -228,7 +228,7 @@ void statescope_dispatch_end(statescope_machine* m) {
     if (!hookFor(m) || !m->dispatches.timing.load(std::memory_order_relaxed))
         return;
     withLock(m, [](Hook& hook, Machine& machine) {
-        machine.dispatches.endsItsDispatches = true;
+        machine.dispatches.callsDispatchEnd = true;
         endTimedDispatch(hook, machine);
     });
 }
@@ -244,7 +244,7 @@ void statescope_watch_text(statescope_machine* m, const char* state, const char*
 
 int statescope_wants_picture(statescope_machine* m) {
     bool wanted = false;
-    if (hookFor(m) && !m->pictured)
+    if (hookFor(m) && !m->pictureChecked)
         withLock(m, [&](Hook& hook, Machine& machine) { wanted = wantsPicture(hook, machine); });
     return wanted;
 }

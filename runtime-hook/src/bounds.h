@@ -7,15 +7,15 @@
 namespace statescope::hook {
 
 constexpr size_t kMaxNameSize = 1024;
-/// Reasons.
-constexpr size_t kMaxTextSize = 1024;
+/// Of the reason for a change or a refusal.
+constexpr size_t kMaxReasonSize = 1024;
 constexpr size_t kMaxWatchTextSize = 256;
 constexpr size_t kMaxWatches = 256;
 constexpr size_t kMaxDeclared = 16384;
 constexpr size_t kMaxJobs = 64;
 constexpr size_t kMaxClients = 64;
 /// Clients that have yet to say hello.
-constexpr size_t kMaxStrangers = 16;
+constexpr size_t kMaxUngreeted = 16;
 constexpr size_t kMaxTokenSize = 1024;
 constexpr size_t kMaxBreakpoints = 256;
 

@@ -152,8 +152,8 @@ void listenOnPort(Listeners& listeners) {
 }
 
 /// Opens the sockets, and then gives the journal its name. Returns whether clients can attach.
-bool goPublic(Process& process, const base::Path& folder, const base::Path& draft,
-              const base::Path& journalPath) {
+bool publishJournal(Process& process, const base::Path& folder, const base::Path& draft,
+                    const base::Path& journalPath) {
     const base::Path socketPath = journal::socketPath(journalPath.view());
     Listeners listeners;
     listenOnPort(listeners);
@@ -176,7 +176,7 @@ bool goPublic(Process& process, const base::Path& folder, const base::Path& draf
     return false;
 }
 
-void endWithProcess() {
+void onProcessExit() {
     Process* process = g_process;
     if (!process || process->pid != platform::processId())
         return;
@@ -192,7 +192,7 @@ void endWithProcess() {
         sampleDispatches(hook);
         hook.clients.answerAwaitingStop(false, "The game has ended.");
         for (Client* client : hook.clients)
-            disownJobs(hook, *client, "The game has ended.");
+            detachJobsFromClient(hook, *client, "The game has ended.");
     }
     base::publish(hook.recorder.journal.counters().exited, 1);
     if (consistent)
@@ -259,9 +259,9 @@ Hook* startProcess() {
         beginWaiting(hook);
 
     g_process = &process;
-    const bool serving = inFile && goPublic(process, folder, draft, journalPath);
+    const bool serving = inFile && publishJournal(process, folder, draft, journalPath);
     platform::onFork(holdStreamerForFork, releaseStreamerAfterFork, detachChild);
-    platform::onExit(endWithProcess);
+    platform::onExit(onProcessExit);
     const Locked locked(hook.lock);
     if (!waitForGo(hook, serving ? waitSeconds : 0) && serving)
         platform::warn(
@@ -271,11 +271,11 @@ Hook* startProcess() {
 
 } // namespace
 
-bool isOffForGood() {
+bool isPermanentlyOff() {
     return g_startTried.load(std::memory_order_acquire) && !runningHook();
 }
 
-Hook* startedHook() {
+Hook* startHookOnce() {
     if (g_startTried.load(std::memory_order_acquire))
         return runningHook();
     const Locked starting(g_startLock);

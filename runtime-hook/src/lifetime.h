@@ -13,7 +13,7 @@ inline Hook* runningHook() {
 }
 
 /// Starts the hook if this is the first use; null if it is off.
-Hook* startedHook();
-bool isOffForGood();
+Hook* startHookOnce();
+bool isPermanentlyOff();
 
 } // namespace statescope::hook

@@ -64,7 +64,7 @@ struct EmptyingMatch {
     Status status;
 };
 
-/// What has reached the layers. Whichever thread dispatched last ends the machine's frames.
+/// The phases that have reached an instance's layers. The thread that dispatched last ends its frames.
 struct Dispatches {
     /// 0 while nothing is being dispatched.
     std::atomic<platform::ThreadId> thread{0};
@@ -86,7 +86,8 @@ struct Dispatches {
 
     /// The dispatch being timed.
     std::atomic<bool> timing{false};
-    bool endsItsDispatches = false;
+    /// The game calls statescope_dispatch_end(), so the next dispatch need not end this one.
+    bool callsDispatchEnd = false;
     format::Phase timedPhase{};
     format::NameId timedState = format::kNoName;
     int64_t timedSinceNs = 0;
@@ -123,8 +124,8 @@ struct statescope_machine {
     /// Written by the user without the lock.
     bool inputSinceRequest = false;
     bool watchesUnrecorded = false;
-    /// There is no call for a picture until the next transition.
-    bool pictured = false;
+    /// No picture is wanted until the next transition.
+    bool pictureChecked = false;
     /// A tick ran the forced start before statescope_start() could.
     bool startedByTick = false;
 

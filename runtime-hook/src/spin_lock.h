@@ -16,7 +16,7 @@ public:
         platform::ThreadId holder = 0;
         return m_holder.compare_exchange_strong(holder, self, std::memory_order_acquire,
                                                 std::memory_order_relaxed) ||
-               (holder != self && contend(self));
+               (holder != self && waitForLock(self));
     }
 
     void unlock() { m_holder.store(0, std::memory_order_release); }
@@ -26,7 +26,7 @@ private:
     /// should cost the game no system call.
     static constexpr unsigned kSpins = 30'000;
 
-    bool contend(platform::ThreadId self) {
+    bool waitForLock(platform::ThreadId self) {
         for (unsigned tries = 0;; ++tries) {
             platform::ThreadId holder = 0;
             if (m_holder.load(std::memory_order_relaxed) == 0 &&

@@ -338,7 +338,7 @@ end
 
 -- ---- Forcing a state ----
 
--- By number. Their machines hold them, so that one whose recipe mentions it can still be collected.
+-- Recipes by number. The table is weak, so that a machine can be collected even if its recipe refers to it.
 local recipes, recipe_count = setmetatable({}, { __mode = "v" }), 0
 
 local function with_traceback(problem)

@@ -206,7 +206,7 @@ public:
         }
     }
 
-    // ---- Looking ----
+    // ---- Queries ----
 
     /// Bottom first.
     const std::vector<State*>& states() const { return m_stack; }

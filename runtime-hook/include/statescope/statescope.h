@@ -8,11 +8,17 @@
  *         draw();
  *     }
  *
- * The hook starts on first use. Strings are UTF-8 and are copied. A machine is used by one thread at a
- * time; different machines may be on different threads. Null arguments are harmless.
+ * The hook starts at the first `statescope_open` or `statescope_tick`, which may come before `main`. Strings
+ * are UTF-8 and are copied. A machine is used by one thread at a time; different machines may be on
+ * different threads.
+ *
+ * A null machine, or an enum value that is out of range, makes a call do nothing. A null name of a machine or
+ * state is recorded as "(unnamed)", unless the function gives it a meaning. No call throws or aborts, and
+ * only STATESCOPE_WAIT and a breakpoint that holds make one block. docs/reference/hook.md has the
+ * environment variables and the limits.
  *
  * Define STATESCOPE_DISABLE to compile every call out, with no library to link. Arguments are still
- * evaluated. */
+ * evaluated; `statescope_tick` gives 1, `statescope_open` null, and the other functions 0. */
 #ifndef STATESCOPE_STATESCOPE_H
 #define STATESCOPE_STATESCOPE_H
 
@@ -48,18 +54,19 @@ typedef struct statescope_origin {
 typedef enum statescope_op {
     STATESCOPE_PUSH,
     STATESCOPE_POP,
-    STATESCOPE_REPLACE,
-    STATESCOPE_SWITCH_BASE,
-    STATESCOPE_CLEAR
+    STATESCOPE_REPLACE,     /* the top only */
+    STATESCOPE_SWITCH_BASE, /* the whole stack becomes one state */
+    STATESCOPE_CLEAR        /* the stack becomes empty */
 } statescope_op;
 
 typedef enum statescope_callback {
-    STATESCOPE_ACTIVE,
-    STATESCOPE_TOPMOST,
-    STATESCOPE_OBSCURED,
-    STATESCOPE_INACTIVE
+    STATESCOPE_ACTIVE,   /* a visit begins */
+    STATESCOPE_TOPMOST,  /* the state is now the top */
+    STATESCOPE_OBSCURED, /* another state now covers it */
+    STATESCOPE_INACTIVE  /* the visit ends */
 } statescope_callback;
 
+/* The parts of a frame, for `statescope_dispatch`. */
 typedef enum statescope_phase {
     STATESCOPE_INPUT,
     STATESCOPE_SIMULATE,
@@ -67,7 +74,7 @@ typedef enum statescope_phase {
     STATESCOPE_RENDER
 } statescope_phase;
 
-/* What a recipe returns. AGAIN asks to be called next frame too. */
+/* What a recipe returns. AGAIN asks to be called next frame too. Any other number counts as DONE. */
 enum { STATESCOPE_REFUSE = 0, STATESCOPE_DONE = 1, STATESCOPE_AGAIN = 2 };
 
 /* The layout of a picture's pixels, four bytes each: a byte order, optionally or-ed with BOTTOM_UP. */
@@ -77,36 +84,44 @@ enum { STATESCOPE_RGBA = 0, STATESCOPE_BGRA = 1, STATESCOPE_BOTTOM_UP = 2 };
 
 /* ---- Machines ---- */
 
-/* Each call makes an instance; instances that share a name are drawn as one graph. Closing one, or
- * exiting, is no transition: its last stack stays on record. */
+/* Each call makes an instance with an empty stack; instances that share a name are drawn as one graph. The
+ * result can be passed on untested: it is null only if the instance cannot be made, as without memory. */
 STATESCOPE_API statescope_machine* statescope_open(const char* name);
+/* Ends the instance, which must not be used again. Closing, or exiting, is no transition: the last stack
+ * stays on record. */
 STATESCOPE_API void statescope_close(statescope_machine* m);
 
-/* Once a frame. 1: run the frame. 0: paused, so skip input and update but keep the window alive. */
+/* Call once a frame. 1: run the frame. 0: paused, so skip input and update but keep the window alive. The
+ * frame number is the count of ticks that returned 1. Recipes run inside this call. */
 STATESCOPE_API int statescope_tick(void);
 
 /* ---- Changes: call right after the change, before the states' own callbacks run ---- */
 
 STATESCOPE_API void statescope_push(statescope_machine* m, const char* state);
+/* Popping an empty stack is no transition, and is recorded as a mistake. */
 STATESCOPE_API void statescope_pop(statescope_machine* m);
-/* Replaces the top only. */
+/* Replaces the top only. On an empty stack it adds the state. */
 STATESCOPE_API void statescope_replace(statescope_machine* m, const char* state);
 /* Replaces the whole stack. */
 STATESCOPE_API void statescope_switch_base(statescope_machine* m, const char* state);
-/* Reports the whole stack, and the hook finds the difference. Cheap enough to call every frame. */
+/* Reports the whole stack. Cheap enough to call every frame: if every name and token is as before, nothing is
+ * recorded. Any difference is one transition, of the first kind that fits: a push only adds on top, a pop
+ * only removes from the top, a replace changes only the top, a base switch keeps no entry, and anything else
+ * is a rearrangement. */
 STATESCOPE_API void statescope_sync(statescope_machine* m, const statescope_entry* bottom_first,
                                     size_t count);
 
-/* For updates that return the next state's ID. An ID whose state is not the current top is a transition;
- * report the first state's ID when activating it. An ID declared with a null state ("stay", "quit")
- * changes nothing. */
+/* For updates that return the next state's ID: says which state an ID of this instance stands for. An ID
+ * declared with a null state ("stay", "quit") changes nothing. */
 STATESCOPE_API void statescope_declare(statescope_machine* m, int id, const char* state);
+/* Reports what an update returned, every frame if you like. An ID whose state is not the current top replaces
+ * the top; report the first state's ID when activating it. An undeclared ID is recorded as a mistake. */
 STATESCOPE_API void statescope_returned(statescope_machine* m, int id);
 /* Declares a state that has no ID, so that the graph shows it before its first visit. */
 STATESCOPE_API void statescope_declare_state(statescope_machine* m, const char* state);
 
 /* The same changes with an origin, which may be null. `statescope_change_at` makes any of the five
- * operations, and gives the new entry a token. */
+ * operations, and gives the new entry a token; a pop and a clear ignore `state` and `token`. */
 STATESCOPE_API void statescope_change_at(statescope_machine* m, statescope_op op, const char* state,
                                          const void* token, const statescope_origin* origin);
 STATESCOPE_API void statescope_sync_at(statescope_machine* m, const statescope_entry* bottom_first,
@@ -115,11 +130,13 @@ STATESCOPE_API void statescope_returned_at(statescope_machine* m, int id, const 
 
 /* ---- Optional evidence ---- */
 
-/* A change was asked for. It is matched to a later change by its effect, not its kind, unless it was
- * refused. Returns the number to give to `statescope_refused`. */
+/* A change was asked for; `state` is null for a pop or a clear. It is matched to a later change by its
+ * effect, not its kind, unless it was refused. Returns the number to give to `statescope_refused`, or 0 if
+ * nothing was recorded. */
 STATESCOPE_API unsigned statescope_request(statescope_machine* m, statescope_op op, const char* state);
 STATESCOPE_API unsigned statescope_request_at(statescope_machine* m, statescope_op op, const char* state,
                                               const statescope_origin* origin);
+/* The game will not apply the request. One that is dropped without this call counts as lost. */
 STATESCOPE_API void statescope_refused(statescope_machine* m, unsigned request);
 STATESCOPE_API void statescope_refused_because(statescope_machine* m, unsigned request, const char* reason);
 
@@ -129,29 +146,38 @@ STATESCOPE_API void statescope_lifecycle(statescope_machine* m, const char* stat
                                          statescope_callback callback);
 STATESCOPE_API void statescope_lifecycle_end(statescope_machine* m);
 
-/* A phase is about to reach a layer, counted from the bottom. `amount` is what that layer receives: the
- * player's input events (not network messages, which rightly pass a menu), or seconds. When a client asks
- * for times, a dispatch lasts until `statescope_dispatch_end`, else until the next dispatch or tick. */
+/* A phase is about to reach a layer, 0 being the bottom. `amount` is what that layer receives: the
+ * player's input events (not network messages, which rightly pass a menu), or seconds. Amounts are
+ * summed over the frame. When a client asks for times, a dispatch lasts until `statescope_dispatch_end`, else
+ * until the next dispatch or tick. */
 STATESCOPE_API void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase,
                                         double amount);
 STATESCOPE_API void statescope_dispatch_end(statescope_machine* m);
 
 /* Sets a named value of a state, or of the machine when `state` is null. Call it as often as you like:
- * values are recorded at transitions and pauses, when they have changed. */
+ * values are recorded at transitions and pauses, when they have changed. A text is cut at 256 bytes. */
 STATESCOPE_API void statescope_watch_number(statescope_machine* m, const char* state, const char* name,
                                             double value);
 STATESCOPE_API void statescope_watch_text(statescope_machine* m, const char* state, const char* name,
                                           const char* value);
 
-/* Ask after drawing a frame. 1: the top state has settled and has no picture yet, so hand one over. The
- * hook keeps a scaled-down copy. `pitch` is the bytes from one row to the next, or 0 for packed rows. */
+/* Ask after drawing a frame. 1: the top state has no picture yet and has lasted 45 frames or half a second,
+ * so hand one over. */
 STATESCOPE_API int statescope_wants_picture(statescope_machine* m);
+/* A picture of the top state, of which the hook keeps a scaled-down copy. `pitch` is the bytes from one row
+ * to the next, or 0 for packed rows. `layout` is STATESCOPE_RGBA or STATESCOPE_BGRA, with
+ * STATESCOPE_BOTTOM_UP if the first row is the lowest. */
 STATESCOPE_API void statescope_picture(statescope_machine* m, const void* pixels, int width, int height,
                                        int pitch, int layout);
 
 /* ---- Forcing a state ---- */
 
-/* A named way to reach a state; a null `run` removes it. `argument` is "" if none was given. */
+/* Offers a recipe: a named way to reach a state, which STATESCOPE_START and the debugger ask for as
+ * "[MACHINE:]RECIPE[=ARGUMENT]". It replaces one of the same name, and a null `run` removes it.
+ *
+ * `run` gets `user`, and "" as `argument` if none was given. It may call any function of the hook, and
+ * returns STATESCOPE_REFUSE, STATESCOPE_DONE or STATESCOPE_AGAIN. The changes that it makes are marked as
+ * forced, and so are those that apply its requests within 600 frames. */
 STATESCOPE_API void statescope_recipe(statescope_machine* m, const char* name,
                                       int (*run)(void* user, const char* argument), void* user);
 /* A way to reach any stack of declared states, forced as "Gameplay/Pause"; a null `run` removes it. A
@@ -160,7 +186,9 @@ STATESCOPE_API void statescope_stack_recipe(statescope_machine* m,
                                             int (*run)(void* user, const char* const* bottom_first,
                                                        size_t count, const char* argument),
                                             void* user);
-/* Where the game would enter its first state: runs the forced start. 0: none ran, so start as usual. */
+/* Call where the game would enter its first state, after offering the recipes. 1: the forced start, which
+ * STATESCOPE_START names, has run. 0: none ran or it refused, so start as usual. Without this call the forced
+ * start runs at the first tick. */
 STATESCOPE_API int statescope_start(statescope_machine* m);
 /* `statescope_tick` runs the recipes of machines opened on its own thread. For any other machine its owner
  * calls this, once for each of its own frames. */

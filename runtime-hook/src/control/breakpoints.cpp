@@ -56,7 +56,7 @@ struct Condition {
     }
 };
 
-struct Judge {
+struct ConditionMatcher {
     const Hook& hook;
     const Machine& machine;
     const Change& change;
@@ -65,7 +65,7 @@ struct Judge {
     bool newId;
     int32_t id;
 
-    /// The empty stack goes by the empty name.
+    /// The empty stack has the empty name.
     bool is(format::NameId state, std::string_view name) const {
         return hook.recorder.names.text(state) == base::clipped(name, kMaxNameSize);
     }
@@ -228,7 +228,7 @@ void clearBreakpoints(Hook& hook, Client& client) {
         clearBreakpoint(hook, client, client.breakpoints[0].settings.breakpoint);
 }
 
-Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id) {
+Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id) {
     const Change none{format::TransitionKind::Returned, machine.layers.size(), nullptr, 0, id};
     const Change& made = change ? *change : none;
     const format::NameId top = made.depth() > 0 ? made.stateAt(machine, made.depth() - 1) : format::kNoName;
@@ -239,7 +239,7 @@ Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change
 
     Interruption interruption;
     Condition condition;
-    const Judge judge{hook, machine, made, edge, condition, newId, id};
+    const ConditionMatcher matcher{hook, machine, made, edge, condition, newId, id};
     for (Client* client : hook.clients) {
         for (Breakpoint& breakpoint : client->breakpoints) {
             const EmptyingMatch* earlier = edge.refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
@@ -251,7 +251,7 @@ Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change
                 hook.clients.notify();
             }
             condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
-            if ((!change && !condition.has(Test::Returned)) || !judge.matches())
+            if ((!change && !condition.has(Test::Returned)) || !matcher.matches())
                 continue;
             if (!empties || !rememberEmptyingMatch(hook, machine, breakpoint, condition))
                 hit(hook, breakpoint, machine, interruption);

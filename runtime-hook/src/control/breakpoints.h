@@ -1,4 +1,4 @@
-// Breakpoints, judged inside the game.
+// Breakpoints. The game checks them itself, inside the call that makes a transition.
 #pragma once
 
 #include "src/control/run_control.h"
@@ -37,7 +37,7 @@ void clearBreakpoints(Hook& hook, Client& client);
 
 /// Before the machine's stack is changed. `change` is null for a returned ID that changes nothing, and
 /// `newId` says that an update returned `id` and another one the time before.
-Interruption judgeBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id);
+Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id);
 
 /// Hits the breakpoints on an edge to the empty stack, if the instance's stack is still empty. For when its
 /// frame ends or it is closed, since only then is that edge certain.

@@ -25,11 +25,11 @@ struct Job {
         Settling,
     };
 
-    /// `choice.machine` becomes null if the job is called off while its recipe runs.
+    /// `choice.machine` becomes null if the job is cancelled while its recipe runs.
     RecipeChoice choice;
     base::Text<format::kMaxRecipeTextSize + 1> request;
     uint32_t instance = 0;
-    /// Who is still to be answered, if anyone.
+    /// Null once it has been answered, and for the forced start.
     Client* client = nullptr;
     uint32_t command = 0;
     bool isStart = false;
@@ -39,11 +39,11 @@ struct Job {
     /// The thread that is inside the recipe now, or 0.
     platform::ThreadId caller = 0;
     /// Its thread ticked while the recipe ran. The job is over, and is only left for the caller to destroy.
-    bool outlived = false;
+    bool endedByTick = false;
     /// The recipe has made a transition itself.
     bool changed = false;
-    /// The game was paused, and runs only for this job's sake.
-    bool borrowsFrames = false;
+    /// The game was paused and has been resumed for this job. It pauses again when the job ends.
+    bool resumedGame = false;
 };
 
 } // namespace statescope::hook

@@ -1,4 +1,4 @@
-// The life of a job: queued by a command or the forced start, called once a frame, and answered.
+// A job is queued by a command or the forced start, called once a frame, and answered.
 #include "src/control/recipes.h"
 
 #include "base/heap.h"
@@ -12,7 +12,7 @@ namespace {
 using format::ForceOutcome;
 using Stage = Job::Stage;
 
-constexpr int64_t kJobPatienceNs = 30'000'000'000;
+constexpr int64_t kJobTimeoutNs = 30'000'000'000;
 
 void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool offered) {
     uint32_t* offers = hook.recipes.offers.add({machine.name, name, 0});
@@ -25,9 +25,9 @@ void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool o
         (offered ? 0 : format::Recipe::kRemoved) | (name == format::kNoName ? format::Recipe::kAnyStack : 0);
     const format::Recipe record{machine.name, name, flags, 0};
     // A game that keeps removing and adding recipes must not use up the room for names.
-    const bool churning = hook.recorder.journal.counters().definitionsUsed >
-                          hook.recorder.journal.layout().definitions.size / 2;
-    if (churning)
+    const bool definitionsHalfFull = hook.recorder.journal.counters().definitionsUsed >
+                                     hook.recorder.journal.layout().definitions.size / 2;
+    if (definitionsHalfFull)
         hook.recorder.write(record);
     else
         hook.recorder.journal.define(record);
@@ -51,19 +51,19 @@ void answerJob(Hook& hook, Job& job, bool ok, std::string_view message) {
 
 void endJob(Hook& hook, Job& job, bool ok, std::string_view message = {}) {
     hook.recipes.jobs.eraseIf([&job](const Job* other) { return other == &job; });
-    if (job.borrowsFrames && platform::threadId() == hook.frame.tickThread && hook.frame.betweenFrames)
+    if (job.resumedGame && platform::threadId() == hook.frame.tickThread && hook.frame.betweenFrames)
         pauseNow(hook, format::StopReason::Pause);
-    else if (job.borrowsFrames)
+    else if (job.resumedGame)
         wantStop(hook, format::StopReason::Pause, 0);
     else if (hook.control.state == format::RunState::Paused)
         recordAllWatches(hook.recorder, hook.machines);
     answerJob(hook, job, ok, message);
-    if (!job.outlived)
+    if (!job.endedByTick)
         base::destroy(&job);
 }
 
-/// A job whose recipe is running is ended by its caller, when that returns.
-void callOff(Hook& hook, Job& job, std::string_view message) {
+/// If the recipe is running, the thread that called it ends the job when it returns.
+void cancelJob(Hook& hook, Job& job, std::string_view message) {
     answerJob(hook, job, job.stage == Stage::Settling, job.stage == Stage::Settling ? "" : message);
     job.choice.machine = nullptr;
     if (job.caller == 0)
@@ -154,7 +154,7 @@ void failJob(Hook& hook, Job& job, bool gone) {
 bool advanceJob(Hook& hook, Job*& job) {
     job->calledInFrame = hook.recorder.frame();
     const int result = callRecipe(hook, *job);
-    if (job->outlived) {
+    if (job->endedByTick) {
         base::destroy(job);
         job = nullptr;
         return true;
@@ -174,7 +174,7 @@ bool advanceJob(Hook& hook, Job*& job) {
     return ok;
 }
 
-bool isTicksToRun(const Job& job) {
+bool isRunByThisTick(const Job& job) {
     const Machine& machine = *job.choice.machine;
     return job.caller == 0 && !machine.polled && machine.openedOn == platform::threadId();
 }
@@ -210,12 +210,12 @@ void requestRecipe(Hook& hook, Client& client, const format::Force& command, std
         recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
         return hook.clients.answer(client, command.command, false, message.view());
     }
-    // Otherwise a recipe that never ends could not be got rid of.
+    // A new recipe cancels an unfinished one, which might otherwise never end.
     const auto unfinished = [&](const Job& job) {
         return job.choice.machine == choice.machine && job.stage == Stage::Again;
     };
     while (Job* job = findJob(hook, unfinished))
-        callOff(hook, *job, "Another recipe was forced before this one had ended.");
+        cancelJob(hook, *job, "Another recipe was forced before this one had ended.");
     Job* job = queueJob(hook, choice, request);
     if (!job)
         return hook.clients.answer(client, command.command, false,
@@ -236,7 +236,7 @@ bool runForcedStart(Hook& hook, Machine& machine) {
         return started;
     }
     const bool ran = advanceJob(hook, job);
-    // The next tick begins the next frame, although the frame's number has not moved on yet.
+    // The next tick must call the recipe again, although the frame's number will still be the same.
     if (job && job->stage == Stage::Again)
         job->calledInFrame = -1;
     return ran;
@@ -258,17 +258,18 @@ void reportUnusedStart(Hook& hook) {
 }
 
 void finishSettledJobs(Hook& hook) {
-    // A recipe that this thread has not come back from runs a loop of its own, or was left by an exception.
+    // If this thread ticks while it is inside a recipe, the recipe has its own loop or threw an exception.
     for (size_t i = hook.recipes.jobs.size(); i-- > 0;) {
         Job& job = *hook.recipes.jobs[i];
         if (job.caller != platform::threadId())
             continue;
-        job.outlived = true;
+        job.endedByTick = true;
         recordOutcome(hook, job.instance, job.request.view(), ForceOutcome::Done, {});
         endJob(hook, job, true);
     }
     const auto settled = [&](const Job& job) {
-        return job.stage == Stage::Settling && isTicksToRun(job) && job.calledInFrame < hook.recorder.frame();
+        return job.stage == Stage::Settling && isRunByThisTick(job) &&
+               job.calledInFrame < hook.recorder.frame();
     };
     while (Job* job = findJob(hook, settled))
         endJob(hook, *job, true);
@@ -284,7 +285,7 @@ void runJobsAtTick(Hook& hook) {
         const bool running =
             control.state == format::RunState::Running && control.wanted == format::StopReason::None;
         const bool again = job.stage == Stage::Again && running && job.calledInFrame < hook.recorder.frame();
-        return isTicksToRun(job) && (job.stage == Stage::Queued || again);
+        return isRunByThisTick(job) && (job.stage == Stage::Queued || again);
     };
     while (Job* job = findJob(hook, due)) {
         const bool firstCall = job->stage == Stage::Queued;
@@ -296,7 +297,7 @@ void runJobsAtTick(Hook& hook) {
         if (job && firstCall && !job->isStart && control.state == format::RunState::Paused &&
             control.wanted == format::StopReason::None) {
             resume(hook);
-            job->borrowsFrames = true;
+            job->resumedGame = true;
         }
     }
 }
@@ -318,7 +319,7 @@ void pollMachine(Hook& hook, Machine& machine) {
 
 void suspendJobs(Hook& hook, bool held) {
     for (Job* job : hook.recipes.jobs) {
-        job->borrowsFrames = false;
+        job->resumedGame = false;
         const bool underWay = job->stage != Stage::Queued || job->caller != 0;
         if (underWay && job->choice.machine && (held || !job->choice.machine->polled))
             answerJob(hook, *job, true,
@@ -328,38 +329,38 @@ void suspendJobs(Hook& hook, bool held) {
 
 void keepRunningAfterJobs(Hook& hook) {
     for (Job* job : hook.recipes.jobs)
-        job->borrowsFrames = false;
+        job->resumedGame = false;
 }
 
 void expireJobs(Hook& hook) {
     const int64_t nowNs = platform::monotonicNs();
     const auto stale = [nowNs](const Job& job) {
         return !job.isStart && job.stage == Stage::Queued && job.caller == 0 &&
-               nowNs - job.queuedNs > kJobPatienceNs;
+               nowNs - job.queuedNs > kJobTimeoutNs;
     };
     while (Job* job = findJob(hook, stale)) {
-        callOff(
+        cancelJob(
             hook, *job,
             "The game did not run the recipe. It must call statescope_tick() on the thread that opened the "
             "machine, or statescope_poll().");
     }
 }
 
-void abandonJobs(Hook& hook, const Machine& machine) {
+void cancelJobsOfMachine(Hook& hook, const Machine& machine) {
     while (Job* job = findJob(hook, [&](const Job& other) { return other.choice.machine == &machine; })) {
         if (job->caller != 0)
             job->choice.machine = nullptr;
         else
-            callOff(hook, *job, "The machine was closed before the recipe had ended.");
+            cancelJob(hook, *job, "The machine was closed before the recipe had ended.");
     }
 }
 
-void disownJobs(Hook& hook, Client& client, std::string_view message) {
+void detachJobsFromClient(Hook& hook, Client& client, std::string_view message) {
     const auto notBegun = [&client](const Job& job) {
         return job.client == &client && job.stage == Stage::Queued && job.caller == 0;
     };
     while (Job* job = findJob(hook, notBegun))
-        callOff(hook, *job, message);
+        cancelJob(hook, *job, message);
     for (Job* job : hook.recipes.jobs) {
         if (job->client == &client)
             answerJob(hook, *job, job->stage == Stage::Settling,

@@ -1,4 +1,4 @@
-// Offering recipes and running them. Whatever runs one releases the lock while the game's code does.
+// Offering recipes and running them. The lock is released while a recipe's code runs.
 #pragma once
 
 #include "base/key_map.h"
@@ -37,18 +37,19 @@ bool runForcedStart(Hook& hook, Machine& machine);
 /// For a game that ends without having ticked.
 void reportUnusedStart(Hook& hook);
 
+/// At a tick: ends the jobs whose recipes were done in an earlier frame, or never returned.
 void finishSettledJobs(Hook& hook);
 void runJobsAtTick(Hook& hook);
 void pollMachine(Hook& hook, Machine& machine);
 
-/// The game has stopped, so the recipes under way are answered for now and go on when it does.
+/// For when the game stops: answers the commands whose recipes are under way. Those go on when it resumes.
 void suspendJobs(Hook& hook, bool held);
 /// The game is to run on when its recipes end, even if it was paused when they began.
 void keepRunningAfterJobs(Hook& hook);
-/// Fails the commands whose recipes the game has not got round to.
+/// Fails the commands whose recipes the game has not begun in time.
 void expireJobs(Hook& hook);
-void abandonJobs(Hook& hook, const Machine& machine);
+void cancelJobsOfMachine(Hook& hook, const Machine& machine);
 /// Answers the client's jobs with `message`, drops those that have not begun, and lets the rest run on.
-void disownJobs(Hook& hook, Client& client, std::string_view message);
+void detachJobsFromClient(Hook& hook, Client& client, std::string_view message);
 
 } // namespace statescope::hook

@@ -10,7 +10,7 @@ namespace {
 using format::RunState;
 using format::StopReason;
 
-/// Blocking polls, so that the streamer never has to wake a game's thread or wait for it.
+/// A blocked thread polls, so that the streamer never has to wake it or wait for it.
 void sleepUnlocked(Hook& hook, int microseconds) {
     const Unlocked unlocked(hook.lock);
     platform::sleepUs(microseconds);
@@ -52,8 +52,9 @@ void stopIfWanted(Hook& hook) {
         stop(hook, RunState::Paused, hook.control.wanted);
 }
 
-/// Recipes run before the frame is decided on, so that a breakpoint that they meet still comes first.
-bool steer(Hook& hook) {
+/// Whether to run the next frame. Recipes run first, so that a breakpoint that they hit stops the game at
+/// once.
+bool decideFrame(Hook& hook) {
     RunControl& control = hook.control;
     if (control.stepsLeft == 0)
         wantStop(hook, StopReason::Step, 0);
@@ -84,7 +85,7 @@ bool tick(Hook& hook) {
     if (hook.control.busy() || !hook.recipes.jobs.empty() || hook.recipes.start.awaitsTick ||
         hook.breakpoints.anyDeferred) {
         hook.frame.betweenFrames = true;
-        if (!steer(hook))
+        if (!decideFrame(hook))
             return false;
         hook.recorder.stamp();
     }
@@ -136,7 +137,7 @@ void endWaiting(Hook& hook) {
 
 void wantStop(Hook& hook, StopReason reason, uint32_t instance) {
     RunControl& control = hook.control;
-    // The first cause stands, except that a breakpoint is more worth telling than any other.
+    // The first cause is kept, except that a breakpoint takes the place of any other.
     if (control.wanted == StopReason::None ||
         (reason == StopReason::Breakpoint && control.wanted != reason)) {
         control.wanted = reason;
@@ -144,7 +145,7 @@ void wantStop(Hook& hook, StopReason reason, uint32_t instance) {
     }
 }
 
-void noticeTransition(Hook& hook, const Machine& machine) {
+void checkRunToTransition(Hook& hook, const Machine& machine) {
     const std::string_view wanted = hook.control.transitionMachine.view();
     if (wanted.empty() || wanted == hook.recorder.names.text(machine.name))
         wantStop(hook, StopReason::Next, machine.instance);
@@ -158,7 +159,7 @@ void pauseNow(Hook& hook, StopReason reason) {
 void resume(Hook& hook) {
     RunControl& control = hook.control;
     cancelRuns(control);
-    // A breakpoint that has been met, but has not stopped the game yet, still will.
+    // A breakpoint that has hit, but has not stopped the game yet, still will.
     if (control.state == RunState::Running && control.wanted == StopReason::Breakpoint &&
         hook.breakpoints.count > 0)
         return;

@@ -41,7 +41,7 @@ struct RunControl {
     }
 };
 
-/// What a breakpoint wants done inside the call that met it.
+/// What a breakpoint wants done inside the call in which it hits.
 struct Interruption {
     bool hold = false;
     bool trap = false;
@@ -61,7 +61,7 @@ bool waitForGo(Hook& hook, double seconds);
 /// Has the next tick stop the game.
 void wantStop(Hook& hook, format::StopReason reason, uint32_t instance);
 /// For running to the next transition.
-void noticeTransition(Hook& hook, const Machine& machine);
+void checkRunToTransition(Hook& hook, const Machine& machine);
 /// Pauses at once; for the thread that is in a tick.
 void pauseNow(Hook& hook, format::StopReason reason);
 /// Lets the game run, and drops any step or run to a transition.

@@ -1,4 +1,4 @@
-// The slow side of the session's clock.
+// Reading the system's clock, and freezing the session's.
 #include "src/record/clock.h"
 
 namespace statescope::hook {
@@ -8,7 +8,7 @@ void Clock::start() {
     m_startCount = platform::cpuCounter();
 }
 
-int64_t Clock::consultSystem() {
+int64_t Clock::readSystemClock() {
     if (m_freezes > 0)
         return m_latest;
     const int64_t systemNs = platform::monotonicNs();

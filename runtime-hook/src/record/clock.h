@@ -5,7 +5,7 @@
 
 namespace statescope::hook {
 
-/// Within a millisecond of its last look at the system's clock it goes by the CPU's counter, which is
+/// For up to a millisecond after each reading of the system's clock it uses the CPU's counter, which is
 /// cheaper. So it needs no calibration at start, and a counter that jumps or drifts does no harm.
 class Clock {
 public:
@@ -15,7 +15,7 @@ public:
     int64_t now() {
         const uint64_t counts = platform::cpuCounter() - m_anchorCount;
         if (counts >= m_trustedCounts)
-            return consultSystem();
+            return readSystemClock();
         const int64_t time = m_anchorNs + static_cast<int64_t>((counts * m_nsPerCount) >> kFractionBits);
         return m_latest = time > m_latest ? time : m_latest;
     }
@@ -27,7 +27,7 @@ public:
 private:
     static constexpr int kFractionBits = 24;
 
-    int64_t consultSystem();
+    int64_t readSystemClock();
 
     uint64_t m_anchorCount = 0;
     uint64_t m_trustedCounts = 0;

@@ -16,7 +16,7 @@ bool wantsTimes(const Hook& hook) {
     return hook.recorder.captures(format::Capture::kPhaseTimes);
 }
 
-/// In which phases were absent, zero and non-zero, or in when the layer was drawn.
+/// A layer's pattern is its draw order, and whether each phase was absent, zero or non-zero.
 bool patternsDiffer(const format::DispatchLayer& one, const format::DispatchLayer& other) {
     // Lane by lane and with no branch, so that the compiler compares all four amounts at once.
     uint32_t lanes[format::kPhaseCount];
@@ -36,13 +36,13 @@ bool anyReached(const Layers& layers) {
     return false;
 }
 
-void wipe(Layers& layers) {
+void zeroLayers(Layers& layers) {
     for (format::DispatchLayer& layer : layers)
         layer = {};
 }
 
 void beginFrame(Dispatches& dispatches) {
-    wipe(dispatches.current);
+    zeroLayers(dispatches.current);
     dispatches.drawn = 0;
 }
 
@@ -52,7 +52,7 @@ void resizeLayers(Hook& hook, Dispatches& dispatches, size_t depth) {
         dispatches.previous.clear();
         hook.recorder.note(Limit::Memory);
     }
-    wipe(dispatches.previous);
+    zeroLayers(dispatches.previous);
     beginFrame(dispatches);
     dispatches.patternUnrecorded = true;
     dispatches.amountsUnrecorded = false;
@@ -114,7 +114,7 @@ void beginTimedDispatch(Hook& hook, Machine& machine, size_t layer, format::Phas
     format::Cost* cost = costOf(hook, machine, dispatches.timedState);
     if (cost && (dispatches.current[layer].reached & (1U << static_cast<int>(phase))) == 0)
         ++cost->frames[static_cast<int>(phase)];
-    if (!dispatches.endsItsDispatches)
+    if (!dispatches.callsDispatchEnd)
         hook.dispatch.lastTimed = &machine;
     dispatches.timing.store(true, std::memory_order_relaxed);
     dispatches.timedSinceNs = hook.recorder.clock.now();
@@ -176,7 +176,7 @@ void openDispatch(Hook& hook, Machine& machine, size_t layer, format::Phase phas
         dispatches.frame = hook.recorder.frame();
     }
     dispatches.thread.store(self, std::memory_order_relaxed);
-    // No tick on this thread ends the machine's frames, so its first dispatch after a tick elsewhere does.
+    // This thread does not tick, so its first dispatch in a new frame ends the machine's previous one.
     if (self != hook.frame.tickThread && !machine.polled && dispatches.frame != hook.recorder.frame()) {
         hook.recorder.stamp();
         closeFrame(hook, machine);

@@ -28,7 +28,7 @@ void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* r
     if (request == 0)
         return;
     removeForcedRequest(machine, request);
-    const std::string_view text = base::clipped(reason, kMaxTextSize);
+    const std::string_view text = base::clipped(reason, kMaxReasonSize);
     hook.recorder.writeFor(machine,
                            format::Refusal{hook.recorder.stamp(), machine.instance, request,
                                            static_cast<uint32_t>(text.size()), 0},

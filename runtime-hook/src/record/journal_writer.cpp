@@ -1,4 +1,4 @@
-// Laying out a journal, turning its rings and handing out the table's slots.
+// Laying out a journal, beginning its rings' blocks and handing out the table's slots.
 #include "src/record/journal_writer.h"
 
 #include "src/bounds.h"

@@ -85,7 +85,7 @@ void closeMachine(Hook& hook, Machine& machine) {
         interrupt(hook, confirmEmptied(hook, machine));
     const format::Stamp at = hook.recorder.stamp();
     stopDispatching(hook, machine);
-    abandonJobs(hook, machine);
+    cancelJobsOfMachine(hook, machine);
     recordWatches(hook.recorder, machine);
     hook.recorder.recordClose(machine, at);
     hook.machines.remove(machine);

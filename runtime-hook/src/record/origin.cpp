@@ -6,7 +6,7 @@
 namespace statescope::hook {
 namespace {
 
-/// A path that found no room is better left out than shown as a wrong one.
+/// If the table of names is full, the path is left out rather than shown as "(too many names)".
 format::NameId internPath(Recorder& recorder, const char* path) {
     const format::NameId id = path && *path ? recorder.intern(path) : format::kNoName;
     return id == Names::kOverflow ? format::kNoName : id;
@@ -24,7 +24,7 @@ format::NameId internModule(Recorder& recorder, const char* module) {
 
 void Origin::put(Recorder& recorder, Machine& machine, size_t size) const {
     const statescope_origin given = m_given ? *m_given : statescope_origin{};
-    const std::string_view reason = base::clipped(given.reason, kMaxTextSize);
+    const std::string_view reason = base::clipped(given.reason, kMaxReasonSize);
     const format::Origin origin{internPath(recorder, given.file),
                                 static_cast<uint32_t>(given.line > 0 ? given.line : 0),
                                 static_cast<uint32_t>(m_callCount), static_cast<uint32_t>(reason.size())};

@@ -1,4 +1,4 @@
-// Who asked: the game's own word for it, and the call stack if a client wants that.
+// Who asked for a change: the file, line and reason that the game gave, and the call stack if it is captured.
 #pragma once
 
 #include "format/protocol.h"
@@ -8,14 +8,15 @@ namespace statescope::hook {
 
 class Origin {
 public:
-    /// Without the lock, since walking the stack takes the loader's. `caller` is the API's return address.
+    /// Without the lock, since walking the stack takes the loader's lock. `caller` is the API's return
+    /// address.
     Origin(const Recorder& recorder, const statescope_origin* given, const void* caller) : m_given(given) {
         if (recorder.captures(format::Capture::kCallStacks))
             m_callCount = platform::captureCalls(caller, m_calls);
     }
 
     /// Makes room for the record of `size` bytes that comes next, and puts the Origin before it.
-    void precede(Recorder& recorder, Machine& machine, size_t size) const {
+    void writeBefore(Recorder& recorder, Machine& machine, size_t size) const {
         if (m_given || m_callCount > 0)
             put(recorder, machine, size);
         else
@@ -24,7 +25,7 @@ public:
 
     template <class Body>
     void write(Recorder& recorder, Machine& machine, const Body& body) const {
-        precede(recorder, machine, format::recordSize<Body>());
+        writeBefore(recorder, machine, format::recordSize<Body>());
         recorder.mainRing().put(body);
         recorder.mainRing().publish();
     }

@@ -79,12 +79,13 @@ void scaleDown(const Pixels& pixels, PictureSize size, char* out) {
 
 bool wantsPicture(Hook& hook, Machine& machine) {
     const uint64_t* position = hook.pictures.find({machine.name, machine.top(), 0});
-    machine.pictured = machine.layers.empty() ||
-                       (position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position));
+    machine.pictureChecked =
+        machine.layers.empty() ||
+        (position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position));
     const int64_t frames = hook.recorder.frame() - machine.changedAt.frame;
     // A frame that took long may have been spent loading, and have nothing of the new state to show.
     const bool timeCounts = frames > 2 || hook.recorder.frame() == 0;
-    return !machine.pictured &&
+    return !machine.pictureChecked &&
            (frames >= kSettleFrames ||
             (timeCounts && hook.recorder.clock.now() - machine.changedAt.timeNs >= kSettleNs));
 }
@@ -101,7 +102,7 @@ void recordPicture(Hook& hook, Machine& machine, const Pixels& pixels) {
     const Locked locked(hook.lock);
     if (!locked)
         return;
-    machine.pictured = true;
+    machine.pictureChecked = true;
     if (scaled.empty())
         return hook.recorder.note(usable ? Limit::Memory : Limit::Picture);
     hook.recorder.writeToSideRing(journal::PictureRing,

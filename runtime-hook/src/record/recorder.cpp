@@ -53,7 +53,7 @@ format::NameId Recorder::internUncached(const char* name) {
         note(Limit::Names);
         return Names::kOverflow;
     }
-    names.remember(name, id);
+    names.cache(name, id);
     return id;
 }
 

@@ -54,7 +54,7 @@ public:
 
     /// Null stands for an entry that has no name.
     format::NameId intern(const char* name) {
-        const format::NameId id = name ? names.recall(name) : format::kNoName;
+        const format::NameId id = name ? names.findCached(name) : format::kNoName;
         return id != format::kNoName ? id : internUncached(name);
     }
 

@@ -22,7 +22,7 @@ bool isSameVisit(const TransitionEntry& entry, const format::StackLayer& layer) 
 void recordTransition(Hook& hook, Machine& machine, const Change& change, format::Stamp at, bool forced,
                       const Origin& origin) {
     const size_t size = format::recordSize<format::Transition>(change.count * sizeof(TransitionEntry));
-    origin.precede(hook.recorder, machine, size);
+    origin.writeBefore(hook.recorder, machine, size);
     // The hottest record of all, so it is stored in place rather than copied.
     struct Stored {
         format::Header header;
@@ -46,7 +46,7 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, format
     hook.frame.hadTransition = true;
 }
 
-void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
+void applyChange(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
     if (change.depth() == 0)
         machine.edges.noteEmptied(machine.top(), at.frame);
 
@@ -65,7 +65,7 @@ void restack(Hook& hook, Machine& machine, const Change& change, format::Stamp a
     hook.recorder.updateSlot(machine, change.kept);
     machine.changedAt = at;
     machine.steadyId = kNoId;
-    machine.pictured = false;
+    machine.pictureChecked = false;
 }
 
 /// Returns what the breakpoints ask for, which the caller does last of all.
@@ -84,21 +84,21 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         (!hook.recipes.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
     recordTransition(hook, machine, change, at, forced, origin);
     if (hook.control.stopAtTransition)
-        noticeTransition(hook, machine);
+        checkRunToTransition(hook, machine);
     const Interruption interruption = hook.breakpoints.count > 0
-                                          ? judgeBreakpoints(hook, machine, &change, newId, change.returnedId)
+                                          ? checkBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
-    restack(hook, machine, change, at);
+    applyChange(hook, machine, change, at);
     return interruption;
 }
 
-void finishCall(Hook& hook, Interruption interruption) {
+void interruptIfAsked(Hook& hook, Interruption interruption) {
     if (interruption.any())
         interrupt(hook, interruption);
 }
 
 /// True if the operation only touches layers beyond the depth limit.
-bool absorbExcess(Hook& hook, Machine& machine, format::Op op) {
+bool applyBeyondDepthLimit(Hook& hook, Machine& machine, format::Op op) {
     if (op == format::Op::Push && machine.layers.size() == format::kMaxDepth) {
         ++machine.excessDepth;
         hook.recorder.note(Limit::Depth);
@@ -143,7 +143,7 @@ void setLastReturned(Machine& machine, int32_t id) {
 void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, const void* token,
              const Origin& origin) {
     const size_t depth = machine.layers.size();
-    if (depth == format::kMaxDepth && absorbExcess(hook, machine, op))
+    if (depth == format::kMaxDepth && applyBeyondDepthLimit(hook, machine, op))
         return;
     const size_t belowTop = depth > 0 ? depth - 1 : 0;
     TransitionEntry entry{};
@@ -164,7 +164,7 @@ void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, con
                                                   : TransitionKind::SwitchBase;
         change.kept = op == format::Op::Push ? depth : op == format::Op::Replace ? belowTop : 0;
     }
-    finishCall(hook, commit(hook, machine, change, origin));
+    interruptIfAsked(hook, commit(hook, machine, change, origin));
 }
 
 void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, size_t count,
@@ -193,7 +193,7 @@ void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, si
         kind = TransitionKind::Replace;
     else if (!findMovedVisits(machine, kept, wanted + kept, count - kept) && kept == 0)
         kind = TransitionKind::SwitchBase;
-    finishCall(hook, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
+    interruptIfAsked(hook, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
 }
 
 void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origin) {
@@ -212,10 +212,10 @@ void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origi
                          format::Misuse{at, machine.instance, format::MisuseKind::UnknownId, id, 0});
         hook.recorder.writeToSideRing(journal::DetailRing, format::Returned{0, at, machine.instance, id});
         if (hook.breakpoints.count > 0)
-            interruption = judgeBreakpoints(hook, machine, nullptr, true, id);
+            interruption = checkBreakpoints(hook, machine, nullptr, true, id);
     }
     setLastReturned(machine, id);
-    finishCall(hook, interruption);
+    interruptIfAsked(hook, interruption);
 }
 
 } // namespace statescope::hook

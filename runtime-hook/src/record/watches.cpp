@@ -49,7 +49,7 @@ void watchText(Recorder& recorder, Machine& machine, const char* state, const ch
 void recordWatches(Recorder& recorder, Machine& machine) {
     if (!machine.watchesUnrecorded)
         return;
-    // A checkpoint asks for every value again, so it had better come first.
+    // A checkpoint marks every value as unrecorded, so it must come first.
     recorder.prepare(machine, 0);
     machine.watchesUnrecorded = false;
     for (WatchedValue& value : machine.watches) {

@@ -18,7 +18,7 @@ void awaitStop(Hook& hook, Client& client, uint32_t command) {
         hook.clients.answer(client, command, false, "Too many commands are waiting for the game to stop.");
 }
 
-void obeyRun(Hook& hook, Client& client, const format::Run& run, std::string_view machine) {
+void handleRun(Hook& hook, Client& client, const format::Run& run, std::string_view machine) {
     if (run.action > RunAction::Next)
         return hook.clients.answer(client, run.command, false, kUnknownCommand);
     if (run.action == RunAction::Go) {
@@ -58,13 +58,13 @@ void updateCapture(Hook& hook) {
 
 } // namespace
 
-bool obey(Hook& hook, Client& client, const format::Record& record) {
+bool handleCommand(Hook& hook, Client& client, const format::Record& record) {
     format::Fields fields(record);
     if (record.kind == format::Run::kKind) {
         const auto run = fields.take<format::Run>();
         const std::string_view machine = fields.text(run.machineSize);
         if (fields.ok())
-            obeyRun(hook, client, run, machine);
+            handleRun(hook, client, run, machine);
     } else if (record.kind == format::SetBreakpoint::kKind) {
         const auto settings = fields.take<format::SetBreakpoint>();
         if (!fields.ok())
@@ -108,7 +108,7 @@ format::Status statusFor(Hook& hook, const Client& client) {
     return status;
 }
 
-bool gatherNews(Hook& hook, Client& client, base::Bytes& out) {
+bool appendReports(Hook& hook, Client& client, base::Bytes& out) {
     bool ok = true;
     for (Breakpoint& breakpoint : client.breakpoints) {
         if (breakpoint.hits != breakpoint.hitsSent)
@@ -128,7 +128,7 @@ bool gatherNews(Hook& hook, Client& client, base::Bytes& out) {
 
 void removeClient(Hook& hook, Client& client) {
     clearBreakpoints(hook, client);
-    disownJobs(hook, client, {});
+    detachJobsFromClient(hook, client, {});
     hook.clients.remove(client);
     updateCapture(hook);
     if (!client.controlling)

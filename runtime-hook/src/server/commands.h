@@ -1,4 +1,4 @@
-// A client's commands, and what it is told besides the history.
+// A client's commands, and the reports that it gets besides the history: Status, Reply and Hits.
 #pragma once
 
 #include "src/hook.h"
@@ -6,9 +6,9 @@
 namespace statescope::hook {
 
 /// Carries out any command but Hello and Seek. False if the record is no command, or not a whole one.
-bool obey(Hook& hook, Client& client, const format::Record& record);
+bool handleCommand(Hook& hook, Client& client, const format::Record& record);
 /// Appends the client's Hits, and a Status before each of its Replies or else alone.
-bool gatherNews(Hook& hook, Client& client, base::Bytes& out);
+bool appendReports(Hook& hook, Client& client, base::Bytes& out);
 format::Status statusFor(Hook& hook, const Client& client);
 /// Undoes all that the client asked for.
 void removeClient(Hook& hook, Client& client);

@@ -88,7 +88,7 @@ bool Connection::handle(Hook& hook, journal::JournalReader& reader, const format
     if (record.kind == format::Seek::kKind)
         return seek(hook, record);
     const Locked locked(hook.lock);
-    return obey(hook, client, record) && client.replies.size() <= kMaxUnreadReplies;
+    return handleCommand(hook, client, record) && client.replies.size() <= kMaxUnreadReplies;
 }
 
 bool Connection::greet(journal::JournalReader& reader, const format::Record& record) {
@@ -151,19 +151,19 @@ bool Connection::flush() {
 
 bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs) {
     const journal::Counters& counters = hook.recorder.journal.counters();
-    const bool newsDue = hook.clients.notifications() != m_newsSeen || nowNs >= m_statusDueNs;
-    if (newsDue && (m_news.empty() || base::observe(counters.exited) != 0)) {
+    const bool reportsDue = hook.clients.notifications() != m_notificationsSeen || nowNs >= m_statusDueNs;
+    if (reportsDue && (m_reports.empty() || base::observe(counters.exited) != 0)) {
         const Locked locked(hook.lock);
-        m_newsSeen = hook.clients.notifications();
+        m_notificationsSeen = hook.clients.notifications();
         m_statusDueNs = nowNs + kStatusPeriodNs;
-        m_newsHead = hook.recorder.mainRing().head();
-        if (!gatherNews(hook, client, m_news))
+        m_reportsHead = hook.recorder.mainRing().head();
+        if (!appendReports(hook, client, m_reports))
             return false;
     }
 
     const uint64_t written = amountWritten(counters);
     const uint64_t frame = base::observe(counters.frame);
-    if (!m_behind && m_news.empty() && written == m_writtenSeen &&
+    if (!m_behind && m_reports.empty() && written == m_writtenSeen &&
         (frame == m_frameSeen || nowNs < m_progressDueNs))
         return true;
     m_writtenSeen = written;
@@ -175,13 +175,13 @@ bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowN
         return false;
     m_behind = batch.more;
     m_ended = batch.ended;
-    if (batch.more && !journal::JournalReader::isPast(m_cursor, m_newsHead))
+    if (batch.more && !journal::JournalReader::isPast(m_cursor, m_reportsHead))
         return true;
-    bool ok = base::append(m_out, base::view(m_news));
-    m_news.clear();
+    bool ok = base::append(m_out, base::view(m_reports));
+    m_reports.clear();
     if (m_ended) {
         const Locked locked(hook.lock);
-        ok = ok && gatherNews(hook, client, m_out);
+        ok = ok && appendReports(hook, client, m_out);
     }
     return ok;
 }

@@ -46,10 +46,10 @@ private:
     bool m_behind = false;
     bool m_ended = false;
 
-    /// Held back until the history has been sent as far as `m_newsHead`.
-    base::Bytes m_news;
-    uint64_t m_newsHead = 0;
-    uint32_t m_newsSeen = 0;
+    /// Status, Reply and Hits records, held back until the history has been sent as far as `m_reportsHead`.
+    base::Bytes m_reports;
+    uint64_t m_reportsHead = 0;
+    uint32_t m_notificationsSeen = 0;
     int64_t m_statusDueNs = 0;
 
     uint64_t m_writtenSeen = 0;

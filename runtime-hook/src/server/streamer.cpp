@@ -12,10 +12,10 @@ namespace {
 
 constexpr int kIdlePollMs = 8;
 /// Just after a command, when someone is likely to be waiting for the answer.
-constexpr int kEagerPollMs = 1;
-constexpr int64_t kEagerNs = 50'000'000;
+constexpr int kFastPollMs = 1;
+constexpr int64_t kFastPollPeriodNs = 50'000'000;
 constexpr int64_t kSamplePeriodNs = 250'000'000;
-constexpr int64_t kFarewellNs = 400'000'000;
+constexpr int64_t kShutdownNs = 400'000'000;
 
 /// The waking socket and the two listeners.
 constexpr size_t kOwnSockets = 3;
@@ -34,14 +34,14 @@ struct Streamer {
     Connection* connections[kMaxClients] = {};
     size_t connectionCount = 0;
 
-    int64_t eagerUntilNs = 0;
+    int64_t fastPollUntilNs = 0;
     int64_t sampleDueNs = 0;
 
     void run();
     bool serve(int timeoutMs);
     int pollTimeoutMs(int64_t nowNs) const;
     void makeRoom();
-    bool admit(platform::Handle listener);
+    bool accept(platform::Handle listener);
     void drop(size_t index);
     void closeSockets();
 };
@@ -60,9 +60,9 @@ void Streamer::run() {
             connections[i]->socket = platform::kNoHandle;
         break;
     }
-    const int64_t deadlineNs = platform::monotonicNs() + kFarewellNs;
+    const int64_t deadlineNs = platform::monotonicNs() + kShutdownNs;
     while (connectionCount > 0 && wake[0] != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
-           serve(kEagerPollMs)) {
+           serve(kFastPollMs)) {
     }
     while (connectionCount > 0)
         drop(connectionCount - 1);
@@ -73,19 +73,19 @@ int Streamer::pollTimeoutMs(int64_t nowNs) const {
         if (connections[i]->isBehind() && !connections[i]->isBlocked())
             return 0;
     }
-    return connectionCount == 0 ? -1 : nowNs < eagerUntilNs ? kEagerPollMs : kIdlePollMs;
+    return connectionCount == 0 ? -1 : nowNs < fastPollUntilNs ? kFastPollMs : kIdlePollMs;
 }
 
 /// False if the game has closed one of our handles.
 bool Streamer::serve(int timeoutMs) {
-    const bool leaving = stopping.load(std::memory_order_acquire);
+    const bool shuttingDown = stopping.load(std::memory_order_acquire);
     platform::SocketWait waits[kMaxClients + kOwnSockets];
     const size_t count = connectionCount;
     for (size_t i = 0; i < count; ++i)
         waits[i] = {connections[i]->socket, connections[i]->isBlocked(), false};
     size_t total = count;
     for (const platform::Handle own : {wake[0], listeners.local, listeners.loopback}) {
-        if (own != platform::kNoHandle && !leaving)
+        if (own != platform::kNoHandle && !shuttingDown)
             waits[total++] = {own, false, false};
     }
     if (!platform::waitForSockets(waits, total, timeoutMs))
@@ -101,50 +101,50 @@ bool Streamer::serve(int timeoutMs) {
     for (size_t i = count; i-- > 0;) {
         Connection& connection = *connections[i];
         if (waits[i].readable)
-            eagerUntilNs = nowNs + kEagerNs;
+            fastPollUntilNs = nowNs + kFastPollPeriodNs;
         if ((waits[i].readable && !connection.receive(*hook, reader)) ||
-            !connection.send(*hook, reader, nowNs) || (leaving && connection.isFinished()))
+            !connection.send(*hook, reader, nowNs) || (shuttingDown && connection.isFinished()))
             drop(i);
     }
     for (size_t i = count + 1; i < total; ++i) {
         // If the game has run out of descriptors, the listener stays ready and accepting keeps failing.
-        if (waits[i].readable && !admit(waits[i].socket))
+        if (waits[i].readable && !accept(waits[i].socket))
             platform::sleepUs(kIdlePollMs * 1000);
     }
-    return leaving || !waits[count].readable || stopping.load(std::memory_order_acquire);
+    return shuttingDown || !waits[count].readable || stopping.load(std::memory_order_acquire);
 }
 
 /// Connections that never say hello must not keep out those that do.
 void Streamer::makeRoom() {
-    size_t strangers = 0;
+    size_t ungreeted = 0;
     size_t oldest = 0;
     for (size_t i = connectionCount; i-- > 0;) {
         if (!connections[i]->isGreeted()) {
-            ++strangers;
+            ++ungreeted;
             oldest = i;
         }
     }
-    if (strangers >= kMaxStrangers || (strangers > 0 && connectionCount == kMaxClients))
+    if (ungreeted >= kMaxUngreeted || (ungreeted > 0 && connectionCount == kMaxClients))
         drop(oldest);
 }
 
-bool Streamer::admit(platform::Handle listener) {
+bool Streamer::accept(platform::Handle listener) {
     makeRoom();
     // Nothing is allocated while forkLock is held: an allocator's own fork handler may have locked it.
     auto* connection = base::create<Connection>();
-    bool admitted = false;
+    bool accepted = false;
     if (connection) {
         const Locked held(forkLock);
         connection->socket = platform::acceptClient(listener);
         if (listener == listeners.loopback)
             connection->token = listeners.token.view();
-        admitted = connection->socket != platform::kNoHandle && connectionCount < kMaxClients;
-        if (admitted)
+        accepted = connection->socket != platform::kNoHandle && connectionCount < kMaxClients;
+        if (accepted)
             connections[connectionCount++] = connection;
         else
             platform::closeHandle(connection->socket);
     }
-    if (!admitted) {
+    if (!accepted) {
         base::destroy(connection);
         return false;
     }

@@ -62,7 +62,7 @@ end
 local Watcher = {}
 Watcher.__index = Watcher
 
--- From the machine's method: the Watcher's, the wrapper, and then the game.
+-- Call levels from the machine's method to the game: the Watcher's method, the wrapper, the game.
 local FROM_THE_GAME = { level = 3 }
 local FORCED = { file = "" }
 local UNSEEN = { file = "", reason = "found by asking the library for its current state" }
@@ -100,7 +100,7 @@ function Watcher:leave(caller)
     self.machine:pop(caller == Watcher.force and FORCED or FROM_THE_GAME)
 end
 
---- Puts right what the library refused, or did without the wrappers.
+--- Corrects the reported stack after the library has refused a change, or made one without the wrappers.
 function Watcher:catch_up()
     local stack, current = self.stack, self:current()
     if rawequal(stack[#stack], current) then return end
