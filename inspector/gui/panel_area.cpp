@@ -80,7 +80,7 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     connect(details, &DetailsView::callStackRequested, this,
             [this, symbolizer, &model](const std::vector<CallFrame>& calls) {
                 symbolizer->resolve(calls, model.history()->game, details,
-                                    [this](const CallStack& stack) { details->showCallStack(stack); });
+                                    [this](const CallStack& found) { details->showCallStack(found); });
             });
 
     graph->setShowsPictures(workspace.settings().value(setting::kPictures).toBool());

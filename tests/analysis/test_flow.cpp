@@ -5,6 +5,7 @@
 #include "analysis/verdict.h"
 #include "support/histories.h"
 #include "support/sandbox.h"
+#include "words/finding_text.h"
 #include "words/labels.h"
 
 #include <QStringEncoder>
@@ -176,4 +177,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(TestFlow)
 #include "test_flow.moc"
-#include "words/finding_text.h"

@@ -65,8 +65,9 @@ private slots:
     void aKindHasOneWordForPeopleAndOneForPrograms() {
         QFETCH(QString, command);
         const Sandbox sandbox;
-        const Finished finished = statescope(command.split(' ') << sandbox.write("a.jsonl", kTimedRun)
-                                                                << sandbox.write("b.jsonl", linesOf("Menu")));
+        const Finished finished =
+            testing::statescope(command.split(' ') << sandbox.write("a.jsonl", kTimedRun)
+                                                   << sandbox.write("b.jsonl", linesOf("Menu")));
         QSet<QString> spellings;
         for (const auto& match : QRegularExpression("switch(.base)?").globalMatch(QString(finished.out)))
             spellings << match.captured();

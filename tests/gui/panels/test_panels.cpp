@@ -10,6 +10,7 @@
 #include "gui/panels/transitions/transition_table.h"
 #include "gui/widgets/row_view.h"
 #include "support/sandbox.h"
+#include "words/transition_text.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
@@ -419,4 +420,3 @@ private slots:
 
 QTEST_MAIN(TestPanels)
 #include "test_panels.moc"
-#include "words/transition_text.h"
