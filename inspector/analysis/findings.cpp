@@ -43,7 +43,6 @@ public:
         }
     }
 
-    const History& history() const override { return *m_history; }
     int64_t frame() const override { return m_frame; }
     Index top(Index instance) const override { return m_instances[instance].top; }
     const std::vector<Index>& queue(Index instance) const override { return m_instances[instance].queue; }
@@ -178,7 +177,6 @@ private:
     std::shared_ptr<const Flow> m_flow;
     std::vector<std::unique_ptr<Rule>> m_rules;
     size_t m_running = 0;
-    const History* m_history = nullptr;
     Index m_nextTransition = 0;
     Index m_nextEvent = 0;
     int64_t m_frame = kUnknown;

@@ -46,8 +46,6 @@ public:
     /// With null, each rule has its defaults.
     explicit Checker(std::shared_ptr<const Flow> flow = nullptr);
     ~Checker();
-    Checker(const Checker&) = delete;
-    Checker& operator=(const Checker&) = delete;
 
     /// Takes the same history as last time, or a later snapshot of it.
     void update(const History& history);

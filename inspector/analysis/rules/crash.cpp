@@ -14,26 +14,25 @@ bool isFault(int signal) {
 
 class Crash : public Rule {
     void onEnd() const override {
-        const History& history = context().history();
-        if (history.ending != Ending::Crashed)
+        if (history().ending != Ending::Crashed)
             return;
-        Report found{history.now};
-        found.doubtful = !isFault(history.signal);
-        found.message = history.signal == 0
+        Report found{history().now};
+        found.doubtful = !isFault(history().signal);
+        found.message = history().signal == 0
                             ? "The game ended without a normal exit; it crashed or was killed."
-                        : found.doubtful ? "The game was stopped by " + signalName(history.signal) + '.'
-                                         : "The game died of " + signalName(history.signal) + '.';
-        if (history.transitions().empty()) {
-            found.instance = mainInstance(history, mainMachine(history));
+                        : found.doubtful ? "The game was stopped by " + signalName(history().signal) + '.'
+                                         : "The game died of " + signalName(history().signal) + '.';
+        if (history().transitions().empty()) {
+            found.instance = mainInstance(history(), mainMachine(history()));
             found.message += " It had made no transition.";
         } else {
-            found.transition = history.transitions().size() - 1;
-            const Transition& last = history.transitions().back();
+            found.transition = history().transitions().size() - 1;
+            const Transition& last = history().transitions().back();
             found.instance = last.instance;
-            found.states = {stateOf(history, last.after)};
-            found.context = askingContext(history, found.transition);
+            found.states = {stateOf(history(), last.after)};
+            found.context = askingContext(history(), found.transition);
             found.message += " Its last transition was " + kindText(last.kind) + ' ' +
-                             transitionText(history, found.transition) + ", in " + frameText(last.frame) +
+                             transitionText(history(), found.transition) + ", in " + frameText(last.frame) +
                              '.';
         }
         found.message += pendingRequests();
@@ -42,13 +41,12 @@ class Crash : public Rule {
 
     std::string pendingRequests() const {
         constexpr size_t kNamed = 5;
-        const History& history = context().history();
         std::vector<std::string> named;
         size_t count = 0;
-        for (Index instance = 0; instance < history.instances().size(); ++instance) {
+        for (Index instance = 0; instance < history().instances().size(); ++instance) {
             for (const Index request : context().queue(instance)) {
                 if (++count <= kNamed)
-                    named.push_back(requestText(history.request(request)));
+                    named.push_back(requestText(history().request(request)));
             }
         }
         if (count > kNamed)

@@ -11,16 +11,14 @@ class Empty : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         m_emptyWait.erase(made.instance);
         if (made.after == kNone && !made.forced && made.frame != kUnknown)
-            watch(made.instance, transition, stateOf(context().history(), made.before),
-                  whenOf(context().history(), transition));
+            watch(made.instance, transition, stateOf(history(), made.before), whenOf(history(), transition));
     }
 
     void onEvent(const Event& event) override {
         if (event.type == Event::Type::Close)
             m_emptyWait.erase(event.item);
         if (event.type == Event::Type::Open && context().top(event.item) == kNone && event.frame != kUnknown)
-            watch(event.item, kNone, kNone,
-                  {context().history().instance(event.item).resets[0].at, event.frame});
+            watch(event.item, kNone, kNone, {history().instance(event.item).resets[0].at, event.frame});
     }
 
     void watch(Index instance, Index transition, Index last, When since) {

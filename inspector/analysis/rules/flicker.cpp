@@ -11,7 +11,7 @@ class Flicker : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
         if (made.frame == kUnknown || made.after == kNone)
             return;
-        const EdgeKey edge = edgeOf(context().history(), transition);
+        const EdgeKey edge = edgeOf(history(), transition);
         Streak& streak = m_streaks[made.instance];
         if (edge.forced || edge.from == kNone || edge.from == edge.to) {
             streak = {};

@@ -10,15 +10,14 @@ class Hitch : public Rule {
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::FrameEnd)
             return;
-        const History& history = context().history();
-        const int64_t durationNs = history.frameEnd(event.item).durationNs;
+        const int64_t durationNs = history().frameEnd(event.item).durationNs;
         const Index slowest = slowestBefore(event.position);
         m_checkedUpTo = event.position;
         if (slowest == kNone)
             return;
-        const Transition& made = history.transition(slowest);
-        const bool enters = !changeOf(history, slowest).entered.empty();
-        const Index state = stateOf(history, enters ? made.after : made.before);
+        const Transition& made = history().transition(slowest);
+        const bool enters = !changeOf(history(), slowest).entered.empty();
+        const Index state = stateOf(history(), enters ? made.after : made.before);
         if (static_cast<double>(durationNs) / 1e6 <= context().threshold(made.instance, state))
             return;
         const std::string message = std::string("The frame that ") + (enters ? "entered " : "left ") +
@@ -30,17 +29,16 @@ class Hitch : public Rule {
     /// Of the frame's transitions, the one whose callbacks took longest, else the first that left a state on
     /// top. kNone for a frame with a forced one, and for frame 0, which is the game starting up.
     Index slowestBefore(Index end) const {
-        const History& history = context().history();
         Index slowest = kNone;
         std::pair<int64_t, bool> worst{-1, false};
         for (Index t = end;
-             t > m_checkedUpTo && history.transition(t - 1).frame == history.transition(end - 1).frame;) {
-            const Transition& made = history.transition(--t);
+             t > m_checkedUpTo && history().transition(t - 1).frame == history().transition(end - 1).frame;) {
+            const Transition& made = history().transition(--t);
             if (made.forced || made.frame <= 0)
                 return kNone;
             std::pair<int64_t, bool> cost{0, made.after != kNone};
-            if (!history.instance(made.instance).callbacks.empty()) {
-                for (const CallbackView& callback : callbacksOf(history, t))
+            if (!history().instance(made.instance).callbacks.empty()) {
+                for (const CallbackView& callback : callbacksOf(history(), t))
                     addNs(cost.first, callback.durationNs);
             }
             if (cost >= worst) {

@@ -26,17 +26,16 @@ class Leak : public Rule {
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Dispatch)
             return;
-        const History& history = context().history();
-        const Dispatch& dispatch = history.dispatch(event.item);
+        const Dispatch& dispatch = history().dispatch(event.item);
         const FlowMachine* flow = context().flow(dispatch.instance);
         if (!flow)
             return;
-        const std::vector<Index> visits = visitsOf(history, dispatch.top);
-        const std::vector<LayerView> layers = layersOf(history, event.item);
+        const std::vector<Index> visits = visitsOf(history(), dispatch.top);
+        const std::vector<LayerView> layers = layersOf(history(), event.item);
         Index reached = kNone;
         for (size_t depth = 0; depth < visits.size(); ++depth) {
-            const Visit& visit = history.visit(visits[depth]);
-            const auto expected = flow->states.find(history.state(visit.state).name);
+            const Visit& visit = history().visit(visits[depth]);
+            const auto expected = flow->states.find(history().state(visit.state).name);
             const bool stops = expected != flow->states.end() && expected->second.*barrier.stops;
             if (stops && reached != kNone && m_reported.insert(visits[depth]).second) {
                 const Index opening = visit.entered & Visit::kBoundary ? kNone : visit.entered;
@@ -46,7 +45,7 @@ class Leak : public Rule {
                                   barrier.what + (" reached " + context().name(reached)) + " under " +
                                       context().name(visit.state) + ", which " + barrier.why + '.',
                                   opening,
-                                  opening == kNone ? kNone : askingContext(history, opening)});
+                                  opening == kNone ? kNone : askingContext(history(), opening)});
             }
             if (layers[depth].phases[static_cast<int>(barrier.phase)].amount != 0)
                 reached = visit.state;

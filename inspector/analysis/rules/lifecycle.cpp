@@ -14,26 +14,25 @@ class Lifecycle : public Rule {
         InstanceRecord& record = markChanged(made.instance);
         record.skipFrame |= made.forced;
         for (const Index visit : change.entered)
-            ++record.frame[context().history().visit(visit).state].entered;
+            ++record.frame[history().visit(visit).state].entered;
         for (const Index visit : change.left) {
-            FrameCounts& counts = record.frame[context().history().visit(visit).state];
+            FrameCounts& counts = record.frame[history().visit(visit).state];
             ++counts.left;
             counts.leaving = transition;
         }
     }
 
     void onEvent(const Event& event) override {
-        const History& history = context().history();
         if (event.type == Event::Type::Callback) {
-            onCallback(history.callback(event.item));
+            onCallback(history().callback(event.item));
         } else if (event.type == Event::Type::Gap) {
             // The gap may hide half of a change, so the frames on both sides of it are not checked.
             m_gapFrame = event.frame;
             for (const Index instance : m_changed)
                 m_records[instance].skipFrame = true;
         } else if (event.type == Event::Type::Open) {
-            for (const Index visit : visitsOf(history, context().top(event.item)))
-                ++m_records[event.item].balances[history.visit(visit).state].onStack;
+            for (const Index visit : visitsOf(history(), context().top(event.item)))
+                ++m_records[event.item].balances[history().visit(visit).state].onStack;
         } else if (event.type == Event::Type::Close) {
             if (context().frame() != kUnknown)
                 checkFrame(event.item, m_records[event.item], true);
@@ -42,7 +41,7 @@ class Lifecycle : public Rule {
     }
 
     void onEnd() const override {
-        if (context().history().ending != Ending::Exited)
+        if (history().ending != Ending::Exited)
             return;
         for (const Index instance : m_changed) {
             if (const auto found = m_records.find(instance); found != m_records.end()) {

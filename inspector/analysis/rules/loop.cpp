@@ -17,12 +17,12 @@ class Loop : public Rule {
             frame = {made.frame, {{hashOf(made.before), 0}}, false};
         if (made.after == kNone || frame.reported)
             return;
-        const Index top = stateOf(context().history(), made.after);
+        const Index top = stateOf(history(), made.after);
         const auto [seen, isNew] = frame.returns.try_emplace(hashOf(made.after), 0);
         if (isNew || ++seen->second <= context().threshold(made.instance, top))
             return;
         frame.reported = true;
-        const std::string message = "The stack " + stackText(context().history(), made.after) +
+        const std::string message = "The stack " + stackText(history(), made.after) +
                                     " came back more than " + countOf(seen->second - 1, "time") +
                                     " within one frame.";
         // Frame 0 is only known to be a frame once the game has ticked.
@@ -44,10 +44,9 @@ class Loop : public Rule {
     };
 
     uint64_t hashOf(Index top) const {
-        const History& history = context().history();
         uint64_t hash = 0;
-        for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
-            hash = (hash + stateOf(history, layer) + 1) * 0x9E3779B97F4A7C15U;
+        for (Index layer = top; layer != kNone; layer = history().layer(layer).below) {
+            hash = (hash + stateOf(history(), layer) + 1) * 0x9E3779B97F4A7C15U;
             hash ^= hash >> 29;
         }
         return hash;

@@ -6,21 +6,20 @@ namespace {
 
 class Orphan : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        const History& history = context().history();
         if (made.forced)
             return;
         size_t remaining = change.left.size();
-        for (Index layer = made.before, above = kNone; remaining > 0; layer = history.layer(layer).below) {
-            const Index visit = history.layer(layer).visit;
-            if (history.visit(visit).left != transition) {
+        for (Index layer = made.before, above = kNone; remaining > 0; layer = history().layer(layer).below) {
+            const Index visit = history().layer(layer).visit;
+            if (history().visit(visit).left != transition) {
                 above = visit;
                 continue;
             }
             --remaining;
             // A visit that is older than the one under it was not opened by it.
             if (above != kNone && above > visit && !isRenewed(visit, above, change)) {
-                const Index parent = history.visit(visit).state;
-                const Index child = history.visit(above).state;
+                const Index parent = history().visit(visit).state;
+                const Index child = history().visit(above).state;
                 const std::string message = context().name(parent) + " was removed from under " +
                                             context().name(child) + ", which it had opened.";
                 context().reportAt(transition, {.states = {parent, child}, .message = message});
@@ -32,12 +31,11 @@ class Orphan : public Rule {
     /// A level may give way to a new visit of itself, in place or pushed over it.
     bool isRenewed(Index visit, Index above, const StackChange& change) const {
         const auto isSameState = [&](Index other) {
-            return context().history().visit(other).state == context().history().visit(visit).state;
+            return history().visit(other).state == history().visit(visit).state;
         };
-        const History& history = context().history();
-        return std::any_of(change.entered.begin(), change.entered.end(), isSameState) ||
+        return std::ranges::any_of(change.entered, isSameState) ||
                (isSameState(above) &&
-                beginOf(history, above).frame == endOf(history, visit).value_or(When{}).frame);
+                beginOf(history(), above).frame == endOf(history(), visit).value_or(When{}).frame);
     }
 };
 

@@ -8,15 +8,14 @@
 namespace inspector {
 namespace {
 
-Report reportOf(const RuleContext& context, const Request& request, std::string message) {
-    return {request.at,
-            request.instance,
-            {stateOf(context.history(), context.top(request.instance))},
-            std::move(message),
-            kNone,
-            request.context,
-            {},
-            requestText(request)};
+/// `asker` is the state that was on top when the request was made.
+Report reportOf(const Request& request, Index asker, std::string message) {
+    return {.at = request.at,
+            .instance = request.instance,
+            .states = {asker},
+            .message = std::move(message),
+            .context = request.context,
+            .detail = requestText(request)};
 }
 
 /// A game that refuses the second request within the frame has the race under control.
@@ -24,7 +23,7 @@ class RequestRace : public Rule {
     void onTransition(Index transition, const Transition&, const StackChange&) override {
         if (m_suspects.empty())
             return;
-        for (const Index request : requestsOf(context().history(), transition))
+        for (const Index request : requestsOf(history(), transition))
             confirm(request);
     }
 
@@ -33,15 +32,14 @@ class RequestRace : public Rule {
             m_suspects.erase(event.item);
         if (event.type != Event::Type::Request)
             return;
-        const History& history = context().history();
-        const Request& second = history.request(event.item);
+        const Request& second = history().request(event.item);
         const std::vector<Index>& queue = context().queue(second.instance);
-        if (!second.afterInput || second.forced || queue.empty() || history.request(queue.back()).forced ||
+        if (!second.afterInput || second.forced || queue.empty() || history().request(queue.back()).forced ||
             context().cancelsOut(second.instance, queue.back()))
             return;
         m_suspects[event.item] =
-            reportOf(context(), second,
-                     "Input arrived while the request to " + requestText(history.request(queue.back())) +
+            reportOf(second, context().topState(second.instance),
+                     "Input arrived while the request to " + requestText(history().request(queue.back())) +
                          " was still queued, and a second request followed: " + requestText(second) + '.');
         context().atFrame(event.frame + 1, [this, request = event.item] { confirm(request); });
     }
@@ -63,8 +61,8 @@ class LostRequest : public Rule {
     void onEvent(const Event& event) override {
         if (event.type != Event::Type::Request || event.frame == kUnknown)
             return;
-        const Request& request = context().history().request(event.item);
-        const Index asker = stateOf(context().history(), context().top(request.instance));
+        const Request& request = history().request(event.item);
+        const Index asker = context().topState(request.instance);
         const auto patience = static_cast<int64_t>(context().threshold(request.instance, asker));
         if (!request.forced)
             context().atFrame(event.frame + patience + 1, [this, index = event.item, asker, patience] {
@@ -73,17 +71,15 @@ class LostRequest : public Rule {
     }
 
     void checkSettled(Index index, Index asker, int64_t patience) {
-        const Request& request = context().history().request(index);
+        const Request& request = history().request(index);
         const bool settledInTime = request.outcome != Request::Outcome::Pending &&
                                    request.settled.frame <= request.at.frame + patience;
         if (settledInTime || context().cancelsOut(request.instance, index))
             return;
-        Report report =
-            reportOf(context(), request,
-                     "The request to " + requestText(request) + " was neither applied nor refused within " +
-                         countOf(patience, "frame") + '.');
-        report.states = {asker};
-        context().report(std::move(report));
+        const std::string message = "The request to " + requestText(request) +
+                                    " was neither applied nor refused within " + countOf(patience, "frame") +
+                                    '.';
+        context().report(reportOf(request, asker, message));
     }
 };
 

@@ -30,7 +30,7 @@ struct Report {
 /// records may change, such as a request's outcome, or live results would differ from a file's.
 class RuleContext {
 public:
-    virtual const History& history() const = 0;
+    const History& history() const { return *m_history; }
     /// The latest frame so far, or kUnknown.
     virtual int64_t frame() const = 0;
     virtual Index top(Index instance) const = 0;
@@ -45,6 +45,8 @@ public:
     virtual void atFrame(int64_t frame, std::function<void()> action) = 0;
     virtual void report(Report report) = 0;
 
+    /// kNone if the stack is empty.
+    Index topState(Index instance) const { return stateOf(history(), top(instance)); }
     /// As a message should spell it.
     std::string name(Index state) const;
     /// Reports at a transition, with the source line of whoever asked for it.
@@ -55,6 +57,7 @@ public:
 
 protected:
     ~RuleContext() = default;
+    const History* m_history = nullptr;
 };
 
 class Rule {
@@ -74,6 +77,7 @@ public:
 
 protected:
     RuleContext& context() const { return *m_context; }
+    const History& history() const { return m_context->history(); }
 
 private:
     RuleContext* m_context = nullptr;

@@ -9,16 +9,15 @@ namespace {
 
 class UnexpectedTransition : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
-        const History& history = context().history();
         const FlowMachine* flow = context().flow(made.instance);
-        if (!flow || made.after == kNone || isFirstState(history, transition))
+        if (!flow || made.after == kNone || isFirstState(history(), transition))
             return;
-        const EdgeKey edge = edgeOf(history, transition);
+        const EdgeKey edge = edgeOf(history(), transition);
         if (!needsListing(edge.kind, edge.forced))
             return;
         const auto [verdict, isNew] = m_allowed.try_emplace({edge.from, edge.to});
         if (isNew)
-            verdict->second = flow->allows(flowEdgeOf(history, edge));
+            verdict->second = flow->allows(flowEdgeOf(history(), edge));
         if (verdict->second)
             return;
         const std::string message = "The game went from " + context().name(edge.from) + " to " +
