@@ -57,6 +57,8 @@ private slots:
         QVERIFY(machine.states.at("Pause").modal && machine.states.at("Pause").pauses);
         QCOMPARE(machine.rules.at("duplicate").severity, Severity::Off);
         QCOMPARE(machine.rules.at("hitch").threshold, 33.5);
+        QCOMPARE(machine.rules.at("hitch").severity, Severity::Error);
+        QCOMPARE(machine.states.at("Pause").rules.at("growth").threshold, 6.0);
         QCOMPARE(writeFlow(*parseFlow(writeFlow(*flow))), writeFlow(*parseFlow(kFlow)));
     }
 

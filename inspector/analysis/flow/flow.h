@@ -57,6 +57,7 @@ FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
 
 /// The error begins with "LINE:COLUMN: ".
 Result<Flow> parseFlow(std::string_view bytes);
+/// Writes what learnFlow() finds: the transitions, and the states with `modal` and `pauses`.
 std::string writeFlow(const Flow& flow);
 /// The flow that these runs satisfy.
 Flow learnFlow(const std::vector<HistoryPtr>& histories);

@@ -5,8 +5,6 @@
 #include "base/spelling.h"
 #include "words/labels.h"
 
-#include <charconv>
-
 namespace inspector {
 namespace {
 
@@ -42,8 +40,7 @@ private:
                           "a list, such as [{\"from\": \"Menu\", \"to\": \"Game\"}]")) {
                 std::vector<FlowEdge>& edges = machine.transitions.emplace();
                 for (const EditedJson& item : member.children) {
-                    if (const FlowEdge listed = edge(item);
-                        std::find(edges.begin(), edges.end(), listed) == edges.end())
+                    if (const FlowEdge listed = edge(item); std::ranges::find(edges, listed) == edges.end())
                         edges.push_back(listed);
                 }
             }
@@ -82,7 +79,7 @@ private:
             names.emplace_back(rule.name);
         RuleSettings settings;
         for (const EditedJson& member : members(json, "\"rules\"")) {
-            const size_t rule = std::find(names.begin(), names.end(), member.key) - names.begin();
+            const size_t rule = std::ranges::find(names, member.key) - names.begin();
             if (rule == names.size())
                 fail(member.keyPlace, unknownName("rule", member.key, names));
             else
@@ -125,7 +122,7 @@ private:
         static const std::vector<EditedJson> none;
         if (is(json, Type::Object, what, "an object, in { }")) {
             for (const EditedJson& member : json.children) {
-                if (!keys.empty() && std::find(keys.begin(), keys.end(), member.key) == keys.end())
+                if (!keys.empty() && std::ranges::find(keys, member.key) == keys.end())
                     fail(member.keyPlace, unknownName("key", member.key, keys));
             }
         }
@@ -158,23 +155,6 @@ std::string inLine(const std::vector<std::string>& items) {
     return '{' + joined(items, ", ") + '}';
 }
 
-void addRules(const RuleSettings& rules, std::vector<std::string>& members) {
-    std::vector<std::string> items;
-    for (const auto& [name, setting] : rules) {
-        std::vector<std::string> parts;
-        const std::string severity = setting.severity ? jsonString(nameOf(*setting.severity)) : "";
-        if (setting.severity)
-            parts.push_back("\"severity\": " + severity);
-        if (char text[32]; setting.threshold)
-            parts.push_back("\"threshold\": " +
-                            std::string(text, std::to_chars(text, std::end(text), *setting.threshold).ptr));
-        items.push_back(jsonString(name) + ": " +
-                        (setting.severity && !setting.threshold ? severity : inLine(parts)));
-    }
-    if (!items.empty())
-        members.push_back("\"rules\": " + inLine(items));
-}
-
 std::string machineText(const FlowMachine& machine) {
     const auto end = [](const std::optional<std::string>& name) { return name ? jsonString(*name) : "null"; };
     std::vector<std::string> members;
@@ -187,16 +167,13 @@ std::string machineText(const FlowMachine& machine) {
     std::vector<std::string> states;
     for (const auto& [name, state] : machine.states) {
         std::vector<std::string> parts;
-        for (const auto& [key, isSet] :
-             {std::pair("modal", state.modal), {"pauses", state.pauses}, {"final", state.final}}) {
-            if (isSet)
-                parts.push_back(jsonString(key) + ": true");
-        }
-        addRules(state.rules, parts);
+        if (state.modal)
+            parts.emplace_back("\"modal\": true");
+        if (state.pauses)
+            parts.emplace_back("\"pauses\": true");
         states.push_back(jsonString(name) + ": " + inLine(parts));
     }
     members.push_back("\"states\": " + block(states, 3));
-    addRules(machine.rules, members);
     return block(members, 2);
 }
 
@@ -220,9 +197,7 @@ std::string writeFlow(const Flow& flow) {
     std::vector<std::string> machines;
     for (const auto& [name, machine] : flow.machines)
         machines.push_back(jsonString(name) + ": " + machineText(machine));
-    std::vector<std::string> members{"\"machines\": " + block(machines, 1)};
-    addRules(flow.rules, members);
-    return block(members, 0) + '\n';
+    return block({"\"machines\": " + block(machines, 1)}, 0) + '\n';
 }
 
 } // namespace inspector
