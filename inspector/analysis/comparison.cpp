@@ -54,13 +54,11 @@ Graph overlaid(const Graph& first, Graph graph) {
     return graph;
 }
 
-/// StepReaders one instance's transitions as the graph sees them: emptying and refilling is one step.
+/// Reads one instance's transitions as the graph sees them: emptying and refilling is one step.
 class StepReader {
 public:
-    StepReader(const History& history, Index instance) : m_history(history) {
-        if (instance != kNone)
-            m_own = history.instance(instance).transitions;
-    }
+    StepReader(const History& history, SharedVector<Index> transitions)
+        : m_history(history), m_own(std::move(transitions)) {}
 
     Index taken() const { return m_next; }
 
@@ -84,7 +82,7 @@ private:
 std::optional<Divergence> divergenceOf(const History& first, const History& second,
                                        std::string_view machine) {
     // Instances are paired by ordinal. Text may use an ordinal again, and then its uses are paired in order.
-    std::map<std::pair<uint32_t, Index>, std::array<Index, 2>> pairs;
+    std::map<std::pair<uint32_t, Index>, std::array<SharedVector<Index>, 2>> pairs;
     for (const int side : {0, 1}) {
         const History& history = side == 0 ? first : second;
         const Index found = findMachine(history, machine);
@@ -92,14 +90,13 @@ std::optional<Divergence> divergenceOf(const History& first, const History& seco
         for (const Index instance :
              found == kNone ? SharedVector<Index>() : history.machine(found).instances) {
             const uint32_t ordinal = history.instance(instance).ordinal;
-            pairs.try_emplace({ordinal, turns[ordinal]++}, std::array{kNone, kNone}).first->second[side] =
-                instance;
+            pairs[{ordinal, turns[ordinal]++}][side] = history.instance(instance).transitions;
         }
     }
     std::optional<Divergence> earliest;
-    for (const auto& [key, instances] : pairs) {
-        StepReader a(first, instances[0]);
-        StepReader b(second, instances[1]);
+    for (const auto& [key, transitions] : pairs) {
+        StepReader a(first, transitions[0]);
+        StepReader b(second, transitions[1]);
         Divergence divergence{key.first};
         do {
             divergence.shared = a.taken();
@@ -118,7 +115,7 @@ std::optional<Divergence> divergenceOf(const History& first, const History& seco
 
 bool MachineComparison::differs() const {
     const auto isOneSided = [](const GraphEdge& edge) { return edge.status != GraphStatus::Plain; };
-    return divergence || std::any_of(graph.edges.begin(), graph.edges.end(), isOneSided);
+    return divergence || std::ranges::any_of(graph.edges, isOneSided);
 }
 
 std::vector<MachineComparison> compareRuns(const HistoryPtr& first, const HistoryPtr& second) {

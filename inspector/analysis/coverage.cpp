@@ -6,7 +6,11 @@
 namespace inspector {
 namespace {
 
-Coverage coverageOf(const Graph& graph, const FlowMachine& expected) {
+Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& flow,
+                         const std::string& name) {
+    Graph graph = buildGraph(histories, name);
+    applyFlow(graph, flow, histories);
+    FlowMachine expected = flow.machines.contains(name) ? flow.machines.at(name) : FlowMachine();
     Coverage coverage{graph.machine, graph.nodes.size()};
     coverage.edges = expected.transitions ? expected.transitions->size() : 0;
     std::vector<bool> hasWayOut(graph.nodes.size());
@@ -18,10 +22,9 @@ Coverage coverageOf(const Graph& graph, const FlowMachine& expected) {
     }
     for (size_t index = 0; index < graph.nodes.size(); ++index) {
         const GraphNode& node = graph.nodes[index];
-        const auto state = expected.states.find(node.name);
         if (node.visits == 0)
             coverage.missedStates.push_back(node.name);
-        else if (!hasWayOut[index] && (state == expected.states.end() || !state->second.final))
+        else if (!hasWayOut[index] && !expected.states[node.name].final)
             coverage.deadEnds.push_back(node.name);
     }
     return coverage;
@@ -32,17 +35,13 @@ Coverage coverageOf(const Graph& graph, const FlowMachine& expected) {
 std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const Flow& flow) {
     std::vector<std::string> names = machineNames(histories);
     for (const auto& [name, machine] : flow.machines) {
-        if (std::find(names.begin(), names.end(), name) == names.end())
+        if (std::ranges::find(names, name) == names.end())
             names.push_back(name);
     }
     std::vector<Coverage> coverage;
-    for (const std::string& name : names) {
-        Graph graph = buildGraph(histories, name);
-        applyFlow(graph, flow, histories);
-        const auto expected = flow.machines.find(name);
-        coverage.push_back(
-            coverageOf(graph, expected == flow.machines.end() ? FlowMachine() : expected->second));
-    }
+    coverage.reserve(names.size());
+    for (const std::string& name : names)
+        coverage.push_back(machineCoverage(histories, flow, name));
     return coverage;
 }
 
@@ -50,7 +49,7 @@ std::vector<std::string> suspectNames(const std::vector<HistoryPtr>& histories, 
     const std::vector<std::string> machines = machineNames(histories);
     std::vector<std::string> remarks;
     for (const auto& [name, machine] : flow.machines) {
-        if (std::find(machines.begin(), machines.end(), name) == machines.end()) {
+        if (std::ranges::find(machines, name) == machines.end()) {
             remarks.push_back("No run has it: " + unknownName("machine", name, machines));
             continue;
         }

@@ -30,14 +30,13 @@ std::vector<Index> sortedNodes(const Graph& graph, std::string_view sortBy) {
 }
 
 void sortEdges(Graph& graph, std::string_view sortBy) {
-    if (sortBy == "play")
-        return;
     const auto names = [&graph](const GraphEdge& edge) {
         return std::pair(nodeSpan(graph, edge.from).text, nodeSpan(graph, edge.to).text);
     };
-    std::stable_sort(graph.edges.begin(), graph.edges.end(), [&](const GraphEdge& a, const GraphEdge& b) {
-        return sortBy == "name" ? names(a) < names(b) : a.count > b.count;
-    });
+    if (sortBy == "name")
+        std::ranges::stable_sort(graph.edges, {}, names);
+    else if (sortBy != "play")
+        std::ranges::stable_sort(graph.edges, std::greater(), &GraphEdge::count);
 }
 
 } // namespace

@@ -20,7 +20,7 @@ std::string formatTable(const TextTable& table, std::string_view indent = {});
 /// A table of the states and one of the edges. `sortBy` is one of statisticsOrders().
 std::string statisticsText(Graph graph, std::string_view sortBy);
 Json statesJson(const Graph& graph, std::string_view sortBy);
-Json edgesJson(Graph graph, std::string_view sortBy);
+Json edgesJson(Graph graph, std::string_view sortBy = "play");
 /// The first is the order of play.
 std::vector<std::string> statisticsOrders();
 

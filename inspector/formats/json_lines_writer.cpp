@@ -47,14 +47,13 @@ public:
             member("id", std::to_string(m_history.context(made.context).returnedId));
         if (made.forced)
             member("forced", "true");
-        if (const Context* asker = askerOf(m_history, index)) {
-            if (!asker->file.empty()) {
-                member("file", jsonString(asker->file));
-                member("line", std::to_string(asker->line));
-            }
-            if (!asker->reason.empty())
-                member("reason", jsonString(asker->reason));
+        const Context& asker = m_history.context(askingContext(m_history, index));
+        if (!asker.file.empty()) {
+            member("file", jsonString(asker.file));
+            member("line", std::to_string(asker.line));
         }
+        if (!asker.reason.empty())
+            member("reason", jsonString(asker.reason));
         end();
         for (const CallbackView& callback : callbacksOf(m_history, index)) {
             begin("lifecycle", made.instance, made.frame);
@@ -74,9 +73,10 @@ public:
         end();
     }
 
-    void close(Index instance, When at) {
+    void close(Index instance, std::optional<When> at = {}) {
         begin("close", instance, kUnknown);
-        stamp(at);
+        if (at)
+            stamp(*at);
         end();
     }
 
@@ -98,10 +98,8 @@ public:
     /// Closes what is open at `last`, which would seem to go on through the later runs, and numbers those on.
     void endRun(Moment last) {
         for (Index instance = 0; instance < m_history.instances().size(); ++instance) {
-            if (wants(m_history.instance(instance).machine) && isOpenAt(m_history, instance, last)) {
-                begin("close", instance, kUnknown);
-                end();
-            }
+            if (wants(m_history.instance(instance).machine) && isOpenAt(m_history, instance, last))
+                close(instance);
         }
         for (const Machine& machine : m_history.machines()) {
             uint32_t highest = 0;
@@ -180,9 +178,8 @@ bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
             lines.close(event.item, reset.at);
     };
     for (Index position = from.position; position <= to.position; ++position) {
-        for (; nextEvent < history.events().size() && history.event(nextEvent).position <= position;
-             ++nextEvent)
-            writeEvent(history.event(nextEvent));
+        while (nextEvent < history.events().size() && history.event(nextEvent).position <= position)
+            writeEvent(history.event(nextEvent++));
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);
         if (lines.text.size() >= kPieceSize && !flush(position))

@@ -6,10 +6,11 @@
 namespace inspector {
 namespace {
 
-bool saysWho(const History& history, Index context) {
-    if (context == kNone)
-        return false;
-    const Context& origin = history.context(context);
+bool hasCome(const When& at, Moment moment) {
+    return at.position <= moment.position && at.timeNs <= moment.timeNs;
+}
+
+bool saysWho(const Context& origin) {
     return !origin.file.empty() || !origin.reason.empty() || !origin.calls.empty();
 }
 
@@ -98,14 +99,11 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
     std::vector<Index> pending;
     if (instance == kNone)
         return pending;
-    const auto hasCome = [&](const When& at) {
-        return at.position <= moment.position && at.timeNs <= moment.timeNs;
-    };
     const SharedVector<Index>& requests = history.instance(instance).requests;
-    const Index made = requests.countWhile([&](Index r) { return hasCome(history.request(r).at); });
+    const Index made = requests.countWhile([&](Index r) { return hasCome(history.request(r).at, moment); });
     for (Index i = made - std::min(made, kLookBack); i < made; ++i) {
         const Request& request = history.request(requests[i]);
-        if (request.outcome == Request::Outcome::Pending || !hasCome(request.settled))
+        if (request.outcome == Request::Outcome::Pending || !hasCome(request.settled, moment))
             pending.push_back(requests[i]);
     }
     return pending;
@@ -118,11 +116,11 @@ const Context* askerOf(const History& history, Index transition) {
 
 Index askingContext(const History& history, Index transition) {
     for (const Index request : requestsOf(history, transition)) {
-        if (const Index context = history.request(request).context; saysWho(history, context))
+        if (const Index context = history.request(request).context; saysWho(history.context(context)))
             return context;
     }
     const Index own = history.transition(transition).context;
-    return saysWho(history, own) ? own : kNone;
+    return saysWho(history.context(own)) ? own : kNone;
 }
 
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {
@@ -130,16 +128,13 @@ std::optional<int32_t> returnedIdAt(const History& history, Index instance, Mome
         return std::nullopt;
     const Instance& machine = history.instance(instance);
     const Index transition = lastTransitionAt(machine, moment);
-    const Index count = machine.returned.countWhile([&](const Instance::Returned& returned) {
-        return returned.at.position <= moment.position && returned.at.timeNs <= moment.timeNs;
-    });
+    const Index count =
+        machine.returned.countWhile([&](const auto& returned) { return hasCome(returned.at, moment); });
     const Index context = transition == kNone ? kNone : history.transition(transition).context;
     const bool transitionHasId = history.context(context).hasReturnedId;
     if (count > 0 && (!transitionHasId || machine.returned[count - 1].at.position > transition))
         return machine.returned[count - 1].id;
-    if (transitionHasId)
-        return history.context(context).returnedId;
-    return std::nullopt;
+    return transitionHasId ? std::optional(history.context(context).returnedId) : std::nullopt;
 }
 
 Index dispatchAt(const History& history, Index instance, const When& moment) {
@@ -147,9 +142,8 @@ Index dispatchAt(const History& history, Index instance, const When& moment) {
         return kNone;
     const Instance& machine = history.instance(instance);
     const SharedVector<Index>& own = machine.dispatches;
-    const Index transition = lastTransitionAt(machine, moment);
-    const Index since = transition == kNone ? 0 : transition + 1;
     const Index transitions = machine.transitions.countWhile([&](Index t) { return t < moment.position; });
+    const Index since = transitions == 0 ? 0 : machine.transitions[transitions - 1] + 1;
     const Index until = transitions < machine.transitions.size() ? machine.transitions[transitions] : kNone;
     const Index first = own.countWhile([&](Index d) { return history.dispatch(d).at.position < since; });
     const Index end = own.countWhile([&](Index d) { return history.dispatch(d).at.position <= until; });
@@ -213,11 +207,9 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
     }
     for (const WatchSeries& series : machine.watches) {
         const auto isItsState = [&](Index visit) { return history.visit(visit).state == series.state; };
-        if (series.state != kNone && std::none_of(visits.begin(), visits.end(), isItsState))
+        if (series.state != kNone && std::ranges::none_of(visits, isItsState))
             continue;
-        const Index count = series.samples.countWhile([&](const WatchSeries::Sample& sample) {
-            return sample.at.position <= moment.position && sample.at.timeNs <= moment.timeNs;
-        });
+        const Index count = series.samples.countWhile([&](const auto& s) { return hasCome(s.at, moment); });
         if (count == 0)
             continue;
         const WatchSeries::Sample& sample = series.samples[count - 1];

@@ -34,8 +34,8 @@ public:
 
     Graph finish() {
         for (size_t node = 0; node < m_graph.nodes.size(); ++node) {
-            const State::Cost& cost =
-                m_extras[node].activation.count ? m_extras[node].activation : m_extras[node].frames;
+            const Extra& extra = m_extras[node];
+            const State::Cost& cost = extra.activation.count ? extra.activation : extra.frames;
             if (cost.count > 0)
                 m_graph.nodes[node].enterCostNs = cost.totalNs / cost.count;
         }
@@ -115,8 +115,7 @@ private:
             if (edge.count > 0)
                 taken.push_back(edge);
         }
-        std::sort(taken.begin(), taken.end(),
-                  [](const EdgeTally& a, const EdgeTally& b) { return a.first < b.first; });
+        std::ranges::sort(taken, {}, &EdgeTally::first);
         for (const EdgeTally& edge : taken)
             addEdge(edge);
         addEnding(history, machine);
@@ -193,8 +192,7 @@ private:
             if (chosen[node] && !outsideRange)
                 nodes.push_back(node);
         }
-        std::stable_sort(nodes.begin(), nodes.end(),
-                         [&](Index a, Index b) { return m_extras[a].playOrder < m_extras[b].playOrder; });
+        std::ranges::stable_sort(nodes, {}, [&](Index node) { return m_extras[node].playOrder; });
         return nodes;
     }
 
@@ -230,8 +228,7 @@ private:
 } // namespace
 
 Index Graph::findNode(std::string_view name) const {
-    const auto found =
-        std::find_if(nodes.begin(), nodes.end(), [&](const GraphNode& node) { return node.name == name; });
+    const auto found = std::ranges::find(nodes, name, &GraphNode::name);
     return found == nodes.end() ? kNone : static_cast<Index>(found - nodes.begin());
 }
 
@@ -243,7 +240,7 @@ std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories) 
         for (const Machine& machine : history->machines())
             byOpening.emplace(machine.instances.empty() ? kNone : machine.instances[0], machine.name);
         for (const auto& [instance, name] : byOpening) {
-            if (std::find(names.begin(), names.end(), name) == names.end())
+            if (std::ranges::find(names, name) == names.end())
                 names.push_back(name);
         }
     }

@@ -21,10 +21,14 @@ Progress progressAt(const Instance& instance, Moment moment) {
         instance.resets.countWhile([&](const Instance::Reset& reset) { return hasCome(reset.at, moment); })};
 }
 
-/// Whether a reset is what happened last. There must have been something.
-bool resetIsLast(const Instance& instance, Progress done) {
-    return done.transitions == 0 || (done.resets > 0 && instance.resets[done.resets - 1].at.position >
-                                                            instance.transitions[done.transitions - 1]);
+/// The reset that is what happened last; null if that was a transition, or nothing has happened.
+const Instance::Reset* latestReset(const Instance& instance, Progress done) {
+    if (done.resets == 0)
+        return nullptr;
+    const Instance::Reset& reset = instance.resets[done.resets - 1];
+    const bool isLast =
+        done.transitions == 0 || reset.at.position > instance.transitions[done.transitions - 1];
+    return isLast ? &reset : nullptr;
 }
 
 /// The stack that an instance shows, which is none while it is closed, and since when.
@@ -34,12 +38,10 @@ struct Shown {
 };
 
 Shown shownAfter(const History& history, const Instance& instance, Progress done) {
-    if (done.transitions == 0 && done.resets == 0)
+    if (const Instance::Reset* reset = latestReset(instance, done))
+        return {reset->open ? reset->top : kNone, reset->at.timeNs};
+    if (done.transitions == 0)
         return {};
-    if (resetIsLast(instance, done)) {
-        const Instance::Reset& reset = instance.resets[done.resets - 1];
-        return {reset.open ? reset.top : kNone, reset.at.timeNs};
-    }
     const Transition& transition = history.transition(instance.transitions[done.transitions - 1]);
     return {transition.after, transition.timeNs};
 }
@@ -89,8 +91,7 @@ Index findState(const History& history, Index machine, std::string_view name) {
 Index mainMachine(const History& history) {
     const auto rank = [&](Index index) {
         const Machine& machine = history.machine(index);
-        const bool unused = machine.transitions == 0;
-        return std::tuple(unused, machine.instancesOpened > 1,
+        return std::tuple(machine.transitions == 0, machine.instancesOpened > 1,
                           machine.instances.empty() ? kNone : machine.instances[0]);
     };
     Index best = history.machines().empty() ? kNone : 0;
@@ -152,19 +153,16 @@ Index topAt(const History& history, Index instance, Moment moment) {
         return kNone;
     const Instance& machine = history.instance(instance);
     const Progress done = progressAt(machine, moment);
-    if (done.resets > 0 && resetIsLast(machine, done))
-        return machine.resets[done.resets - 1].top;
-    return shownAfter(history, machine, done).top;
+    const Instance::Reset* reset = latestReset(machine, done);
+    return reset ? reset->top : shownAfter(history, machine, done).top;
 }
 
 bool isOpenAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return false;
-    const Instance& machine = history.instance(instance);
-    const Progress done = progressAt(machine, moment);
-    if (!resetIsLast(machine, done))
-        return true;
-    return done.resets > 0 && machine.resets[done.resets - 1].open;
+    const Progress done = progressAt(history.instance(instance), moment);
+    const Instance::Reset* reset = latestReset(history.instance(instance), done);
+    return reset ? reset->open : done.transitions > 0;
 }
 
 std::vector<Index> visitsOf(const History& history, Index top) {
@@ -188,9 +186,7 @@ When beginOf(const History& history, Index visit) {
 
 std::optional<When> endOf(const History& history, Index visit) {
     const Index left = history.visit(visit).left;
-    if (left == kNone)
-        return std::nullopt;
-    return boundaryOrTransition(history, left);
+    return left == kNone ? std::nullopt : std::optional(boundaryOrTransition(history, left));
 }
 
 std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment moment) {

@@ -7,10 +7,6 @@
 namespace inspector {
 namespace {
 
-Tone toneOf(Severity severity) {
-    return severity == Severity::Error ? Tone::Error : Tone::Warning;
-}
-
 std::string stepText(const History& history, Index transition) {
     if (transition == kNone)
         return "no more";
@@ -22,7 +18,7 @@ std::string stepText(const History& history, Index transition) {
 } // namespace
 
 Span severityMark(Severity severity) {
-    return {severity == Severity::Error ? "✖ " : "▲ ", toneOf(severity)};
+    return severity == Severity::Error ? Span{"✖ ", Tone::Error} : Span{"▲ ", Tone::Warning};
 }
 
 std::string findingLine(const Finding& finding) {
@@ -83,7 +79,7 @@ std::vector<Column> findingColumns(bool severalRuns) {
 }
 
 Row findingRow(const History& history, size_t run, const Finding& finding, const std::vector<When>& times) {
-    const Span severity{std::string(nameOf(finding.severity)), toneOf(finding.severity)};
+    const Span severity{std::string(nameOf(finding.severity)), severityMark(finding.severity).tone};
     const Cell first{.text = {{whenText(history, times.front(), Medium::Graphical), Tone::Link}},
                      .value = static_cast<double>(times.front().timeNs)};
     return {{{severity}},

@@ -88,12 +88,8 @@ public:
 
     bool null() override { return add(begin(Type::Null)); }
     bool boolean(bool value) override { return add(begin(Type::Boolean, value)); }
-    bool number_integer(int64_t value) override {
-        return add(begin(Type::Number, static_cast<double>(value)));
-    }
-    bool number_unsigned(uint64_t value) override {
-        return add(begin(Type::Number, static_cast<double>(value)));
-    }
+    bool number_integer(int64_t value) override { return number_float(static_cast<double>(value), {}); }
+    bool number_unsigned(uint64_t value) override { return number_float(static_cast<double>(value), {}); }
     bool number_float(double value, const std::string&) override { return add(begin(Type::Number, value)); }
     bool string(std::string& value) override { return add(begin(Type::String, 0, value)); }
     bool binary(Json::binary_t&) override { return false; }

@@ -9,18 +9,21 @@
 namespace inspector {
 namespace {
 
-/// How often each state was an instance's first, which needs no place in the list.
-std::map<std::string, uint64_t> firstStates(const std::vector<HistoryPtr>& histories,
-                                            std::string_view machine) {
-    std::map<std::string, uint64_t> counts;
+/// By state: how often the game entered it from the empty stack, other than as an instance's first state.
+std::map<std::string, int64_t> reentries(const Graph& graph, const std::vector<HistoryPtr>& histories) {
+    std::map<std::string, int64_t> counts;
+    for (const GraphEdge& edge : graph.edges) {
+        if (edge.from == kNone && edge.to != kNone && !edge.forced)
+            counts[graph.nodes[edge.to].name] += static_cast<int64_t>(edge.count);
+    }
     for (const HistoryPtr& history : histories) {
-        const Index found = findMachine(*history, machine);
+        const Index found = findMachine(*history, graph.machine);
         if (found == kNone)
             continue;
         for (const Index instance : history->machine(found).instances) {
             const SharedVector<Index>& own = history->instance(instance).transitions;
             if (!own.empty() && isFirstState(*history, own[0]) && !history->transition(own[0]).forced)
-                ++counts[history->state(stateOf(*history, history->transition(own[0]).after)).name];
+                --counts[history->state(stateOf(*history, history->transition(own[0]).after)).name];
         }
     }
     return counts;
@@ -28,17 +31,12 @@ std::map<std::string, uint64_t> firstStates(const std::vector<HistoryPtr>& histo
 
 /// The graph's edges that a flow file must list in order to allow them.
 std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories) {
-    std::map<Index, uint64_t> fromEmpty;
-    for (const GraphEdge& edge : graph.edges) {
-        if (edge.from == kNone && !edge.forced)
-            fromEmpty[edge.to] += edge.count;
-    }
-    std::map<std::string, uint64_t> firsts = firstStates(histories, graph.machine);
+    std::map<std::string, int64_t> reentered = reentries(graph, histories);
     std::vector<Index> listable;
     for (Index index = 0; index < graph.edges.size(); ++index) {
         const GraphEdge& edge = graph.edges[index];
         if (edge.count > 0 && edge.to != kNone && needsListing(edge.kind, edge.forced) &&
-            (edge.from != kNone || fromEmpty[edge.to] > firsts[graph.nodes[edge.to].name]))
+            (edge.from != kNone || reentered[graph.nodes[edge.to].name] > 0))
             listable.push_back(index);
     }
     return listable;
@@ -72,7 +70,7 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
 } // namespace
 
 bool FlowMachine::allows(const FlowEdge& edge) const {
-    return !transitions || std::find(transitions->begin(), transitions->end(), edge) != transitions->end();
+    return !transitions || std::ranges::find(*transitions, edge) != transitions->end();
 }
 
 bool isFirstState(const History& history, Index transition) {

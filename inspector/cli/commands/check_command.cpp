@@ -128,7 +128,7 @@ bool isInput(const Arguments& arguments, const QString& path) {
     for (const SourceName& source : arguments.sources())
         inputs.append(source.path);
     const auto isSame = [&](const QString& input) { return QFileInfo(input) == QFileInfo(path); };
-    return QFileInfo::exists(path) && std::any_of(inputs.begin(), inputs.end(), isSame);
+    return QFileInfo::exists(path) && std::ranges::any_of(inputs, isSame);
 }
 
 int check(const Arguments& arguments) {

@@ -11,9 +11,9 @@
 namespace inspector::cli {
 namespace {
 
-Graph withOnly(GraphStatus status, Graph graph) {
+Json edgesWith(GraphStatus status, Graph graph) {
     std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.status != status; });
-    return graph;
+    return edgesJson(std::move(graph));
 }
 
 Json sideJson(const History& history, Index transition) {
@@ -30,7 +30,6 @@ Json sideJson(const History& history, Index transition) {
 
 std::string asJson(const std::vector<MachineComparison>& differing, const History& a, const History& b) {
     Json json{{"same", differing.empty()}, {"machines", Json::array()}};
-    const std::string order = statisticsOrders().front();
     for (const MachineComparison& machine : differing) {
         Json divergence;
         if (machine.divergence) {
@@ -39,11 +38,10 @@ std::string asJson(const std::vector<MachineComparison>& differing, const Histor
                           {"a", sideJson(a, machine.divergence->first)},
                           {"b", sideJson(b, machine.divergence->second)}};
         }
-        json["machines"].push_back(
-            {{"name", machine.graph.machine},
-             {"gained", edgesJson(withOnly(GraphStatus::Gained, machine.graph), order)},
-             {"lost", edgesJson(withOnly(GraphStatus::Lost, machine.graph), order)},
-             {"parting", std::move(divergence)}});
+        json["machines"].push_back({{"name", machine.graph.machine},
+                                    {"gained", edgesWith(GraphStatus::Gained, machine.graph)},
+                                    {"lost", edgesWith(GraphStatus::Lost, machine.graph)},
+                                    {"parting", std::move(divergence)}});
     }
     return jsonLine(json) + '\n';
 }
@@ -83,11 +81,10 @@ int diff(const Arguments& arguments) {
     const int status = loaded->status(differing.empty() ? kFine : kFound);
     if (arguments.has("json"))
         return print(asJson(differing, *loaded->histories[0], *loaded->histories[1]), status);
-    std::vector<std::string> texts;
-    texts.reserve(differing.size());
+    std::string text;
     for (const MachineComparison& machine : differing)
-        texts.push_back(machineText(machine, *loaded));
-    return print(differing.empty() ? "The runs made the same transitions.\n" : joined(texts, "\n"), status);
+        text += (text.empty() ? "" : "\n") + machineText(machine, *loaded);
+    return print(differing.empty() ? "The runs made the same transitions.\n" : text, status);
 }
 
 } // namespace

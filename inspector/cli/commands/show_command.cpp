@@ -14,34 +14,29 @@ namespace {
 
 /// Where a machine stands at the end of the last history that has it.
 struct FinalState {
-    const History* history = nullptr;
+    const History& history;
     Index top = kNone;
     Index transition = kNone;
     std::vector<Index> pending;
 };
 
+/// One of the histories must have the machine.
 FinalState finalStateOf(const std::vector<HistoryPtr>& histories, const std::string& name) {
-    for (auto candidate = histories.rbegin(); candidate != histories.rend(); ++candidate) {
-        const History& history = **candidate;
-        const Index machine = findMachine(history, name);
-        if (machine == kNone)
-            continue;
-        FinalState last{&history};
-        if (const Index main = mainInstance(history, machine); main != kNone)
-            last.top = history.instance(main).top;
-        for (const Index index : history.machine(machine).instances) {
-            const Instance& instance = history.instance(index);
-            if (!instance.transitions.empty() &&
-                (last.transition == kNone || instance.transitions.back() > last.transition))
-                last.transition = instance.transitions.back();
-            if (!instance.open)
-                continue;
-            const std::vector<Index> pending = pendingRequestsAt(history, index, history.now);
-            last.pending.insert(last.pending.end(), pending.begin(), pending.end());
-        }
-        return last;
+    const auto hasMachine = [&](const HistoryPtr& run) { return findMachine(*run, name) != kNone; };
+    const History& history = **std::find_if(histories.rbegin(), histories.rend(), hasMachine);
+    const Index machine = findMachine(history, name);
+    const Index main = mainInstance(history, machine);
+    FinalState last{.history = history, .top = main == kNone ? kNone : history.instance(main).top};
+    for (const Index index : history.machine(machine).instances) {
+        const Instance& instance = history.instance(index);
+        if (!instance.transitions.empty() &&
+            (last.transition == kNone || instance.transitions.back() > last.transition))
+            last.transition = instance.transitions.back();
+        if (instance.open)
+            std::ranges::copy(pendingRequestsAt(history, index, history.now),
+                              std::back_inserter(last.pending));
     }
-    return {histories.back().get()};
+    return last;
 }
 
 std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) {
@@ -58,14 +53,14 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
         const FinalState state = finalStateOf(loaded.histories, name);
         Json machine{{"name", name},
                      {"instances", graph.instances},
-                     {"stack", namesOf(*state.history, state.top)},
+                     {"stack", namesOf(state.history, state.top)},
                      {"transitions", graph.transitions},
                      {"edges", edgesJson(graph, sortBy)}};
         if (details) {
             machine["states"] = statesJson(graph, sortBy);
             machine["pending"] = Json::array();
             for (const Index request : state.pending)
-                machine["pending"].push_back(requestJson(*state.history, request));
+                machine["pending"].push_back(requestJson(state.history, request));
         }
         json["machines"].push_back(std::move(machine));
     }
@@ -81,7 +76,7 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
     constexpr size_t kMostPending = 20;
     const Graph graph = buildGraph(loaded.histories, name);
     const FinalState state = finalStateOf(loaded.histories, name);
-    const History& history = *state.history;
+    const History& history = state.history;
     Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, state.top)}};
     if (state.transition != kNone) {
         std::string text = transitionText(history, state.transition) + " at " +
@@ -113,7 +108,7 @@ std::string asText(const Loaded& loaded, std::string_view sortBy) {
 int show(const Arguments& arguments) {
     const std::vector<std::string> orders = statisticsOrders();
     const std::string sortBy = arguments.has("sort") ? arguments.value("sort").toStdString() : orders[0];
-    if (std::find(orders.begin(), orders.end(), sortBy) == orders.end())
+    if (std::ranges::find(orders, sortBy) == orders.end())
         return arguments.wrongUse(unknownName("order", sortBy, orders));
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)

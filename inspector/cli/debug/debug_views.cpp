@@ -192,7 +192,7 @@ Result<Report> statistics(DebugSession& session, const Operands& operands) {
     const HistoryPtr history = session.history();
     const std::vector<std::string> orders = statisticsOrders();
     const std::string order = operands.words.empty() ? orders[0] : operands.words[0].text;
-    if (std::find(orders.begin(), orders.end(), order) == orders.end())
+    if (std::ranges::find(orders, order) == orders.end())
         return Error{unknownName("order", order, orders)};
     if (session.cursor.machine() == kNone)
         return kNoMachine;
