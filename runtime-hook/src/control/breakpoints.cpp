@@ -149,8 +149,7 @@ void hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine, Interruptio
     breakpoint.triggered = true;
     if (!interruption.any())
         interruption.instance = machine.instance;
-    interruption.hold |= (settings.flags & format::SetBreakpoint::kHold) != 0;
-    interruption.trap |= (settings.flags & format::SetBreakpoint::kTrap) != 0;
+    interruption.flags |= settings.flags & (format::SetBreakpoint::kHold | format::SetBreakpoint::kTrap);
     wantStop(hook, format::StopReason::Breakpoint, machine.instance);
 }
 

@@ -98,11 +98,11 @@ bool tick(Hook& hook) {
 
 void interrupt(Hook& hook, Interruption interruption) {
     const uint32_t resumes = hook.control.resumes;
-    if (interruption.hold) {
+    if (interruption.holds()) {
         hook.control.instance = interruption.instance;
         stop(hook, RunState::Held, StopReason::Breakpoint);
     }
-    if (interruption.trap) {
+    if (interruption.traps()) {
         hook.recorder.clock.freeze();
         {
             const Unlocked unlocked(hook.lock);
@@ -110,7 +110,7 @@ void interrupt(Hook& hook, Interruption interruption) {
         }
         hook.recorder.clock.thaw();
     }
-    while (interruption.hold && hook.control.resumes == resumes)
+    while (interruption.holds() && hook.control.resumes == resumes)
         sleepUnlocked(hook, 5000);
 }
 

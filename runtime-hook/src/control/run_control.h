@@ -43,12 +43,14 @@ struct RunControl {
 
 /// What a breakpoint wants done inside the call in which it hits.
 struct Interruption {
-    bool hold = false;
-    bool trap = false;
+    /// SetBreakpoint's kHold and kTrap.
+    uint32_t flags = 0;
     /// Whose transition it was.
     uint32_t instance = 0;
 
-    bool any() const { return hold || trap; }
+    bool any() const { return flags != 0; }
+    bool holds() const { return (flags & format::SetBreakpoint::kHold) != 0; }
+    bool traps() const { return (flags & format::SetBreakpoint::kTrap) != 0; }
 };
 
 /// Whether to run a frame. Releases the lock while a recipe runs.
