@@ -5,6 +5,7 @@
 #include "words/labels.h"
 
 #include <map>
+#include <utility>
 
 namespace inspector {
 namespace {
