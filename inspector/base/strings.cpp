@@ -53,7 +53,7 @@ std::string jsonString(std::string_view text) {
 
 std::string quotedName(std::string_view name) {
     const auto isWordCharacter = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) || c == '_'); };
-    const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), isWordCharacter);
+    const bool plain = !name.empty() && std::ranges::all_of(name, isWordCharacter);
     return plain ? std::string(name) : jsonString(name);
 }
 

@@ -41,10 +41,18 @@ Error parseError(const QCommandLineParser& parser, const std::vector<Option>& op
     return {unknownName("option", dashed(parser.unknownOptionNames().first().toStdString()), names)};
 }
 
-Error outOfRange(const char* option, const char* what, const QString& least, const QString& most,
-                 const QString& given) {
-    return {dashed(option) + " takes " + what + " from " + least.toStdString() + " to " + most.toStdString() +
-            ", not " + jsonString(given.toStdString())};
+template <class Number>
+Result<Number> parseNumber(const char* option, const QString& given, Number least, Number most) {
+    constexpr bool kIsWhole = std::is_integral_v<Number>;
+    bool ok = false;
+    const Number number = kIsWhole ? Number(given.toLongLong(&ok)) : Number(given.toDouble(&ok));
+    if (ok && number >= least && number <= most)
+        return number;
+    const auto text = [](Number limit) {
+        return (kIsWhole ? QString::number(limit) : QString::number(limit, 'g', 12)).toStdString();
+    };
+    return Error{dashed(option) + (kIsWhole ? " takes a whole number from " : " takes a number from ") +
+                 text(least) + " to " + text(most) + ", not " + jsonString(given.toStdString())};
 }
 
 } // namespace
@@ -124,7 +132,7 @@ std::optional<Error> Arguments::takeSources(const QStringList& words, QStringLis
     if (m_sources.empty())
         return Error{"name a source: a recording, a crash journal, a JSON Lines file, - or --pid N"};
     const auto isInput = [](const SourceName& source) { return source.path == "-"; };
-    if (std::count_if(m_sources.begin(), m_sources.end(), isInput) > 1)
+    if (std::ranges::count_if(m_sources, isInput) > 1)
         return Error{"the standard input can be read only once"};
     const QFileInfo output(value("output"));
     for (const SourceName& source : m_sources) {
@@ -140,24 +148,11 @@ QString Arguments::value(const char* option) const {
 }
 
 Result<double> Arguments::number(const char* option, double least, double most, double fallback) const {
-    if (!has(option))
-        return fallback;
-    bool ok = false;
-    const double given = value(option).toDouble(&ok);
-    if (ok && given >= least && given <= most)
-        return given;
-    return outOfRange(option, "a number", QString::number(least, 'g', 12), QString::number(most, 'g', 12),
-                      value(option));
+    return has(option) ? parseNumber(option, value(option), least, most) : fallback;
 }
 
 Result<int64_t> Arguments::integer(const char* option, int64_t least, int64_t most, int64_t fallback) const {
-    if (!has(option))
-        return fallback;
-    bool ok = false;
-    const int64_t given = value(option).toLongLong(&ok);
-    if (ok && given >= least && given <= most)
-        return given;
-    return outOfRange(option, "a whole number", QString::number(least), QString::number(most), value(option));
+    return has(option) ? parseNumber(option, value(option), least, most) : fallback;
 }
 
 int Arguments::wrongUse(const std::string& message) const {

@@ -20,7 +20,7 @@ size_t widthOf(const std::string& text) {
         const auto holds = [c](const auto& range) { return c >= range.first && c <= range.second; };
         const QChar::Category category = QChar::category(c);
         if (category != QChar::Mark_NonSpacing && category != QChar::Other_Format)
-            width += std::any_of(std::begin(kWide), std::end(kWide), holds) ? 2 : 1;
+            width += std::ranges::any_of(kWide, holds) ? 2 : 1;
     }
     return width;
 }

@@ -50,17 +50,14 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
 }
 
 Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments) {
-    constexpr qint64 kLargest = qint64{64} << 20;
     if (!arguments.has("flow"))
         return std::shared_ptr<const Flow>();
     QFile file(arguments.value("flow"));
-    const std::string lead = "cannot read the flow file " + quotedPath(file.fileName()).toStdString() + ": ";
-    if (!file.open(QIODevice::ReadOnly))
-        return Error{lead + file.errorString().toStdString() + "; `statescope learn` writes one"};
-    const QByteArray bytes = file.read(kLargest);
-    if (bytes.size() == kLargest)
-        return Error{lead + "it is too large to be one"};
-    Result<Flow> flow = parseFlow({bytes.constData(), static_cast<size_t>(bytes.size())});
+    if (!file.open(QIODevice::ReadOnly)) {
+        return Error{"cannot read the flow file " + quotedPath(file.fileName()).toStdString() + ": " +
+                     file.errorString().toStdString() + "; `statescope learn` writes one"};
+    }
+    Result<Flow> flow = parseFlow(file.read(kMaxFlowFileSize + 1).toStdString());
     if (!flow)
         return Error{file.fileName().toStdString() + ':' + flow.error()};
     return std::make_shared<const Flow>(std::move(*flow));

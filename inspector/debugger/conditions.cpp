@@ -258,7 +258,7 @@ KnownNames knownNames(const History& history, const std::string& only) {
 
 template <class T>
 bool contains(const std::vector<T>& items, const T& item) {
-    return std::find(items.begin(), items.end(), item) != items.end();
+    return std::ranges::find(items, item) != items.end();
 }
 
 std::optional<Error> nearMiss(const char* what, const std::string& name,
@@ -339,11 +339,12 @@ Result<std::string> checkNames(const Breakpoint& breakpoint, const History& hist
 }
 
 Breakpoint breakOnState(std::string machine, Test test, std::string state) {
-    return {{{test, std::move(state)}}, std::move(machine)};
+    return {.clauses = {{test, std::move(state)}}, .machine = std::move(machine)};
 }
 
 Breakpoint breakOnEdge(std::string machine, std::string from, std::string to) {
-    return {{{Test::From, std::move(from)}, {Test::To, std::move(to)}}, std::move(machine)};
+    return {.clauses = {{Test::From, std::move(from)}, {Test::To, std::move(to)}},
+            .machine = std::move(machine)};
 }
 
 } // namespace inspector

@@ -59,15 +59,7 @@ void Cursor::goToFinding(const Finding& finding) {
     goTo(finding.at);
 }
 
-std::vector<Index> Cursor::earlierTransitions(Scope scope, size_t count) const {
-    return transitionsFromCursor(scope, count, true);
-}
-
-std::vector<Index> Cursor::laterTransitions(Scope scope, size_t count) const {
-    return transitionsFromCursor(scope, count, false);
-}
-
-std::vector<Index> Cursor::transitionsFromCursor(Scope scope, size_t count, bool backwards) const {
+std::vector<Index> Cursor::walk(Scope scope, size_t count, bool backwards) const {
     std::vector<Index> found;
     const Index shown = machine();
     const Index own = scope == Scope::Instance ? instanceOf(shown) : kNone;

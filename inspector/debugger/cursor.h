@@ -35,9 +35,11 @@ public:
     void goToFinding(const Finding& finding);
 
     /// Up to `count` transitions that have happened by the cursor, newest first.
-    std::vector<Index> earlierTransitions(Scope scope, size_t count) const;
+    std::vector<Index> earlierTransitions(Scope scope, size_t count) const {
+        return walk(scope, count, true);
+    }
     /// Up to `count` that are still to come, oldest first.
-    std::vector<Index> laterTransitions(Scope scope, size_t count) const;
+    std::vector<Index> laterTransitions(Scope scope, size_t count) const { return walk(scope, count, false); }
 
     // ---- The selection ----
 
@@ -71,7 +73,7 @@ private:
     void select(Index instance, bool temporary);
     Index selectedInstanceOf(Index machine) const;
     void dropClosedInstances();
-    std::vector<Index> transitionsFromCursor(Scope scope, size_t count, bool backwards) const;
+    std::vector<Index> walk(Scope scope, size_t count, bool backwards) const;
 
     HistoryPtr m_history = std::make_shared<History>();
     std::optional<When> m_moment;

@@ -3,22 +3,20 @@
 #include "debugger/restart.h"
 
 namespace inspector {
-namespace {
-
-void ignore(const Answer&) {}
-
-} // namespace
 
 Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
     : m_source(std::move(source)), m_game(qobject_cast<GameSource*>(m_source.get())),
       m_launch(std::move(launch)) {
     m_findings.reset(nullptr, m_launch.has_value());
     connect(&m_findings, &FindingWatcher::found, this, &Debugger::onFinding);
-    connect(m_source.get(), &Source::historyChanged, this, [this] {
+    const auto checkHistory = [this] {
+        m_findings.update(history(), m_source->stage() != Source::Stage::Loading);
+    };
+    connect(m_source.get(), &Source::historyChanged, this, [this, checkHistory] {
         emit historyChanged();
         checkHistory();
     });
-    connect(m_source.get(), &Source::stageChanged, this, [this] {
+    connect(m_source.get(), &Source::stageChanged, this, [this, checkHistory] {
         checkHistory();
         emit statusChanged();
         if (m_source->isOver())
@@ -31,19 +29,19 @@ Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
 }
 
 void Debugger::pause(Done done) {
-    steer([this](const Done& answer) { m_game->pause(answer); }, std::move(done));
+    steer(std::bind_front(&GameSource::pause, m_game), std::move(done));
 }
 
 void Debugger::resume(Done done) {
-    steer([this](const Done& answer) { m_game->resume(answer); }, std::move(done));
+    steer(std::bind_front(&GameSource::resume, m_game), std::move(done));
 }
 
 void Debugger::step(uint32_t frames, Done done) {
-    steer([&](const Done& answer) { m_game->step(frames, answer); }, std::move(done));
+    steer(std::bind_front(&GameSource::step, m_game, frames), std::move(done));
 }
 
 void Debugger::runToTransition(const std::string& machine, Done done) {
-    steer([&](const Done& answer) { m_game->runToTransition(machine, answer); }, std::move(done));
+    steer(std::bind_front(&GameSource::runToTransition, m_game, machine), std::move(done));
 }
 
 void Debugger::force(const std::string& recipe, Index instance, Done done) {
@@ -81,7 +79,7 @@ void Debugger::cancelSteering(Done done) {
 
 void Debugger::letStart() {
     if (!std::exchange(m_letStart, true))
-        m_game->go(ignore);
+        m_game->go();
 }
 
 void Debugger::reportFailure(const Answer& answer) {
@@ -89,15 +87,10 @@ void Debugger::reportFailure(const Answer& answer) {
         emit commandFailed(answer.message);
 }
 
-void Debugger::catchUp(Done done) {
-    // Any answer follows all that the game did before it, and this command changes nothing.
-    m_game->capture(m_capture.callStacks, m_capture.phaseTimes, std::move(done));
-}
-
-void Debugger::setCapture(Capture capture) {
+void Debugger::setCapture(Capture capture, Done done) {
     m_capture = capture;
-    if (isLive())
-        m_game->capture(capture.callStacks, capture.phaseTimes, ignore);
+    if (m_game)
+        m_game->capture(capture.callStacks, capture.phaseTimes, std::move(done));
 }
 
 void Debugger::setBreakpoints(const BreakpointList& breakpoints) {
@@ -173,10 +166,6 @@ void Debugger::onGameStatus() {
 void Debugger::setFlow(const std::shared_ptr<const Flow>& flow) {
     if (std::exchange(m_flow, flow) != flow)
         m_findings.reset(flow, m_launch && history()->transitions().empty());
-}
-
-void Debugger::checkHistory() {
-    m_findings.update(history(), m_source->stage() != Source::Stage::Loading);
 }
 
 void Debugger::onFinding(const Finding& finding, Index times) {

@@ -52,10 +52,11 @@ public:
     /// Lets a game that waits for a client start, after the commands given so far.
     void letStart();
 
-    /// Answered when history() holds all that the game did before it, and earlier commands have arrived.
-    void catchUp(Done done);
     Capture capture() const { return m_capture; }
-    void setCapture(Capture capture);
+    void setCapture(Capture capture, Done done = {});
+    /// Answered when history() holds all that the game did before, and earlier commands have arrived. Any
+    /// command's answer shows that, so it sends one that changes nothing.
+    void catchUp(Done done) { setCapture(m_capture, std::move(done)); }
 
     // ---- Stopping ----
 
@@ -110,7 +111,6 @@ private:
     void steer(const std::function<void(const Done&)>& send, Done done);
     void reportFailure(const Answer& answer);
     void sendBreakpoints();
-    void checkHistory();
     void onFinding(const Finding& finding, Index times);
     void onGameStatus();
 

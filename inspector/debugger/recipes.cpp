@@ -110,7 +110,7 @@ Result<std::string> recipeForStack(const History& history, Index machine,
                      " is empty there; choose a moment with a state"};
     const std::string prefix = prefixFor(history, machine);
     const auto declared = [&](const std::string& name) { return isDeclared(history, machine, name); };
-    if (owner.forcesStacks && std::all_of(stack.begin(), stack.end(), declared)) {
+    if (owner.forcesStacks && std::ranges::all_of(stack, declared)) {
         std::vector<std::string> parts(stack.size());
         std::transform(stack.begin(), stack.end(), parts.begin(), escaped);
         return prefix + joined(parts, "/");

@@ -41,7 +41,7 @@ bool hasOnlyOurKeys(const Json& object) {
     constexpr std::string_view kKeys[] = {"type",  "machine", "instance", "frame", "time_ns", "kind",
                                           "stack", "id",      "forced",   "file",  "line",    "reason"};
     for (const auto& [key, value] : object.items()) {
-        if (std::find(std::begin(kKeys), std::end(kKeys), key) == std::end(kKeys) && !value.is_array())
+        if (std::ranges::find(kKeys, key) == std::end(kKeys) && !value.is_array())
             return false;
     }
     return true;

@@ -102,8 +102,7 @@ std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
 void JsonLinesDecoder::split(std::string_view text, std::string& records) {
     while (!text.empty()) {
         const size_t end =
-            std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) -
-            text.begin();
+            std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
         m_line += text.substr(0, std::min(end, kMaxLineSize + 1 - m_line.size()));
         if (end == text.size())
             return;

@@ -37,8 +37,4 @@ std::optional<Error> StreamDecoder::finish(std::string& records) {
     return error;
 }
 
-bool StreamDecoder::damaged() const {
-    return m_recording ? m_recording->damaged() : m_text && m_text->damaged();
-}
-
 } // namespace inspector

@@ -22,7 +22,7 @@ public:
 
     /// Part of the input could not be read: a damaged record, or a broken line that looked like ours. A
     /// mere cut at the end does not count.
-    bool damaged() const;
+    bool damaged() const { return m_recording ? m_recording->damaged() : m_text && m_text->damaged(); }
 
 private:
     std::string m_name;

@@ -88,7 +88,7 @@ int showWindow(const QCommandLineParser& line) {
     const auto& games = workspace.watcher().games();
     window.setAttribute(Qt::WA_ShowWithoutActivating,
                         files.contains("-") || line.isSet("connect") ||
-                            std::any_of(games.begin(), games.end(), std::mem_fn(&FoundGame::alive)));
+                            std::ranges::any_of(games, std::mem_fn(&FoundGame::alive)));
     window.show();
     return QApplication::exec();
 }

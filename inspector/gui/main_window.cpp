@@ -1,4 +1,3 @@
-// Assembles menus, bars, banners and pages, and routes the panels' requests.
 #include "gui/main_window.h"
 
 #include "gui/banners.h"
@@ -15,7 +14,6 @@
 #include "gui/panels/statistics_view.h"
 #include "gui/panels/timeline/timeline_view.h"
 #include "gui/panels/transitions/transition_list.h"
-#include "gui/presenter.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/start_page.h"
@@ -67,7 +65,7 @@ QToolButton* newChoiceButton(QMenu* menu) {
 } // namespace
 
 MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
-    : m_workspace(workspace), m_model(model), m_presenter(std::make_unique<Presenter>(workspace, model)) {
+    : m_workspace(workspace), m_model(model), m_presenter(workspace, model) {
     applyChosenTheme(workspace, model);
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -81,7 +79,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     m_panels->findings->addToHeading(newChoiceButton(m_debug->pauseOnFindings));
     buildCentre();
     buildStatusBar();
-    serveViews();
+    connectPanels();
 
     const auto showTitle = [this] {
         const Session* session = m_workspace.current();
@@ -96,8 +94,6 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
             close();
     });
 }
-
-MainWindow::~MainWindow() = default;
 
 void MainWindow::buildCentre() {
     auto* pages = new QStackedWidget;
@@ -160,7 +156,7 @@ void MainWindow::buildStatusBar() {
     showSummary();
 }
 
-void MainWindow::serveViews() {
+void MainWindow::connectPanels() {
     const auto stateMenu = [this](const std::string& state, const QPoint& position) {
         QMenu* menu = newPopup(this);
         m_game->addForcing(menu, state);

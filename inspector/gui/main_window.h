@@ -1,9 +1,9 @@
 // The inspector's window: it puts the parts together, and leaves the work to them.
 #pragma once
 
-#include <QMainWindow>
+#include "gui/presenter.h"
 
-#include <memory>
+#include <QMainWindow>
 
 namespace inspector {
 
@@ -11,17 +11,13 @@ class DebugMenu;
 class FileMenu;
 class GameMenu;
 class PanelArea;
-class Presenter;
 class ViewMenu;
-class ViewModel;
-class Workspace;
 
 /// It never raises or activates itself, since many games pause when they lose the focus.
 class MainWindow : public QMainWindow {
 public:
     /// Both must outlive the window.
     MainWindow(Workspace& workspace, ViewModel& model);
-    ~MainWindow() override;
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -31,12 +27,12 @@ protected:
 private:
     void buildCentre();
     void buildStatusBar();
-    void serveViews();
+    void connectPanels();
     void restoreSize();
 
     Workspace& m_workspace;
     ViewModel& m_model;
-    std::unique_ptr<Presenter> m_presenter;
+    Presenter m_presenter;
     PanelArea* m_panels = nullptr;
     FileMenu* m_file = nullptr;
     GameMenu* m_game = nullptr;

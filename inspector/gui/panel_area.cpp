@@ -1,4 +1,3 @@
-// Places the panels in splitters, and remembers their sizes and each game's graph.
 #include "gui/panel_area.h"
 
 #include "debugger/symbolizer.h"
@@ -94,8 +93,6 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     connect(&workspace, &Workspace::statusChanged, this, &PanelArea::followProfile);
     followProfile();
 }
-
-PanelArea::~PanelArea() = default;
 
 QWidget* PanelArea::holderOf(Part part) const {
     switch (part) {

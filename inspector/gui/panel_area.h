@@ -29,7 +29,6 @@ public:
 
     /// The window must have its size by now.
     PanelArea(QWidget* window, Workspace& workspace, ViewModel& model);
-    ~PanelArea() override;
 
     bool isShown(Part part) const;
     void setShown(Part part, bool shown);

@@ -1,4 +1,3 @@
-// Copies a session's history, findings, flow and comparison into the view model as they change.
 #include "gui/presenter.h"
 
 #include "gui/panels/view_model.h"
@@ -13,8 +12,8 @@ constexpr const char* kComparisonKey = "comparison";
 
 std::string differencesOf(const MachineComparison& compared, const History& first, const History& second) {
     const auto count = [&](GraphStatus status) {
-        return std::count_if(compared.graph.edges.begin(), compared.graph.edges.end(),
-                             [&](const GraphEdge& edge) { return edge.status == status; });
+        return std::ranges::count_if(compared.graph.edges,
+                                     [&](const GraphEdge& edge) { return edge.status == status; });
     };
     if (!compared.differs())
         return "no difference.";
@@ -31,19 +30,12 @@ Presenter::Presenter(Workspace& workspace, ViewModel& model) : m_workspace(works
     connect(&workspace, &Workspace::currentChanged, this, &Presenter::switchSession);
     connect(&workspace, &Workspace::stopped, this, &Presenter::showStop);
     connect(&model, &ViewModel::machineChanged, this, &Presenter::describeComparison);
-    connect(&workspace, &Workspace::sessionsChanged, this, [this] {
-        const auto& open = m_workspace.sessions();
-        std::erase_if(m_cursors, [&](const auto& entry) {
-            return std::none_of(open.begin(), open.end(),
-                                [&](const auto& session) { return session.get() == entry.first; });
-        });
-    });
     switchSession();
 }
 
 void Presenter::switchSession() {
-    if (m_session && !m_model.isFollowing())
-        m_cursors[m_session] = m_model.cursor();
+    if (m_session)
+        m_session->lastViewed = m_model.isFollowing() ? std::nullopt : std::optional(m_model.cursor());
     m_session = m_workspace.current();
     m_connections = std::make_unique<QObject>();
     Session* const session = m_session;
@@ -54,19 +46,20 @@ void Presenter::switchSession() {
         return;
     m_model.setFindings(session->findingWatcher().findings());
     showComparison();
-    if (const auto parked = m_cursors.extract(session))
-        m_model.goTo(parked.mapped());
+    if (const std::optional<When> moment = session->lastViewed)
+        m_model.goTo(*moment);
 
-    QObject* const context = m_connections.get();
-    connect(session, &Session::historyChanged, context,
-            [this] { m_model.extendHistory(m_session->history()); });
-    connect(session, &Session::steered, context, [this] { m_model.followNewest(); });
-    connect(&session->findingWatcher(), &FindingWatcher::changed, context,
-            [this] { m_model.setFindings(m_session->findingWatcher().findings()); });
-    connect(session, &Session::flowChanged, context, [this] { showFlow(); });
-    connect(&session->otherRuns(), &OtherRuns::comparisonChanged, context, [this] { showComparison(); });
-    connect(&session->otherRuns(), &OtherRuns::mergedChanged, context,
-            [this] { m_model.setMergedHistories(m_session->otherRuns().merged()); });
+    const auto on = [this](auto* sender, auto signal, auto slot) {
+        connect(sender, signal, m_connections.get(), slot);
+    };
+    OtherRuns* const others = &session->otherRuns();
+    const FindingWatcher* const watcher = &session->findingWatcher();
+    on(session, &Session::historyChanged, [this] { m_model.extendHistory(m_session->history()); });
+    on(session, &Session::steered, [this] { m_model.followNewest(); });
+    on(session, &Session::flowChanged, [this] { showFlow(); });
+    on(watcher, &FindingWatcher::changed, [this, watcher] { m_model.setFindings(watcher->findings()); });
+    on(others, &OtherRuns::comparisonChanged, [this] { showComparison(); });
+    on(others, &OtherRuns::mergedChanged, [this, others] { m_model.setMergedHistories(others->merged()); });
 }
 
 void Presenter::showStop() {

@@ -1,12 +1,10 @@
 // Feeds the view model from whichever session is current.
 #pragma once
 
-#include "history/history.h"
-
 #include <QObject>
 #include <QPointer>
 
-#include <map>
+#include <memory>
 
 namespace inspector {
 
@@ -30,8 +28,6 @@ private:
     QPointer<Session> m_session;
     /// Ends the connections to the session, when another becomes current.
     std::unique_ptr<QObject> m_connections;
-    /// Where the user left the sessions in which they were looking at history.
-    std::map<const QObject*, When> m_cursors;
 };
 
 } // namespace inspector

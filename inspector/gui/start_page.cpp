@@ -1,4 +1,3 @@
-// Lays out the start page, and keeps its lists up to date.
 #include "gui/start_page.h"
 
 #include "gui/session/workspace.h"

@@ -1,4 +1,3 @@
-// Lays out the buttons of the menus' commonest actions, and keeps the status up to date.
 #include "gui/top_bar.h"
 
 #include "diagram/theme.h"
@@ -65,10 +64,6 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     connect(&model, &ViewModel::machineChanged, this, &TopBar::refresh);
     connect(&model, &ViewModel::themeChanged, this, &TopBar::drawIcons);
     refresh();
-}
-
-QSize TopBar::minimumSizeHint() const {
-    return {0, QFrame::minimumSizeHint().height()};
 }
 
 void TopBar::resizeEvent(QResizeEvent* event) {

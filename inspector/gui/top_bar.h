@@ -18,7 +18,7 @@ class TopBar : public QFrame {
 public:
     TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu& game, DebugMenu& debug);
 
-    QSize minimumSizeHint() const override;
+    QSize minimumSizeHint() const override { return {0, QFrame::minimumSizeHint().height()}; }
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -160,7 +160,7 @@ private slots:
         app.press(Qt::Key_F6);
         AWAIT_EQUAL(app.status(), "Game paused");
         app.click("restartHereButton");
-        QVERIFY(app.banners().contains("cannot be restarted"));
+        QVERIFY(app.banners().contains("Cannot restart a game that is reached over TCP"));
         QVERIFY(!app.find<QAction>("endGame")->isEnabled());
 
         app.trigger("detach");

@@ -55,6 +55,7 @@ bool isFirstState(const History& history, Index transition);
 FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge);
 FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
 
+constexpr size_t kMaxFlowFileSize = size_t{4} << 20;
 /// The error begins with "LINE:COLUMN: ".
 Result<Flow> parseFlow(std::string_view bytes);
 /// Writes what learnFlow() finds: the transitions, and the states with `modal` and `pauses`.

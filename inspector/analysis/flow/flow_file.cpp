@@ -180,8 +180,7 @@ std::string machineText(const FlowMachine& machine) {
 } // namespace
 
 Result<Flow> parseFlow(std::string_view bytes) {
-    constexpr size_t kMaxSize = size_t{4} << 20;
-    if (bytes.size() > kMaxSize)
+    if (bytes.size() > kMaxFlowFileSize)
         return Error{"1:1: a flow file may have at most 4 MiB"};
     const Result<EditedJson> json = parseEditedJson(bytes);
     if (!json)

@@ -1,4 +1,3 @@
-// Asks for a program with its arguments, folder and start recipe, and checks them before anything is run.
 #include "gui/dialogs/launch_dialog.h"
 
 #include "debugger/restart.h"

@@ -1,4 +1,3 @@
-// Finds the source file, and runs the editor's command with no shell between.
 #include "gui/dialogs/source_opener.h"
 
 #include "gui/session/command_words.h"
@@ -26,7 +25,7 @@ QStringList usualCommands() {
         "subl {file}:{line}",         "zed {file}:{line}",          "kate --line {line} {file}",
         "gedit +{line} {file}",       "gvim +{line} {file}",        "emacsclient -n +{line} {file}",
         "xterm -e vim +{line} {file}"};
-    std::stable_partition(commands.begin(), commands.end(), [](const QString& command) {
+    std::ranges::stable_partition(commands, [](const QString& command) {
         return !QStandardPaths::findExecutable(command.section(' ', 0, 0)).isEmpty();
     });
     return commands;

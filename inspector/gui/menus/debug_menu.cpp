@@ -1,14 +1,9 @@
-// Builds the Debug menu with the usual debugger keys, and keeps each entry enabled only when it can work.
 #include "gui/menus/debug_menu.h"
 
 #include "debugger/conditions.h"
 #include "gui/panel_area.h"
 #include "gui/panels/breakpoints_panel.h"
 #include "gui/panels/findings_panel.h"
-#include "gui/panels/view_model.h"
-#include "gui/session/session.h"
-#include "gui/session/workspace.h"
-#include "gui/widgets/controls.h"
 #include "words/labels.h"
 
 #include <QActionGroup>
@@ -19,7 +14,7 @@
 namespace inspector {
 
 DebugMenu::DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels)
-    : QMenu("&Debug", window), m_window(window), m_workspace(workspace), m_model(model), m_panels(panels) {
+    : WindowMenu("&Debug", window, workspace, model), m_panels(panels) {
     addRunControl();
     addSeparator();
     addTimeTravel();
@@ -188,10 +183,7 @@ void DebugMenu::enableActions() {
     const Session* session = m_workspace.current();
     const bool live = session && session->isLive();
     const bool stopped = live && session->isStopped();
-    for (QAction* action : m_needLive)
-        action->setEnabled(live);
-    for (QAction* action : m_needSession)
-        action->setEnabled(session != nullptr);
+    enableListedActions();
     for (QAction* action : m_needFindings)
         action->setEnabled(!m_model.findings().empty());
     resume->setEnabled(stopped);

@@ -1,20 +1,13 @@
 // The Debug menu: run control, moving through history, breakpoints and captures.
 #pragma once
 
-#include <QMenu>
-
-#include <optional>
-#include <string>
+#include "gui/menus/window_menu.h"
 
 namespace inspector {
 
 class PanelArea;
-class ViewModel;
-class Workspace;
-struct Breakpoint;
-struct NamedEdge;
 
-class DebugMenu : public QMenu {
+class DebugMenu : public WindowMenu {
 public:
     DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels);
 
@@ -42,12 +35,7 @@ private:
     void toggle(const Breakpoint& breakpoint);
     void enableActions();
 
-    QWidget* m_window;
-    Workspace& m_workspace;
-    ViewModel& m_model;
     PanelArea& m_panels;
-    QList<QAction*> m_needLive;
-    QList<QAction*> m_needSession;
     QList<QAction*> m_needFindings;
     QAction* m_back = nullptr;
     QAction* m_forward = nullptr;

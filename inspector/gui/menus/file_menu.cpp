@@ -1,14 +1,9 @@
-// Builds the File menu, and asks for the files that its actions need.
 #include "gui/menus/file_menu.h"
 
 #include "analysis/flow/flow.h"
 #include "gui/dialogs/export_dialog.h"
 #include "gui/dialogs/source_opener.h"
-#include "gui/panels/view_model.h"
-#include "gui/session/session.h"
 #include "gui/session/status_text.h"
-#include "gui/session/workspace.h"
-#include "gui/widgets/controls.h"
 #include "sources/saving/safe_file.h"
 
 #include <QDateTime>
@@ -27,7 +22,7 @@ constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)
 } // namespace
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
-    : QMenu("&File", window), m_window(window), m_workspace(workspace), m_model(model), m_graph(graph) {
+    : WindowMenu("&File", window, workspace, model), m_graph(graph) {
     addOpening();
     addSeparator();
     addWriting();
@@ -106,7 +101,7 @@ void FileMenu::fillRecent(QMenu* menu) {
                    [this, path] { m_workspace.open({path}); });
     menu->addSeparator();
     addCommand(menu, "clearRecent", "&Clear the list", {}, [this] {
-        m_workspace.settings().clearRecentFiles();
+        m_workspace.settings().remove(setting::kRecentFiles);
         emit m_workspace.sessionsChanged();
     })->setEnabled(!files.isEmpty());
 }
@@ -184,8 +179,7 @@ void FileMenu::askToLearnFlow() {
 
 void FileMenu::enableActions() {
     const Session* session = m_workspace.current();
-    for (QAction* action : m_needSession)
-        action->setEnabled(session != nullptr);
+    enableListedActions();
     for (QAction* action : m_needHistory)
         action->setEnabled(session && !session->history()->machines().empty());
     m_unloadFlow->setEnabled(session && !session->profile().flowFile().path().isEmpty());

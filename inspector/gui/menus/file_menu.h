@@ -1,17 +1,13 @@
 // The File menu: open, save, export, the flow file and comparing.
 #pragma once
 
-#include <QMenu>
-
-#include <memory>
+#include "gui/menus/window_menu.h"
 
 namespace inspector {
 
 class GraphView;
-class ViewModel;
-class Workspace;
 
-class FileMenu : public QMenu {
+class FileMenu : public WindowMenu {
 public:
     FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph);
 
@@ -30,11 +26,7 @@ private:
     void askToLearnFlow();
     void enableActions();
 
-    QWidget* m_window;
-    Workspace& m_workspace;
-    ViewModel& m_model;
     const GraphView& m_graph;
-    QList<QAction*> m_needSession;
     QList<QAction*> m_needHistory;
     QAction* m_unloadFlow = nullptr;
 };

@@ -1,14 +1,9 @@
-// Builds the Game menu, and carries out its actions on the current session.
 #include "gui/menus/game_menu.h"
 
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
 #include "gui/dialogs/launch_dialog.h"
-#include "gui/panels/view_model.h"
-#include "gui/session/session.h"
 #include "gui/session/status_text.h"
-#include "gui/session/workspace.h"
-#include "gui/widgets/controls.h"
 #include "history/queries.h"
 
 namespace inspector {
@@ -19,7 +14,7 @@ constexpr const char* kRestartKey = "restart";
 } // namespace
 
 GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
-    : QMenu("&Game", window), m_window(window), m_workspace(workspace), m_model(model) {
+    : WindowMenu("&Game", window, workspace, model) {
     launch = addCommand(this, "launch", "&Launch…", {Qt::CTRL | Qt::Key_L}, [this] { askToLaunch(); });
     launch->setIconText("Launch a game…");
     addCommand(this, "connect", "&Connect…", {}, [this] { askForAddress(m_window, m_workspace); });
@@ -109,7 +104,7 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
     addWay("forceState", "&Force " + name + " now", recipe, false);
     if (m_model.instance() != kNone && history.machine(m_model.machine()).forcesStacks) {
         std::vector<std::string> stack = namesOf(history, history.instance(m_model.instance()).top);
-        if (!stack.empty() && std::find(stack.begin(), stack.end(), state) == stack.end()) {
+        if (!stack.empty() && std::ranges::find(stack, state) == stack.end()) {
             const QString top = menuText(stack.back(), 32);
             stack.push_back(state);
             if (const Result<std::string> over = recipeForStack(history, m_model.machine(), stack))
@@ -225,10 +220,7 @@ void GameMenu::switchBy(int direction) {
 
 void GameMenu::enableActions() {
     const Session* session = m_workspace.current();
-    for (QAction* action : m_needSession)
-        action->setEnabled(session != nullptr);
-    for (QAction* action : m_needLive)
-        action->setEnabled(session && session->isLive());
+    enableListedActions();
     m_end->setEnabled(session && session->isLive() && session->isLocalGame());
 }
 

@@ -1,16 +1,11 @@
 // The Game menu: launch, attach, restart, and force a recipe.
 #pragma once
 
-#include <QMenu>
-
-#include <string>
+#include "gui/menus/window_menu.h"
 
 namespace inspector {
 
-class ViewModel;
-class Workspace;
-
-class GameMenu : public QMenu {
+class GameMenu : public WindowMenu {
 public:
     GameMenu(QWidget* window, Workspace& workspace, ViewModel& model);
 
@@ -34,11 +29,6 @@ private:
     void switchBy(int direction);
     void enableActions();
 
-    QWidget* m_window;
-    Workspace& m_workspace;
-    ViewModel& m_model;
-    QList<QAction*> m_needSession;
-    QList<QAction*> m_needLive;
     QAction* m_end = nullptr;
 };
 

@@ -1,4 +1,3 @@
-// Builds the menus for themes, panels, the graph's view, and help.
 #include "gui/menus/view_menu.h"
 
 #include "diagram/theme.h"
@@ -6,8 +5,6 @@
 #include "gui/panels/graph/graph_view.h"
 #include "gui/panels/timeline/timeline_view.h"
 #include "gui/panels/transitions/transition_list.h"
-#include "gui/session/workspace.h"
-#include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
 
 #include <QActionGroup>
@@ -62,18 +59,14 @@ void showText(QWidget* window, const QString& title, const QString& html) {
 } // namespace
 
 ViewMenu::ViewMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels)
-    : QMenu("&View", window), m_workspace(workspace), m_model(model), m_panels(panels) {
+    : WindowMenu("&View", window, workspace, model), m_panels(panels) {
     addGraph();
     addSeparator();
     addPanels();
     addSeparator();
     addThemes();
-    const auto enableActions = [this] {
-        for (QAction* action : m_needSession)
-            action->setEnabled(m_workspace.current() != nullptr);
-    };
-    connect(&workspace, &Workspace::currentChanged, this, enableActions);
-    enableActions();
+    connect(&workspace, &Workspace::currentChanged, this, &ViewMenu::enableListedActions);
+    enableListedActions();
 }
 
 void ViewMenu::addThemes() {

@@ -1,15 +1,13 @@
 // The View and Help menus.
 #pragma once
 
-#include <QMenu>
+#include "gui/menus/window_menu.h"
 
 namespace inspector {
 
 class PanelArea;
-class ViewModel;
-class Workspace;
 
-class ViewMenu : public QMenu {
+class ViewMenu : public WindowMenu {
 public:
     ViewMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels);
 
@@ -21,10 +19,7 @@ private:
     void addPanels();
     void addGraph();
 
-    Workspace& m_workspace;
-    ViewModel& m_model;
     PanelArea& m_panels;
-    QList<QAction*> m_needSession;
 };
 
 /// Its list of keys is read from the window's actions.

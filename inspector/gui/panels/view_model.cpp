@@ -1,4 +1,3 @@
-// Derives what the panels show from the history, the cursor and the selection, and tells what changed.
 #include "gui/panels/view_model.h"
 
 #include "analysis/flow/flow.h"

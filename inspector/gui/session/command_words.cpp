@@ -1,4 +1,3 @@
-// Splits and joins words, and builds the editor's command from them.
 #include "gui/session/command_words.h"
 
 #include <QDir>
@@ -46,7 +45,7 @@ Result<QStringList> splitWords(const QString& text) {
 QString joinWords(const QStringList& words) {
     QStringList quoted;
     for (QString word : words) {
-        if (word.isEmpty() || std::any_of(word.cbegin(), word.cend(), isSpecial))
+        if (word.isEmpty() || std::ranges::any_of(word, isSpecial))
             word = '"' + word.replace('\\', "\\\\").replace('"', "\\\"") + '"';
         quoted.append(word);
     }

@@ -4,10 +4,7 @@
 #include "analysis/flow/flow.h"
 #include "sources/saving/safe_file.h"
 
-#include <QFile>
 #include <QFileInfo>
-#include <QFileSystemWatcher>
-#include <QTimer>
 
 #include <utility>
 
@@ -16,8 +13,6 @@ namespace {
 
 /// Long enough for an editor to finish a save that takes several steps.
 constexpr int kSettleMs = 120;
-/// More than the parser takes, so that it is the one to name its limit.
-constexpr qint64 kMostRead = qint64{16} << 20;
 
 Result<QByteArray> bytesOf(const QString& path) {
     const QFileInfo info(path);
@@ -26,15 +21,15 @@ Result<QByteArray> bytesOf(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return Error{file.errorString().toStdString()};
-    return file.read(std::min(file.size(), kMostRead));
+    return file.read(std::min<qint64>(file.size(), kMaxFlowFileSize + 1));
 }
 
 } // namespace
 
-FlowFile::FlowFile() : m_settle(new QTimer(this)) {
-    m_settle->setSingleShot(true);
-    m_settle->setInterval(kSettleMs);
-    connect(m_settle, &QTimer::timeout, this, [this] {
+FlowFile::FlowFile() {
+    m_settle.setSingleShot(true);
+    m_settle.setInterval(kSettleMs);
+    m_settle.callOnTimeout(this, [this] {
         if (read())
             emit changed();
     });
@@ -45,17 +40,17 @@ void FlowFile::setPath(const QString& path) {
     m_bytes.reset();
     m_flow.reset();
     m_error.clear();
-    m_settle->stop();
-    delete std::exchange(m_watcher, nullptr);
+    m_settle.stop();
+    m_watcher.reset();
     if (!m_path.isEmpty()) {
-        m_watcher = new QFileSystemWatcher(this);
+        QFileSystemWatcher& watcher = m_watcher.emplace();
         // A busy folder must not put the reading off for ever.
         const auto readSoon = [this] {
-            if (!m_settle->isActive())
-                m_settle->start();
+            if (!m_settle.isActive())
+                m_settle.start();
         };
-        connect(m_watcher, &QFileSystemWatcher::fileChanged, this, readSoon);
-        connect(m_watcher, &QFileSystemWatcher::directoryChanged, this, readSoon);
+        connect(&watcher, &QFileSystemWatcher::fileChanged, this, readSoon);
+        connect(&watcher, &QFileSystemWatcher::directoryChanged, this, readSoon);
         read();
     }
     emit changed();
@@ -79,7 +74,7 @@ bool FlowFile::read() {
     if (m_bytes == *bytes)
         return false;
     m_bytes = *bytes;
-    Result<Flow> flow = parseFlow({bytes->constData(), static_cast<size_t>(bytes->size())});
+    Result<Flow> flow = parseFlow(bytes->toStdString());
     if (flow) {
         m_flow = std::make_shared<const Flow>(std::move(*flow));
         m_error.clear();

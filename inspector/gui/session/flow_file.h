@@ -1,13 +1,11 @@
 // A flow file that is read again whenever it changes.
 #pragma once
 
-#include <QObject>
+#include <QFileSystemWatcher>
+#include <QTimer>
 
 #include <memory>
 #include <optional>
-
-class QFileSystemWatcher;
-class QTimer;
 
 namespace inspector {
 
@@ -39,8 +37,8 @@ private:
     std::optional<QByteArray> m_bytes;
     std::shared_ptr<const Flow> m_flow;
     QString m_error;
-    QFileSystemWatcher* m_watcher = nullptr;
-    QTimer* m_settle;
+    std::optional<QFileSystemWatcher> m_watcher;
+    QTimer m_settle;
 };
 
 } // namespace inspector

@@ -1,4 +1,3 @@
-// Loads a game's profile from the settings, and writes each change back.
 #include "gui/session/game_profile.h"
 
 #include "debugger/conditions.h"
@@ -30,25 +29,6 @@ void GameProfile::setCapture(bool callStacks, bool phaseTimes) {
     m_remembered.phaseTimes = phaseTimes;
     save();
     emit captureChanged();
-}
-
-void GameProfile::setRecipes(const QStringList& recipes) {
-    if (recipes == m_remembered.recipes)
-        return;
-    m_remembered.recipes = recipes;
-    save();
-}
-
-void GameProfile::setSourceFolder(const QString& folder) {
-    m_remembered.sourceFolder = folder;
-    save();
-}
-
-void GameProfile::setGraph(const QByteArray& graph) {
-    if (graph == m_remembered.graph)
-        return;
-    m_remembered.graph = graph;
-    save();
 }
 
 void GameProfile::saveBreakpoints() {

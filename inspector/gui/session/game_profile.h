@@ -6,6 +6,7 @@
 #include "gui/session/settings.h"
 
 #include <map>
+#include <utility>
 
 namespace inspector {
 
@@ -23,14 +24,19 @@ public:
     const FlowFile& flowFile() const { return m_flowFile; }
     void setFlowFile(const QString& path);
     void setCapture(bool callStacks, bool phaseTimes);
-    void setRecipes(const QStringList& recipes);
-    void setSourceFolder(const QString& folder);
-    void setGraph(const QByteArray& graph);
+    void setRecipes(const QStringList& recipes) { remember(m_remembered.recipes, recipes); }
+    void setSourceFolder(const QString& folder) { remember(m_remembered.sourceFolder, folder); }
+    void setGraph(const QByteArray& graph) { remember(m_remembered.graph, graph); }
 
 signals:
     void captureChanged();
 
 private:
+    template <class T>
+    void remember(T& field, const T& value) {
+        if (std::exchange(field, value) != value)
+            save();
+    }
     void saveBreakpoints();
     void save();
 

@@ -1,4 +1,3 @@
-// Keeps notices by key.
 #include "gui/session/notices.h"
 
 #include <algorithm>
@@ -15,7 +14,7 @@ QString sentence(QString message) {
         return message;
     // A first word with anything but letters is a name, such as that of a game or file, and keeps its case.
     const QString first = message.section(' ', 0, 0);
-    if (std::all_of(first.begin(), first.end(), [](QChar letter) { return letter.isLetter(); }))
+    if (std::ranges::all_of(first, [](QChar letter) { return letter.isLetter(); }))
         message[0] = message[0].toUpper();
     return QStringLiteral(".?!").contains(message.back()) ? message : message + '.';
 }
@@ -25,13 +24,12 @@ QString sentence(const std::string& message) {
 }
 
 bool Notices::has(const QString& key) const {
-    return std::any_of(m_notices.begin(), m_notices.end(),
-                       [&](const Notice& notice) { return notice.key == key; });
+    return std::ranges::any_of(m_notices, [&](const Notice& notice) { return notice.key == key; });
 }
 
 void Notices::post(Notice notice) {
-    const auto same = std::find_if(m_notices.begin(), m_notices.end(),
-                                   [&](const Notice& other) { return other.key == notice.key; });
+    const auto same =
+        std::ranges::find_if(m_notices, [&](const Notice& other) { return other.key == notice.key; });
     if (same == m_notices.end())
         m_notices.push_back(std::move(notice));
     else

@@ -1,8 +1,6 @@
-// Reads further files one after another, and keeps the comparison up to date off the UI thread.
 #include "gui/session/other_runs.h"
 
 #include "gui/session/notices.h"
-#include "sources/source.h"
 
 #include <QtConcurrentRun>
 
@@ -14,10 +12,8 @@ constexpr const char* kProgressKey = "other runs";
 } // namespace
 
 OtherRuns::OtherRuns(Notices& notices) : m_notices(notices), m_own(std::make_shared<History>()) {
-    connect(&m_comparing, &QFutureWatcherBase::finished, this, &OtherRuns::takeComparison);
+    connect(&m_comparing, &QFutureWatcherBase::finished, this, &OtherRuns::onCompared);
 }
-
-OtherRuns::~OtherRuns() = default;
 
 void OtherRuns::setOwnHistory(HistoryPtr history) {
     const bool grew = history->transitions().size() != m_own->transitions().size() ||
@@ -67,12 +63,12 @@ void OtherRuns::loadNext() {
     connect(m_loading.get(), &Source::progressChanged, this, &OtherRuns::showProgress);
     connect(m_loading.get(), &Source::stageChanged, this, [this] {
         if (m_loading->isOver())
-            takeLoaded();
+            onLoaded();
     });
     showProgress();
 }
 
-void OtherRuns::takeLoaded() {
+void OtherRuns::onLoaded() {
     const Wanted wanted = m_wanted.front();
     m_wanted.pop_front();
     ++m_loaded;
@@ -114,7 +110,7 @@ void OtherRuns::compare() {
         QtConcurrent::run([first = m_baseline, second = m_own] { return compareRuns(first, second); }));
 }
 
-void OtherRuns::takeComparison() {
+void OtherRuns::onCompared() {
     m_busy = false;
     if (m_comparing.isCanceled())
         return;

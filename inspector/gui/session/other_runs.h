@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "sources/source.h"
 
 #include <QFutureWatcher>
 #include <QStringList>
@@ -11,7 +12,6 @@
 namespace inspector {
 
 class Notices;
-class Source;
 
 class OtherRuns : public QObject {
     Q_OBJECT
@@ -19,7 +19,6 @@ class OtherRuns : public QObject {
 public:
     /// Progress and errors go to `notices`.
     explicit OtherRuns(Notices& notices);
-    ~OtherRuns() override;
 
     /// The session's own history, as it grows.
     void setOwnHistory(HistoryPtr history);
@@ -49,10 +48,10 @@ private:
         bool toCompare = false;
     };
     void loadNext();
-    void takeLoaded();
+    void onLoaded();
     void showProgress();
     void compare();
-    void takeComparison();
+    void onCompared();
 
     Notices& m_notices;
     HistoryPtr m_own;

@@ -30,6 +30,9 @@ public:
     /// Debugger::force(), with a refusal as a notice.
     void forceWithNotice(const std::string& recipe, Index instance);
 
+    /// Where the cursor was when the user left it for another run, unless it followed the newest moment.
+    std::optional<When> lastViewed;
+
 signals:
     void profileChanged();
     void flowChanged();

@@ -1,4 +1,3 @@
-// Keeps the settings in one INI file.
 #include "gui/session/settings.h"
 
 #include <QCryptographicHash>
@@ -9,7 +8,6 @@ namespace inspector {
 namespace {
 
 constexpr int kMostRecent = 10;
-constexpr const char* kRecentFiles = "files/recent";
 
 /// Paths and arguments are bytes, which need not be valid UTF-8.
 QString encoded(const std::string& bytes) {
@@ -45,20 +43,12 @@ QString Settings::problem() const {
     return {};
 }
 
-QStringList Settings::recentFiles() const {
-    return m_file.value(kRecentFiles).toStringList();
-}
-
 void Settings::addRecentFile(const QString& path) {
     const QString absolute = QFileInfo(path).absoluteFilePath();
     QStringList files = recentFiles();
     files.removeAll(absolute);
     files.prepend(absolute);
-    m_file.setValue(kRecentFiles, files.mid(0, kMostRecent));
-}
-
-void Settings::clearRecentFiles() {
-    m_file.remove(kRecentFiles);
+    m_file.setValue(setting::kRecentFiles, files.mid(0, kMostRecent));
 }
 
 std::vector<RememberedLaunch> Settings::launches() const {

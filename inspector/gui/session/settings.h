@@ -21,6 +21,7 @@ constexpr const char* kPauseOn = "debug/pauseOnFindings";
 constexpr const char* kStepFrames = "debug/stepFrames";
 constexpr const char* kAddress = "connect/address";
 constexpr const char* kRemoteGame = "connect/game";
+constexpr const char* kRecentFiles = "files/recent";
 constexpr const char* kLastFolder = "files/folder";
 constexpr const char* kExportFormat = "export/format";
 } // namespace setting
@@ -64,9 +65,8 @@ public:
     void remove(const QString& key) { m_file.remove(key); }
 
     /// Newest first, like launches().
-    QStringList recentFiles() const;
+    QStringList recentFiles() const { return value(setting::kRecentFiles).toStringList(); }
     void addRecentFile(const QString& path);
-    void clearRecentFiles();
 
     /// One for each program.
     std::vector<RememberedLaunch> launches() const;

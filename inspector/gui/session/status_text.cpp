@@ -1,4 +1,3 @@
-// Chooses the words for a session's status.
 #include "gui/session/status_text.h"
 
 #include "debugger/conditions.h"

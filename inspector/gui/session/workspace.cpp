@@ -1,4 +1,3 @@
-// Opens, follows, restarts and closes sessions.
 #include "gui/session/workspace.h"
 
 #include "debugger/recipes.h"
@@ -49,8 +48,8 @@ void Workspace::show(Session* session) {
 }
 
 void Workspace::close(Session* session) {
-    const auto place = std::find_if(m_sessions.begin(), m_sessions.end(),
-                                    [&](const auto& open) { return open.get() == session; });
+    const auto place =
+        std::ranges::find_if(m_sessions, [&](const auto& open) { return open.get() == session; });
     if (place == m_sessions.end())
         return;
     const std::unique_ptr<Session> closing = std::move(*place);
@@ -121,7 +120,7 @@ Session& Workspace::launch(const Launch& launch) {
     m_settings.rememberLaunch({launch, game});
     // A game that shared a piped standard input would eat the lines meant for the window.
     Launch actual = launch;
-    actual.apart = std::any_of(m_sessions.begin(), m_sessions.end(), [](const auto& open) {
+    actual.apart = std::ranges::any_of(m_sessions, [](const auto& open) {
         return open->source().type() == Source::Type::Pipe && !open->source().isOver();
     });
     Session& session = add(std::make_unique<Session>(GameSource::launch(actual), m_profiles, game, launch));
@@ -221,7 +220,7 @@ Session& Workspace::addAttached(uint32_t pid) {
 
 void Workspace::attachToNewGames() {
     const std::vector<FoundGame> games = m_watcher.games();
-    const auto alive = std::count_if(games.begin(), games.end(), std::mem_fn(&FoundGame::alive));
+    const auto alive = std::ranges::count_if(games, std::mem_fn(&FoundGame::alive));
     bool launching = false;
     for (const auto& session : m_sessions) {
         launching = launching || (session->ownLaunch() && session->isLive() && session->game()->pid() == 0);
@@ -250,7 +249,7 @@ bool Workspace::isFollowed(const FoundGame& game) const {
         return session->isLocalGame() && session->profile().name() == game.name;
     });
     return newest != m_sessions.rend() && !(*newest)->wasDetached() &&
-           std::any_of(m_sessions.begin(), m_sessions.end(), [&](const auto& session) {
+           std::ranges::any_of(m_sessions, [&](const auto& session) {
                return &session->profile() == &(*newest)->profile() && session->game() &&
                       session->openedUnixNs() <= game.startedUnixNs;
            });

@@ -129,7 +129,7 @@ private:
             machine.forcesStacks = offered;
         else if (!offered)
             std::erase(machine.recipes, name);
-        else if (std::find(machine.recipes.begin(), machine.recipes.end(), name) == machine.recipes.end())
+        else if (std::ranges::find(machine.recipes, name) == machine.recipes.end())
             machine.recipes.push_back(name);
         return true;
     }
@@ -218,7 +218,7 @@ private:
             history.startNs = at.timeNs;
         log(Event::Type::Gap, history.tables().gaps.append({before.timeNs, at, lost}), at);
         std::vector<Index> open(m_open.begin(), m_open.end());
-        std::sort(open.begin(), open.end());
+        std::ranges::sort(open);
         for (const Index instance : open)
             close(instance, before, true);
         m_stacks.endFrame(kUnknown);

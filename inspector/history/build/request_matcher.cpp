@@ -106,7 +106,7 @@ Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string r
         // If it was taken for applied, then the change was really its twin's.
         const Request was = m_history.request(refused);
         std::vector<Index>& waiting = found->second.all;
-        const auto done = std::find_if(waiting.begin(), waiting.end(), [&](Index other) {
+        const auto done = std::ranges::find_if(waiting, [&](Index other) {
             const Request& twin = m_history.request(other);
             return other == refused || (was.transition != kNone && twin.at.position <= was.transition &&
                                         twin.op == was.op && twin.state == was.state);

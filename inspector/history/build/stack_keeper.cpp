@@ -15,8 +15,7 @@ bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<En
         entries.empty() ? top : m_history.layers().size() + static_cast<Index>(entries.size()) - 1;
     m_topBefore = layers.empty() ? kNone : layers.back().state;
 
-    const bool moves =
-        std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.from != kNone; });
+    const bool moves = std::ranges::any_of(entries, [](const Entry& entry) { return entry.from != kNone; });
     if (moves && !takeMovedVisits(layers, kept, entries))
         return false;
     for (size_t depth = kept; depth < layers.size(); ++depth) {

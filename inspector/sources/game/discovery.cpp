@@ -70,13 +70,12 @@ std::vector<FoundGame> findGames() {
         if (std::optional<FoundGame> game = gameOf(path))
             games.push_back(std::move(*game));
     });
-    std::sort(games.begin(), games.end(), [](const FoundGame& a, const FoundGame& b) {
+    std::ranges::sort(games, [](const FoundGame& a, const FoundGame& b) {
         return std::tuple(a.alive(), a.startedUnixNs, a.journal) >
                std::tuple(b.alive(), b.startedUnixNs, b.journal);
     });
     // Games tidy the folder as they start, so the last to crash may have been one too many.
-    const auto crashed =
-        std::count_if(games.begin(), games.end(), [](const FoundGame& game) { return !game.alive(); });
+    const auto crashed = std::ranges::count_if(games, [](const FoundGame& game) { return !game.alive(); });
     if (static_cast<size_t>(crashed) > journal::kCrashJournalsKept) {
         journal::sweepFolder(journal::gameFolder().c_str());
         std::erase_if(games, [](const FoundGame& game) { return !QFile::exists(game.journal); });

@@ -62,8 +62,8 @@ private:
         const uint32_t pid = state().pid;
         const bool exists = processExists(pid);
         const std::vector<FoundGame> games = findGames();
-        const auto game = std::find_if(games.begin(), games.end(),
-                                       [pid](const FoundGame& found) { return found.pid == pid; });
+        const auto game =
+            std::ranges::find_if(games, [pid](const FoundGame& found) { return found.pid == pid; });
         // A living process with a crash journal is either that game, not yet reaped, or a new one with its
         // ID.
         if (game != games.end() && (game->alive() || !exists || m_waited.hasExpired(kPatienceMs)))

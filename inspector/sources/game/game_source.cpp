@@ -11,8 +11,6 @@
 namespace inspector {
 namespace {
 
-using format::RunAction;
-
 constexpr int kQuitPatienceMs = 3000;
 
 /// By its journal, because a process ID may be reused.
@@ -40,27 +38,7 @@ void killIfStillAlive(const QString& journal, int waitedMs) {
 
 } // namespace
 
-void GameSource::go(Done done) {
-    run(RunAction::Go, 0, {}, std::move(done));
-}
-
-void GameSource::pause(Done done) {
-    run(RunAction::Pause, 0, {}, std::move(done));
-}
-
-void GameSource::resume(Done done) {
-    run(RunAction::Continue, 0, {}, std::move(done));
-}
-
-void GameSource::step(uint32_t frames, Done done) {
-    run(RunAction::Step, frames, {}, std::move(done));
-}
-
-void GameSource::runToTransition(const std::string& machine, Done done) {
-    run(RunAction::Next, 0, machine, std::move(done));
-}
-
-void GameSource::run(RunAction action, uint32_t frames, const std::string& machine, Done done) {
+void GameSource::run(format::RunAction action, uint32_t frames, const std::string& machine, Done done) {
     const format::Run body{++m_lastCommand, action, frames, static_cast<uint32_t>(machine.size())};
     send(body.command, recordOf(body, machine), std::move(done));
 }
@@ -108,8 +86,6 @@ void GameSource::answer(uint32_t command, const Answer& answer) {
     const auto waiting = m_unanswered.extract(command);
     if (waiting && waiting.mapped())
         waiting.mapped()(answer);
-    else if (waiting && !answer.ok)
-        emit commandFailed(answer.message);
 }
 
 void GameSource::sendSignal(int signal) {
@@ -134,7 +110,7 @@ void GameSource::endGame() {
         return;
     terminateProcess(game->pid);
     // A game that handles the signal needs a frame in which to quit.
-    resume([](const Answer&) {});
+    resume();
     killIfStillAlive(game->journal, 0);
 }
 

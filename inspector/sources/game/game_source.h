@@ -22,8 +22,7 @@ class GameSource : public Source {
 
 public:
     /// Called once, from the event loop, when history() and status() show the command's effect; with an error
-    /// if the game ends first; never after the source is destroyed. Without one, commandFailed() tells
-    /// errors.
+    /// if the game ends first; never after the source is destroyed. It may be empty.
     using Done = std::function<void(const Answer&)>;
 
     /// To a running game, with the history from before. If the process has crashed, its journal is read.
@@ -48,13 +47,17 @@ public:
     std::optional<ProgramExit> programExit() const { return state().programExit; }
 
     /// Lets a game that waits for a client start. Only needed without SourceOptions::saysGo.
-    void go(Done done = {});
+    void go(Done done = {}) { run(format::RunAction::Go, 0, {}, std::move(done)); }
     /// Answered when the game has stopped, as are step() and runToTransition().
-    void pause(Done done = {});
-    void resume(Done done = {});
-    void step(uint32_t frames = 1, Done done = {});
+    void pause(Done done = {}) { run(format::RunAction::Pause, 0, {}, std::move(done)); }
+    void resume(Done done = {}) { run(format::RunAction::Continue, 0, {}, std::move(done)); }
+    void step(uint32_t frames = 1, Done done = {}) {
+        run(format::RunAction::Step, frames, {}, std::move(done));
+    }
     /// Of the machine with this name, or of any.
-    void runToTransition(const std::string& machine = {}, Done done = {});
+    void runToTransition(const std::string& machine = {}, Done done = {}) {
+        run(format::RunAction::Next, 0, machine, std::move(done));
+    }
     /// `[MACHINE:]RECIPE[=ARGUMENT]`; see recipes.h. Answered when the recipe has ended or refused. Without
     /// an Instance::id, the oldest open instance that has the recipe runs it.
     void force(const std::string& recipe, uint32_t instanceId = 0, Done done = {});
@@ -80,7 +83,6 @@ signals:
     /// Comes after the historyChanged() that belongs to it.
     void statusChanged();
     void hitsChanged();
-    void commandFailed(const QString& message);
     /// A launched program has run for some seconds without using the hook. The source goes on waiting.
     void hookOverdue();
 

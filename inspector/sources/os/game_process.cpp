@@ -29,7 +29,7 @@ std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
         const auto replaces = [entry](const std::string& variable) {
             return std::strncmp(*entry, variable.c_str(), variable.find('=') + 1) == 0;
         };
-        if (std::none_of(variables.begin(), variables.end(), replaces))
+        if (std::ranges::none_of(variables, replaces))
             entries.push_back(*entry);
     }
     entries.push_back(nullptr);

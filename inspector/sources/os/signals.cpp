@@ -89,7 +89,7 @@ void killProcess(uint32_t pid) {
 int recordedSignal(int signal) {
     constexpr int kInLinuxOrder[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS, SIGFPE,
                                      SIGKILL, SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM};
-    const int* found = std::find(std::begin(kInLinuxOrder), std::end(kInLinuxOrder), signal);
+    const int* found = std::ranges::find(kInLinuxOrder, signal);
     if (found != std::end(kInLinuxOrder))
         return static_cast<int>(found - kInLinuxOrder) + 1;
     return signal == SIGSYS ? 31 : signal > 15 ? signal : 0;

@@ -1,0 +1,34 @@
+// What the menus of the menu bar share.
+#pragma once
+
+#include "gui/panels/view_model.h"
+#include "gui/session/session.h"
+#include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
+
+#include <QMenu>
+
+namespace inspector {
+
+class WindowMenu : public QMenu {
+protected:
+    WindowMenu(const QString& title, QWidget* window, Workspace& workspace, ViewModel& model)
+        : QMenu(title, window), m_window(window), m_workspace(workspace), m_model(model) {}
+
+    /// Enables the actions in the two lists, as far as the current session allows.
+    void enableListedActions() {
+        const Session* session = m_workspace.current();
+        for (QAction* action : m_needSession)
+            action->setEnabled(session != nullptr);
+        for (QAction* action : m_needLive)
+            action->setEnabled(session && session->isLive());
+    }
+
+    QWidget* m_window;
+    Workspace& m_workspace;
+    ViewModel& m_model;
+    QList<QAction*> m_needSession;
+    QList<QAction*> m_needLive;
+};
+
+} // namespace inspector
