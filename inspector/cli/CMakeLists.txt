@@ -4,7 +4,6 @@ add_executable(statescope_cli
     output.cpp
     sources.cpp
     summary.cpp
-    waiting.cpp
     commands/check_command.cpp
     commands/diff_command.cpp
     commands/export_command.cpp

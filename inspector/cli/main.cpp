@@ -3,7 +3,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "sources/os/signals.h"
-#include "words/labels.h"
 
 #include <QGuiApplication>
 

@@ -1,15 +1,27 @@
 #include "cli/sources.h"
 
-#include "analysis/flow/flow.h"
 #include "cli/output.h"
-#include "cli/waiting.h"
-#include "sources/game/game_source.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
+#include <QCoreApplication>
 #include <QFile>
+#include <QTimer>
 
 namespace inspector::cli {
+
+bool waitUntil(const std::function<bool()>& condition, QDeadlineTimer deadline) {
+    QTimer alarm;
+    alarm.setTimerType(Qt::PreciseTimer);
+    while (!condition()) {
+        if (deadline.hasExpired())
+            return false;
+        if (!deadline.isForever())
+            alarm.start(static_cast<int>(std::min<qint64>(deadline.remainingTime() + 1, 60'000)));
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    return true;
+}
 
 std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,
                                      const SourceOptions& options) {
@@ -49,18 +61,20 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
     return loaded;
 }
 
-Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments) {
+std::optional<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments) {
     if (!arguments.has("flow"))
-        return std::shared_ptr<const Flow>();
+        return nullptr;
     QFile file(arguments.value("flow"));
     if (!file.open(QIODevice::ReadOnly)) {
-        return Error{"cannot read the flow file " + quotedPath(file.fileName()).toStdString() + ": " +
-                     file.errorString().toStdString() + "; `statescope learn` writes one"};
+        tell("cannot read the flow file " + quotedPath(file.fileName()) + ": " + file.errorString() +
+             "; `statescope learn` writes one");
+        return std::nullopt;
     }
     Result<Flow> flow = parseFlow(file.read(kMaxFlowFileSize + 1).toStdString());
-    if (!flow)
-        return Error{file.fileName().toStdString() + ':' + flow.error()};
-    return std::make_shared<const Flow>(std::move(*flow));
+    if (flow)
+        return std::make_shared<const Flow>(std::move(*flow));
+    tell(file.fileName().toStdString() + ':' + flow.error());
+    return std::nullopt;
 }
 
 } // namespace inspector::cli

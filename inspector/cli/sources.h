@@ -1,16 +1,16 @@
-// Loads the sources named on a command line.
+// Loads the sources named on a command line, and waits for them as plain sequential code.
 #pragma once
 
+#include "analysis/flow/flow.h"
 #include "cli/command.h"
-#include "history/history.h"
+#include "sources/game/game_source.h"
 
-namespace inspector {
-class GameSource;
-struct Flow;
-struct SourceOptions;
-} // namespace inspector
+#include <QDeadlineTimer>
 
 namespace inspector::cli {
+
+/// Runs the event loop until the condition holds. Returns false if the deadline comes first.
+bool waitUntil(const std::function<bool()>& condition, QDeadlineTimer deadline = QDeadlineTimer::Forever);
 
 struct Loaded {
     /// In the order given.
@@ -32,7 +32,7 @@ std::optional<Loaded> loadSources(const Arguments& arguments);
 std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,
                                      const SourceOptions& options);
 
-/// The file that `--flow` names; null without that option.
-Result<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments);
+/// The file that `--flow` names; null without that option. It fails as loadSources() does.
+std::optional<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments);
 
 } // namespace inspector::cli

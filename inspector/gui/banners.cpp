@@ -112,9 +112,7 @@ private:
 };
 
 Banners::Banners(Workspace& workspace) : m_workspace(workspace) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
+    QVBoxLayout* layout = newTightColumn(this);
     for (size_t i = 0; i < kMostBanners; ++i)
         layout->addWidget(m_banners.emplace_back(new Banner));
     connect(&workspace, &Workspace::noticesChanged, this, &Banners::refresh);

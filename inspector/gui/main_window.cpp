@@ -101,9 +101,7 @@ void MainWindow::buildCentre() {
     pages->addWidget(m_panels);
     auto* bar = new TopBar(m_workspace, m_model, *m_file, *m_game, *m_debug);
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
+    QVBoxLayout* layout = newTightColumn(centre);
     layout->addWidget(bar);
     layout->addWidget(new Banners(m_workspace));
     layout->addWidget(pages, 1);
@@ -124,9 +122,7 @@ void MainWindow::buildCentre() {
 }
 
 void MainWindow::buildStatusBar() {
-    auto* summary = new ElidedLabel;
-    summary->setObjectName("summary");
-    summary->setProperty("tone", "muted");
+    auto* summary = new ElidedLabel("summary", "muted");
     summary->setContentsMargins(10, 0, 0, 0);
     // Its text changes all the time, and must not make the window lay itself out each time.
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

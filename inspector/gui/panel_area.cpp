@@ -12,6 +12,7 @@
 #include "gui/panels/transitions/transition_list.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
+#include "gui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QSplitter>
@@ -34,9 +35,7 @@ QString keyOf(const char* name) {
 /// The first panel takes the room that the others leave.
 QWidget* newColumn(std::initializer_list<QWidget*> panels) {
     auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
+    QVBoxLayout* layout = newTightColumn(column);
     for (QWidget* panel : panels)
         layout->addWidget(panel, layout->count() == 0 ? 1 : 0);
     return column;
@@ -68,8 +67,7 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
         1);
     m_columns->setObjectName("columns");
     m_rows = newSplitter(Qt::Vertical, {m_columns, timeline, m_tables}, 0);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    QVBoxLayout* layout = newTightColumn(this);
     layout->addWidget(m_rows);
     restoreArrangement();
     for (QSplitter* splitter : {m_columns, m_rows})

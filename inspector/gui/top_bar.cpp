@@ -1,6 +1,5 @@
 #include "gui/top_bar.h"
 
-#include "diagram/theme.h"
 #include "format/recipe_text.h"
 #include "gui/menus/debug_menu.h"
 #include "gui/menus/file_menu.h"
@@ -28,7 +27,8 @@ const char* styleNameOf(StatusText::Mood mood) {
 } // namespace
 
 TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu& game, DebugMenu& debug)
-    : m_workspace(workspace), m_model(model), m_game(game), m_debug(debug), m_status(new ElidedLabel) {
+    : m_workspace(workspace), m_model(model), m_game(game), m_debug(debug),
+      m_status(new ElidedLabel("status")) {
     setObjectName("topBar");
     drawIcons();
     auto* runs = new QMenu(this);
@@ -40,7 +40,6 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     m_startIn = newMenuButton("startIn", "Restart the game in a state, or force one now", game.startIn);
     m_backToLive = newButton(debug.backToLive);
     m_backToLive->setProperty("primary", true);
-    m_status->setObjectName("status");
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 7, 10, 7);

@@ -6,10 +6,6 @@
 namespace inspector {
 namespace {
 
-bool hasCome(const When& at, Moment moment) {
-    return at.position <= moment.position && at.timeNs <= moment.timeNs;
-}
-
 bool saysWho(const Context& origin) {
     return !origin.file.empty() || !origin.reason.empty() || !origin.calls.empty();
 }

@@ -134,7 +134,7 @@ private:
             std::vector<Index> visits;
             for (const Bar& bar : barsBetween(history, instance, fromNs, toNs, 0))
                 visits.push_back(bar.visit);
-            std::sort(visits.begin(), visits.end());
+            std::ranges::sort(visits);
             visits.erase(std::unique(visits.begin(), visits.end()), visits.end());
             for (const Index visit : visits) {
                 const int64_t endNs = endOf(history, visit).value_or(history.now).timeNs;

@@ -5,10 +5,6 @@
 namespace inspector {
 namespace {
 
-bool hasCome(const When& event, Moment moment) {
-    return event.position <= moment.position && event.timeNs <= moment.timeNs;
-}
-
 /// How many of the instance's transitions and resets have happened by a moment.
 struct Progress {
     Index transitions;
@@ -169,7 +165,7 @@ std::vector<Index> visitsOf(const History& history, Index top) {
     std::vector<Index> visits;
     for (Index layer = top; layer != kNone; layer = history.layer(layer).below)
         visits.push_back(history.layer(layer).visit);
-    std::reverse(visits.begin(), visits.end());
+    std::ranges::reverse(visits);
     return visits;
 }
 
@@ -270,7 +266,7 @@ StackChange changeOf(const History& history, Index transition) {
             change.entered.push_back(visit);
         newer = history.layer(newer).below;
     }
-    std::reverse(change.entered.begin(), change.entered.end());
+    std::ranges::reverse(change.entered);
     return change;
 }
 

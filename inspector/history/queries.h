@@ -24,6 +24,9 @@ inline Index machineOf(const History& history, Index transition) {
 
 // ---- Moments ----
 
+inline bool hasCome(const When& event, Moment moment) {
+    return event.position <= moment.position && event.timeNs <= moment.timeNs;
+}
 /// The moment just after a transition.
 When whenOf(const History& history, Index transition);
 /// The moment at a time, after every transition of that time. Its frame is the last one known by then.

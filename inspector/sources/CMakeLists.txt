@@ -12,7 +12,6 @@ add_library(statescope_sources STATIC
     os/signals.cpp
     saving/recorder.cpp
     saving/safe_file.cpp
-    saving/saving.cpp
     saving/spool.cpp
 )
 set_target_properties(statescope_sources PROPERTIES AUTOMOC ON)

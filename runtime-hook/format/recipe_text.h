@@ -15,6 +15,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "format/edit_distance.h"
 
 #include <cstdint>
 #include <initializer_list>
@@ -156,27 +157,6 @@ size_t matchStack(std::string_view text, size_t& start, const Offer& offer, Reci
     return kNoMatch;
 }
 
-/// Ignores the case of ASCII letters, and all but the beginning of a long name.
-inline size_t editDistance(std::string_view from, std::string_view to) {
-    constexpr size_t kMaxCompared = 64;
-    from = base::firstBytes(from, kMaxCompared);
-    to = base::firstBytes(to, kMaxCompared);
-    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-    size_t row[kMaxCompared + 1] = {};
-    for (size_t j = 0; j <= to.size(); ++j)
-        row[j] = j;
-    for (const char letter : from) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= to.size(); ++j) {
-            const size_t changed = diagonal + (lower(letter) != lower(to[j - 1]));
-            const size_t shifted = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = changed < shifted ? changed : shifted;
-        }
-    }
-    return row[to.size()];
-}
-
 } // namespace detail
 
 template <class Offer>
@@ -253,8 +233,7 @@ private:
         else
             m_more = true;
         const std::string_view rest = base::bytesFrom(m_text, start);
-        const size_t distance =
-            detail::editDistance(base::firstBytes(rest, rest.find_first_of("=/")), known.name);
+        const size_t distance = editDistance(base::firstBytes(rest, rest.find_first_of("=/")), known.name);
         if (start > m_nearestStart || (start == m_nearestStart && distance < m_nearestDistance)) {
             m_nearest = known;
             m_nearestDistance = distance;

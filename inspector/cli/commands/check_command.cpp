@@ -141,11 +141,9 @@ int check(const Arguments& arguments) {
         return arguments.wrongUse(minStates ? minEdges.error() : minStates.error());
     if (arguments.has("junit") && isInput(arguments, arguments.value("junit")))
         return arguments.wrongUse("--junit names one of the inputs, which it would overwrite");
-    const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
-    if (!flow) {
-        tell(flow.error());
+    const auto flow = loadFlow(arguments);
+    if (!flow)
         return kFailed;
-    }
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)
         return kFailed;

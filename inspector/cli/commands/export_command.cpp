@@ -101,11 +101,9 @@ int run(const Arguments& arguments) {
     Result<ExportOptions> options = optionsOf(arguments);
     if (!format || !options)
         return arguments.wrongUse(format ? options.error() : format.error());
-    const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
-    if (!flow) {
-        tell(flow.error());
+    const auto flow = loadFlow(arguments);
+    if (!flow)
         return kFailed;
-    }
     options->flow = *flow;
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)

@@ -1,6 +1,5 @@
 // `statescope learn`
 #include "analysis/findings.h"
-#include "analysis/flow/flow.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "words/labels.h"

@@ -2,8 +2,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "cli/waiting.h"
-#include "sources/game/game_source.h"
 #include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"

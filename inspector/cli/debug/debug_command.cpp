@@ -4,10 +4,8 @@
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
-#include "cli/waiting.h"
 #include "sources/os/files.h"
 #include "sources/os/signals.h"
-#include "words/labels.h"
 
 #include <QSocketNotifier>
 
@@ -169,11 +167,9 @@ int debug(const Arguments& arguments) {
     const Result<double> timeout = arguments.number("timeout", 0.001, 1e6, 0);
     if (!timeout)
         return arguments.wrongUse(timeout.error());
-    const Result<std::shared_ptr<const Flow>> flow = loadFlow(arguments);
-    if (!flow) {
-        tell(flow.error());
+    const auto flow = loadFlow(arguments);
+    if (!flow)
         return kFailed;
-    }
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
     session.setDebugger(std::make_unique<Debugger>(

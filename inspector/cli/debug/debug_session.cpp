@@ -2,7 +2,7 @@
 
 #include "base/spelling.h"
 #include "cli/output.h"
-#include "cli/waiting.h"
+#include "cli/sources.h"
 #include "debugger/conditions.h"
 #include "history/queries.h"
 #include "words/labels.h"

@@ -2,7 +2,7 @@
 #include "base/spelling.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
-#include "cli/waiting.h"
+#include "cli/sources.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "words/finding_text.h"

@@ -98,7 +98,7 @@ QPointF pointAt(const QPolygonF& route, double place) {
 }
 
 QPolygonF reversed(QPolygonF route) {
-    std::reverse(route.begin(), route.end());
+    std::ranges::reverse(route);
     return route;
 }
 

@@ -1,11 +1,9 @@
 #include "gui/dialogs/export_dialog.h"
 
-#include "diagram/theme.h"
 #include "gui/panels/graph/graph_view.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/styled_text.h"
-#include "history/queries.h"
 
 #include <QCheckBox>
 #include <QComboBox>

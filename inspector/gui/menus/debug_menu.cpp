@@ -86,8 +86,7 @@ void DebugMenu::addBreakpoints() {
     const auto addLevel = [&](const char* name, const char* text, Severity severity) {
         QAction* action = addCommand(pauseOnFindings, name, text, {},
                                      [this, severity] { m_workspace.setPauseOn(severity); });
-        action->setCheckable(true);
-        action->setChecked(m_workspace.pauseOn() == severity);
+        makeCheckable(action, m_workspace.pauseOn() == severity);
         group->addAction(action);
     };
     addLevel("pauseOnNothing", "&Never pause", Severity::Off);
@@ -132,8 +131,7 @@ void DebugMenu::addToggle(QMenu* menu, const char* name, const QString& text, co
     const Session* session = m_workspace.current();
     const ListedBreakpoint* listed = session ? session->profile().breakpoints().find(breakpoint) : nullptr;
     QAction* action = addCommand(menu, name, text, {}, [this, breakpoint] { toggle(breakpoint); });
-    action->setCheckable(true);
-    action->setChecked(listed && listed->enabled);
+    makeCheckable(action, listed && listed->enabled);
 }
 
 void DebugMenu::askForFrames() {

@@ -13,13 +13,10 @@
 #include <QtConcurrentRun>
 
 namespace inspector {
-namespace {
 
 using Want = FileQuestion::Want;
 
 constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)";
-
-} // namespace
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
     : WindowMenu("&File", window, workspace, model), m_graph(graph) {
@@ -141,7 +138,7 @@ void FileMenu::showSample() {
     QFile sample(":/statescope/sample.statescope");
     const QByteArray bytes = sample.open(QIODevice::ReadOnly) ? sample.readAll() : QByteArray();
     if (const SaveResult result = saveFile(path, contentOf(bytes.toStdString())); !result.saved)
-        m_workspace.notices().post({"sample", Notice::Level::Error, sentence(result.error)});
+        m_workspace.notices().postError("sample", result.error);
     else
         m_workspace.open({path});
 }
@@ -169,8 +166,7 @@ void FileMenu::askToLearnFlow() {
                         if (job->result().saved)
                             profile->setFlowFile(path);
                         else
-                            m_workspace.notices().post(
-                                {"learn", Notice::Level::Error, sentence(job->result().error)});
+                            m_workspace.notices().postError("learn", job->result().error);
                     });
                     job->setFuture(QtConcurrent::run(
                         [=] { return saveFile(path, contentOf(writeFlow(learnFlow(histories)))); }));

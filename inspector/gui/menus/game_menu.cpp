@@ -7,11 +7,8 @@
 #include "history/queries.h"
 
 namespace inspector {
-namespace {
 
 constexpr const char* kRestartKey = "restart";
-
-} // namespace
 
 GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     : WindowMenu("&Game", window, workspace, model) {
@@ -63,8 +60,7 @@ void GameMenu::fillSwitcher(QMenu* menu) {
     const auto addChoice = [&](const QString& text, Session* session) {
         QAction* action = addCommand(menu, session ? "showRun" : "showStartPage", text, {},
                                      [this, alive = QPointer(session)] { m_workspace.show(alive); });
-        action->setCheckable(true);
-        action->setChecked(session == m_workspace.current());
+        makeCheckable(action, session == m_workspace.current());
     };
     const auto& sessions = m_workspace.sessions();
     for (auto session = sessions.rbegin(); session != sessions.rend(); ++session)
@@ -93,7 +89,7 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
                             bool restart) {
         QAction* action = addCommand(menu, key, text, {}, [this, way, restart] {
             if (Session* current = m_workspace.current(); !way && current)
-                current->notices().post({kRestartKey, Notice::Level::Error, sentence(way.error())});
+                current->notices().postError(kRestartKey, way.error());
             else if (way && restart)
                 restartIn(*way);
             else if (way)
@@ -135,7 +131,7 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
     Launch again = known ? *known : Launch();
     again.start = recipe;
     if (!known && session->game() && !session->isLocalGame()) {
-        session->notices().post({kRestartKey, Notice::Level::Error, sentence(known.error())});
+        session->notices().postError(kRestartKey, known.error());
         return;
     }
     if (known && session->game()) {

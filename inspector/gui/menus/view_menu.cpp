@@ -77,8 +77,7 @@ void ViewMenu::addThemes() {
                 m_workspace.settings().setValue(setting::kTheme, dark ? "dark" : "light");
                 applyChosenTheme(m_workspace, m_model);
             });
-        action->setCheckable(true);
-        action->setChecked(m_model.theme().isDark == dark);
+        makeCheckable(action, m_model.theme().isDark == dark);
         group->addAction(action);
     }
 }
@@ -87,8 +86,7 @@ void ViewMenu::addPanels() {
     const auto addToggle = [&](const char* name, const char* text, Qt::Key key, Part part) {
         QAction* action = addCommand(this, name, text, {Qt::CTRL | key},
                                      [this, part] { m_panels.setShown(part, !m_panels.isShown(part)); });
-        action->setCheckable(true);
-        action->setChecked(m_panels.isShown(part));
+        makeCheckable(action, m_panels.isShown(part));
         connect(&m_panels, &PanelArea::rearranged, action,
                 [this, action, part] { action->setChecked(m_panels.isShown(part)); });
         m_needSession << action;
@@ -132,8 +130,7 @@ void ViewMenu::addGraph() {
     m_needSession << addCommand(this, "tidy", "Tid&y the graph", {}, [graph] { graph->tidy(); });
     QAction* pictures = addCommand(this, "showPictures", "&Pictures of the states", {Qt::CTRL | Qt::Key_P},
                                    [graph] { graph->setShowsPictures(!graph->showsPictures()); });
-    pictures->setCheckable(true);
-    pictures->setChecked(graph->showsPictures());
+    makeCheckable(pictures, graph->showsPictures());
     connect(graph, &GraphView::showsPicturesChanged, pictures, &QAction::setChecked);
     m_needSession << pictures;
 }

@@ -11,7 +11,6 @@
 #include <QMenu>
 
 namespace inspector {
-namespace {
 
 constexpr const char* kExamples =
     "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine.<br>"
@@ -19,8 +18,6 @@ constexpr const char* kExamples =
     "3<br>finding hitch<br>"
     "… in MACHINE<br>… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
     "… trap <i>(into the native debugger)</i></p>";
-
-} // namespace
 
 BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     : ListPanel("breakpoints", "Breakpoints", Shape::OneLine, 5), m_workspace(workspace),
@@ -134,8 +131,7 @@ void BreakpointsPanel::showMenu(int row, const QPoint& globalPosition) {
             changed.breakpoint.*option = !(listed.breakpoint.*option);
             breakpoints->change(changed);
         });
-        action->setCheckable(true);
-        action->setChecked(listed.breakpoint.*option);
+        makeCheckable(action, listed.breakpoint.*option);
         action->setEnabled(!listed.breakpoint.findingRule);
     };
     addOption("hold", "&Hold inside the transition, before the callbacks", &Breakpoint::hold);

@@ -15,19 +15,14 @@
 #include <QMenu>
 
 namespace inspector {
-namespace {
 
 /// Each row is wrapped anew when the list changes, so their number is bounded. The title tells the rest.
 constexpr size_t kMostRows = 200;
 
-} // namespace
-
 FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
     : ListPanel("findings", "Findings", Shape::Paragraph, 7), m_workspace(workspace), m_model(model),
-      m_flow(new ElidedLabel) {
+      m_flow(new ElidedLabel("flowName", "muted")) {
     setPlaceholder("Nothing found.");
-    m_flow->setObjectName("flowName");
-    m_flow->setProperty("tone", "muted");
     m_flow->setContentsMargins(2, 0, 0, 0);
     addBelow(m_flow);
     connect(this, &ListPanel::rowChosen, this, &FindingsPanel::choose);

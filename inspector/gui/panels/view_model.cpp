@@ -177,31 +177,6 @@ Index ViewModel::cursorTop() const {
     return topAt(*history(), instance(), cursor());
 }
 
-void ViewModel::followNewest() {
-    m_cursor.followNewest();
-    update();
-}
-
-void ViewModel::goTo(When when) {
-    m_cursor.goTo(when);
-    update();
-}
-
-void ViewModel::goToTime(int64_t timeNs) {
-    m_cursor.goToTime(timeNs);
-    update();
-}
-
-void ViewModel::goToTransition(Index transition) {
-    m_cursor.goToTransition(transition);
-    update();
-}
-
-void ViewModel::goToFinding(const Finding& finding) {
-    m_cursor.goToFinding(finding);
-    update();
-}
-
 void ViewModel::goToFirst() {
     if (instance() != kNone && !history()->instance(instance()).transitions.empty())
         goToTransition(history()->instance(instance()).transitions[0]);
@@ -233,16 +208,6 @@ std::vector<std::string> ViewModel::machineNames() const {
             names.push_back(compared.graph.machine);
     }
     return names;
-}
-
-void ViewModel::selectMachine(const std::string& name) {
-    m_cursor.selectMachine(name);
-    update();
-}
-
-void ViewModel::selectInstance(Index instance) {
-    m_cursor.selectInstance(instance);
-    update();
 }
 
 void ViewModel::select(std::optional<std::string> state, std::optional<NamedEdge> edge) {

@@ -37,7 +37,6 @@ public:
     /// Another run, or null for none. The cursor follows its newest moment, findings and comparison are
     /// dropped, and a machine that the user chose stays selected once the run has one of that name.
     void setHistory(HistoryPtr history);
-    /// A later snapshot of the same run.
     void extendHistory(const HistoryPtr& snapshot);
 
     /// Further runs, whose counts are added to the graph and the statistics.
@@ -66,21 +65,18 @@ public:
     // ---- The cursor. See Cursor for the rules; this class adds the signals. ----
 
     When cursor() const { return m_cursor.when(); }
-    /// The cursor is at the newest moment, and moves on with it.
     bool isFollowing() const { return m_cursor.isFollowing(); }
     /// The selected instance's last transition by the cursor, or kNone.
     Index cursorTransition() const { return m_shown.transition; }
     /// The top Layer of the selected instance's stack at the cursor, or kNone.
     Index cursorTop() const;
 
-    void followNewest();
+    void followNewest() { moveCursor(&Cursor::followNewest); }
     /// The goTo and step functions all stop following, except a step forward from the last transition.
-    void goTo(When when);
-    void goToTime(int64_t timeNs);
-    /// Also selects the transition's machine and instance.
-    void goToTransition(Index transition);
-    /// Also selects the finding's machine and instance.
-    void goToFinding(const Finding& finding);
+    void goTo(When when) { moveCursor(&Cursor::goTo, when); }
+    void goToTime(int64_t timeNs) { moveCursor(&Cursor::goToTime, timeNs); }
+    void goToTransition(Index transition) { moveCursor(&Cursor::goToTransition, transition); }
+    void goToFinding(const Finding& finding) { moveCursor(&Cursor::goToFinding, finding); }
     /// Through the selected instance's transitions.
     void goToFirst();
     void stepBack();
@@ -96,10 +92,8 @@ public:
     /// Into history(); kNone if only another run has the selected machine.
     Index machine() const { return m_shown.machine; }
     Index instance() const { return m_shown.instance; }
-    void selectMachine(const std::string& name);
-    /// Also selects its machine.
-    void selectInstance(Index instance);
-    /// The instance that stands for a machine: the one last selected, else its main one.
+    void selectMachine(const std::string& name) { moveCursor(&Cursor::selectMachine, name); }
+    void selectInstance(Index instance) { moveCursor(&Cursor::selectInstance, instance); }
     Index instanceOf(Index machine) const { return m_cursor.instanceOf(machine); }
 
     /// At most one of the two is selected, and both belong to the selected machine.
@@ -145,6 +139,11 @@ private:
 
     /// Derives what is shown anew. Emits `causes`, and then a signal for each difference.
     void update(const std::vector<Signal>& causes = {}, bool graphIsStale = false);
+    template <class Move, class... Arguments>
+    void moveCursor(Move move, const Arguments&... arguments) {
+        (m_cursor.*move)(arguments...);
+        update();
+    }
     Shown deriveShown() const;
     Graph deriveGraph() const;
     void select(std::optional<std::string> state, std::optional<NamedEdge> edge);

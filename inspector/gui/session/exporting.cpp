@@ -91,7 +91,7 @@ bool reportExport(Workspace& workspace, const ExportRequest& request, const Outc
         if (outcome.result.error.isEmpty())
             emit workspace.reported("The export was cancelled");
         else
-            workspace.notices().post({kExportKey, Notice::Level::Error, sentence(outcome.result.error)});
+            workspace.notices().postError(kExportKey, outcome.result.error);
         return false;
     }
     if (!outcome.notes.isEmpty())
@@ -126,7 +126,7 @@ void startSaving(Workspace& workspace, const Source& source, const QString& path
         if (result.error.isEmpty())
             emit workspace.reported(result.saved ? "Saved " + path : "Saving was cancelled");
         else
-            workspace.notices().post({kSaveKey, Notice::Level::Error, sentence(result.error)});
+            workspace.notices().postError(kSaveKey, result.error);
         return result.saved;
     };
     workspace.notices().withdraw(kSaveKey);

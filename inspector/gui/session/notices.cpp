@@ -28,8 +28,7 @@ bool Notices::has(const QString& key) const {
 }
 
 void Notices::post(Notice notice) {
-    const auto same =
-        std::ranges::find_if(m_notices, [&](const Notice& other) { return other.key == notice.key; });
+    const auto same = std::ranges::find(m_notices, notice.key, &Notice::key);
     if (same == m_notices.end())
         m_notices.push_back(std::move(notice));
     else

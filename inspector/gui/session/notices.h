@@ -45,6 +45,11 @@ public:
     bool has(const QString& key) const;
 
     void post(Notice notice);
+    /// `message` is made a sentence().
+    template <class Text>
+    void postError(const QString& key, const Text& message) {
+        post({.key = key, .level = Notice::Level::Error, .text = sentence(message)});
+    }
     void withdraw(const QString& key);
 
 signals:

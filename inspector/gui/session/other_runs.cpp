@@ -5,11 +5,8 @@
 #include <QtConcurrentRun>
 
 namespace inspector {
-namespace {
 
 constexpr const char* kProgressKey = "other runs";
-
-} // namespace
 
 OtherRuns::OtherRuns(Notices& notices) : m_notices(notices), m_own(std::make_shared<History>()) {
     connect(&m_comparing, &QFutureWatcherBase::finished, this, &OtherRuns::onCompared);
@@ -75,7 +72,7 @@ void OtherRuns::onLoaded() {
     const HistoryPtr history = m_loading->history();
     const QString title = m_loading->title();
     if (m_loading->stage() == Source::Stage::Failed) {
-        m_notices.post({wanted.path, Notice::Level::Error, sentence(m_loading->error())});
+        m_notices.postError(wanted.path, m_loading->error());
     } else {
         QStringList notes;
         for (const std::string& note : history->notes)

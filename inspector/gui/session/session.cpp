@@ -30,9 +30,8 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
     : Debugger(std::move(source), std::move(launch)), m_profiles(profiles),
       m_openedUnixNs(QDateTime::currentMSecsSinceEpoch() * 1'000'000) {
     connect(this, &Debugger::historyChanged, this, &Session::onHistory);
-    connect(this, &Debugger::commandFailed, this, [this](const QString& message) {
-        m_notices.post({kCommandKey, Notice::Level::Error, sentence(message)});
-    });
+    connect(this, &Debugger::commandFailed, this,
+            [this](const QString& message) { m_notices.postError(kCommandKey, message); });
     connect(&this->source(), &Source::stageChanged, this, &Session::onStage);
     connect(&this->source(), &Source::progressChanged, this, &Session::showProgress);
     connect(&m_otherRuns, &OtherRuns::mergedChanged, this, &Session::statusChanged);
@@ -58,7 +57,7 @@ void Session::forceWithNotice(const std::string& recipe, Index instance) {
     force(recipe, instance, [this](const Answer& answer) {
         // A refusal that is in the history has its notice already.
         if (!answer.ok && !m_notices.has(kForceKey))
-            m_notices.post({kForceKey, Notice::Level::Error, sentence(answer.message)});
+            m_notices.postError(kForceKey, answer.message);
     });
 }
 
@@ -75,7 +74,7 @@ void Session::onStage() {
     showProgress();
     m_notices.withdraw(kOverdueKey);
     if (source().stage() == Source::Stage::Failed && !wasAskedToEnd())
-        m_notices.post({"source", Notice::Level::Error, sentence(source().error())});
+        m_notices.postError("source", source().error());
 }
 
 void Session::useProfile(GameProfile& profile) {

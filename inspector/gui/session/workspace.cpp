@@ -48,8 +48,7 @@ void Workspace::show(Session* session) {
 }
 
 void Workspace::close(Session* session) {
-    const auto place =
-        std::ranges::find_if(m_sessions, [&](const auto& open) { return open.get() == session; });
+    const auto place = std::ranges::find(m_sessions, session, [](const auto& open) { return open.get(); });
     if (place == m_sessions.end())
         return;
     const std::unique_ptr<Session> closing = std::move(*place);
@@ -153,7 +152,7 @@ void Workspace::restart(Session& session, const Launch& launch, const QString& c
             started.notices().post({"restart", Notice::Level::Info, caveat});
     };
     if (const std::optional<Error> error = old->endForRestart(launch))
-        m_notices.post({kOpenKey, Notice::Level::Error, sentence(error->message)});
+        m_notices.postError(kOpenKey, error->message);
     else if (old->isLive())
         connect(old, &Session::ended, this, start);
     else

@@ -16,7 +16,9 @@
 
 namespace inspector {
 
-ElidedLabel::ElidedLabel(QWidget* parent) : QLabel(parent) {
+ElidedLabel::ElidedLabel(const char* name, const char* tone) {
+    setObjectName(name);
+    setProperty("tone", QString(tone));
     setTextFormat(Qt::PlainText);
     setIndent(0);
 }
@@ -53,6 +55,13 @@ QLabel* newLabel(const QString& text, const char* tone) {
     return label;
 }
 
+QVBoxLayout* newTightColumn(QWidget* parent) {
+    auto* layout = new QVBoxLayout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    return layout;
+}
+
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
     if (widget->property(name) == value)
         return;
@@ -78,6 +87,11 @@ QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const
         action->setToolTip(action->toolTip() + " (" + keys.first().toString(QKeySequence::NativeText) + ')');
     QObject::connect(action, &QAction::triggered, action, run);
     return action;
+}
+
+void makeCheckable(QAction* action, bool checked) {
+    action->setCheckable(true);
+    action->setChecked(checked);
 }
 
 std::function<void()> throttled(QObject* owner, int delayMs, const std::function<void()>& run) {

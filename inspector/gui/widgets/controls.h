@@ -10,15 +10,17 @@ class QDialog;
 class QFormLayout;
 class QMenu;
 class QToolButton;
+class QVBoxLayout;
 
 namespace inspector {
 
 class Settings;
 
-/// One line that gives way where there is too little room, and then shows itself whole as a tooltip.
+/// One line that gives way where there is too little room, and then shows itself whole as a tooltip. `name`
+/// is its object name, and `tone` is as for newLabel().
 class ElidedLabel : public QLabel {
 public:
-    explicit ElidedLabel(QWidget* parent = nullptr);
+    explicit ElidedLabel(const char* name = "", const char* tone = nullptr);
 
     QSize minimumSizeHint() const override;
 
@@ -29,6 +31,8 @@ protected:
 
 /// It wraps. `tone` is "muted", "warning", "error" or null.
 QLabel* newLabel(const QString& text = {}, const char* tone = nullptr);
+/// With no margins and no spacing.
+QVBoxLayout* newTightColumn(QWidget* parent);
 /// Sets a property that the style sheet looks at.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
 
@@ -40,6 +44,7 @@ inline QString menuText(const QString& text, int longest = 60) {
 /// `name` is the action's object name. The tooltip gives the first key.
 QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
                     const std::function<void()>& run);
+void makeCheckable(QAction* action, bool checked);
 /// Returns a function that runs `run` after `delayMs`, once however often it is called in that time.
 std::function<void()> throttled(QObject* owner, int delayMs, const std::function<void()>& run);
 /// The key works while the widget has the focus.

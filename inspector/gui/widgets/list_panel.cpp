@@ -104,7 +104,7 @@ private:
 } // namespace
 
 ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int mostLines)
-    : m_title(new ElidedLabel), m_below(new QVBoxLayout), m_placeholder(newLabel({}, "muted")),
+    : m_title(new ElidedLabel("", "muted")), m_below(new QVBoxLayout), m_placeholder(newLabel({}, "muted")),
       m_list(new FittedList(mostLines)) {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     auto* heading = new QFrame;
@@ -114,7 +114,6 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
     m_heading->setContentsMargins(kMargin, 0, 6, 0);
     m_heading->addWidget(m_title, 1);
     m_title->setFont(headingFont(font()));
-    m_title->setProperty("tone", "muted");
     setTitle(title);
 
     m_placeholder->setContentsMargins(kMargin, kPadding, kMargin, kPadding);
@@ -132,9 +131,7 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
     m_below->setContentsMargins(kMargin - 2, kPadding, kMargin - 2, kPadding);
     m_below->setSpacing(kPadding);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
+    QVBoxLayout* layout = newTightColumn(this);
     layout->addWidget(heading);
     layout->addSpacing(kPadding);
     layout->addWidget(m_placeholder);

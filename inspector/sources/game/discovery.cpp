@@ -6,7 +6,6 @@
 #include "words/labels.h"
 
 #include <QFileInfo>
-#include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace inspector {
@@ -83,19 +82,18 @@ std::vector<FoundGame> findGames() {
     return games;
 }
 
-GameWatcher::GameWatcher(QObject* parent)
-    : QObject(parent), m_folder(new QFileSystemWatcher(this)), m_games(findGames()) {
+GameWatcher::GameWatcher() : m_games(findGames()) {
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, &GameWatcher::refresh);
     timer->start(kRefreshMs);
-    connect(m_folder, &QFileSystemWatcher::directoryChanged, this, &GameWatcher::refresh);
+    connect(&m_folder, &QFileSystemWatcher::directoryChanged, this, &GameWatcher::refresh);
     QTimer::singleShot(0, this, &GameWatcher::refresh);
 }
 
 void GameWatcher::refresh() {
     // The first game makes the folder.
-    if (m_folder->directories().isEmpty() && QFileInfo(gamesFolder()).isDir())
-        m_folder->addPath(gamesFolder());
+    if (m_folder.directories().isEmpty() && QFileInfo(gamesFolder()).isDir())
+        m_folder.addPath(gamesFolder());
     const std::vector<FoundGame> before = std::exchange(m_games, findGames());
     if (m_games != before)
         emit changed();

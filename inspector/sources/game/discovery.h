@@ -1,11 +1,9 @@
 // Finds running games, and the journals of those that crashed.
 #pragma once
 
-#include <QObject>
+#include <QFileSystemWatcher>
 
 #include <vector>
-
-class QFileSystemWatcher;
 
 namespace inspector {
 
@@ -41,7 +39,7 @@ class GameWatcher : public QObject {
     Q_OBJECT
 
 public:
-    explicit GameWatcher(QObject* parent = nullptr);
+    GameWatcher();
 
     /// Filled from the start.
     const std::vector<FoundGame>& games() const { return m_games; }
@@ -51,7 +49,7 @@ signals:
     void changed();
 
 private:
-    QFileSystemWatcher* m_folder;
+    QFileSystemWatcher m_folder;
     std::vector<FoundGame> m_games;
 };
 

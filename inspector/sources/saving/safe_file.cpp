@@ -1,7 +1,5 @@
 #include "sources/saving/safe_file.h"
 
-#include "words/labels.h"
-
 #include <QFileInfo>
 #include <QSaveFile>
 

@@ -9,7 +9,6 @@
 #include <QPainter>
 
 namespace inspector {
-namespace {
 
 constexpr double kLeastZoom = 0.005;
 constexpr double kMostZoom = 6;
@@ -17,8 +16,6 @@ constexpr double kMostZoom = 6;
 constexpr double kMostFittedZoom = 1.15;
 constexpr double kLegibleZoom = 0.7;
 constexpr double kMargin = 10;
-
-} // namespace
 
 GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), m_search(model) {
     setFocusPolicy(Qt::StrongFocus);

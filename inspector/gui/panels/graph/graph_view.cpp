@@ -3,11 +3,8 @@
 #include "gui/widgets/controls.h"
 
 namespace inspector {
-namespace {
 
 constexpr int kBarMargin = 8;
-
-} // namespace
 
 QToolButton* GraphView::addButton(const QString& text, const QString& hint) {
     auto* button = new QToolButton(this);

@@ -2,7 +2,6 @@
 
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
-#include "words/labels.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -87,8 +86,7 @@ void StackView::offerMachines() {
     for (const std::string& name : m_model.machineNames()) {
         QAction* action = menu->addAction(elidedName(menu->fontMetrics(), name, 400), this,
                                           [this, name] { m_model.selectMachine(name); });
-        action->setCheckable(true);
-        action->setChecked(name == m_model.machineName());
+        makeCheckable(action, name == m_model.machineName());
     }
     menu->popup(m_machine->mapToGlobal(m_machine->rect().bottomLeft()));
 }
@@ -124,9 +122,7 @@ StackView::StackView(ViewModel& model) : m_model(model) {
     row->addWidget(m_previous);
     row->addWidget(m_instance);
     row->addWidget(m_next);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = newTightColumn(this);
     column->addWidget(m_heading);
     column->addWidget(m_cards, 1);
 

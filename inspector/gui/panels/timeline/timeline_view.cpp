@@ -13,7 +13,6 @@
 #include <cmath>
 
 namespace inspector {
-namespace {
 
 constexpr int kMargin = 12;
 constexpr int kWidestLabel = 200;
@@ -22,8 +21,6 @@ constexpr int64_t kCoarsestCursorNs = 100'000'000;
 constexpr int kSnapPixels = 4;
 /// The horizontal scroll bar's units for the whole history.
 constexpr double kScrollUnits = 1 << 30;
-
-} // namespace
 
 TimeScale TimelineView::whole() const {
     const History& history = *m_model.history();

@@ -54,9 +54,7 @@ void TransitionList::buildBar() {
     bar->addWidget(m_kind);
     bar->addWidget(m_onlySelected, 2);
     bar->addWidget(m_count);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = newTightColumn(this);
     column->addLayout(bar);
     column->addWidget(m_rows);
     QWidget::setTabOrder(m_onlySelected, m_rows);
