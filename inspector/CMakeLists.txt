@@ -1,14 +1,63 @@
+# The libraries are listed from the bottom layer up. Each takes every source in its folders, so a new rule,
+# format or panel needs no line here.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Gui Widgets)
 
-# The rooms from base to analysis make one library.
+function(statescope_add_folders target)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "/gui/main\\.cpp$")
+    target_sources(${target} PRIVATE ${sources})
+endfunction()
+
 add_library(statescope_core STATIC)
+statescope_add_folders(statescope_core base history words formats analysis)
 target_include_directories(statescope_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(statescope_core PUBLIC statescope_format Qt6::Core PRIVATE nlohmann_json::nlohmann_json)
 
-foreach(room base history words formats analysis sources debugger diagram export cli gui)
-    add_subdirectory(${room})
+foreach(layer sources debugger diagram export gui)
+    add_library(statescope_${layer} STATIC)
+    statescope_add_folders(statescope_${layer} ${layer})
 endforeach()
+set_target_properties(statescope_sources statescope_debugger statescope_gui PROPERTIES AUTOMOC ON)
+target_link_libraries(statescope_sources PUBLIC statescope_core PRIVATE statescope_journal Qt6::Concurrent Qt6::Network)
+target_link_libraries(statescope_debugger PUBLIC statescope_sources PRIVATE Qt6::Concurrent nlohmann_json::nlohmann_json)
+target_link_libraries(statescope_diagram PUBLIC statescope_core Qt6::Gui)
+target_link_libraries(statescope_export PUBLIC statescope_diagram PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets PRIVATE Qt6::Concurrent)
+
+foreach(part html css js)
+    set(file ${CMAKE_CURRENT_SOURCE_DIR}/export/html/page.${part})
+    file(READ ${file} page_${part})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+configure_file(export/html/page_files.h.in generated/page_files.h @ONLY)
+target_include_directories(statescope_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+qt_add_resources(statescope_gui statescope_resources PREFIX /statescope BASE ${resources} FILES
+    ${resources}/arrow-down.png
+    ${resources}/sample.statescope
+    ${resources}/tick.png
+    ${resources}/window.qss
+)
+
+add_executable(statescope_cli)
+statescope_add_folders(statescope_cli cli)
+set_target_properties(statescope_cli PROPERTIES OUTPUT_NAME statescope)
+target_link_libraries(statescope_cli PRIVATE statescope_export statescope_debugger nlohmann_json::nlohmann_json)
+
+add_executable(statescope-inspector gui/main.cpp)
+target_link_libraries(statescope-inspector PRIVATE statescope_gui)
+
+set_source_files_properties(cli/main.cpp gui/main.cpp PROPERTIES
+    COMPILE_DEFINITIONS STATESCOPE_VERSION="${PROJECT_VERSION}")
+
+install(TARGETS statescope_cli statescope-inspector)
+install(FILES ${resources}/statescope-inspector.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${resources}/statescope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES ${resources}/statescope-mime.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages
+    RENAME statescope.xml)

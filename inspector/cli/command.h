@@ -1,5 +1,4 @@
-// What a command of `statescope` is. A new one is one file, and one line each here, in main.cpp's table and
-// in CMakeLists.txt.
+// What a command of `statescope` is. A new one is one file, and one line each here and in main.cpp's table.
 #pragma once
 
 #include "base/result.h"

@@ -1,7 +1,6 @@
 #include "cli/sources.h"
 
 #include "cli/output.h"
-#include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
 #include <QCoreApplication>

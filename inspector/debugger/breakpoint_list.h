@@ -16,7 +16,6 @@ struct ListedBreakpoint {
 
 class BreakpointList : public QObject {
     Q_OBJECT
-
 public:
     const std::vector<ListedBreakpoint>& all() const { return m_all; }
     /// Null if there is none. The pointer lasts until the next change.

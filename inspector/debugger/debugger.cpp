@@ -28,14 +28,6 @@ Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
     }
 }
 
-void Debugger::pause(Done done) {
-    steer(std::bind_front(&GameSource::pause, m_game), std::move(done));
-}
-
-void Debugger::resume(Done done) {
-    steer(std::bind_front(&GameSource::resume, m_game), std::move(done));
-}
-
 void Debugger::step(uint32_t frames, Done done) {
     steer(std::bind_front(&GameSource::step, m_game, frames), std::move(done));
 }

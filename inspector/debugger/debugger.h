@@ -19,7 +19,6 @@ struct Capture {
 
 class Debugger : public QObject {
     Q_OBJECT
-
 public:
     /// Without one, a command that fails emits commandFailed().
     using Done = GameSource::Done;
@@ -39,8 +38,8 @@ public:
 
     // ---- Steering. These need a game, and each also calls letStart(). ----
 
-    void pause(Done done = {});
-    void resume(Done done = {});
+    void pause(Done done = {}) { steer(std::bind_front(&GameSource::pause, m_game), std::move(done)); }
+    void resume(Done done = {}) { steer(std::bind_front(&GameSource::resume, m_game), std::move(done)); }
     void step(uint32_t frames, Done done = {});
     /// Of the machine with this name, or of any.
     void runToTransition(const std::string& machine, Done done = {});

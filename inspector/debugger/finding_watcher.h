@@ -9,7 +9,6 @@ namespace inspector {
 
 class FindingWatcher : public QObject {
     Q_OBJECT
-
 public:
     FindingWatcher();
 

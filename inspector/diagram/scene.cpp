@@ -262,4 +262,30 @@ QString dataUrlOf(const QImage& image) {
     return "data:image/png;base64," + QString::fromLatin1(png.data().toBase64());
 }
 
+std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges) {
+    std::vector<std::vector<Index>> neighbours(nodes);
+    for (const auto& [from, to] : edges) {
+        neighbours[from].push_back(to);
+        if (isBigGraph(nodes, edges.size()))
+            neighbours[to].push_back(from);
+    }
+    std::vector<Index> distances(nodes, kNone);
+    for (Index root = 0; root < nodes; ++root) {
+        if (distances[root] != kNone)
+            continue;
+        distances[root] = 0;
+        std::vector<Index> queue{root};
+        for (size_t next = 0; next < queue.size(); ++next) {
+            const Index node = queue[next];
+            for (const Index neighbour : neighbours[node]) {
+                if (distances[neighbour] == kNone) {
+                    distances[neighbour] = distances[node] + 1;
+                    queue.push_back(neighbour);
+                }
+            }
+        }
+    }
+    return distances;
+}
+
 } // namespace inspector

@@ -12,6 +12,17 @@
 
 namespace inspector {
 
+/// With more states, ranks in the order first seen make so many long edges that Graphviz takes minutes, so
+/// they go by distance instead.
+constexpr size_t kMostStatesInPlayOrder = 30;
+/// Too large for Graphviz to lay out with edge labels in good time.
+constexpr bool isBigGraph(size_t nodes, size_t edges) {
+    return nodes > 80 || edges > 160;
+}
+/// The distance of each node from node 0. In a big graph edges count either way, which leaves no long ones.
+/// Each part that node 0 does not reach counts from its own first node.
+std::vector<Index> distancesFromFirst(Index nodes, const std::vector<std::pair<Index, Index>>& edges);
+
 struct SceneNode {
     /// Start and End stand for the empty stack, as the source and as the target of edges.
     enum class Role : uint8_t { State, Start, End };

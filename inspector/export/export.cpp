@@ -117,14 +117,9 @@ std::vector<Graph> ExportContext::graphs() const {
 }
 
 std::optional<Error> ExportContext::report(double done) const {
-    if (observer.progress && !observer.progress(done))
+    if (!observer.progress(done))
         return Error{"the export was cancelled"};
     return std::nullopt;
-}
-
-void ExportContext::note(const std::string& message) const {
-    if (observer.note)
-        observer.note(message);
 }
 
 std::optional<Error> ExportContext::write(std::string_view bytes) const {

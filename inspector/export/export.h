@@ -50,7 +50,7 @@ struct ExportFormat {
     Kind kind;
     /// The bytes are UTF-8 text.
     bool isText;
-    /// Use the functions below instead.
+    /// For exportTo().
     std::optional<Error> (*write)(const ExportContext&);
 };
 
@@ -60,12 +60,12 @@ const std::vector<ExportFormat>& exportFormats();
 const ExportFormat* findExportFormat(std::string_view name);
 const ExportFormat* exportFormatOfFile(const QString& path);
 
-/// Both are optional, and are called on the exporting thread.
+/// Both are called on the exporting thread.
 struct ExportObserver {
     /// Gets how much is done, from 0 to 1, often. Returning false cancels the export, which then fails.
-    std::function<bool(double)> progress;
+    std::function<bool(double)> progress = [](double) { return true; };
     /// Gets what the user should know about an export that still succeeds: Graphviz is missing, say.
-    std::function<void(const std::string&)> note;
+    std::function<void(const std::string&)> note = [](const std::string&) {};
 };
 
 /// Hands the bytes to `write` in pieces; if that returns false the export fails. Several histories are

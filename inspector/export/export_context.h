@@ -19,7 +19,6 @@ struct ExportContext {
     std::vector<Graph> graphs() const;
     /// Tells how much is done; the error says that the export was cancelled.
     [[nodiscard]] std::optional<Error> report(double done) const;
-    void note(const std::string& message) const;
     [[nodiscard]] std::optional<Error> write(std::string_view bytes) const;
     /// report(), then write().
     [[nodiscard]] std::optional<Error> write(std::string_view bytes, double done) const;

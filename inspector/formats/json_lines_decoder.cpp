@@ -5,7 +5,6 @@
 #include "words/labels.h"
 
 #include <charconv>
-#include <utility>
 
 namespace inspector {
 namespace {

@@ -1,7 +1,5 @@
 #include "formats/stream_decoder.h"
 
-#include <algorithm>
-
 namespace inspector {
 
 void StreamDecoder::feed(std::string_view bytes, std::string& records) {

@@ -22,7 +22,6 @@ class Workspace;
 
 class PanelArea : public QWidget {
     Q_OBJECT
-
 public:
     /// What can be hidden. Transitions and Statistics share one place.
     enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };

@@ -360,7 +360,6 @@ public:
     const SharedVector<State>& states() const { return m_tables.states; }
     const SharedVector<Instance>& instances() const { return m_tables.instances; }
     const SharedVector<Transition>& transitions() const { return m_tables.transitions; }
-    const SharedVector<Visit>& visits() const { return m_tables.visits; }
     const SharedVector<Layer>& layers() const { return m_tables.layers; }
     const SharedVector<Context>& contexts() const { return m_tables.contexts; }
     const SharedVector<Request>& requests() const { return m_tables.requests; }

@@ -3,7 +3,6 @@
 #include "format/codec.h"
 #include "formats/recording.h"
 #include "sources/saving/recorder.h"
-#include "sources/saving/safe_file.h"
 #include "sources/saving/spool.h"
 
 #include <QTimer>

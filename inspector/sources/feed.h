@@ -29,7 +29,6 @@ struct FeedUpdate {
 
 class Feed : public QObject {
     Q_OBJECT
-
 public:
     explicit Feed(const SourceState& state);
     ~Feed() override;

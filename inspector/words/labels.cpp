@@ -2,8 +2,6 @@
 
 #include "history/queries.h"
 
-#include <algorithm>
-
 namespace inspector {
 namespace {
 

@@ -57,11 +57,11 @@ private:
 
 std::string commandsHelp();
 
-Result<Report> help(DebugSession&, const Operands&) {
+Result<Report> help(DebugSession&, const HistoryPtr&, const Operands&) {
     return Report{commandsHelp(), {{"help", commandsHelp()}}};
 }
 
-Result<Report> quit(DebugSession&, const Operands&) {
+Result<Report> quit(DebugSession&, const HistoryPtr&, const Operands&) {
     return Report{};
 }
 
@@ -117,7 +117,7 @@ Result<Report> runLine(DebugSession& session, std::string_view line) {
             operands.words = std::move(*words);
         }
         session.catchUp();
-        return verb.run(session, operands);
+        return verb.run(session, session.history(), operands);
     }
     return Error{unknownName("command", name, names)};
 }

@@ -12,8 +12,7 @@ Report moveTo(DebugSession& session, Index transition) {
     return {session.stateText()};
 }
 
-Result<Report> goTo(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
+Result<Report> goTo(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const bool byFrame = !operands.words.empty() && operands.words[0].is("frame");
     if (operands.words.size() != (byFrame ? 2U : 1U))
         return Error{"usage: goto NUMBER, or goto frame NUMBER"};
@@ -31,7 +30,7 @@ Result<Report> goTo(DebugSession& session, const Operands& operands) {
     return Report{session.stateText()};
 }
 
-Result<Report> back(DebugSession& session, const Operands& operands) {
+Result<Report> back(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
     if (!count)
         return Error{count.error()};
@@ -42,7 +41,7 @@ Result<Report> back(DebugSession& session, const Operands& operands) {
     return moveTo(session, found.back());
 }
 
-Result<Report> forward(DebugSession& session, const Operands& operands) {
+Result<Report> forward(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
     if (!count)
         return Error{count.error()};
@@ -52,13 +51,12 @@ Result<Report> forward(DebugSession& session, const Operands& operands) {
     return moveTo(session, found.back());
 }
 
-Result<Report> live(DebugSession& session, const Operands&) {
+Result<Report> live(DebugSession& session, const HistoryPtr&, const Operands&) {
     session.cursor.followNewest();
     return Report{session.stateText()};
 }
 
-Result<Report> select(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
+Result<Report> select(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const Result<Index> machine = operands.machine(history, kNone);
     if (!machine)
         return Error{machine.error()};

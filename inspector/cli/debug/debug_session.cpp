@@ -5,7 +5,6 @@
 #include "cli/sources.h"
 #include "debugger/conditions.h"
 #include "history/queries.h"
-#include "words/labels.h"
 
 #include <QCoreApplication>
 

@@ -40,7 +40,8 @@ struct Verb {
     const char* usage;
     const char* help;
     size_t mostWords;
-    Result<Report> (*run)(DebugSession&, const Operands&);
+    /// The history is the snapshot of the moment at which the command was read.
+    Result<Report> (*run)(DebugSession&, const HistoryPtr&, const Operands&);
 };
 /// Those that act on the game, those that move the cursor, and those that look at the history.
 std::vector<Verb> steeringVerbs();

@@ -37,16 +37,16 @@ Result<Report> steer(DebugSession& session, const DebugSession::Send& send, cons
     return reportNewest(session, error);
 }
 
-Result<Report> pause(DebugSession& session, const Operands&) {
+Result<Report> pause(DebugSession& session, const HistoryPtr&, const Operands&) {
     return steer(session, std::bind_front(&Debugger::pause, &session.debugger()), "the game to pause");
 }
 
-Result<Report> resume(DebugSession& session, const Operands&) {
+Result<Report> resume(DebugSession& session, const HistoryPtr&, const Operands&) {
     return reportNewest(session,
                         session.ask(std::bind_front(&Debugger::resume, &session.debugger()), "the game"));
 }
 
-Result<Report> step(DebugSession& session, const Operands& operands) {
+Result<Report> step(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<int64_t> frames = operands.number(0, "a number of frames", 1, INT32_MAX, 1);
     if (!frames)
         return Error{frames.error()};
@@ -54,9 +54,8 @@ Result<Report> step(DebugSession& session, const Operands& operands) {
                  Timeout::None);
 }
 
-Result<Report> next(DebugSession& session, const Operands& operands) {
+Result<Report> next(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const Word machine = operands.words.empty() ? Word{} : operands.words[0];
-    const HistoryPtr history = session.history();
     if (!machine.text.empty() && !machine.quoted && !history->machines().empty() &&
         findMachine(*history, machine.text) == kNone) {
         return Error{unknownName("machine", machine.text, machineNames({history})) +
@@ -66,7 +65,7 @@ Result<Report> next(DebugSession& session, const Operands& operands) {
                  "a transition", Timeout::None);
 }
 
-Result<Report> wait(DebugSession& session, const Operands&) {
+Result<Report> wait(DebugSession& session, const HistoryPtr&, const Operands&) {
     Debugger& debugger = session.debugger();
     debugger.letStart();
     // Another client's breakpoint ends the wait too.
@@ -77,7 +76,7 @@ Result<Report> wait(DebugSession& session, const Operands&) {
     return reportNewest(session, session.await(isHit, "a breakpoint", Timeout::None));
 }
 
-Result<Report> addBreakpoint(DebugSession& session, const Operands& operands) {
+Result<Report> addBreakpoint(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<Breakpoint> breakpoint = parseBreakpoint(operands.text);
     if (!breakpoint)
         return Error{breakpoint.error()};
@@ -99,7 +98,7 @@ Result<Report> addBreakpoint(DebugSession& session, const Operands& operands) {
     return report;
 }
 
-Result<Report> listBreakpoints(DebugSession& session, const Operands&) {
+Result<Report> listBreakpoints(DebugSession& session, const HistoryPtr&, const Operands&) {
     Table table;
     Json list = Json::array();
     for (const ListedBreakpoint& listed : session.breakpoints.all()) {
@@ -111,7 +110,7 @@ Result<Report> listBreakpoints(DebugSession& session, const Operands&) {
     return Report{table.empty() ? "no breakpoints\n" : formatTable(table, "rll"), {{"breakpoints", list}}};
 }
 
-Result<Report> deleteBreakpoints(DebugSession& session, const Operands& operands) {
+Result<Report> deleteBreakpoints(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const size_t before = session.breakpoints.all().size();
     if (operands.words.empty() || operands.words[0].is("all")) {
         session.breakpoints.clear();
@@ -126,7 +125,7 @@ Result<Report> deleteBreakpoints(DebugSession& session, const Operands& operands
     return Report{"deleted " + countOf(before - session.breakpoints.all().size(), "breakpoint") + '\n'};
 }
 
-Result<Report> force(DebugSession& session, const Operands& operands) {
+Result<Report> force(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<std::string> recipe = unquoteRecipe(*session.history(), operands.text);
     if (!recipe)
         return Error{recipe.error()};
@@ -138,7 +137,7 @@ Result<Report> force(DebugSession& session, const Operands& operands) {
         "the recipe to end");
 }
 
-Result<Report> listRecipes(DebugSession& session, const Operands&) {
+Result<Report> listRecipes(DebugSession& session, const HistoryPtr&, const Operands&) {
     Table table;
     Json list = Json::array();
     for (const RecipeChoice& choice : recipeChoices(*session.history())) {
@@ -148,7 +147,7 @@ Result<Report> listRecipes(DebugSession& session, const Operands&) {
     return Report{table.empty() ? "the game has no recipes\n" : formatTable(table, "l"), {{"recipes", list}}};
 }
 
-Result<Report> capture(DebugSession& session, const Operands& operands) {
+Result<Report> capture(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Capture before = session.debugger().capture();
     Capture wanted = before;
     for (const Word& word : operands.words) {
@@ -188,7 +187,7 @@ std::optional<Error> stepThroughForcedStart(DebugSession& session) {
     return std::nullopt;
 }
 
-Result<Report> restart(DebugSession& session, const Operands&) {
+Result<Report> restart(DebugSession& session, const HistoryPtr&, const Operands&) {
     Result<Launch> launch = session.debugger().relaunch();
     if (!launch)
         return Error{launch.error()};
@@ -223,7 +222,7 @@ Result<Report> restart(DebugSession& session, const Operands&) {
                   {{"pid", pid}, {"recipe", *recipe}, {"warning", kRestartCaveat}}};
 }
 
-Result<Report> save(DebugSession& session, const Operands& operands) {
+Result<Report> save(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     std::string_view typed = operands.text;
     const Result<std::string> name =
         typed.starts_with('"') ? takeJsonString(typed) : Result<std::string>(operands.text);

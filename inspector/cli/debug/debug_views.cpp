@@ -30,8 +30,7 @@ Json transitionJson(const History& history, Index index) {
     return json;
 }
 
-Result<Report> stack(DebugSession& session, const Operands&) {
-    const HistoryPtr history = session.history();
+Result<Report> stack(DebugSession& session, const HistoryPtr& history, const Operands&) {
     Report report{session.stateText()};
     const Index instance = session.instance();
     if (instance == kNone)
@@ -48,11 +47,10 @@ Result<Report> stack(DebugSession& session, const Operands&) {
     return report;
 }
 
-Result<Report> listHistory(DebugSession& session, const Operands& operands) {
+Result<Report> listHistory(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 20);
     if (!count)
         return Error{count.error()};
-    const HistoryPtr history = session.history();
     std::vector<Index> found = session.cursor.earlierTransitions(session.cursor.selectedScope(), *count);
     std::ranges::reverse(found);
     Json list = Json::array();
@@ -88,8 +86,7 @@ void addCallStack(DebugSession& session, const Context& context, Table& facts, J
     }
 }
 
-Result<Report> who(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
+Result<Report> who(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const std::vector<Index> last = session.cursor.earlierTransitions(session.cursor.selectedScope(), 1);
     if (history->transitions().empty() || (last.empty() && operands.words.empty()))
         return Error{"there is no transition before this moment"};
@@ -126,8 +123,7 @@ Result<Report> who(DebugSession& session, const Operands& operands) {
                   {{"transition", json}}};
 }
 
-Result<Report> phases(DebugSession& session, const Operands&) {
-    const HistoryPtr history = session.history();
+Result<Report> phases(DebugSession& session, const HistoryPtr& history, const Operands&) {
     if (session.instance() == kNone)
         return kNoMachine;
     const Index dispatch = dispatchAt(*history, session.instance(), session.cursor.when());
@@ -152,8 +148,7 @@ Result<Report> phases(DebugSession& session, const Operands&) {
                   {{"sampled_frame", frame}, {"layers", list}}};
 }
 
-Result<Report> times(DebugSession& session, const Operands&) {
-    const HistoryPtr history = session.history();
+Result<Report> times(DebugSession& session, const HistoryPtr& history, const Operands&) {
     if (session.cursor.machine() == kNone)
         return kNoMachine;
     Json list = Json::array();
@@ -172,8 +167,7 @@ Result<Report> times(DebugSession& session, const Operands&) {
                   {{"times", list}}};
 }
 
-Result<Report> values(DebugSession& session, const Operands&) {
-    const HistoryPtr history = session.history();
+Result<Report> values(DebugSession& session, const HistoryPtr& history, const Operands&) {
     if (session.instance() == kNone)
         return kNoMachine;
     const std::vector<WatchView> watches = watchesAt(*history, session.instance(), session.cursor.when());
@@ -188,8 +182,7 @@ Result<Report> values(DebugSession& session, const Operands&) {
                   {{"values", list}}};
 }
 
-Result<Report> statistics(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
+Result<Report> statistics(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const std::vector<std::string> orders = statisticsOrders();
     const std::string order = operands.words.empty() ? orders[0] : operands.words[0].text;
     if (std::ranges::find(orders, order) == orders.end())
@@ -203,8 +196,7 @@ Result<Report> statistics(DebugSession& session, const Operands& operands) {
                    {"edges", edgesJson(graph, order)}}};
 }
 
-Result<Report> machines(DebugSession& session, const Operands&) {
-    const HistoryPtr history = session.history();
+Result<Report> machines(DebugSession& session, const HistoryPtr& history, const Operands&) {
     Json list = Json::array();
     for (Index index = 0; index < history->machines().size(); ++index) {
         const Machine& machine = history->machine(index);
@@ -224,8 +216,7 @@ Result<Report> machines(DebugSession& session, const Operands&) {
                   {{"machines", list}}};
 }
 
-Result<Report> instances(DebugSession& session, const Operands& operands) {
-    const HistoryPtr history = session.history();
+Result<Report> instances(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const Result<Index> machine = operands.machine(history, session.cursor.machine());
     if (!machine || *machine == kNone)
         return machine ? kNoMachine : Error{machine.error()};
@@ -242,7 +233,7 @@ Result<Report> instances(DebugSession& session, const Operands& operands) {
     return Report{table.empty() ? "no open instances\n" : formatTable(table, "ll"), {{"instances", list}}};
 }
 
-Result<Report> findings(DebugSession& session, const Operands&) {
+Result<Report> findings(DebugSession& session, const HistoryPtr&, const Operands&) {
     std::string text;
     Json list = Json::array();
     for (const Finding& finding : session.debugger().findingWatcher().findings()) {

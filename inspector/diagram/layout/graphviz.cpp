@@ -2,7 +2,6 @@
 #include "diagram/layout/layout.h"
 #include "diagram/layout/route.h"
 #include "diagram/layout/routing.h"
-#include "words/diagram_labels.h"
 
 #include <QDeadlineTimer>
 #include <QJsonArray>

@@ -1,7 +1,6 @@
 #include "diagram/layout/routing.h"
 
 #include "diagram/layout/route.h"
-#include "words/diagram_labels.h"
 
 #include <cmath>
 #include <set>

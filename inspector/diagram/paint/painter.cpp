@@ -68,7 +68,8 @@ public:
         }
         if (pixel > 0 && length > kMostWidePixels * pixel)
             m_widestLine = pixel * 0.99;
-        const auto lit = std::ranges::stable_partition(edges, [&](Index i) { return !isLit(i); });
+        const auto lit =
+            std::stable_partition(edges.begin(), edges.end(), [&](Index i) { return !isLit(i); });
         for (const Index edge : edges)
             drawEdge(edge);
         for (auto edge = edges.begin(); edge != lit; ++edge)

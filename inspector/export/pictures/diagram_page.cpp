@@ -136,7 +136,7 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
         if (cancelled)
             return *cancelled;
         if (!layout && layoutErrors.insert(layout.error()).second)
-            context.note(layout.error() + " The states are laid out in rows instead.");
+            context.observer.note(layout.error() + " The states are laid out in rows instead.");
         panel.layout = layout ? std::move(*layout) : layOutInRows(panel.scene);
         if (const auto placed = options.placed.find(panel.graph.machine); placed != options.placed.end())
             panel.layout = withPlaced(panel.scene, std::move(panel.layout), placed->second);
@@ -146,7 +146,7 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
                                    [](const GraphNode& node) { return bool(node.picture); });
     };
     if (options.pictures && std::ranges::none_of(page.panels, hasPicture))
-        context.note("None of these states has a picture: the game has to hand them to the hook.");
+        context.observer.note("None of these states has a picture: the game has to hand them to the hook.");
 
     page.title = QString::fromStdString(shownName(titleOf(context)));
     page.subtitle = QString::fromStdString(subtitleOf(context, page.panels));

@@ -80,8 +80,8 @@ std::optional<Error> writePng(const ExportContext& context) {
         std::min({context.options.scale, kLongestSide / std::max(size.width(), size.height()),
                   std::sqrt(kMostPixels / (size.width() * size.height()))});
     if (scale < context.options.scale) {
-        context.note("The image would be too large, so its scale is " +
-                     QString::number(scale, 'g', 2).toStdString() + ". SVG has no such limit.");
+        context.observer.note("The image would be too large, so its scale is " +
+                              QString::number(scale, 'g', 2).toStdString() + ". SVG has no such limit.");
     }
     QImage image((size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     if (image.isNull())

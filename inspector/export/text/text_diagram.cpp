@@ -1,5 +1,6 @@
 #include "export/text/text_diagram.h"
 
+#include "diagram/scene.h"
 #include "diagram/theme.h"
 #include "words/diagram_labels.h"
 #include "words/rows.h"

@@ -20,14 +20,6 @@
 namespace inspector {
 namespace {
 
-template <class Widget>
-Widget* named(const char* name, const char* accessibleName) {
-    auto* widget = new Widget;
-    widget->setObjectName(name);
-    widget->setAccessibleName(accessibleName);
-    return widget;
-}
-
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
     row->setSpacing(8);

@@ -20,17 +20,6 @@ QString withHome(const QString& path) {
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
 }
 
-QComboBox* newEditableChoice(const char* name, const char* accessibleName) {
-    auto* choice = new QComboBox;
-    choice->setObjectName(name);
-    choice->setAccessibleName(accessibleName);
-    choice->setEditable(true);
-    choice->setCompleter(nullptr);
-    choice->setInsertPolicy(QComboBox::NoInsert);
-    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    return choice;
-}
-
 /// A recipe and its argument, as two rows of a form.
 struct RecipeFields {
     QComboBox* recipe = newEditableChoice("recipe", "Recipe");

@@ -25,7 +25,7 @@ QStringList usualCommands() {
         "subl {file}:{line}",         "zed {file}:{line}",          "kate --line {line} {file}",
         "gedit +{line} {file}",       "gvim +{line} {file}",        "emacsclient -n +{line} {file}",
         "xterm -e vim +{line} {file}"};
-    std::ranges::stable_partition(commands, [](const QString& command) {
+    std::stable_partition(commands.begin(), commands.end(), [](const QString& command) {
         return !QStandardPaths::findExecutable(command.section(' ', 0, 0)).isEmpty();
     });
     return commands;
@@ -91,11 +91,7 @@ void openSource(QWidget* window, Workspace& workspace, const QString& file, int 
 void askForEditor(QWidget* window, Workspace& workspace, const std::function<void()>& then) {
     auto* dialog = new QDialog(window);
     dialog->setObjectName("editorDialog");
-    auto* command = new QComboBox;
-    command->setObjectName("editorCommand");
-    command->setAccessibleName("Command");
-    command->setEditable(true);
-    command->setCompleter(nullptr);
+    QComboBox* command = newEditableChoice("editorCommand", "Command");
     command->addItems(usualCommands());
     if (const QString chosen = workspace.settings().value(setting::kEditor).toString(); !chosen.isEmpty())
         command->setEditText(chosen);

@@ -4,11 +4,9 @@
 #include "gui/dialogs/export_dialog.h"
 #include "gui/dialogs/source_opener.h"
 #include "gui/session/status_text.h"
-#include "sources/saving/safe_file.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QFutureWatcher>
 #include <QStandardPaths>
 #include <QtConcurrentRun>
 

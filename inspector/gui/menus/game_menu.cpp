@@ -4,7 +4,6 @@
 #include "debugger/restart.h"
 #include "gui/dialogs/launch_dialog.h"
 #include "gui/session/status_text.h"
-#include "history/queries.h"
 
 namespace inspector {
 

@@ -1,6 +1,5 @@
 #include "gui/menus/view_menu.h"
 
-#include "diagram/theme.h"
 #include "gui/panel_area.h"
 #include "gui/panels/graph/graph_view.h"
 #include "gui/panels/timeline/timeline_view.h"

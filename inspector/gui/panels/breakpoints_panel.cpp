@@ -21,9 +21,7 @@ constexpr const char* kExamples =
 
 BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     : ListPanel("breakpoints", "Breakpoints", Shape::OneLine, 5), m_workspace(workspace),
-      m_field(new QLineEdit), m_message(newLabel()) {
-    m_field->setObjectName("breakpointField");
-    m_field->setAccessibleName("New breakpoint");
+      m_field(named<QLineEdit>("breakpointField", "New breakpoint")), m_message(newLabel()) {
     m_field->setPlaceholderText("Add one: enter Pause, depth > 4…");
     m_field->setToolTip(kExamples);
     m_message->setObjectName("breakpointMessage");

@@ -1,7 +1,6 @@
 #include "gui/panels/view_model.h"
 
 #include "analysis/flow/flow.h"
-#include "history/queries.h"
 #include "words/labels.h"
 
 #include <tuple>
@@ -171,10 +170,6 @@ void ViewModel::setComparison(std::vector<MachineComparison> comparison) {
 void ViewModel::setTheme(const Theme& theme) {
     m_theme = theme;
     emit themeChanged();
-}
-
-Index ViewModel::cursorTop() const {
-    return topAt(*history(), instance(), cursor());
 }
 
 void ViewModel::goToFirst() {

@@ -4,6 +4,7 @@
 #include "analysis/comparison.h"
 #include "debugger/cursor.h"
 #include "diagram/theme.h"
+#include "history/queries.h"
 
 #include <QTimer>
 
@@ -69,7 +70,7 @@ public:
     /// The selected instance's last transition by the cursor, or kNone.
     Index cursorTransition() const { return m_shown.transition; }
     /// The top Layer of the selected instance's stack at the cursor, or kNone.
-    Index cursorTop() const;
+    Index cursorTop() const { return topAt(*history(), instance(), cursor()); }
 
     void followNewest() { moveCursor(&Cursor::followNewest); }
     /// The goTo and step functions all stop following, except a step forward from the last transition.

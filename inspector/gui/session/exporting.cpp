@@ -8,7 +8,6 @@
 #include <QFileInfo>
 #include <QFutureWatcher>
 #include <QGuiApplication>
-#include <QImage>
 #include <QMimeData>
 #include <QtConcurrentRun>
 

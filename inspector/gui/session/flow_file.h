@@ -13,7 +13,6 @@ struct Flow;
 
 class FlowFile : public QObject {
     Q_OBJECT
-
 public:
     FlowFile();
 

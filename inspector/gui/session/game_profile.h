@@ -13,7 +13,6 @@ namespace inspector {
 /// Every change is kept in the settings, unless the name is empty.
 class GameProfile : public QObject {
     Q_OBJECT
-
 public:
     GameProfile(Settings& settings, QString name);
 

@@ -38,7 +38,6 @@ QString sentence(const std::string& message);
 
 class Notices : public QObject {
     Q_OBJECT
-
 public:
     /// Oldest first.
     const std::vector<Notice>& all() const { return m_notices; }

@@ -15,7 +15,6 @@ class Notices;
 
 class OtherRuns : public QObject {
     Q_OBJECT
-
 public:
     /// Progress and errors go to `notices`.
     explicit OtherRuns(Notices& notices);

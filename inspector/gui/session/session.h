@@ -12,7 +12,6 @@ class GameProfiles;
 
 class Session : public Debugger {
     Q_OBJECT
-
 public:
     /// `expectedGame` chooses the breakpoints that are sent before the game has told its name.
     Session(std::unique_ptr<Source> source, GameProfiles& profiles, const QString& expectedGame = {},

@@ -6,8 +6,6 @@
 namespace inspector {
 
 class Session;
-struct Graph;
-struct History;
 
 struct StatusText {
     enum class Mood : uint8_t { Quiet, Live, Stopped, History, Fault };

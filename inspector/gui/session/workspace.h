@@ -16,7 +16,6 @@ enum class Severity : uint8_t;
 
 class Workspace : public QObject {
     Q_OBJECT
-
 public:
     /// How many ended runs of one game stay open.
     static constexpr size_t kMostEndedRuns = 20;

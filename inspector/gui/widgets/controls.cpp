@@ -3,6 +3,7 @@
 #include "gui/session/settings.h"
 #include "gui/widgets/styled_text.h"
 
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -137,9 +138,7 @@ QToolButton* newButton(QAction* action) {
 }
 
 QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setAccessibleName(purpose);
+    auto* button = named<QToolButton>(name, purpose);
     button->setToolTip(purpose);
     button->setPopupMode(QToolButton::InstantPopup);
     button->setFocusPolicy(Qt::TabFocus);
@@ -150,6 +149,15 @@ QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu
         button->update();
     });
     return button;
+}
+
+QComboBox* newEditableChoice(const char* name, const char* accessibleName) {
+    auto* choice = named<QComboBox>(name, accessibleName);
+    choice->setEditable(true);
+    choice->setCompleter(nullptr);
+    choice->setInsertPolicy(QComboBox::NoInsert);
+    choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    return choice;
 }
 
 void openDialog(QDialog* dialog) {

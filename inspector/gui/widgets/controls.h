@@ -6,6 +6,7 @@
 
 #include <functional>
 
+class QComboBox;
 class QDialog;
 class QFormLayout;
 class QMenu;
@@ -29,6 +30,14 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
+/// `name` is its object name.
+template <class Widget>
+Widget* named(const char* name, const QString& accessibleName) {
+    auto* widget = new Widget;
+    widget->setObjectName(name);
+    widget->setAccessibleName(accessibleName);
+    return widget;
+}
 /// It wraps. `tone` is "muted", "warning", "error" or null.
 QLabel* newLabel(const QString& text = {}, const char* tone = nullptr);
 /// With no margins and no spacing.
@@ -59,6 +68,7 @@ QMenu* newPopup(QWidget* parent);
 QToolButton* newButton(QAction* action);
 /// `purpose` is its tooltip and accessible name.
 QToolButton* newMenuButton(const char* name, const QString& purpose, QMenu* menu);
+QComboBox* newEditableChoice(const char* name, const char* accessibleName);
 
 /// Shows a dialog without blocking, and deletes it when it closes.
 void openDialog(QDialog* dialog);

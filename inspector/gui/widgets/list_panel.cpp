@@ -3,7 +3,6 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/styled_text.h"
 
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QListWidget>
 #include <QPainter>
@@ -147,22 +146,6 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
         if (m_list->currentItem())
             emit menuRequested(m_list->currentRow(), m_list->viewport()->mapToGlobal(point));
     });
-}
-
-void ListPanel::setTitle(const QString& title) {
-    m_title->setText(title.toUpper());
-}
-
-void ListPanel::setPlaceholder(const QString& text) {
-    m_placeholder->setText(text);
-}
-
-void ListPanel::addToHeading(QWidget* widget) {
-    m_heading->addWidget(widget);
-}
-
-void ListPanel::addBelow(QWidget* widget) {
-    m_below->addWidget(widget);
 }
 
 void ListPanel::setRows(const std::vector<ListRow>& rows) {

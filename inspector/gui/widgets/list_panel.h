@@ -1,13 +1,12 @@
 // A heading over a short list, as in the side panels and on the start page.
 #pragma once
 
+#include <QBoxLayout>
 #include <QIcon>
-#include <QWidget>
+#include <QLabel>
 
 #include <optional>
 
-class QBoxLayout;
-class QLabel;
 class QListWidget;
 
 namespace inspector {
@@ -34,11 +33,11 @@ public:
     ListPanel(const QString& name, const QString& title, Shape shape, int mostLines);
 
     QListWidget* list() const { return m_list; }
-    void setTitle(const QString& title);
+    void setTitle(const QString& title) { m_title->setText(title.toUpper()); }
     /// Shown in place of an empty list.
-    void setPlaceholder(const QString& text);
-    void addToHeading(QWidget* widget);
-    void addBelow(QWidget* widget);
+    void setPlaceholder(const QString& text) { m_placeholder->setText(text); }
+    void addToHeading(QWidget* widget) { m_heading->addWidget(widget); }
+    void addBelow(QWidget* widget) { m_below->addWidget(widget); }
     /// Keeps the selection and the scroll position.
     void setRows(const std::vector<ListRow>& rows);
 

@@ -11,7 +11,6 @@
 
 #include <charconv>
 #include <unordered_set>
-#include <utility>
 
 namespace inspector {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "history/queries.h"
 
-#include <algorithm>
-
 namespace inspector {
 namespace {
 
@@ -167,7 +165,7 @@ std::vector<Index> RequestMatcher::appliedBeside(const std::vector<Index>& force
     // first.
     const auto isKnown = [&](Index request) { return std::ranges::binary_search(forced, request); };
     std::vector<Index> reordered = waiting;
-    std::ranges::stable_partition(reordered, isKnown);
+    std::stable_partition(reordered.begin(), reordered.end(), isKnown);
     applied = appliedAmong(m_history, reordered, transition);
     std::erase_if(applied, isKnown);
     applied.insert(applied.end(), forced.begin(), forced.end());

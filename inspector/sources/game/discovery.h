@@ -37,7 +37,6 @@ std::vector<FoundGame> findGames();
 /// Keeps findGames() up to date: at once when a game starts or exits, else within about a second.
 class GameWatcher : public QObject {
     Q_OBJECT
-
 public:
     GameWatcher();
 

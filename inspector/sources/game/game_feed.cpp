@@ -329,8 +329,4 @@ void GameFeed::aboutToEnd() {
                                                            : "the game has ended");
 }
 
-QString GameFeed::subject() const {
-    return QStringLiteral("the game with pid %1").arg(state().pid);
-}
-
 } // namespace inspector

@@ -40,7 +40,7 @@ protected:
     /// All of the game's history has been read.
     virtual void gameEnded() { finish(); }
     void aboutToEnd() override;
-    QString subject() const override;
+    QString subject() const override { return QStringLiteral("the game with pid %1").arg(state().pid); }
 
 private:
     void connectSocket();

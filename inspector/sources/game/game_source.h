@@ -19,7 +19,6 @@ struct Answer {
 /// breakpoints set right after launch() catch the very first transition, and pause() stops the first frame.
 class GameSource : public Source {
     Q_OBJECT
-
 public:
     /// Called once, from the event loop, when history() and status() show the command's effect; with an error
     /// if the game ends first; never after the source is destroyed. It may be empty.

@@ -1,5 +1,7 @@
 #include "sources/saving/safe_file.h"
 
+#include "base/strings.h"
+
 #include <QFileInfo>
 #include <QSaveFile>
 

@@ -1,7 +1,6 @@
 #include "gui/panels/stack/card_list.h"
 
 #include "gui/panels/view_model.h"
-#include "history/queries.h"
 
 #include <QContextMenuEvent>
 #include <QPainter>

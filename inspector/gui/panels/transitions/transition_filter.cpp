@@ -1,7 +1,6 @@
 #include "gui/panels/transitions/transition_filter.h"
 
 #include "history/evidence.h"
-#include "history/queries.h"
 #include "words/labels.h"
 
 #include <QElapsedTimer>

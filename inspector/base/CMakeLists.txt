@@ -1,5 +1,0 @@
-target_sources(statescope_core PRIVATE
-    spelling.cpp
-    strings.cpp
-    text_decoder.cpp
-)
