@@ -142,21 +142,12 @@ std::optional<Error> Arguments::takeSources(const QStringList& words, QStringLis
     return std::nullopt;
 }
 
-QString Arguments::value(const char* option) const {
-    const QStringList all = values(option);
-    return all.isEmpty() ? QString() : all.last();
-}
-
 Result<double> Arguments::number(const char* option, double least, double most, double fallback) const {
     return has(option) ? parseNumber(option, value(option), least, most) : fallback;
 }
 
 Result<int64_t> Arguments::integer(const char* option, int64_t least, int64_t most, int64_t fallback) const {
     return has(option) ? parseNumber(option, value(option), least, most) : fallback;
-}
-
-int Arguments::wrongUse(const std::string& message) const {
-    return cli::wrongUse(*m_command, message);
 }
 
 int wrongUse(const Command& command, const std::string& message) {

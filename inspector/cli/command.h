@@ -63,6 +63,9 @@ struct Command {
     int wrongUseStatus = kFailed;
 };
 
+/// Prints the message and where to find help, and returns the status for wrong use.
+int wrongUse(const Command& command, const std::string& message);
+
 class Arguments {
 public:
     /// `words` follow the command's name.
@@ -70,7 +73,7 @@ public:
 
     bool has(const char* option) const { return !values(option).isEmpty(); }
     /// The last one given; empty if none was.
-    QString value(const char* option) const;
+    QString value(const char* option) const { return has(option) ? values(option).last() : QString(); }
     QStringList values(const char* option) const { return m_options.value(option); }
     /// `fallback` if the option was not given. The error names the option and the range.
     Result<double> number(const char* option, double least, double most, double fallback) const;
@@ -81,8 +84,7 @@ public:
     /// With their bytes as given; at least the program for a command that takes one.
     const std::vector<std::string>& program() const { return m_program; }
 
-    /// Prints the message and where to find help, and returns the status for wrong use.
-    int wrongUse(const std::string& message) const;
+    int wrongUse(const std::string& message) const { return cli::wrongUse(*m_command, message); }
 
 private:
     std::optional<Error> takeSources(const QStringList& words, QStringList files);
@@ -94,16 +96,12 @@ private:
 };
 
 std::string helpOf(const Command& command);
-int wrongUse(const Command& command, const std::string& message);
 
 Command listCommand();
-
 Command runCommand();
 Command recordCommand();
-
 Command showCommand();
 Command exportCommand();
-
 Command debugCommand();
 Command checkCommand();
 Command learnCommand();

@@ -134,8 +134,4 @@ Json edgesJson(Graph graph, std::string_view sortBy) {
     return edges;
 }
 
-std::vector<std::string> statisticsOrders() {
-    return {"play", "name", "visits", "total", "mean", "longest", "cost"};
-}
-
 } // namespace inspector::cli

@@ -17,11 +17,12 @@ void addOrigin(Json& json, const Context& context);
 Json requestJson(const History& history, Index request);
 
 std::string formatTable(const TextTable& table, std::string_view indent = {});
-/// A table of the states and one of the edges. `sortBy` is one of statisticsOrders().
+/// A table of the states and one of the edges. `sortBy` is one of kStatisticsOrders.
 std::string statisticsText(Graph graph, std::string_view sortBy);
 Json statesJson(const Graph& graph, std::string_view sortBy);
 Json edgesJson(Graph graph, std::string_view sortBy = "play");
 /// The first is the order of play.
-std::vector<std::string> statisticsOrders();
+inline const std::vector<std::string> kStatisticsOrders{"play", "name",    "visits", "total",
+                                                        "mean", "longest", "cost"};
 
 } // namespace inspector::cli

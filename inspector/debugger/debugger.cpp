@@ -38,14 +38,7 @@ void Debugger::runToTransition(const std::string& machine, Done done) {
 
 void Debugger::force(const std::string& recipe, Index instance, Done done) {
     const uint32_t id = instance == kNone ? 0 : history()->instance(instance).id;
-    const auto send = [this, recipe, id](const Done& answer) { m_game->force(recipe, id, answer); };
-    if (m_game->status().state != RunState::Waiting)
-        return steer(send, std::move(done));
-    // A game that waits for a client has registered no recipes yet. By its first frame it has.
-    const auto pauseAndSend = [&](const Done& answer) {
-        m_game->pause([send, answer](const Answer& paused) { paused.ok ? send(answer) : answer(paused); });
-    };
-    steer(pauseAndSend, std::move(done));
+    steer(std::bind_front(&GameSource::force, m_game, recipe, id), std::move(done));
 }
 
 void Debugger::steer(const std::function<void(const Done&)>& send, Done done) {

@@ -148,10 +148,12 @@ std::optional<Error> checkRecipe(const History& history, std::string_view text) 
 Result<std::string> unquoteRecipe(const History& history, std::string_view typed) {
     const std::vector<RecipeChoice> choices = recipeChoices(history);
     std::string text;
+    if (typed.size() > format::kMaxCommandSize)
+        return Error{format::kCommandTooLong};
     while (!typed.empty()) {
-        const size_t equals = format::splitRecipeText(text).withoutArgument.size();
-        const bool inArgument = equals < text.size();
-        if (typed[0] != '"' || (inArgument && text.back() != '=')) {
+        const bool isQuote = typed[0] == '"';
+        const bool inArgument = isQuote && format::splitRecipeText(text).withoutArgument.size() < text.size();
+        if (!isQuote || (inArgument && text.back() != '=')) {
             text += typed[0];
             typed.remove_prefix(1);
             continue;

@@ -5,6 +5,7 @@
 #include <QTest>
 
 #include <csignal>
+#include <unistd.h>
 
 using namespace testing;
 
@@ -270,7 +271,10 @@ private slots:
 
     void aRecordingKeepsTheOldFilesLinkAndPermissions() {
         const QString target = m_sandbox->write("target.statescope", "old");
-        QVERIFY(QFile::setPermissions(target, QFile::ReadOwner | QFile::WriteOwner));
+        // Root may write a file whose mode does not say so, and that must not end up in the mode.
+        const QFile::Permissions mode =
+            ::geteuid() == 0 ? QFile::ReadOwner : QFile::ReadOwner | QFile::WriteOwner;
+        QVERIFY(QFile::setPermissions(target, mode));
         const QFile::Permissions permissions = QFile::permissions(target);
         QVERIFY(QFile::link(target, recording()));
         QCOMPARE(runPuppet({"push Menu; exit 0"}).exitCode, 0);
@@ -278,6 +282,14 @@ private slots:
         QCOMPARE(QFile::permissions(target), permissions);
         QCOMPARE(stackIn({target}), "Menu");
         QCOMPARE(filesLike("target.*"), QStringList{"target.statescope"});
+    }
+
+    void anEmptyEntryOfThePathIsTheCurrentFolder() {
+        QVERIFY(QFile::link(program("puppet-game"), m_sandbox->path("game-here")));
+        const Finished finished =
+            inShell(R"(cd "$2" && PATH="$PATH:" "$0" run -o "$3" -- game-here 'push Menu; exit 7')",
+                    {m_sandbox->path("."), recording()});
+        QCOMPARE(finished.exitCode, 7);
     }
 
     void aFullDiskIsReportedAndKeepsTheOldFile() {

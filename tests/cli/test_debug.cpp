@@ -215,6 +215,24 @@ private slots:
         QCOMPARE(debugger.stackAfter("restart"), "Play");
     }
 
+    void aQuotedRecipeIsOneNameAlsoBeforeTheFirstFrame() {
+        Process game(program("puppet-game"),
+                     {"push Menu; recipe a 1;switch,Short; recipe screens:a 1;switch,Whole"},
+                     {"STATESCOPE_WAIT=600"});
+        Debugger debugger(game);
+        QCOMPARE(debugger.stackAfter("force \"screens:a\""), "Whole");
+        QCOMPARE(debugger.stackAfter("force screens:a"), "Short");
+        VERIFY_CONTAINS(debugger.stackAfter("force " + QByteArray(1'000'000, 'x')), "too long");
+    }
+
+    void deletingABreakpointOfAFrozenGameSaysThatItHasNotArrived() {
+        PuppetGame game;
+        Debugger debugger(game, {"--timeout", "2"});
+        QCOMPARE(debugger.ask("break enter Pause")["number"], 1);
+        game.signal(SIGSTOP);
+        VERIFY_CONTAINS(debugger.stackAfter("delete 1"), "the game is frozen");
+    }
+
     void aRefusedBreakpointIsNotListed() {
         PuppetGame game;
         Debugger debugger(game);

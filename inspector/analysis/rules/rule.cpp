@@ -33,6 +33,7 @@ bool RuleContext::cancelsOut(Index instance, Index request) const {
 const std::vector<RuleInfo>& allRules() {
     static const std::vector<RuleInfo> rules = {
 #define RULE(make, name, severity, threshold) {name, Severity::severity, threshold, make},
+#include "analysis/rules/rules.def"
 #undef RULE
     };
     return rules;

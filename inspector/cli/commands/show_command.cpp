@@ -106,10 +106,10 @@ std::string asText(const Loaded& loaded, std::string_view sortBy) {
 }
 
 int show(const Arguments& arguments) {
-    const std::vector<std::string> orders = statisticsOrders();
-    const std::string sortBy = arguments.has("sort") ? arguments.value("sort").toStdString() : orders[0];
-    if (std::ranges::find(orders, sortBy) == orders.end())
-        return arguments.wrongUse(unknownName("order", sortBy, orders));
+    const std::string sortBy =
+        arguments.has("sort") ? arguments.value("sort").toStdString() : kStatisticsOrders[0];
+    if (std::ranges::find(kStatisticsOrders, sortBy) == kStatisticsOrders.end())
+        return arguments.wrongUse(unknownName("order", sortBy, kStatisticsOrders));
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)
         return kFailed;

@@ -172,8 +172,8 @@ int debug(const Arguments& arguments) {
         return kFailed;
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
-    session.setDebugger(std::make_unique<Debugger>(
-        openGame(arguments, arguments.sources()[0], DebugSession::sourceOptions())));
+    session.setDebugger(
+        std::make_unique<Debugger>(openGame(arguments, arguments.sources()[0], kDebugSourceOptions)));
     waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
     if (session.game().stage() == Source::Stage::Failed) {
         tell(session.game().error());

@@ -28,15 +28,6 @@ Result<Index> Operands::machine(const HistoryPtr& history, Index fallback) const
     return Error{unknownName("machine", words[0].text, machineNames({history}))};
 }
 
-DebugSession::DebugSession(std::optional<double> timeoutSeconds, std::shared_ptr<const Flow> flow)
-    : m_timeoutSeconds(timeoutSeconds), m_flow(std::move(flow)) {}
-
-SourceOptions DebugSession::sourceOptions() {
-    SourceOptions options;
-    options.saysGo = false;
-    return options;
-}
-
 std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> debugger) {
     if (m_debugger) {
         QObject::disconnect(m_debugger.get(), &Debugger::historyChanged, nullptr, nullptr);
@@ -136,10 +127,9 @@ std::string DebugSession::stateText() const {
     Table stacks;
     for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
         const Index instance = cursor.openInstanceOf(machine);
-        if (instance == kNone)
-            continue;
-        stacks.push_back({instanceText(snapshot, instance),
-                          stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
+        if (instance != kNone)
+            stacks.push_back({instanceText(snapshot, instance),
+                              stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
     }
     return text + '\n' + formatTable(stacks, "ll", "  ");
 }
@@ -154,7 +144,7 @@ Json DebugSession::stateJson() const {
     for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
         const Index instance = cursor.openInstanceOf(machine);
         json["stacks"][snapshot.machine(machine).name] =
-            namesOf(snapshot, instance == kNone ? kNone : topAt(snapshot, instance, cursor.when()));
+            namesOf(snapshot, topAt(snapshot, instance, cursor.when()));
     }
     if (!cursor.isFollowing())
         json["cursor"] = cursor.when().position;

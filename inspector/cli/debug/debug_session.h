@@ -48,14 +48,17 @@ std::vector<Verb> steeringVerbs();
 std::vector<Verb> cursorVerbs();
 std::vector<Verb> viewingVerbs();
 
+/// A game that waits for a client goes on waiting, so that breakpoints can be set first.
+inline const SourceOptions kDebugSourceOptions{.saysGo = false};
+
 class DebugSession {
 public:
     /// Commands that let the game run have no time limit unless the user gave one.
     enum class Timeout : uint8_t { Default, None };
     using Send = std::function<void(Debugger::Done)>;
 
-    DebugSession(std::optional<double> timeoutSeconds, std::shared_ptr<const Flow> flow);
-    static SourceOptions sourceOptions();
+    DebugSession(std::optional<double> timeoutSeconds, std::shared_ptr<const Flow> flow)
+        : m_timeoutSeconds(timeoutSeconds), m_flow(std::move(flow)) {}
 
     /// Makes this the game, which may still be loading, with a new cursor. Returns the one before.
     std::unique_ptr<Debugger> setDebugger(std::unique_ptr<Debugger> debugger);

@@ -121,11 +121,17 @@ Result<Report> deleteBreakpoints(DebugSession& session, const HistoryPtr&, const
                          "; `breakpoints` lists them"};
         session.breakpoints.remove(number);
     }
-    session.catchUp();
+    if (const auto error = session.game().status().connected ? session.confirm() : std::nullopt)
+        return *error;
     return Report{"deleted " + countOf(before - session.breakpoints.all().size(), "breakpoint") + '\n'};
 }
 
-Result<Report> force(DebugSession& session, const HistoryPtr&, const Operands& operands) {
+Result<Report> force(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
+    // A game that waits for a client has registered no recipes yet. By its first frame it has.
+    if (session.game().status().state == RunState::Waiting) {
+        if (Result<Report> paused = pause(session, history, {}); !paused)
+            return paused;
+    }
     const Result<std::string> recipe = unquoteRecipe(*session.history(), operands.text);
     if (!recipe)
         return Error{recipe.error()};
@@ -204,7 +210,7 @@ Result<Report> restart(DebugSession& session, const HistoryPtr&, const Operands&
 
     const Cursor oldCursor = session.cursor;
     std::unique_ptr<Debugger> old = session.setDebugger(
-        std::make_unique<Debugger>(GameSource::launch(*launch, DebugSession::sourceOptions()), *launch));
+        std::make_unique<Debugger>(GameSource::launch(*launch, kDebugSourceOptions), *launch));
     if (auto error =
             session.ask(std::bind_front(&Debugger::pause, &session.debugger()), "the game to start")) {
         // After a start that failed, the old run can still be looked at, saved and restarted.

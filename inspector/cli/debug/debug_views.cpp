@@ -183,10 +183,9 @@ Result<Report> values(DebugSession& session, const HistoryPtr& history, const Op
 }
 
 Result<Report> statistics(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
-    const std::vector<std::string> orders = statisticsOrders();
-    const std::string order = operands.words.empty() ? orders[0] : operands.words[0].text;
-    if (std::ranges::find(orders, order) == orders.end())
-        return Error{unknownName("order", order, orders)};
+    const std::string order = operands.words.empty() ? kStatisticsOrders[0] : operands.words[0].text;
+    if (std::ranges::find(kStatisticsOrders, order) == kStatisticsOrders.end())
+        return Error{unknownName("order", order, kStatisticsOrders)};
     if (session.cursor.machine() == kNone)
         return kNoMachine;
     const Graph graph = buildGraph({history}, history->machine(session.cursor.machine()).name);

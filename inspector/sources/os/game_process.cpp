@@ -36,13 +36,6 @@ std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
     return entries;
 }
 
-/// Whether it can be run or not.
-bool isOnPath(const QString& name) {
-    const QStringList folders = qEnvironmentVariable("PATH").split(':');
-    return std::ranges::any_of(folders,
-                               [&name](const QDir& folder) { return QFileInfo(folder, name).isFile(); });
-}
-
 /// QProcess's own exec would not do: it cannot pass bytes that are not UTF-8, and it refuses a script that
 /// has no `#!` line. `words` are the shell for such a script, and then the program's arguments from argv[0]
 /// on.
@@ -81,10 +74,14 @@ GameProcess::~GameProcess() {
 
 int GameProcess::launch(const Launch& launch, const std::vector<std::string>& variables) {
     const QString program = QString::fromStdString(launch.program);
-    std::string path =
-        program.contains('/') ? launch.program : QStandardPaths::findExecutable(program).toStdString();
+    // An empty entry of PATH is the current folder, but Qt would skip it.
+    QStringList folders = qEnvironmentVariable("PATH").split(':');
+    std::replace(folders.begin(), folders.end(), QString(), QString("."));
+    std::string path = program.contains('/') ? launch.program
+                                             : QStandardPaths::findExecutable(program, folders).toStdString();
+    const auto holdsIt = [&program](const QDir& folder) { return QFileInfo(folder, program).isFile(); };
     if (path.empty())
-        return isOnPath(program) ? EACCES : ENOENT;
+        return std::ranges::any_of(folders, holdsIt) ? EACCES : ENOENT;
     std::vector<char*> words{const_cast<char*>("/bin/sh"), const_cast<char*>(launch.program.c_str())};
     for (const std::string& argument : launch.arguments)
         words.push_back(const_cast<char*>(argument.c_str()));

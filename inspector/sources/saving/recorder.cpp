@@ -20,8 +20,8 @@ Recorder::Recorder(const QString& path)
         return;
     }
     const QFileInfo info(path);
-    if (info.isSymLink())
-        m_file.setFileName(info.exists() ? info.canonicalFilePath() : info.symLinkTarget());
+    if (info.exists())
+        m_file.setFileName(info.canonicalFilePath());
     if (info.isDir())
         fail(EISDIR);
     else if (info.exists() && !info.isWritable())
@@ -46,11 +46,16 @@ bool Recorder::create() {
         if (!QFile::rename(m_file.fileName(), sideName("previous")))
             return false;
         m_previous = sideName("previous");
+    } else {
+        // A link to nothing may have the name.
+        QFile::remove(m_file.fileName());
     }
     if (!m_file.open(QFile::NewOnly | QFile::Unbuffered))
         return false;
+    // Qt's User bits say what we may do with a file, and are no part of its mode.
     if (!m_previous.isEmpty())
-        m_file.setPermissions(QFile::permissions(m_previous));
+        m_file.setPermissions(QFile::permissions(m_previous) &
+                              ~(QFile::ReadUser | QFile::WriteUser | QFile::ExeUser));
     return true;
 }
 
