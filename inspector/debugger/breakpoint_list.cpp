@@ -28,10 +28,9 @@ void BreakpointList::enable(const Breakpoint& breakpoint) {
 }
 
 void BreakpointList::change(const ListedBreakpoint& replacement) {
-    for (ListedBreakpoint& listed : m_all) {
-        if (listed.number == replacement.number)
-            listed = replacement;
-    }
+    std::ranges::replace_if(
+        m_all, [&](const ListedBreakpoint& listed) { return listed.number == replacement.number; },
+        replacement);
     emit changed();
 }
 

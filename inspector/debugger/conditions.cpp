@@ -25,11 +25,8 @@ constexpr StateTest kStateTests[] = {{"enter", Test::Enter},
                                      {"to", Test::To}};
 
 const char* keywordOf(Test test) {
-    for (const StateTest& candidate : kStateTests) {
-        if (candidate.test == test)
-            return candidate.keyword;
-    }
-    return nullptr;
+    const auto found = std::ranges::find(kStateTests, test, &StateTest::test);
+    return found == std::end(kStateTests) ? nullptr : found->keyword;
 }
 
 bool isEdgeEnd(Test test) {
@@ -112,10 +109,8 @@ private:
 
     std::optional<Error> add(Clause clause, const char* keyword) {
         const bool single = isEdgeEnd(clause.test) || clause.test == Test::Returned;
-        for (const Clause& earlier : m_breakpoint.clauses) {
-            if (single && earlier.test == clause.test)
-                return twice(keyword);
-        }
+        if (single && std::ranges::count(m_breakpoint.clauses, clause.test, &Clause::test) > 0)
+            return twice(keyword);
         m_breakpoint.clauses.push_back(std::move(clause));
         return std::nullopt;
     }

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "debugger/tokens.h"
+#include "format/protocol.h"
 #include "format/recipe_text.h"
 #include "history/queries.h"
 

@@ -117,15 +117,11 @@ std::vector<Graph> ExportContext::graphs() const {
 }
 
 std::optional<Error> ExportContext::report(double done) const {
-    if (!observer.progress(done))
-        return Error{"the export was cancelled"};
-    return std::nullopt;
+    return observer.progress(done) ? std::nullopt : std::optional(Error{"the export was cancelled"});
 }
 
 std::optional<Error> ExportContext::write(std::string_view bytes) const {
-    if (!sink(bytes))
-        return Error{"the export could not be written"};
-    return std::nullopt;
+    return sink(bytes) ? std::nullopt : std::optional(Error{"the export could not be written"});
 }
 
 std::optional<Error> ExportContext::write(std::string_view bytes, double done) const {

@@ -145,11 +145,12 @@ private slots:
 
     void aPushAndItsPopShareAnEdgeAndForcedOnesStayApart() {
         const Scene scene = sceneOf(variedPlay());
-        QCOMPARE(edgesOf(scene),
-                 QStringList({" -> Splash: push", "Splash -> Menu: replace", "Menu <-> Options: push",
-                              "Menu -> Game: replace", "Game <-> Pause: push ×2", "Pause <-> Options: push",
-                              "Pause -> Pause: push", "Pause -> Menu: switch", "Menu -> Game: forced replace",
-                              "Game -> Game: replace", "Game -> Game: switch", "Game -> : pop"}));
+        QCOMPARE(
+            edgesOf(scene),
+            QStringList({" -> Splash: push", "Splash -> Menu: replace", "Menu <-> Options: push",
+                         "Menu -> Game: replace", "Game <-> Pause: push ×2", "Pause <-> Options: push",
+                         "Pause -> Pause: push", "Pause -> Menu: switch base", "Menu -> Game: forced replace",
+                         "Game -> Game: replace", "Game -> Game: switch base", "Game -> : pop"}));
         QCOMPARE(scene.nodes[scene.edges.front().from].role, SceneNode::Role::Start);
         QCOMPARE(scene.nodes[scene.edges.back().to].role, SceneNode::Role::End);
         QCOMPARE(scene.edgeDrawing(scene.edges[4].pop), 4u);

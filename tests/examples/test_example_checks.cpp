@@ -28,7 +28,7 @@ Edges edgesPlayed(const QByteArray& trace) {
 }
 
 Edges edgesDrawn(const QString& machine, const QByteArray& mermaid) {
-    static const QRegularExpression edge(R"((?:s_(\w+)|\[\*\]) --> s_(\w+) : \w+(?: ×(\d+))?)");
+    static const QRegularExpression edge(R"((?:s_(\w+)|\[\*\]) --> s_(\w+) : [a-z ]*[a-z](?: ×(\d+))?)");
     Edges edges;
     for (const QRegularExpressionMatch& match : edge.globalMatch(QString::fromUtf8(mermaid)))
         edges[machine + ": " + match.captured(1) + " -> " + match.captured(2)] +=

@@ -205,12 +205,10 @@ void GameMenu::fillRecipes(QMenu* menu, bool restart) {
 
 void GameMenu::switchBy(int direction) {
     const auto& sessions = m_workspace.sessions();
-    for (size_t i = 0; i < sessions.size(); ++i) {
-        if (sessions[i].get() == m_workspace.current()) {
-            m_workspace.show(sessions[(i + sessions.size() + direction) % sessions.size()].get());
-            return;
-        }
-    }
+    const size_t current = std::ranges::find(sessions, m_workspace.current(),
+                                             [](const auto& session) { return session.get(); }) -
+                           sessions.begin();
+    m_workspace.show(sessions[(current + sessions.size() + direction) % sessions.size()].get());
 }
 
 void GameMenu::enableActions() {

@@ -121,7 +121,6 @@ StatisticsView::StatisticsView(ViewModel& model)
     addWidget(m_edges);
     setChildrenCollapsible(false);
     setSizes({5500, 4500});
-    setFocusProxy(m_states);
     m_states->setAccessibleName(tr("Statistics of states"));
     m_states->setPlaceholder(tr("No states yet"));
     m_edges->setAccessibleName(tr("Statistics of edges"));

@@ -10,12 +10,11 @@ namespace {
 using Mood = StatusText::Mood;
 
 QString whyStopped(const Session& session) {
-    const GameStatus& status = session.game()->status();
     if (const Finding* finding = session.pausedFor())
         return " on finding “" + QString::fromStdString(finding->rule) + "”";
     if (const ListedBreakpoint* listed = session.breakpointHit())
         return " at breakpoint “" + QString::fromStdString(textOf(listed->breakpoint)) + "”";
-    switch (status.reason) {
+    switch (session.game()->status().reason) {
     case StopReason::Step:
         return " after a step";
     case StopReason::Next:

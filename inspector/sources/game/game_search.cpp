@@ -62,8 +62,7 @@ private:
         const uint32_t pid = state().pid;
         const bool exists = processExists(pid);
         const std::vector<FoundGame> games = findGames();
-        const auto game =
-            std::ranges::find_if(games, [pid](const FoundGame& found) { return found.pid == pid; });
+        const auto game = std::ranges::find(games, pid, &FoundGame::pid);
         // A living process with a crash journal is either that game, not yet reaped, or a new one with its
         // ID.
         if (game != games.end() && (game->alive() || !exists || m_waited.hasExpired(kPatienceMs)))
@@ -176,8 +175,9 @@ private:
         const bool nothingLeftToWaitFor =
             state().programExit && (!m_process->hasSurvivors() || m_sinceExit.hasExpired(kSurvivorsMs));
         const std::vector<FoundGame> games = findGames();
-        const auto isOurs = [this](const FoundGame& game) { return game.launchId == m_launchId; };
-        if (const auto oldest = std::find_if(games.rbegin(), games.rend(), isOurs); oldest != games.rend()) {
+        if (const auto oldest =
+                std::ranges::find(games.rbegin(), games.rend(), m_launchId, &FoundGame::launchId);
+            oldest != games.rend()) {
             followGame(*oldest);
             return QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
         }

@@ -102,10 +102,8 @@ bool TransitionMatcher::hasWords(const History& history, Index transition) {
         return *words;
     };
     found |= wordsOfContext(change.context);
-    if (!history.appliedRequests().empty()) {
-        for (const Index request : requestsOf(history, transition))
-            found |= wordsOfContext(history.request(request).context);
-    }
+    for (const Index request : requestsOf(history, transition))
+        found |= wordsOfContext(history.request(request).context);
     return found == (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
 }
 
