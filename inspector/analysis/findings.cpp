@@ -160,7 +160,10 @@ private:
                 return request == event.item || m_history->request(request).transition < event.position;
             });
         } else if (event.type == Event::Type::Request) {
-            removeLapsed(*m_history, m_instances[m_history->request(event.item).instance].queue, event.frame);
+            const Request& next = m_history->request(event.item);
+            std::erase_if(m_instances[next.instance].queue, [&](Index request) {
+                return isDropped(m_history->request(request), event.frame, &next);
+            });
         }
         forEachRule([&](Rule& rule) { rule.onEvent(event); });
         if (event.type == Event::Type::Request) {

@@ -2,7 +2,7 @@
 //
 // The inspector uses this for every request. The hook uses it for those that recipes made, and marks a
 // transition that applies one as forced. So that the two agree, both keep an instance's forced requests in a
-// queue of their own, which the game's requests do not affect.
+// queue of their own, apart from the game's.
 #pragma once
 
 #include "records.h"
@@ -18,6 +18,13 @@ constexpr size_t kMaxWaitingRequests = 256;
 /// A recipe's request that has waited this long counts as dropped, and no later transition applies it.
 constexpr bool hasForcedRequestLapsed(int64_t requestFrame, int64_t frame) {
     return frame - requestFrame > 600;
+}
+
+/// It also counts as dropped once the game asks for the same in a later frame. The change is then the game's.
+template <class State>
+constexpr bool repeatsForcedRequest(Op forcedOp, const State& forcedState, int64_t forcedFrame, Op op,
+                                    const State& state, int64_t frame) {
+    return frame > forcedFrame && op == forcedOp && state == forcedState;
 }
 
 /// Whether the operation ends by putting a state on the stack.
@@ -64,10 +71,10 @@ size_t countAppliedTogether(const Queue& queue, const Stacks& stacks) {
     return 0;
 }
 
-/// Gives each request, oldest first, a part of the change if one is left: a visit begun, a visit ended, or
-/// the end of all visits.
+/// Matches each request, oldest first, to a part of the change that no older one has taken: a visit begun, a
+/// visit ended, or the end of all visits.
 template <class Queue, class Stacks, class OnApplied>
-void shareOutChange(const Queue& queue, const Stacks& stacks, OnApplied& onApplied) {
+void matchRequestsSingly(const Queue& queue, const Stacks& stacks, OnApplied& onApplied) {
     bool unclaimed[kMaxDepth];
     size_t staying = 0;
     for (size_t layer = 0; layer < stacks.depthAfter(); ++layer) {
@@ -111,7 +118,7 @@ void forEachAppliedRequest(const Queue& queue, const Stacks& stacks, OnApplied o
     for (size_t i = 0; i < together; ++i)
         onApplied(i);
     if (together == 0)
-        detail::shareOutChange(queue, stacks, onApplied);
+        detail::matchRequestsSingly(queue, stacks, onApplied);
 }
 
 } // namespace statescope::format

@@ -55,8 +55,8 @@ struct EmptyingMatch {
         Hit,
         /// It is for the edge to the empty stack, and hits if the frame ends that way.
         Deferred,
-        /// The frame has ended that way.
-        Confirmed,
+        /// The same, but it has hit: it holds or traps, or the game paused at the end of the frame.
+        Provisional,
     };
 
     /// Breakpoint::serial.

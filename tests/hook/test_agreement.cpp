@@ -342,7 +342,7 @@ private slots:
         SteppedGame stepped("open screens | push 0 Game | push 0 Pause | tick 1");
         Client& client = stepped.client;
         client.breakOn(1, {{Test::From, "Pause"}, {Test::To, "Menu"}});
-        client.breakOn(2, {{Test::From, "Game"}, {Test::To, ""}}, format::SetBreakpoint::kHold);
+        client.breakOn(2, {{Test::From, "Game"}, {Test::To, ""}});
         client.breakOn(3, {{Test::From, ""}, {Test::To, "Menu"}});
         client.breakOn(4, {{Test::From, "Game"}, {Test::To, "Menu"}});
         client.breakOn(5, {{Test::From, "Pause"}, {Test::To, "Game"}}, 0, UINT32_MAX);
@@ -366,27 +366,40 @@ private slots:
         QCOMPARE(client.hits(1), 1U);
     }
 
-    void aHoldOnTheEdgeToTheEmptyStackIsWhereTheFrameOrTheInstanceEnds() {
+    void theEdgeToTheEmptyStackHitsWhereTheFrameOrTheInstanceEnds() {
         SteppedGame stepped("open screens | push 0 Game | tick 1");
         Client& client = stepped.client;
-        client.breakOn(1, {{Test::To, ""}}, format::SetBreakpoint::kHold);
+        client.breakOn(1, {{Test::To, ""}}, 0, UINT32_MAX);
         uint32_t hits = 0;
         for (const char* ending : {"tick 1", "close 0"}) {
             stepped.play("switch 0 Game | pop 0");
             QCOMPARE(client.hits(1), hits);
-            stepped.game.tell(ending);
+            stepped.play(ending);
+            QCOMPARE(client.hits(1), ++hits);
+        }
+    }
+
+    void aHoldOnTheEdgeToTheEmptyStackIsInsideThePopAndARefillTakesItsHitBack() {
+        SteppedGame stepped("open screens | push 0 Game | tick 1");
+        Client& client = stepped.client;
+        client.breakOn(1, {{Test::To, ""}}, format::SetBreakpoint::kHold);
+        for (const char* commands :
+             {"pop 0 | tick 1 | push 0 Game | tick 1", "pop 0 | push 0 Menu | tick 1"}) {
+            const auto frame = stepped.game.ask("frames").toLongLong();
+            stepped.game.tell(commands);
             QVERIFY(client.readUntilStopped());
             QCOMPARE(client.status().state, RunState::Held);
-            QCOMPARE(client.status().breakpoint, 1U);
-            QCOMPARE(client.hits(1), ++hits);
+            QCOMPARE(client.history().now.frame, frame);
+            QCOMPARE(stackOf(client.history()), "");
             client.run(RunAction::Continue);
-            QCOMPARE(stepped.game.ask("frames"), "2");
+            stepped.play("frames");
+            QCOMPARE(client.hits(1), 1U);
         }
     }
 
     void anEdgeToTheEmptyStackIsCountedAtExit() {
         SteppedGame stepped("open screens | push 0 Game");
-        stepped.client.breakOn(1, {{Test::To, ""}}, format::SetBreakpoint::kHold);
+        stepped.client.breakOn(1, {{Test::To, ""}});
         stepped.play("pop 0");
         QCOMPARE(stepped.game.quit(), 0);
         QVERIFY(stepped.client.readUntil([&] { return stepped.client.hits(1) == 1; }));
@@ -398,6 +411,10 @@ private slots:
         QTest::addColumn<QString>("last");
         QTest::newRow("applied just in time") << 600 << QByteArray("push 0 Shop") << "!push Town/Shop";
         QTest::newRow("too late") << 601 << QByteArray("push 0 Shop") << "push Town/Shop";
+        QTest::newRow("the game's own request, soon")
+            << 5 << QByteArray("request 0 0 Shop | push 0 Shop") << "push Town/Shop";
+        QTest::newRow("another request of the game's")
+            << 5 << QByteArray("request 0 0 Map | push 0 Map | push 0 Shop") << "!push Town/Map/Shop";
         QTest::newRow("the game's own request")
             << 5000 << QByteArray("request 0 0 Shop | push 0 Shop") << "push Town/Shop";
     }
@@ -410,6 +427,7 @@ private slots:
         const History& history =
             stepped.play("tick " + QByteArray::number(frames) + " | " + commands + " | tick 1000");
         QTEST(transitionsOf(history).last(), "last");
+        QVERIFY(history.request(0).outcome != Request::Outcome::Pending);
         QCOMPARE(rulesFiring(history), QStringList());
     }
 

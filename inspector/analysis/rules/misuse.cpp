@@ -41,10 +41,11 @@ class PopEmpty : public Rule {
         const Request& request = history().request(index);
         if (request.op != Op::Pop || request.forced)
             return;
-        NameStack stack = nameStackOf(history(), context().top(request.instance));
+        size_t depth = visitsOf(history(), context().top(request.instance)).size();
         for (const Index queued : context().queue(request.instance))
-            applyRequest(history().request(queued), stack);
-        if (!stack.empty())
+            depth = format::layersKept(history().request(queued).op, depth) +
+                    format::entersState(history().request(queued).op);
+        if (depth > 0)
             return;
         if (std::vector<Index>& reported = m_records[request.instance].reported;
             reported.size() < format::kMaxWaitingRequests)

@@ -20,10 +20,13 @@ void RuleContext::reportAt(Index transition, Report found) {
 }
 
 bool RuleContext::cancelsOut(Index instance, Index request) const {
-    const NameStack current = nameStackOf(history(), top(instance));
-    NameStack stack = current;
+    const std::vector<std::string> current = namesOf(history(), top(instance));
+    std::vector<std::string> stack = current;
     for (const Index queued : queue(instance)) {
-        applyRequest(history().request(queued), stack);
+        const Request& asked = history().request(queued);
+        stack.resize(format::layersKept(asked.op, stack.size()));
+        if (format::entersState(asked.op))
+            stack.push_back(asked.state);
         if (queued >= request && stack == current)
             return true;
     }

@@ -18,7 +18,7 @@ namespace {
 using format::Fields;
 
 std::string numberText(double number) {
-    // A float that was widened reads best as the float that it was, and whole numbers without an exponent.
+    // Whole numbers get no exponent. A value that came from a float is printed with a float's digits.
     char text[32];
     char* const end = text + sizeof text;
     if (number > -1e15 && number < 1e15 && number == static_cast<double>(static_cast<int64_t>(number)))
@@ -266,7 +266,7 @@ private:
         return true;
     }
 
-    // ---- Evidence. That of an instance which is not open may have outlived its place in the journal. ----
+    // ---- Evidence. Its instance may be unknown, if the journal has overwritten the Open record. ----
 
     bool read(const format::Origin& origin, Fields& fields) {
         Context& context = m_origin.emplace(Context{m_catalogue.text(origin.file), origin.line});
@@ -301,7 +301,7 @@ private:
                             (asked.flags & format::Request::kForced) != 0,
                             (asked.flags & format::Request::kAfterInput) != 0,
                             context};
-            log(Event::Type::Request, m_requests.add(std::move(request), asked.request), at);
+            log(Event::Type::Request, m_requests.add(request, asked.request), at);
         }
         return true;
     }

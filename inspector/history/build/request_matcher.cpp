@@ -36,20 +36,25 @@ std::vector<Index> appliedAmong(const History& history, const std::vector<Index>
     return applied;
 }
 
+/// The waiting requests that a transition applies, oldest first, when it is known to apply `forced`.
+std::vector<Index> appliedIncluding(const History& history, const std::vector<Index>& forced,
+                                    const std::vector<Index>& waiting, Index transition) {
+    std::vector<Index> applied = appliedAmong(history, waiting, transition);
+    if (std::ranges::includes(applied, forced))
+        return applied;
+
+    // An older request of the game's matched in a forced one's place. Match again with the forced ones first.
+    const auto isForced = [&](Index request) { return std::ranges::binary_search(forced, request); };
+    std::vector<Index> reordered = waiting;
+    std::stable_partition(reordered.begin(), reordered.end(), isForced);
+    applied = appliedAmong(history, reordered, transition);
+    std::erase_if(applied, isForced);
+    applied.insert(applied.end(), forced.begin(), forced.end());
+    std::ranges::sort(applied);
+    return applied;
+}
+
 } // namespace
-
-NameStack nameStackOf(const History& history, Index top) {
-    NameStack stack;
-    for (const Index visit : visitsOf(history, top))
-        stack.emplace_back(history.stateOfVisit(visit).name);
-    return stack;
-}
-
-void applyRequest(const Request& request, NameStack& stack) {
-    stack.resize(format::layersKept(request.op, stack.size()));
-    if (format::entersState(request.op))
-        stack.emplace_back(request.state);
-}
 
 bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top) {
     if (format::hasNothingToChange(op, top == kNone, queue.empty()))
@@ -60,30 +65,26 @@ bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top) {
     return true;
 }
 
-void removeLapsed(const History& history, std::vector<Index>& queue, int64_t frame) {
-    std::erase_if(queue, [&](Index index) {
-        const Request& request = history.request(index);
-        return request.forced && format::hasForcedRequestLapsed(request.at.frame, frame);
-    });
+bool isDropped(const Request& request, int64_t frame, const Request* next) {
+    return request.forced && (format::hasForcedRequestLapsed(request.at.frame, frame) ||
+                              (next && !next->forced &&
+                               format::repeatsForcedRequest(request.op, request.state, request.at.frame,
+                                                            next->op, next->state, frame)));
 }
 
-Index RequestMatcher::add(Request request, uint32_t id) {
+Index RequestMatcher::add(const Request& request, uint32_t id) {
     const Index instance = request.instance;
-    const When at = request.at;
-    const Op op = request.op;
-    const bool forced = request.forced;
-    const Index index = m_history.tables().requests.append(std::move(request));
+    Waiting& waiting = m_waiting[instance];
+    removeDropped(waiting, request.at, &request);
+    const Index index = m_history.tables().requests.append(request);
     m_history.tables().instances.edit(instance).requests.append(index);
     m_ids.push_back(id);
 
-    Waiting& waiting = m_waiting[instance];
-    removeLapsed(m_history, waiting.all, at.frame);
-    removeLapsed(m_history, waiting.forced, at.frame);
     const Index top = m_history.instance(instance).top;
-    if (forced)
-        enqueue(waiting.forced, index, op, top);
-    if (!enqueue(waiting.all, index, op, top))
-        settle(index, Request::Outcome::Applied, at);
+    if (request.forced)
+        enqueue(waiting.forced, index, request.op, top);
+    if (!enqueue(waiting.all, index, request.op, top))
+        settle(index, Request::Outcome::Applied, request.at);
     forgetIfIdle(instance, waiting);
     return index;
 }
@@ -101,13 +102,13 @@ Index RequestMatcher::refuse(Index instance, uint32_t id, When at, std::string r
         return kNone;
 
     if (const auto found = m_waiting.find(instance); found != m_waiting.end()) {
-        // If it was taken for applied, then the change was really its twin's.
+        // If it was matched to a transition, that transition belongs to an equal request that still waits.
         const Request was = m_history.request(refused);
         std::vector<Index>& waiting = found->second.all;
         const auto done = std::ranges::find_if(waiting, [&](Index other) {
-            const Request& twin = m_history.request(other);
-            return other == refused || (was.transition != kNone && twin.at.position <= was.transition &&
-                                        twin.op == was.op && twin.state == was.state);
+            const Request& equal = m_history.request(other);
+            return other == refused || (was.transition != kNone && equal.at.position <= was.transition &&
+                                        equal.op == was.op && equal.state == was.state);
         });
         if (done != waiting.end()) {
             if (*done != refused) {
@@ -137,11 +138,10 @@ bool RequestMatcher::match(Index transition) {
     if (found == m_waiting.end())
         return false;
     Waiting& waiting = found->second;
-    removeLapsed(m_history, waiting.all, made.frame);
-    removeLapsed(m_history, waiting.forced, made.frame);
+    removeDropped(waiting, whenOf(m_history, transition), nullptr);
     const std::vector<Index> forced = appliedAmong(m_history, waiting.forced, transition);
     bool byRecipe = false;
-    for (const Index request : appliedBeside(forced, waiting.all, transition)) {
+    for (const Index request : appliedIncluding(m_history, forced, waiting.all, transition)) {
         if (std::erase(waiting.all, request) == 0)
             continue;
         byRecipe |= std::ranges::binary_search(forced, request);
@@ -154,23 +154,14 @@ bool RequestMatcher::match(Index transition) {
     return byRecipe;
 }
 
-/// The waiting requests that a transition applies, oldest first, given the forced ones that it is known to.
-std::vector<Index> RequestMatcher::appliedBeside(const std::vector<Index>& forced,
-                                                 const std::vector<Index>& waiting, Index transition) const {
-    std::vector<Index> applied = appliedAmong(m_history, waiting, transition);
-    if (std::ranges::includes(applied, forced))
-        return applied;
-
-    // An older request of the game's has taken a forced one's part of the change, so the forced ones go
-    // first.
-    const auto isKnown = [&](Index request) { return std::ranges::binary_search(forced, request); };
-    std::vector<Index> reordered = waiting;
-    std::stable_partition(reordered.begin(), reordered.end(), isKnown);
-    applied = appliedAmong(m_history, reordered, transition);
-    std::erase_if(applied, isKnown);
-    applied.insert(applied.end(), forced.begin(), forced.end());
-    std::ranges::sort(applied);
-    return applied;
+void RequestMatcher::removeDropped(Waiting& waiting, When at, const Request* next) {
+    const auto dropped = [&](Index request) { return isDropped(m_history.request(request), at.frame, next); };
+    for (const Index request : waiting.all) {
+        if (dropped(request))
+            settle(request, Request::Outcome::Unknown, at);
+    }
+    std::erase_if(waiting.all, dropped);
+    std::erase_if(waiting.forced, dropped);
 }
 
 void RequestMatcher::forgetIfIdle(Index instance, const Waiting& waiting) {

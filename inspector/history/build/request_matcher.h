@@ -4,33 +4,27 @@
 #include "format/requests.h"
 #include "history/history.h"
 
-#include <string_view>
 #include <unordered_map>
 
 namespace inspector {
 
-/// A stack by its states' names, bottom first. It points into the history, and lasts until that changes.
-using NameStack = std::vector<std::string_view>;
-NameStack nameStackOf(const History& history, Index top);
-/// Does to a stack what a request asks for.
-void applyRequest(const Request& request, NameStack& stack);
 /// Adds a request to its instance's queue, unless it has nothing to change: then the answer is false.
 bool enqueue(std::vector<Index>& queue, Index request, Op op, Index top);
-/// Removes the requests of recipes that can no longer be applied in this frame. They stay pending.
-void removeLapsed(const History& history, std::vector<Index>& queue, int64_t frame);
+/// Whether a recipe's request counts as dropped in this frame. `next` is a request just made, or null.
+bool isDropped(const Request& request, int64_t frame, const Request* next);
 
 class RequestMatcher {
 public:
     explicit RequestMatcher(History& history) : m_history(history) {}
 
     /// Appends it to the history, and returns its index. `id` is the game's number for it.
-    Index add(Request request, uint32_t id);
+    Index add(const Request& request, uint32_t id);
     /// Returns the request's index, or kNone if it is not known.
     Index refuse(Index instance, uint32_t id, When at, std::string reason);
-    /// The transition has just been appended. Returns whether a recipe asked for it, which the hook has said
-    /// already, except that the hook of release 0.1.0 missed some.
+    /// The transition has just been appended. Returns whether a recipe asked for it. The hook marks the same
+    /// transitions, but that of release 0.1.0 missed some.
     bool match(Index transition);
-    /// What becomes of the instance's waiting requests will never be known.
+    /// Gives the instance's waiting requests the outcome Unknown.
     void abandon(Index instance, When at);
 
 private:
@@ -41,8 +35,7 @@ private:
         std::vector<Index> forced;
     };
 
-    std::vector<Index> appliedBeside(const std::vector<Index>& forced, const std::vector<Index>& waiting,
-                                     Index transition) const;
+    void removeDropped(Waiting& waiting, When at, const Request* next);
     void forgetIfIdle(Index instance, const Waiting& waiting);
     void settle(Index request, Request::Outcome outcome, When at, Index transition = kNone);
 

@@ -10,6 +10,7 @@ using format::Test;
 using Status = EmptyingMatch::Status;
 
 constexpr size_t kMaxClauses = 32;
+constexpr uint32_t kInterrupts = format::SetBreakpoint::kHold | format::SetBreakpoint::kTrap;
 
 /// A breakpoint's condition, read from the bytes that its client sent.
 struct Condition {
@@ -149,7 +150,7 @@ void hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine, Interruptio
     breakpoint.triggered = true;
     if (!interruption.any())
         interruption.instance = machine.instance;
-    interruption.flags |= settings.flags & (format::SetBreakpoint::kHold | format::SetBreakpoint::kTrap);
+    interruption.flags |= settings.flags & kInterrupts;
     wantStop(hook, format::StopReason::Breakpoint, machine.instance);
 }
 
@@ -164,27 +165,17 @@ EmptyingMatch* findEmptyingMatch(Machine& machine, const Breakpoint& breakpoint)
 /// For a match with a transition that empties the stack. Returns whether the hit is put off.
 bool rememberEmptyingMatch(Hook& hook, Machine& machine, const Breakpoint& breakpoint,
                            const Condition& condition) {
-    if (condition.has(Test::To) && machine.emptyingMatches.push({breakpoint.serial, Status::Deferred})) {
-        hook.breakpoints.anyDeferred = true;
-        return true;
+    if (!condition.has(Test::To)) {
+        if (condition.has(Test::From))
+            machine.emptyingMatches.push({breakpoint.serial, Status::Hit});
+        return false;
     }
-    if (condition.has(Test::From))
-        machine.emptyingMatches.push({breakpoint.serial, Status::Hit});
-    return false;
-}
-
-void confirmMatches(Hook& hook, Machine& machine, Interruption& interruption) {
-    if (!machine.layers.empty() || machine.emptyingMatches.empty())
-        return;
-    for (Client* client : hook.clients) {
-        for (Breakpoint& breakpoint : client->breakpoints) {
-            EmptyingMatch* match = findEmptyingMatch(machine, breakpoint);
-            if (match && match->status == Status::Deferred) {
-                match->status = Status::Confirmed;
-                hit(hook, breakpoint, machine, interruption);
-            }
-        }
-    }
+    // A hold or a trap is wanted inside the call, so it cannot wait for the frame to end.
+    const bool waits = (breakpoint.settings.flags & kInterrupts) == 0;
+    if (!machine.emptyingMatches.push({breakpoint.serial, waits ? Status::Deferred : Status::Provisional}))
+        return false;
+    hook.breakpoints.anyDeferred |= waits;
+    return waits;
 }
 
 } // namespace
@@ -244,8 +235,8 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
             const EmptyingMatch* earlier = edge.refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
             if (earlier && earlier->status == Status::Hit)
                 continue;
-            // A paused game is still in its last frame. A refill then takes the edge back, as in the graph.
-            if (earlier && earlier->status == Status::Confirmed) {
+            // A refill takes the edge to the empty stack back, as in the graph.
+            if (earlier && earlier->status == Status::Provisional) {
                 --breakpoint.hits;
                 hook.clients.notify();
             }
@@ -259,18 +250,26 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
     return interruption;
 }
 
-Interruption confirmEmptied(Hook& hook, Machine& machine) {
-    Interruption interruption;
-    confirmMatches(hook, machine, interruption);
-    return interruption;
+void confirmEmptied(Hook& hook, Machine& machine) {
+    if (!machine.layers.empty() || machine.emptyingMatches.empty())
+        return;
+    // No deferred breakpoint holds or traps.
+    Interruption none;
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints) {
+            EmptyingMatch* match = findEmptyingMatch(machine, breakpoint);
+            if (match && match->status == Status::Deferred) {
+                match->status = Status::Provisional;
+                hit(hook, breakpoint, machine, none);
+            }
+        }
+    }
 }
 
-Interruption confirmAllEmptied(Hook& hook) {
-    Interruption interruption;
+void confirmAllEmptied(Hook& hook) {
     hook.breakpoints.anyDeferred = false;
     for (Machine& machine : hook.machines)
-        confirmMatches(hook, machine, interruption);
-    return interruption;
+        confirmEmptied(hook, machine);
 }
 
 } // namespace statescope::hook

@@ -41,7 +41,7 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
 
 /// Hits the breakpoints on an edge to the empty stack, if the instance's stack is still empty. For when its
 /// frame ends or it is closed, since only then is that edge certain.
-Interruption confirmEmptied(Hook& hook, Machine& machine);
-Interruption confirmAllEmptied(Hook& hook);
+void confirmEmptied(Hook& hook, Machine& machine);
+void confirmAllEmptied(Hook& hook);
 
 } // namespace statescope::hook

@@ -87,6 +87,13 @@ void addForcedRequest(Machine& machine, const format::Request& request) {
     machine.forcedRequests.push({request.request, request.op, request.state, request.at.frame});
 }
 
+void removeRepeatedRequests(Machine& machine, const format::Request& own) {
+    machine.forcedRequests.eraseIf([&own](const ForcedRequest& forced) {
+        return format::repeatsForcedRequest(forced.op, forced.state, forced.frame, own.op, own.state,
+                                            own.at.frame);
+    });
+}
+
 void removeForcedRequest(Machine& machine, uint32_t request) {
     machine.forcedRequests.eraseIf(
         [request](const ForcedRequest& forced) { return forced.request == request; });

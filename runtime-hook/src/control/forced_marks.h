@@ -13,6 +13,8 @@ bool isForced(Hook& hook, Machine& machine, const Change& change);
 bool isInRecipe(const Hook& hook);
 /// For a request that a recipe makes. The change that applies it will count as forced.
 void addForcedRequest(Machine& machine, const format::Request& request);
+/// For a request of the game's own. Removes the forced ones that it repeats.
+void removeRepeatedRequests(Machine& machine, const format::Request& own);
 void removeForcedRequest(Machine& machine, uint32_t request);
 
 } // namespace statescope::hook

@@ -62,8 +62,8 @@ bool decideFrame(Hook& hook) {
     stopIfWanted(hook);
     runJobsAtTick(hook);
     // After the recipes, which may empty or refill a stack in the frame that is ending.
-    while (hook.breakpoints.anyDeferred && control.state != RunState::Held)
-        interrupt(hook, confirmAllEmptied(hook));
+    if (hook.breakpoints.anyDeferred && control.state != RunState::Held)
+        confirmAllEmptied(hook);
     stopIfWanted(hook);
     if (control.state != RunState::Running || control.stepsLeft == 0)
         return false;

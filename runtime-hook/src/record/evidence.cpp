@@ -19,6 +19,8 @@ uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* 
     if (isInRecipe(hook)) {
         request.flags |= format::Request::kForced;
         addForcedRequest(machine, request);
+    } else if (!machine.forcedRequests.empty()) {
+        removeRepeatedRequests(machine, request);
     }
     origin.write(hook.recorder, machine, request);
     return request.request;

@@ -82,7 +82,7 @@ Machine* openMachine(Hook& hook, const char* name) {
 
 void closeMachine(Hook& hook, Machine& machine) {
     if (hook.breakpoints.anyDeferred)
-        interrupt(hook, confirmEmptied(hook, machine));
+        confirmEmptied(hook, machine);
     const format::Stamp at = hook.recorder.stamp();
     stopDispatching(hook, machine);
     cancelJobsOfMachine(hook, machine);
