@@ -49,7 +49,7 @@ public:
 
     /// Takes the same history as last time, or a later snapshot of it.
     void update(const History& history);
-    /// In the order found. An update only appends, except that it may revise what the game's end brought.
+    /// In the order found. An update only appends, but may revise the findings made at the game's end.
     const std::vector<Finding>& findings() const;
 
 private:

@@ -151,8 +151,8 @@ Result<int64_t> Arguments::integer(const char* option, int64_t least, int64_t mo
 }
 
 int wrongUse(const Command& command, const std::string& message) {
-    tell(message);
-    tell(std::string("see `statescope ") + command.name + " --help`");
+    printMessage(message);
+    printMessage(std::string("see `statescope ") + command.name + " --help`");
     return command.wrongUseStatus;
 }
 

@@ -48,7 +48,7 @@ int runWith(const Command& command, const std::vector<std::string>& words, char*
         // Outside a desktop session Qt warns of a missing XDG_RUNTIME_DIR, which nothing here needs.
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
             if (!message.startsWith("QStandardPaths:"))
-                tell(message);
+                printMessage(message);
         });
         application = std::make_unique<QGuiApplication>(count, names);
     } else {
@@ -75,9 +75,9 @@ int dispatch(std::vector<std::string> words, char* programName) {
             return runWith(command, {words.begin() + 1, words.end()}, programName);
         names.emplace_back(command.name);
     }
-    tell(words[0].starts_with('-') ? unknownName("option", words[0], {"--help", "--version"})
-                                   : unknownName("command", words[0], names));
-    tell(std::string("see `statescope --help`"));
+    printMessage(words[0].starts_with('-') ? unknownName("option", words[0], {"--help", "--version"})
+                                           : unknownName("command", words[0], names));
+    printMessage(std::string("see `statescope --help`"));
     return kFailed;
 }
 

@@ -44,19 +44,19 @@ SaveResult streamToStandardOutput(const Produce& produce) {
 
 } // namespace
 
-void tell(const std::string& message) {
+void printMessage(const std::string& message) {
     std::fputs(("statescope: " + printable(message) + '\n').c_str(), stderr);
 }
 
-void tell(const QString& message) {
-    tell(message.toStdString());
+void printMessage(const QString& message) {
+    printMessage(message.toStdString());
 }
 
 bool streamOutput(const QString& path, const Produce& produce) {
     const SaveResult result =
         isStandardOutput(path) ? streamToStandardOutput(produce) : saveFile(path, produce);
     if (!result.error.isEmpty())
-        tell(result.error);
+        printMessage(result.error);
     return result.saved;
 }
 

@@ -10,8 +10,8 @@
 namespace inspector::cli {
 
 /// Prints "statescope: MESSAGE" on stderr, as one line that is safe for a terminal.
-void tell(const std::string& message);
-void tell(const QString& message);
+void printMessage(const std::string& message);
+void printMessage(const QString& message);
 
 inline bool isStandardOutput(const QString& path) {
     return path.isEmpty() || path == "-";

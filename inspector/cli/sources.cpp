@@ -40,7 +40,7 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
                    (source->type() != Source::Type::Pipe && source->stage() == Source::Stage::Following);
         });
         if (source->stage() == Source::Stage::Failed) {
-            tell(source->error());
+            printMessage(source->error());
             return std::nullopt;
         }
         const std::string name = given.pid != 0      ? "pid " + std::to_string(given.pid)
@@ -49,10 +49,10 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
         const HistoryPtr history = source->history();
         const std::string lead = name + ": ";
         for (const std::string& note : history->notes)
-            tell(lead + note);
+            printMessage(lead + note);
         if (history->lost > 0)
-            tell(lead + countOf(history->lost, "transition") +
-                 " had been overwritten before anyone read them");
+            printMessage(lead + countOf(history->lost, "transition") +
+                         " had been overwritten before anyone read them");
         loaded.histories.push_back(history);
         loaded.names.push_back(name);
         loaded.damaged = loaded.damaged || source->damaged();
@@ -65,14 +65,14 @@ std::optional<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments) 
         return nullptr;
     QFile file(arguments.value("flow"));
     if (!file.open(QIODevice::ReadOnly)) {
-        tell("cannot read the flow file " + quotedPath(file.fileName()) + ": " + file.errorString() +
-             "; `statescope learn` writes one");
+        printMessage("cannot read the flow file " + quotedPath(file.fileName()) + ": " + file.errorString() +
+                     "; `statescope learn` writes one");
         return std::nullopt;
     }
     Result<Flow> flow = parseFlow(file.read(kMaxFlowFileSize + 1).toStdString());
     if (flow)
         return std::make_shared<const Flow>(std::move(*flow));
-    tell(file.fileName().toStdString() + ':' + flow.error());
+    printMessage(file.fileName().toStdString() + ':' + flow.error());
     return std::nullopt;
 }
 

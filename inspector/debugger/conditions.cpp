@@ -270,7 +270,7 @@ std::optional<Error> nearMiss(const char* what, const std::string& name,
 
 Result<Breakpoint> parseBreakpoint(std::string_view text) {
     if (text.size() > format::kMaxCommandSize)
-        return Error{"a condition can be " + formatCount(format::kMaxCommandSize) + " bytes long at most"};
+        return Error{format::kCommandTooLong};
     Result<std::vector<Word>> words = splitWords(text);
     if (!words)
         return Error{words.error()};

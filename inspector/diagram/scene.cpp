@@ -89,7 +89,7 @@ private:
 
     QString captionOf(const GraphNode& node, double room) const {
         if (node.visits == 0)
-            return QStringLiteral("never visited");
+            return QLatin1String(kNeverVisited);
         QString visits = compactCount(node.visits) + (node.visits == 1 ? " visit" : " visits");
         if (m_graph.clock == Clock::Order)
             return visits;

@@ -55,9 +55,9 @@ struct ExportFormat {
 };
 
 const std::vector<ExportFormat>& exportFormats();
-/// Each gives null if there is none. The second goes by the extension, in any case, and knows the other usual
-/// ones too, such as ".gv".
+/// Null if there is none.
 const ExportFormat* findExportFormat(std::string_view name);
+/// By the extension, in upper or lower case, including synonyms such as ".gv". Null if there is none.
 const ExportFormat* exportFormatOfFile(const QString& path);
 
 /// Both are called on the exporting thread.

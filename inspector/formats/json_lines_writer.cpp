@@ -96,7 +96,7 @@ public:
         end();
     }
 
-    /// Closes what is open at `last`, which would seem to go on through the later runs, and numbers those on.
+    /// Closes the instances still open at `last`. The next run's instances get numbers after this run's.
     void endRun(Moment last) {
         for (Index instance = 0; instance < m_history.instances().size(); ++instance) {
             if (wants(m_history.instance(instance).machine) && isOpenAt(m_history, instance, last))

@@ -20,13 +20,13 @@ constexpr int kLongestText = 600;
 constexpr int kProgressDelayMs = 250;
 constexpr int kProgressSteps = 1000;
 
-struct Posted {
+struct OwnedNotice {
     Notices* owner;
     const Notice* notice;
 };
 
-std::vector<Posted> postedIn(Workspace& workspace, bool progress) {
-    std::vector<Posted> posted;
+std::vector<OwnedNotice> noticesOf(Workspace& workspace, bool progress) {
+    std::vector<OwnedNotice> posted;
     for (Notices* owner :
          {workspace.current() ? &workspace.current()->notices() : nullptr, &workspace.notices()}) {
         if (!owner)
@@ -78,7 +78,7 @@ public:
         connect(m_close, &QToolButton::clicked, this, [this] { m_owner->withdraw(QString(m_notice.key)); });
     }
 
-    void fill(const Posted& posted, size_t covered) {
+    void fill(const OwnedNotice& posted, size_t covered) {
         m_owner = posted.owner;
         m_notice = *posted.notice;
         const QString level = m_notice.level == Notice::Level::Error     ? "Error"
@@ -120,7 +120,7 @@ Banners::Banners(Workspace& workspace) : m_workspace(workspace) {
 }
 
 void Banners::refresh() {
-    const std::vector<Posted> posted = postedIn(m_workspace, false);
+    const std::vector<OwnedNotice> posted = noticesOf(m_workspace, false);
     const size_t covered = posted.size() - std::min(posted.size(), kMostBanners);
     for (size_t i = 0; i < kMostBanners; ++i) {
         if (covered + i < posted.size())
@@ -155,7 +155,7 @@ ProgressStrip::ProgressStrip(Workspace& workspace)
 }
 
 void ProgressStrip::refresh() {
-    const std::vector<Posted> posted = postedIn(m_workspace, true);
+    const std::vector<OwnedNotice> posted = noticesOf(m_workspace, true);
     if (posted.empty()) {
         m_cancel = nullptr;
         m_delay->stop();

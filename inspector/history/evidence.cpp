@@ -6,14 +6,8 @@
 namespace inspector {
 namespace {
 
-bool saysWho(const Context& origin) {
+bool identifiesCaller(const Context& origin) {
     return !origin.file.empty() || !origin.reason.empty() || !origin.calls.empty();
-}
-
-/// The instance's last transition by a moment, or kNone.
-Index lastTransitionAt(const Instance& instance, Moment moment) {
-    const Index count = instance.transitions.countWhile([&](Index t) { return t < moment.position; });
-    return count == 0 ? kNone : instance.transitions[count - 1];
 }
 
 std::vector<CallbackView> reportedCallbacks(const History& history, Index transition) {
@@ -96,10 +90,11 @@ std::vector<Index> pendingRequestsAt(const History& history, Index instance, Mom
     if (instance == kNone)
         return pending;
     const SharedVector<Index>& requests = history.instance(instance).requests;
-    const Index made = requests.countWhile([&](Index r) { return hasCome(history.request(r).at, moment); });
+    const Index made =
+        requests.countWhile([&](Index r) { return happenedBy(history.request(r).at, moment); });
     for (Index i = made - std::min(made, kLookBack); i < made; ++i) {
         const Request& request = history.request(requests[i]);
-        if (request.outcome == Request::Outcome::Pending || !hasCome(request.settled, moment))
+        if (request.outcome == Request::Outcome::Pending || !happenedBy(request.settled, moment))
             pending.push_back(requests[i]);
     }
     return pending;
@@ -112,20 +107,20 @@ const Context* askerOf(const History& history, Index transition) {
 
 Index askingContext(const History& history, Index transition) {
     for (const Index request : requestsOf(history, transition)) {
-        if (const Index context = history.request(request).context; saysWho(history.context(context)))
-            return context;
+        if (identifiesCaller(history.context(history.request(request).context)))
+            return history.request(request).context;
     }
     const Index own = history.transition(transition).context;
-    return saysWho(history.context(own)) ? own : kNone;
+    return identifiesCaller(history.context(own)) ? own : kNone;
 }
 
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return std::nullopt;
     const Instance& machine = history.instance(instance);
-    const Index transition = lastTransitionAt(machine, moment);
+    const Index transition = lastTransitionBefore(machine, moment.position);
     const Index count =
-        machine.returned.countWhile([&](const auto& returned) { return hasCome(returned.at, moment); });
+        machine.returned.countWhile([&](const auto& returned) { return happenedBy(returned.at, moment); });
     const Index context = transition == kNone ? kNone : history.transition(transition).context;
     const bool transitionHasId = history.context(context).hasReturnedId;
     if (count > 0 && (!transitionHasId || machine.returned[count - 1].at.position > transition))
@@ -150,7 +145,7 @@ Index dispatchAt(const History& history, Index instance, const When& moment) {
         return at.timeNs <= moment.timeNs || at.frame <= moment.frame;
     });
     Index chosen = std::clamp(come, first + 1, end) - 1;
-    // The rest of the frame that made this stack says less about it than its first whole frame.
+    // Prefer the stack's first whole frame to the partial one in which it was made.
     if (chosen == first && chosen + 1 < end && history.dispatch(own[chosen]).partial)
         ++chosen;
     return history.dispatch(own[chosen]).top == topAt(history, instance, moment) ? own[chosen] : kNone;
@@ -194,7 +189,7 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
     if (instance == kNone)
         return watches;
     const Instance& machine = history.instance(instance);
-    const Index transition = lastTransitionAt(machine, moment);
+    const Index transition = lastTransitionBefore(machine, moment.position);
     const Index previous = transition == kNone ? kNone : previousOf(history, transition);
     std::vector<Index> visits = visitsOf(history, topAt(history, instance, moment));
     if (transition != kNone) {
@@ -205,7 +200,8 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
         const auto isItsState = [&](Index visit) { return history.visit(visit).state == series.state; };
         if (series.state != kNone && std::ranges::none_of(visits, isItsState))
             continue;
-        const Index count = series.samples.countWhile([&](const auto& s) { return hasCome(s.at, moment); });
+        const Index count =
+            series.samples.countWhile([&](const auto& s) { return happenedBy(s.at, moment); });
         if (count == 0)
             continue;
         const WatchSeries::Sample& sample = series.samples[count - 1];

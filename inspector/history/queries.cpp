@@ -12,9 +12,9 @@ struct Progress {
 };
 
 Progress progressAt(const Instance& instance, Moment moment) {
-    return {
-        instance.transitions.countWhile([&](Index t) { return t < moment.position; }),
-        instance.resets.countWhile([&](const Instance::Reset& reset) { return hasCome(reset.at, moment); })};
+    return {instance.transitions.countWhile([&](Index t) { return t < moment.position; }),
+            instance.resets.countWhile(
+                [&](const Instance::Reset& reset) { return happenedBy(reset.at, moment); })};
 }
 
 /// The reset that is what happened last; null if that was a transition, or nothing has happened.
@@ -42,7 +42,7 @@ Shown shownAfter(const History& history, const Instance& instance, Progress done
     return {transition.after, transition.timeNs};
 }
 
-/// Counts in whichever of the instance's transitions and resets is next; false if none is.
+/// Moves `done` past the instance's next transition or reset. False at the end.
 bool advance(const Instance& instance, Progress& done) {
     const bool hasTransition = done.transitions < instance.transitions.size();
     const bool hasReset = done.resets < instance.resets.size();
@@ -191,7 +191,7 @@ std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment
     const Machine& counted = history.machine(machine);
     std::vector<Occupancy> occupancy(counted.states.size());
     std::vector<Index> countedFor(counted.states.size(), kNone);
-    const bool isNow = hasCome(history.now, moment);
+    const bool isNow = happenedBy(history.now, moment);
     for (const Index index : counted.instances) {
         const Instance& instance = history.instance(index);
         const Index top = isNow ? (instance.open ? instance.top : kNone)
@@ -289,10 +289,13 @@ EdgeKey edgeOf(const History& history, Index transition) {
     return {stateOf(history, made.before), stateOf(history, made.after), made.kind, made.forced};
 }
 
+Index lastTransitionBefore(const Instance& instance, Index position) {
+    const Index count = instance.transitions.countWhile([&](Index t) { return t < position; });
+    return count == 0 ? kNone : instance.transitions[count - 1];
+}
+
 Index previousOf(const History& history, Index transition) {
-    const SharedVector<Index>& own = history.instance(history.transition(transition).instance).transitions;
-    const Index before = own.countWhile([&](Index t) { return t < transition; });
-    return before == 0 ? kNone : own[before - 1];
+    return lastTransitionBefore(history.instance(history.transition(transition).instance), transition);
 }
 
 } // namespace inspector

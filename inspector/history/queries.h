@@ -24,7 +24,7 @@ inline Index machineOf(const History& history, Index transition) {
 
 // ---- Moments ----
 
-inline bool hasCome(const When& event, Moment moment) {
+inline bool happenedBy(const When& event, Moment moment) {
     return event.position <= moment.position && event.timeNs <= moment.timeNs;
 }
 /// The moment just after a transition.
@@ -87,7 +87,8 @@ StackChange changeOf(const History& history, Index transition);
 EdgeKey edgeOf(const History& history, Index transition);
 /// The one edge that stands for emptying a stack and refilling it within the frame.
 EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill);
-/// The instance's transition before this one, or kNone.
+/// The instance's last transition before a position or another transition, or kNone.
+Index lastTransitionBefore(const Instance& instance, Index position);
 Index previousOf(const History& history, Index transition);
 
 } // namespace inspector

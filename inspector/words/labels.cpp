@@ -90,7 +90,7 @@ std::string transitionText(const History& history, Index transition) {
 }
 
 std::string kindText(TransitionKind kind, bool forced) {
-    return (forced ? "forced " : "") + withSpaces(nameOf(kind));
+    return (forced ? kForced + std::string(" ") : "") + withSpaces(nameOf(kind));
 }
 
 std::string instanceText(const History& history, Index instance) {

@@ -32,6 +32,9 @@ std::optional<std::string> nameOfNode(const Graph& graph, Index node);
 // ---- States and transitions ----
 
 constexpr std::string_view kEmptyStack = "(empty)";
+constexpr const char* kForced = "forced";
+constexpr const char* kNotAllowed = "not allowed";
+constexpr const char* kNeverVisited = "never visited";
 /// The name, or kEmptyStack for none.
 std::string stateText(const std::optional<std::string>& name);
 /// "Gameplay / Pause", bottom first, or kEmptyStack.

@@ -24,11 +24,11 @@ Span nodeSpan(const Graph& graph, Index node) {
 }
 
 Span forcedSpan(bool forced, Medium medium) {
-    return {forced ? separatorOf(medium) + "forced" : "", Tone::Warning};
+    return {forced ? separatorOf(medium) + kForced : "", Tone::Warning};
 }
 
 Span statusSpan(GraphStatus status) {
-    constexpr const char* kTexts[] = {"", "expected", "not allowed", "+ gained", "− lost"};
+    constexpr const char* kTexts[] = {"", "expected", kNotAllowed, "+ gained", "− lost"};
     constexpr Tone kTones[] = {Tone::Plain, Tone::Dim, Tone::Error, Tone::Link, Tone::Warning};
     return {kTexts[static_cast<int>(status)], kTones[static_cast<int>(status)]};
 }

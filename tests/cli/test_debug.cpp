@@ -317,7 +317,7 @@ private slots:
         Debugger debugger(game);
         const QByteArray name(17'000, 'x');
         VERIFY_CONTAINS(debugger.stackAfter("force Play=" + name), "error: The command is too long");
-        VERIFY_CONTAINS(debugger.stackAfter("break enter " + name), "16,384 bytes long at most");
+        VERIFY_CONTAINS(debugger.stackAfter("break enter " + name), "at most 16 KiB");
         // The condition fits, but its record does not.
         VERIFY_CONTAINS(debugger.stackAfter("break enter " + name.left(16'375)), "The command is too long");
         QCOMPARE(debugger.stackAfter("force Play"), "Play");

@@ -122,9 +122,9 @@ class TestReleasePrograms : public QObject {
 private slots:
     void initTestCase() {
         QCOMPARE(runTool(CMAKE_PROGRAM, {"--install", BUILD_FOLDER, "--prefix", installed("")}), "");
-        QCOMPARE(runTool(CMAKE_PROGRAM,
-                         {"-S", releaseFile("programs"), "-B", "programs",
-                          "-DCMAKE_PREFIX_PATH=" + installed(""), "-DOLD_HEADERS=" OLD_HOOK "/include"}),
+        QCOMPARE(runTool(CMAKE_PROGRAM, {"-S", releaseFile("programs"), "-B", "programs",
+                                         "-DCMAKE_PREFIX_PATH=" + installed(""),
+                                         "-DOLD_HEADERS=" + QString(OLD_HOOK "/include")}),
                  "");
         QCOMPARE(runTool(CMAKE_PROGRAM, {"--build", "programs", "--parallel", "2"}), "");
     }

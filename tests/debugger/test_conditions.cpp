@@ -175,8 +175,7 @@ private slots:
         history.tables().machines.append(other);
         QCOMPARE(recipeAfter(history, 3), "screens:Gameplay/Pause");
         QCOMPARE(text(recipeChoices(history).back().text), "music:battle");
-        VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message),
-                        "music:battle");
+        VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message), "music:battle");
     }
 
     void otherwiseARecipeMustMatch() {

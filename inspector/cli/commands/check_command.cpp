@@ -149,7 +149,7 @@ int check(const Arguments& arguments) {
         return kFailed;
 
     for (const std::string& remark : suspectNames(loaded->histories, *flow ? **flow : Flow()))
-        tell(arguments.value("flow").toStdString() + ": " + remark);
+        printMessage(arguments.value("flow").toStdString() + ": " + remark);
     const Verdict verdict = checkRuns(loaded->histories, {.flow = *flow,
                                                           .strict = arguments.has("strict"),
                                                           .minStatePercent = *minStates,

@@ -74,7 +74,8 @@ int diff(const Arguments& arguments) {
         return kFailed;
     for (const int side : {0, 1}) {
         if (loaded->histories[side]->lost > 0)
-            tell(loaded->names[side] + " has lost transitions, so the runs may part only for that reason");
+            printMessage(loaded->names[side] +
+                         " has lost transitions, so the runs may part only for that reason");
     }
     std::vector<MachineComparison> differing = compareRuns(loaded->histories[0], loaded->histories[1]);
     std::erase_if(differing, [](const MachineComparison& machine) { return !machine.differs(); });

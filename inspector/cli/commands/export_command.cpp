@@ -92,7 +92,7 @@ void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) 
         ignored.push_back("scale");
     for (const char* option : ignored) {
         if (arguments.has(option))
-            tell(std::string("--") + option + " has no effect on " + format.name);
+            printMessage(std::string("--") + option + " has no effect on " + format.name);
     }
 }
 
@@ -109,7 +109,7 @@ int run(const Arguments& arguments) {
     if (!loaded)
         return kFailed;
     tellIgnoredOptions(arguments, **format);
-    const ExportObserver observer{.note = [](const std::string& note) { tell(note); }};
+    const ExportObserver observer{.note = [](const std::string& note) { printMessage(note); }};
     const auto produce = [&](const Write& write) {
         return exportTo(write, **format, loaded->histories, *options, observer);
     };

@@ -16,8 +16,8 @@ int learn(const Arguments& arguments) {
         return kFailed;
     for (size_t run = 0; run < loaded->histories.size(); ++run) {
         if (const size_t count = findingsOf(*loaded->histories[run], flow).size(); count > 0) {
-            tell(loaded->names[run] + " has " + countOf(count, "finding") +
-                 ", so the flow may have learned a mistake; `statescope check` tells more");
+            printMessage(loaded->names[run] + " has " + countOf(count, "finding") +
+                         ", so the flow may have learned a mistake; `statescope check` tells more");
         }
     }
     return loaded->status();

@@ -34,7 +34,7 @@ std::string asText(const std::vector<FoundGame>& games) {
 
 int list(const Arguments& arguments) {
     if (const QString problem = gamesFolderProblem(); !problem.isEmpty()) {
-        tell(problem);
+        printMessage(problem);
         return kFailed;
     }
     const std::vector<FoundGame> games = findGames();
@@ -42,7 +42,7 @@ int list(const Arguments& arguments) {
         return print(asJson(games));
     if (!games.empty())
         return print(asText(games));
-    tell("no running games or crash journals in " + quotedPath(gamesFolder()));
+    printMessage("no running games or crash journals in " + quotedPath(gamesFolder()));
     return kFine;
 }
 

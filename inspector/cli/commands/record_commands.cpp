@@ -36,11 +36,11 @@ SourceOptions recordingTo(const QString& path) {
 bool report(const GameSource& game, const QString& path) {
     const History& history = *game.history();
     for (const std::string& note : history.notes)
-        tell(note);
+        printMessage(note);
     if (game.stage() == Source::Stage::Failed)
-        tell(game.error());
+        printMessage(game.error());
     if (!game.recordingError().isEmpty() && game.recordingError() != game.error())
-        tell(game.recordingError());
+        printMessage(game.recordingError());
     if (game.stage() == Source::Stage::Failed || !game.recordingError().isEmpty())
         return false;
     std::string message = "recorded " + countOf(history.transitions().size(), "transition") + " to " +
@@ -50,7 +50,7 @@ bool report(const GameSource& game, const QString& path) {
     if (history.ending == Ending::Crashed)
         message +=
             history.signal != 0 ? "; the game died of " + signalName(history.signal) : "; the game crashed";
-    tell(message);
+    printMessage(message);
     return !game.damaged();
 }
 
@@ -69,11 +69,12 @@ int run(const Arguments& arguments) {
     // The game decides whether a signal ends it, and the recording goes on until it does.
     onSignalForChild([&game](int number) { game->sendSignal(number); });
     QObject::connect(game.get(), &GameSource::hookOverdue, [&] {
-        tell(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting");
+        printMessage(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting");
     });
     QObject::connect(game.get(), &Source::recordingFailed, [&game] {
         if (!game->isOver())
-            tell(std::string("the recording has stopped, because it cannot be written; the game runs on"));
+            printMessage(
+                std::string("the recording has stopped, because it cannot be written; the game runs on"));
     });
     waitUntil([&game] { return game->isOver(); });
 
@@ -96,7 +97,7 @@ int record(const Arguments& arguments) {
     QObject::connect(game.get(), &Source::recordingFailed, game.get(), &Source::stop);
     waitUntil([&game] { return game->stage() != Source::Stage::Loading; });
     if (!game->isOver() && game->recordingError().isEmpty())
-        tell("recording " + game->title() + " until it ends; Ctrl-C stops earlier");
+        printMessage("recording " + game->title() + " until it ends; Ctrl-C stops earlier");
     waitUntil([&game] { return game->isOver(); });
     return report(*game, path) ? kFine : kFailed;
 }

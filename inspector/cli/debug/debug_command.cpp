@@ -136,13 +136,13 @@ int runCommands(DebugSession& session, bool json) {
     const bool interactive = standardInputIsTerminal();
     if (interactive) {
         onInterrupt([&session] { session.interrupted = true; });
-        tell("attached to " + session.game().title() + "; `help` lists the commands");
+        printMessage("attached to " + session.game().title() + "; `help` lists the commands");
     }
     LineReader reader;
     Index notesShown = 0;
     while (true) {
         for (const HistoryPtr history = session.history(); notesShown < history->notes.size(); ++notesShown)
-            tell(history->notes[notesShown]);
+            printMessage(history->notes[notesShown]);
         if (interactive)
             std::fputs("(statescope) ", stderr);
         const std::optional<std::string> typed = reader.next();
@@ -176,7 +176,7 @@ int debug(const Arguments& arguments) {
         std::make_unique<Debugger>(openGame(arguments, arguments.sources()[0], kDebugSourceOptions)));
     waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
     if (session.game().stage() == Source::Stage::Failed) {
-        tell(session.game().error());
+        printMessage(session.game().error());
         return kFailed;
     }
     const int status = runCommands(session, arguments.has("json"));

@@ -30,25 +30,19 @@ Result<Report> goTo(DebugSession& session, const HistoryPtr& history, const Oper
     return Report{session.stateText()};
 }
 
-Result<Report> back(DebugSession& session, const HistoryPtr&, const Operands& operands) {
+template <bool kBack>
+Result<Report> moveBy(DebugSession& session, const HistoryPtr&, const Operands& operands) {
     const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
     if (!count)
         return Error{count.error()};
-    const std::vector<Index> found =
-        session.cursor.earlierTransitions(session.cursor.selectedScope(), *count + 1);
-    if (found.size() < 2)
-        return Error{"there is no earlier transition"};
-    return moveTo(session, found.back());
-}
-
-Result<Report> forward(DebugSession& session, const HistoryPtr&, const Operands& operands) {
-    const Result<int64_t> count = operands.number(0, "a number of transitions", 1, INT32_MAX, 1);
-    if (!count)
-        return Error{count.error()};
-    const std::vector<Index> found = session.cursor.laterTransitions(session.cursor.selectedScope(), *count);
-    if (found.empty())
-        return Error{"there is no later transition; `live` returns to the present"};
-    return moveTo(session, found.back());
+    const Cursor& cursor = session.cursor;
+    // The earlier transitions begin with the one at the cursor.
+    const std::vector<Index> found = kBack ? cursor.earlierTransitions(cursor.selectedScope(), *count + 1)
+                                           : cursor.laterTransitions(cursor.selectedScope(), *count);
+    if (found.size() > (kBack ? 1 : 0))
+        return moveTo(session, found.back());
+    return Error{kBack ? "there is no earlier transition"
+                       : "there is no later transition; `live` returns to the present"};
 }
 
 Result<Report> live(DebugSession& session, const HistoryPtr&, const Operands&) {
@@ -84,8 +78,8 @@ Result<Report> select(DebugSession& session, const HistoryPtr& history, const Op
 std::vector<Verb> cursorVerbs() {
     return {
         {"goto", "[frame] NUMBER", "Move the cursor to a transition or a frame", 2, goTo},
-        {"back", "[COUNT]", "Move the cursor back by transitions", 1, back},
-        {"forward", "[COUNT]", "Move it forward", 1, forward},
+        {"back", "[COUNT]", "Move the cursor back by transitions", 1, moveBy<true>},
+        {"forward", "[COUNT]", "Move it forward", 1, moveBy<false>},
         {"live", "", "Return it to the present", 0, live},
         {"select", "[MACHINE [NUMBER]]", "Look at one machine or instance, or again at all", 2, select},
     };

@@ -1,6 +1,7 @@
 // Explains the kinds of line and mark that a diagram has.
 #include "diagram/layout/route.h"
 #include "diagram/paint/drawing.h"
+#include "words/labels.h"
 
 namespace inspector {
 namespace {
@@ -13,9 +14,9 @@ QString wordsFor(LegendItem item) {
     constexpr const char* kWords[] = {"transition",
                                       "push and its pop",
                                       "pop",
-                                      "forced",
+                                      kForced,
                                       "expected, not seen",
-                                      "not allowed",
+                                      kNotAllowed,
                                       "only in the second run",
                                       "only in the first run",
                                       "from an empty stack",

@@ -31,7 +31,7 @@ std::string hexOf(const QColor& colour, int percent) {
 TextDiagram::Node nodeOf(const Graph& graph, const GraphNode& state, StemUses& stems) {
     TextDiagram::Node node{makeId('s', state.name, stems), shownLines(state.name)};
     node.absent = state.visits == 0 || state.status == GraphStatus::Lost;
-    node.note = state.visits == 0 ? "never visited" : nodeNote(graph, state);
+    node.note = state.visits == 0 ? kNeverVisited : nodeNote(graph, state);
     const QColor colour = Theme::light().stateColour(state.colour);
     node.colour = hexOf(colour, 100);
     node.fill = hexOf(colour, node.absent ? 0 : 14);

@@ -188,7 +188,7 @@ private:
         if (!problem().isEmpty())
             return problem();
         const FileQuestion question{
-            FileQuestion::Want::NewFile, "Export",
+            FileQuestion::Kind::NewFile, "Export",
             QString("%1 (*.%2);;All files (*)").arg(format().description, format().extension),
             fileStemOf(*m_view.histories.front()) + "-states." + format().extension};
         askForFiles(window, m_workspace.settings(), question,

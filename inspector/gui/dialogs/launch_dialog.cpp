@@ -75,9 +75,9 @@ public:
         for (const RememberedLaunch& remembered : m_remembered)
             m_program->addItem(QString::fromStdString(remembered.launch.program));
 
-        addBrowsingRow(form, "&Program", m_program, m_program->lineEdit(), FileQuestion::Want::File);
+        addBrowsingRow(form, "&Program", m_program, m_program->lineEdit(), FileQuestion::Kind::File);
         form->addRow("&Arguments", m_arguments);
-        addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Want::Folder);
+        addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Kind::Folder);
         m_start.addTo(form, "&Start in");
         connect(m_program, &QComboBox::activated, this, [this](int row) {
             // Qt also signals this on leaving the field, which must not undo what was filled in.
@@ -91,13 +91,13 @@ public:
 
 private:
     void addBrowsingRow(QFormLayout* form, const QString& text, QWidget* field, QLineEdit* line,
-                        FileQuestion::Want want) {
+                        FileQuestion::Kind kind) {
         const QString title = "Choose the " + text.mid(1).toLower();
         auto* browse = new QPushButton("Browse…");
         browse->setAccessibleName(title);
         browse->setAutoDefault(false);
-        connect(browse, &QPushButton::clicked, this, [this, line, want, title] {
-            askForFiles(this, m_workspace.settings(), {want, title, {}, line->text()},
+        connect(browse, &QPushButton::clicked, this, [this, line, kind, title] {
+            askForFiles(this, m_workspace.settings(), {kind, title, {}, line->text()},
                         [line](const QStringList& paths) { line->setText(paths.first()); });
         });
         auto* row = new QHBoxLayout;

@@ -76,7 +76,7 @@ void openSource(QWidget* window, Workspace& workspace, const QString& file, int 
     }
     const auto locate = [window, &workspace, profile, file, line] {
         askForFiles(window, workspace.settings(),
-                    {FileQuestion::Want::Folder, "Choose the game's source folder"},
+                    {FileQuestion::Kind::Folder, "Choose the game's source folder"},
                     [window, &workspace, profile, file, line](const QStringList& paths) {
                         profile->setSourceFolder(paths.first());
                         openSource(window, workspace, file, line);

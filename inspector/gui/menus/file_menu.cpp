@@ -12,7 +12,7 @@
 
 namespace inspector {
 
-using Want = FileQuestion::Want;
+using Kind = FileQuestion::Kind;
 
 constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)";
 
@@ -39,7 +39,7 @@ FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, cons
 void FileMenu::addOpening() {
     open = addCommand(this, "open", "&Open…", {QKeySequence::Open}, [this] {
         askForFiles(m_window, m_workspace.settings(),
-                    {Want::Files, "Open one file, or merge several", kSourceFilters},
+                    {Kind::Files, "Open one file, or merge several", kSourceFilters},
                     [this](const QStringList& paths) { m_workspace.open(paths); });
     });
     open->setIconText("Open a recording…");
@@ -48,7 +48,7 @@ void FileMenu::addOpening() {
     fillOnOpening(recent, [this, recent] { fillRecent(recent); });
     openSample = addCommand(this, "openSample", "Open the sa&mple", {}, [this] { showSample(); });
     m_needSession << addCommand(this, "merge", "&Add runs to the graph…", {}, [this] {
-        askForFiles(m_window, m_workspace.settings(), {Want::Files, "Add runs to the graph", kSourceFilters},
+        askForFiles(m_window, m_workspace.settings(), {Kind::Files, "Add runs to the graph", kSourceFilters},
                     [session = QPointer(m_workspace.current())](const QStringList& paths) {
                         if (session)
                             session->otherRuns().merge(paths);
@@ -72,7 +72,7 @@ void FileMenu::addWriting() {
 
 void FileMenu::addChecking() {
     m_needSession << addCommand(this, "loadFlow", "Load &flow file…", {}, [this] {
-        askForFiles(m_window, m_workspace.settings(), {Want::File, "Load a flow file", kFlowFilters},
+        askForFiles(m_window, m_workspace.settings(), {Kind::File, "Load a flow file", kFlowFilters},
                     [profile = &m_workspace.current()->profile()](const QStringList& paths) {
                         profile->setFlowFile(paths.first());
                     });
@@ -115,7 +115,7 @@ void FileMenu::fillCompare(QMenu* menu) {
                    });
     }
     addCommand(menu, "compareWithFile", "A &file…", {}, [this, current] {
-        askForFiles(m_window, m_workspace.settings(), {Want::File, "Compare with", kSourceFilters},
+        askForFiles(m_window, m_workspace.settings(), {Kind::File, "Compare with", kSourceFilters},
                     [current](const QStringList& paths) {
                         if (current)
                             current->otherRuns().compareWithFile(paths.first());
@@ -145,7 +145,7 @@ void FileMenu::askToSave() {
     const QString name =
         fileStemOf(*m_model.history()) + QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
     askForFiles(m_window, m_workspace.settings(),
-                {Want::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
+                {Kind::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
                 [this, session = QPointer(m_workspace.current())](const QStringList& paths) {
                     if (session)
                         startSaving(m_workspace, session->source(), paths.first());
@@ -154,7 +154,7 @@ void FileMenu::askToSave() {
 
 void FileMenu::askToLearnFlow() {
     askForFiles(m_window, m_workspace.settings(),
-                {Want::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
+                {Kind::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
                 [this, histories = m_model.histories(),
                  profile = &m_workspace.current()->profile()](const QStringList& paths) {
                     const QString& path = paths.first();

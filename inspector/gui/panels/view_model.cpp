@@ -10,7 +10,8 @@ namespace {
 
 constexpr int kDurationsRefreshMs = 1000;
 
-/// Everything that a steady game leaves alone. Dispatches are sampled all the time, so they do not count.
+/// Changes whenever the views have something new to show. Dispatches are sampled all the time, so they do not
+/// count.
 auto extentOf(const History& history) {
     return std::tuple(history.transitions().size(), history.states().size(), history.machines().size(),
                       history.instances().size(), history.events().size() - history.dispatches().size(),

@@ -165,8 +165,9 @@ void Workspace::endWriting(bool written) {
 }
 
 Severity Workspace::pauseOn() const {
-    const QString name = m_settings.value(setting::kPauseOn).toString();
-    return name == "error" ? Severity::Error : name == "warning" ? Severity::Warning : Severity::Off;
+    const std::string name = m_settings.value(setting::kPauseOn).toString().toStdString();
+    const auto is = [&name](Severity severity) { return name == nameOf(severity); };
+    return is(Severity::Error) ? Severity::Error : is(Severity::Warning) ? Severity::Warning : Severity::Off;
 }
 
 void Workspace::setPauseOn(Severity severity) {

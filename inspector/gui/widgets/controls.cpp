@@ -198,15 +198,15 @@ QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okTe
 
 void askForFiles(QWidget* parent, Settings& settings, const FileQuestion& question,
                  const std::function<void(const QStringList&)>& chosen) {
-    using Want = FileQuestion::Want;
+    using Kind = FileQuestion::Kind;
     auto* dialog = new QFileDialog(parent, question.title, settings.value(setting::kLastFolder).toString(),
                                    question.filters);
-    if (question.want == Want::NewFile) {
+    if (question.kind == Kind::NewFile) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->setDefaultSuffix(QFileInfo(question.suggestion).suffix());
     } else {
-        dialog->setFileMode(question.want == Want::Folder  ? QFileDialog::Directory
-                            : question.want == Want::Files ? QFileDialog::ExistingFiles
+        dialog->setFileMode(question.kind == Kind::Folder  ? QFileDialog::Directory
+                            : question.kind == Kind::Files ? QFileDialog::ExistingFiles
                                                            : QFileDialog::ExistingFile);
     }
     if (!question.suggestion.isEmpty())

@@ -17,7 +17,7 @@ namespace inspector {
 
 class Settings;
 
-/// One line that gives way where there is too little room, and then shows itself whole as a tooltip. `name`
+/// One line that is elided where there is too little room, and then has its whole text as a tooltip. `name`
 /// is its object name, and `tone` is as for newLabel().
 class ElidedLabel : public QLabel {
 public:
@@ -78,8 +78,8 @@ QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okTe
                       const std::function<QString()>& accept);
 
 struct FileQuestion {
-    enum class Want : uint8_t { File, Files, NewFile, Folder };
-    Want want = Want::File;
+    enum class Kind : uint8_t { File, Files, NewFile, Folder };
+    Kind kind = Kind::File;
     QString title;
     /// As QFileDialog takes them.
     QString filters;

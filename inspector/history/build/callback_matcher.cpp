@@ -15,23 +15,23 @@ void remember(std::vector<Index>& callbacks, Index callback) {
 } // namespace
 
 Index CallbackMatcher::begin(Callback callback) {
-    Working& working = m_working[callback.instance];
-    catchUp(callback.instance, working, callback.at.frame);
-    callback.transition = take(working, callback, 0);
+    PerInstance& own = m_instances[callback.instance];
+    catchUp(callback.instance, own, callback.at.frame);
+    callback.transition = take(own, callback, 0);
     const Index index = m_history.callbacks().size();
     if (callback.transition == kNone) {
         const SharedVector<Index>& transitions = m_history.instance(callback.instance).transitions;
         if (!transitions.empty() && m_history.transition(transitions.back()).frame == callback.at.frame)
             callback.transition = transitions.back();
-        remember(working.waiting, index);
+        remember(own.waiting, index);
     }
-    remember(working.running, index);
+    remember(own.running, index);
     m_history.tables().instances.edit(callback.instance).callbacks.append(index);
     return m_history.tables().callbacks.append(callback);
 }
 
 void CallbackMatcher::end(Index instance, int64_t timeNs) {
-    std::vector<Index>& running = m_working[instance].running;
+    std::vector<Index>& running = m_instances[instance].running;
     if (running.empty())
         return;
     Callback& callback = m_history.tables().callbacks.edit(running.back());
@@ -45,45 +45,45 @@ void CallbackMatcher::end(Index instance, int64_t timeNs) {
 }
 
 void CallbackMatcher::claimWaiting(Index transition) {
-    if (m_working.empty())
+    if (m_instances.empty())
         return;
     const Transition& made = m_history.transition(transition);
-    const auto found = m_working.find(made.instance);
-    if (found == m_working.end() || found->second.waiting.empty())
+    const auto found = m_instances.find(made.instance);
+    if (found == m_instances.end() || found->second.waiting.empty())
         return;
-    Working& working = found->second;
-    catchUp(made.instance, working, made.frame);
-    for (const Index index : working.waiting) {
+    PerInstance& own = found->second;
+    catchUp(made.instance, own, made.frame);
+    for (const Index index : own.waiting) {
         const Callback& callback = m_history.callback(index);
         if (callback.at.frame == made.frame &&
-            (take(working, callback, transition) != kNone || callback.transition == kNone))
+            (take(own, callback, transition) != kNone || callback.transition == kNone))
             m_history.tables().callbacks.edit(index).transition = transition;
     }
-    working.waiting.clear();
+    own.waiting.clear();
 }
 
-void CallbackMatcher::catchUp(Index instance, Working& working, int64_t frame) {
+void CallbackMatcher::catchUp(Index instance, PerInstance& own, int64_t frame) {
     const SharedVector<Index>& transitions = m_history.instance(instance).transitions;
     const Index oldest = transitions.size() - std::min(transitions.size(), kReach);
-    std::erase_if(working.expected, [&](const Expected& expected) {
+    std::erase_if(own.expected, [&](const Expected& expected) {
         return expected.transition < transitions[oldest] ||
                m_history.transition(expected.transition).frame != frame;
     });
-    for (Index i = std::max(working.seen, oldest); i < transitions.size(); ++i) {
+    for (Index i = std::max(own.seen, oldest); i < transitions.size(); ++i) {
         if (m_history.transition(transitions[i]).frame != frame)
             continue;
         for (const CallbackView& derived : derivedCallbacks(m_history, transitions[i]))
-            working.expected.push_back({derived.state, derived.kind, transitions[i]});
+            own.expected.push_back({derived.state, derived.kind, transitions[i]});
     }
-    working.seen = transitions.size();
+    own.seen = transitions.size();
 }
 
-Index CallbackMatcher::take(Working& working, const Callback& callback, Index earliest) {
-    for (size_t i = working.expected.size(); i-- > 0;) {
-        const Expected expected = working.expected[i];
+Index CallbackMatcher::take(PerInstance& own, const Callback& callback, Index earliest) {
+    for (size_t i = own.expected.size(); i-- > 0;) {
+        const Expected expected = own.expected[i];
         if (expected.transition >= earliest && expected.state == callback.state &&
             expected.kind == callback.kind) {
-            working.expected.erase(working.expected.begin() + i);
+            own.expected.erase(own.expected.begin() + i);
             return expected.transition;
         }
     }

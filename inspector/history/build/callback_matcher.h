@@ -21,7 +21,7 @@ public:
     void end(Index instance, int64_t timeNs);
     /// The transition has just been appended.
     void claimWaiting(Index transition);
-    void forget(Index instance) { m_working.erase(instance); }
+    void forget(Index instance) { m_instances.erase(instance); }
 
 private:
     struct Expected {
@@ -29,7 +29,7 @@ private:
         CallbackKind kind;
         Index transition;
     };
-    struct Working {
+    struct PerInstance {
         std::vector<Expected> expected;
         /// How many of the instance's transitions `expected` has taken in.
         Index seen = 0;
@@ -39,11 +39,11 @@ private:
         std::vector<Index> running;
     };
 
-    void catchUp(Index instance, Working& working, int64_t frame);
-    static Index take(Working& working, const Callback& callback, Index earliest);
+    void catchUp(Index instance, PerInstance& own, int64_t frame);
+    static Index take(PerInstance& own, const Callback& callback, Index earliest);
 
     History& m_history;
-    std::unordered_map<Index, Working> m_working;
+    std::unordered_map<Index, PerInstance> m_instances;
 };
 
 } // namespace inspector

@@ -5,7 +5,7 @@
 namespace inspector {
 
 bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<Entry>& entries) {
-    std::vector<Held>& layers = m_working[transition.instance].layers;
+    std::vector<CachedLayer>& layers = m_instances[transition.instance].layers;
     if (kept > layers.size() || kept + entries.size() > format::kMaxDepth)
         return false;
     const Index index = m_history.transitions().size();
@@ -25,12 +25,12 @@ bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<En
     layers.resize(kept + entries.size());
     for (size_t i = 0; i < entries.size(); ++i) {
         const Entry& entry = entries[i];
-        Held& held = layers[kept + i];
+        CachedLayer& cached = layers[kept + i];
         if (entry.from == kNone)
-            held = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
+            cached = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
         else
-            held = m_moved[entry.from];
-        held.layer = top = m_history.tables().layers.append({held.visit, top});
+            cached = m_moved[entry.from];
+        cached.layer = top = m_history.tables().layers.append({cached.visit, top});
     }
 
     Instance& instance = m_history.tables().instances.edit(transition.instance);
@@ -40,7 +40,7 @@ bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<En
     return true;
 }
 
-bool StackKeeper::takeMovedVisits(const std::vector<Held>& layers, Index kept,
+bool StackKeeper::takeMovedVisits(const std::vector<CachedLayer>& layers, Index kept,
                                   const std::vector<Entry>& entries) {
     m_moved.assign(layers.size(), {kNone, kNone, kNone, 0});
     for (const Entry& entry : entries) {
@@ -55,37 +55,37 @@ bool StackKeeper::takeMovedVisits(const std::vector<Held>& layers, Index kept,
 
 void StackKeeper::tally(const Transition& transition) {
     const Index index = m_history.transitions().size() - 1;
-    Working& working = m_working[transition.instance];
-    Machine& machine = m_history.tables().machines.edit(working.machine);
+    PerInstance& own = m_instances[transition.instance];
+    Machine& machine = m_history.tables().machines.edit(own.machine);
     ++machine.transitions;
 
-    const Index top = working.layers.empty() ? kNone : working.layers.back().state;
-    const format::Edge<Index> taken = working.edges.edgeOf(m_topBefore, top, transition.frame);
+    const Index top = own.layers.empty() ? kNone : own.layers.back().state;
+    const format::Edge<Index> taken = own.edges.edgeOf(m_topBefore, top, transition.frame);
     EdgeKey key{taken.from, taken.to, transition.kind, transition.forced};
     if (taken.refills) {
-        const Index emptiedBy = working.emptiedBy;
+        const Index emptiedBy = own.emptiedBy;
         m_history.tables().transitions.edit(emptiedBy).emptiesBriefly = true;
         m_history.tables().transitions.edit(index).refills = true;
-        EdgeTally& toEmpty = machine.edges.edit(working.emptyEdge);
+        EdgeTally& toEmpty = machine.edges.edit(own.emptyEdge);
         --toEmpty.count;
         if (toEmpty.last == emptiedBy)
-            toEmpty.last = working.emptyEdgeWasLast;
+            toEmpty.last = own.emptyEdgeWasLast;
         if (toEmpty.first == emptiedBy)
             toEmpty.first = toEmpty.last;
         key = refillEdge(m_history, m_history.transition(emptiedBy), transition);
     }
 
-    Index found = m_edges.find({working.machine, key});
+    Index found = m_edges.find({own.machine, key});
     if (found == kNone) {
         found = machine.edges.append({key});
-        m_edges.add({working.machine, key}, found);
+        m_edges.add({own.machine, key}, found);
     }
     EdgeTally& edge = machine.edges.edit(found);
     if (top == kNone) {
-        working.edges.noteEmptied(m_topBefore, transition.frame);
-        working.emptiedBy = index;
-        working.emptyEdge = found;
-        working.emptyEdgeWasLast = edge.last;
+        own.edges.noteEmptied(m_topBefore, transition.frame);
+        own.emptiedBy = index;
+        own.emptyEdge = found;
+        own.emptyEdgeWasLast = edge.last;
     }
     if (edge.count++ == 0)
         edge.first = index;
@@ -93,15 +93,15 @@ void StackKeeper::tally(const Transition& transition) {
 }
 
 void StackKeeper::open(Index instance, When at, const std::vector<Restored>& stack) {
-    m_working.resize(m_history.instances().size());
-    Working& working = m_working[instance] = {m_history.instance(instance).machine};
+    m_instances.resize(m_history.instances().size());
+    PerInstance& own = m_instances[instance] = {m_history.instance(instance).machine};
     Index top = kNone;
     for (const Restored& layer : stack) {
         const Index boundary =
             m_history.tables().boundaries.append({{at.position, layer.enteredNs}, kUnknown});
         const Index visit = beginVisit(layer.state, Visit::kBoundary | boundary);
         top = m_history.tables().layers.append({visit, top});
-        working.layers.push_back({top, visit, layer.state, layer.enteredNs});
+        own.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
     Instance& opened = m_history.tables().instances.edit(instance);
     opened.open = true;
@@ -111,9 +111,9 @@ void StackKeeper::open(Index instance, When at, const std::vector<Restored>& sta
 
 void StackKeeper::close(Index instance, When at, bool lost) {
     const Index boundary = m_history.tables().boundaries.append(at);
-    for (const Held& held : m_working[instance].layers)
-        endVisit(held, Visit::kBoundary | boundary, at.timeNs);
-    m_working[instance] = {};
+    for (const CachedLayer& cached : m_instances[instance].layers)
+        endVisit(cached, Visit::kBoundary | boundary, at.timeNs);
+    m_instances[instance] = {};
     Instance& closed = m_history.tables().instances.edit(instance);
     closed.open = false;
     closed.resets.append({at, closed.top, false, lost});
@@ -134,10 +134,10 @@ Index StackKeeper::beginVisit(Index state, Index entered) {
     return visit;
 }
 
-void StackKeeper::endVisit(const Held& held, Index left, int64_t timeNs) {
-    const int64_t stayNs = timeNs - held.enteredNs;
-    m_history.tables().visits.edit(held.visit).left = left;
-    State& state = m_history.tables().states.edit(held.state);
+void StackKeeper::endVisit(const CachedLayer& cached, Index left, int64_t timeNs) {
+    const int64_t stayNs = timeNs - cached.enteredNs;
+    m_history.tables().visits.edit(cached.visit).left = left;
+    State& state = m_history.tables().states.edit(cached.state);
     addNs(state.totalNs, stayNs);
     state.longestNs = std::max(state.longestNs, stayNs);
 }

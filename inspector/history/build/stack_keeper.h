@@ -32,23 +32,23 @@ public:
     void close(Index instance, When at, bool lost);
 
     /// kNone unless the instance is open.
-    Index machineOf(Index instance) const { return m_working[instance].machine; }
+    Index machineOf(Index instance) const { return m_instances[instance].machine; }
 
     /// Charges a frame to the states entered since the last call; kUnknown charges nothing.
     void endFrame(int64_t durationNs);
 
 private:
-    /// Repeats what the history knows of a layer, where finding it takes a long chain of loads.
-    struct Held {
+    /// A copy of what the history knows of a layer, for speed.
+    struct CachedLayer {
         Index layer;
         Index visit;
         Index state;
         int64_t enteredNs;
     };
-    struct Working {
+    struct PerInstance {
         Index machine = kNone;
         /// Bottom first.
-        std::vector<Held> layers;
+        std::vector<CachedLayer> layers;
         format::EdgeTracker<Index, kNone> edges;
         /// The instance's last transition to leave the stack empty, with what taking its edge back needs.
         Index emptiedBy = kNone;
@@ -70,18 +70,19 @@ private:
     };
 
     /// Fills m_moved. False if an entry names a layer that is kept, missing or taken by another.
-    bool takeMovedVisits(const std::vector<Held>& layers, Index kept, const std::vector<Entry>& entries);
+    bool takeMovedVisits(const std::vector<CachedLayer>& layers, Index kept,
+                         const std::vector<Entry>& entries);
     Index beginVisit(Index state, Index entered);
-    void endVisit(const Held& held, Index left, int64_t timeNs);
+    void endVisit(const CachedLayer& held, Index left, int64_t timeNs);
 
     History& m_history;
-    std::vector<Working> m_working;
+    std::vector<PerInstance> m_instances;
     IndexMap<EdgeId, EdgeHash> m_edges;
     /// The states entered in this frame, as a set and as a list.
     std::vector<uint8_t> m_enteredInFrame;
     std::vector<Index> m_statesInFrame;
     /// By old depth: the visits that the transition being applied moves. The others have no `visit`.
-    std::vector<Held> m_moved;
+    std::vector<CachedLayer> m_moved;
     /// The top state before the transition just applied.
     Index m_topBefore = kNone;
 };

@@ -62,10 +62,10 @@ private slots:
         QCOMPARE(timeOf(scale, 250), 15 * kSecond);
         QCOMPARE(nsPerPixel(scale), kSecond / 50);
         QCOMPARE(panned(scale, -100).fromNs, 8 * kSecond);
-        QCOMPARE(revealing(scale, 30 * kSecond, 0.5), scale);
-        QCOMPARE(revealing(scale, 100 * kSecond, 0.25).fromNs, 95 * kSecond);
-        QCOMPARE(confined({-kSecond, 5 * kSecond, 1}, scale), (TimeScale{10 * kSecond, 5 * kSecond, 1000}));
-        QCOMPARE(confined({20 * kSecond, 50 * kSecond, 1}, scale), scale);
+        QCOMPARE(scrolledTo(scale, 30 * kSecond, 0.5), scale);
+        QCOMPARE(scrolledTo(scale, 100 * kSecond, 0.25).fromNs, 95 * kSecond);
+        QCOMPARE(clampedTo({-kSecond, 5 * kSecond, 1}, scale), (TimeScale{10 * kSecond, 5 * kSecond, 1000}));
+        QCOMPARE(clampedTo({20 * kSecond, 50 * kSecond, 1}, scale), scale);
     }
 
     void zoomingKeepsTheTimeUnderThePointer() {

@@ -40,7 +40,7 @@ GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
     connect(&m_refreshTimer, &QTimer::timeout, this, &GraphArranger::refresh);
     connect(&m_patience, &QTimer::timeout, this, [this] {
         if (std::optional<Drawing> drawing = std::exchange(m_waiting, std::nullopt)) {
-            Layout base = standIn(drawing->scene);
+            Layout base = provisionalLayout(drawing->scene);
             show(std::move(*drawing), std::move(base));
         }
     });
@@ -201,7 +201,7 @@ void GraphArranger::takeLayout() {
 }
 
 /// The states that are on screen stay where they are, and new ones line up under them.
-Layout GraphArranger::standIn(const Scene& scene) const {
+Layout GraphArranger::provisionalLayout(const Scene& scene) const {
     if (scene.big)
         return layOutInRows(scene);
     PlacedPositions positions;
@@ -219,7 +219,7 @@ Layout GraphArranger::standIn(const Scene& scene) const {
 }
 
 void GraphArranger::show(Drawing drawing, Layout base) {
-    const bool afresh = drawing.graph.machine != m_shown.graph.machine || m_shown.scene.nodes.empty();
+    const bool otherMachine = drawing.graph.machine != m_shown.graph.machine || m_shown.scene.nodes.empty();
     m_patience.stop();
     m_move.stop();
     m_start = std::move(m_layout);
@@ -228,9 +228,9 @@ void GraphArranger::show(Drawing drawing, Layout base) {
     retarget();
     m_layout = m_target;
     emit sceneChanged();
-    emit moveStarted(afresh);
+    emit moveStarted(otherMachine);
     // A big graph is painted too slowly for a move to look like one.
-    if (!afresh && !m_shown.scene.big)
+    if (!otherMachine && !m_shown.scene.big)
         m_move.start();
     step();
 }

@@ -23,7 +23,7 @@ public:
     /// Where the layout is moving to, and how far it has come, from 0 to 1.
     const Layout& target() const { return m_target; }
     double progress() const;
-    /// Nothing is waiting, being laid out or moving.
+    /// Nothing is waiting, being laid out or moving. Tests and the benchmark wait for this.
     bool isSettled() const;
     /// Why Graphviz gave no layout, or empty.
     const QString& problem() const { return m_problem; }
@@ -43,8 +43,8 @@ signals:
     void nodeChanged(inspector::Index node);
     /// graph() and scene() differ in more than their durations.
     void sceneChanged();
-    /// target() is new, and not by the user's hand. `afresh`: it is another machine's, and there is no move.
-    void moveStarted(bool afresh);
+    /// target() has changed, other than by dragging. Another machine's layout is shown without a move.
+    void moveStarted(bool otherMachine);
     /// By playing or tidying.
     void memoryChanged();
 
@@ -59,7 +59,7 @@ private:
     void startLayout(const Scene& scene);
     void cancelLayout();
     void takeLayout();
-    Layout standIn(const Scene& scene) const;
+    Layout provisionalLayout(const Scene& scene) const;
     void show(Drawing drawing, Layout base);
     void retarget();
     void step();

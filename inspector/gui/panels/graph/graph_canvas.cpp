@@ -30,8 +30,8 @@ GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), 
     });
     connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
     connect(&m_arranger, &GraphArranger::memoryChanged, this, &GraphCanvas::memoryChanged);
-    connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool afresh) {
-        m_fitted = m_fitted || afresh;
+    connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool otherMachine) {
+        m_fitted = m_fitted || otherMachine;
         m_highlights.hovered = {};
         m_highlights.instances.clear();
         m_cameraStart = m_cameraPainted;

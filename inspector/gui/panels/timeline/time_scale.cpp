@@ -58,7 +58,7 @@ TimeScale wholeScale(int64_t startNs, int64_t endNs, bool growing, double width)
     return {startNs, rounded(span), std::max(width, 1.0)};
 }
 
-TimeScale confined(TimeScale scale, const TimeScale& whole) {
+TimeScale clampedTo(TimeScale scale, const TimeScale& whole) {
     scale.width = whole.width;
     scale.spanNs = std::min(std::max(scale.spanNs, kShortestSpanNs), whole.spanNs);
     scale.fromNs = std::clamp(scale.fromNs, whole.fromNs, whole.toNs() - scale.spanNs);
@@ -75,7 +75,7 @@ TimeScale panned(const TimeScale& scale, double pixels) {
     return {timeOf(scale, pixels), scale.spanNs, scale.width};
 }
 
-TimeScale revealing(const TimeScale& scale, int64_t timeNs, double fraction) {
+TimeScale scrolledTo(const TimeScale& scale, int64_t timeNs, double fraction) {
     if (timeNs >= scale.fromNs && timeNs <= scale.toNs())
         return scale;
     return {timeNs - rounded(fraction * static_cast<double>(scale.spanNs)), scale.spanNs, scale.width};

@@ -27,13 +27,13 @@ int64_t nsPerPixel(const TimeScale& scale);
 /// still in between.
 TimeScale wholeScale(int64_t startNs, int64_t endNs, bool growing, double width);
 /// Moves and shortens a scale until it lies within `whole`.
-TimeScale confined(TimeScale scale, const TimeScale& whole);
+TimeScale clampedTo(TimeScale scale, const TimeScale& whole);
 /// A factor above 1 zooms in. The time under `pixel` stays there.
 TimeScale zoomed(const TimeScale& scale, double factor, double pixel);
 /// A positive distance shows later times.
 TimeScale panned(const TimeScale& scale, double pixels);
 /// The same scale if it shows the time; else one of the same span with the time at `fraction` of the width.
-TimeScale revealing(const TimeScale& scale, int64_t timeNs, double fraction);
+TimeScale scrolledTo(const TimeScale& scale, int64_t timeNs, double fraction);
 
 struct Tick {
     int64_t timeNs = 0;

@@ -41,7 +41,7 @@ void TimelineView::invalidate() {
 void TimelineView::setZoom(const TimeScale& asked) {
     const TimeScale all = whole();
     const std::optional<TimeScale> wanted =
-        asked.spanNs < all.spanNs ? std::optional(confined(asked, all)) : std::nullopt;
+        asked.spanNs < all.spanNs ? std::optional(clampedTo(asked, all)) : std::nullopt;
     if (std::exchange(m_zoom, wanted) != wanted)
         invalidate();
 }
@@ -58,7 +58,7 @@ void TimelineView::zoomBy(double factor, std::optional<int> x) {
 
 void TimelineView::reveal(double fraction) {
     if (m_zoom)
-        setZoom(revealing(scale(), m_model.cursor().timeNs, fraction));
+        setZoom(scrolledTo(scale(), m_model.cursor().timeNs, fraction));
 }
 
 /// Time has passed. Nothing is painted until that amounts to a pixel.

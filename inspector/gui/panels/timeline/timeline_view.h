@@ -18,7 +18,7 @@ public:
     void zoomOut() { zoomBy(1 / kZoomStep); }
 
     /// The time shown, over the width of the lanes.
-    TimeScale scale() const { return m_zoom ? confined(*m_zoom, whole()) : whole(); }
+    TimeScale scale() const { return m_zoom ? clampedTo(*m_zoom, whole()) : whole(); }
     /// Those in view, laid out anew if they are out of date.
     const Lanes& currentLanes();
 

@@ -41,7 +41,7 @@ bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge) {
 TransitionMatcher::TransitionMatcher(TransitionFilter filter) : m_filter(std::move(filter)) {
     for (int kind = 0; kind <= static_cast<int>(TransitionKind::Rearrange); ++kind)
         m_kindWords.push_back(wordsIn(kindText(static_cast<TransitionKind>(kind))));
-    m_forcedWords = wordsIn("forced");
+    m_forcedWords = wordsIn(kForced);
 }
 
 TransitionMatcher::Words TransitionMatcher::wordsIn(std::string_view text) const {

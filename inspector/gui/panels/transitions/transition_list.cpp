@@ -39,7 +39,7 @@ void TransitionList::buildBar() {
     m_kind->addItem(tr("Any kind"));
     for (int item = 1; item < kForcedItem; ++item)
         m_kind->addItem(displayText(kindText(static_cast<TransitionKind>(item - 1))));
-    m_kind->addItem(tr("forced"));
+    m_kind->addItem(kForced);
     m_kind->setAccessibleName(tr("Kind listed"));
     m_onlySelected->setAccessibleName(tr("Only the selected state or edge"));
     m_onlySelected->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
