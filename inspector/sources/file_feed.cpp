@@ -74,7 +74,7 @@ private:
             state().progress = std::min(1.0, static_cast<double>(m_done) / static_cast<double>(m_size));
             publishSoon();
         }
-        take(piece.bytes, piece.last);
+        take(std::string_view(piece.bytes.data(), piece.bytes.size()), piece.last);
         return !piece.last && !m_journal;
     }
 

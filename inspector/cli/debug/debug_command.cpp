@@ -42,7 +42,7 @@ private:
     void read() {
         const InputPiece input = readAvailable(m_input);
         m_ended = input.last;
-        std::string_view piece = input.bytes;
+        std::string_view piece(input.bytes.data(), input.bytes.size());
         // The rest of a line that is too long anyway is dropped.
         if (m_buffer.size() > kLongestLine)
             piece.remove_prefix(std::min(piece.find('\n'), piece.size()));

@@ -3,8 +3,6 @@
 
 #include <QFile>
 
-#include <string>
-
 namespace inspector {
 
 /// Opens a file for reading, or the standard input for "-". Unlike QFile::open(), it does not wait for a
@@ -13,7 +11,7 @@ bool openInput(QFile& file, const QString& path);
 
 struct InputPiece {
     /// Empty if nothing has come yet.
-    std::string bytes;
+    QByteArray bytes;
     bool last = false;
     /// The `errno` that made it the last, or 0.
     int error = 0;
