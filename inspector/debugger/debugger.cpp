@@ -155,8 +155,8 @@ void Debugger::setFlow(const std::shared_ptr<const Flow>& flow) {
 
 void Debugger::onFinding(const Finding& finding, Index times) {
     uint32_t matched = 0;
-    for (const ListedBreakpoint& listed :
-         m_breakpoints ? m_breakpoints->all() : std::vector<ListedBreakpoint>()) {
+    static const std::vector<ListedBreakpoint> none;
+    for (const ListedBreakpoint& listed : m_breakpoints ? m_breakpoints->all() : none) {
         const std::optional<std::string>& rule = listed.breakpoint.findingRule;
         if (m_game && listed.enabled && rule && (rule->empty() || *rule == finding.rule)) {
             m_findingHits[listed.number] += times;

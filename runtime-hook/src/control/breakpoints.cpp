@@ -141,17 +141,16 @@ struct ConditionMatcher {
     }
 };
 
-void hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine, Interruption& interruption) {
+/// Counts a hit, and returns whether it stops the game.
+bool hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine) {
     const format::SetBreakpoint& settings = breakpoint.settings;
     ++breakpoint.hits;
     hook.clients.notify();
     if (settings.hit != 0 && settings.hit != breakpoint.hits)
-        return;
+        return false;
     breakpoint.triggered = true;
-    if (!interruption.any())
-        interruption.instance = machine.instance;
-    interruption.flags |= settings.flags & kInterrupts;
     wantStop(hook, format::StopReason::Breakpoint, machine.instance);
+    return true;
 }
 
 EmptyingMatch* findEmptyingMatch(Machine& machine, const Breakpoint& breakpoint) {
@@ -227,7 +226,7 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
     if (empties)
         machine.emptyingMatches.clear();
 
-    Interruption interruption;
+    Interruption interruption{0, machine.instance};
     Condition condition;
     const ConditionMatcher matcher{hook, machine, made, edge, condition, newId, id};
     for (Client* client : hook.clients) {
@@ -243,8 +242,9 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
             condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
             if ((!change && !condition.has(Test::Returned)) || !matcher.matches())
                 continue;
-            if (!empties || !rememberEmptyingMatch(hook, machine, breakpoint, condition))
-                hit(hook, breakpoint, machine, interruption);
+            const bool putOff = empties && rememberEmptyingMatch(hook, machine, breakpoint, condition);
+            if (!putOff && hit(hook, breakpoint, machine))
+                interruption.flags |= breakpoint.settings.flags & kInterrupts;
         }
     }
     return interruption;
@@ -253,14 +253,12 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
 void confirmEmptied(Hook& hook, Machine& machine) {
     if (!machine.layers.empty() || machine.emptyingMatches.empty())
         return;
-    // No deferred breakpoint holds or traps.
-    Interruption none;
     for (Client* client : hook.clients) {
         for (Breakpoint& breakpoint : client->breakpoints) {
             EmptyingMatch* match = findEmptyingMatch(machine, breakpoint);
             if (match && match->status == Status::Deferred) {
                 match->status = Status::Provisional;
-                hit(hook, breakpoint, machine, none);
+                hit(hook, breakpoint, machine);
             }
         }
     }
