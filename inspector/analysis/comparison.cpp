@@ -13,26 +13,22 @@ auto keyOf(const GraphEdge& edge) {
 }
 
 Graph overlaid(const Graph& first, Graph graph) {
-    Index colour = 0;
     std::map<std::string, Index> nodes;
     for (Index index = 0; index < graph.nodes.size(); ++index) {
         GraphNode& node = graph.nodes[index];
         nodes[node.name] = index;
-        colour = std::max(colour, node.colour + 1);
         node.status = node.visits > 0 ? GraphStatus::Gained : GraphStatus::Plain;
     }
     std::vector<Index> moved;
     for (const GraphNode& old : first.nodes) {
         const auto [found, isNew] = nodes.try_emplace(old.name, graph.nodes.size());
         if (isNew)
-            graph.nodes.push_back({old.name, colour++});
+            graph.nodes.push_back({old.name});
         GraphNode& node = graph.nodes[moved.emplace_back(found->second)];
         if (old.visits > 0 && node.visits > 0) {
             node.status = GraphStatus::Plain;
         } else if (old.visits > 0) {
-            const Index own = node.colour;
             node = old;
-            node.colour = own;
             node.status = GraphStatus::Lost;
         }
     }
@@ -42,15 +38,28 @@ Graph overlaid(const Graph& first, Graph graph) {
         edges[keyOf(graph.edges[index])] = index;
         graph.edges[index].status = GraphStatus::Gained;
     }
+    std::vector<Index> lostAt;
     for (const GraphEdge& old : first.edges) {
         GraphEdge edge{old.from == kNone ? kNone : moved[old.from], old.to == kNone ? kNone : moved[old.to],
                        old.kind, old.forced, old.count};
         edge.status = GraphStatus::Lost;
-        if (const auto found = edges.find(keyOf(edge)); found != edges.end())
+        edge.trigger = old.trigger;
+        if (const auto found = edges.find(keyOf(edge)); found != edges.end()) {
             graph.edges[found->second].status = GraphStatus::Plain;
-        else
+            lostAt.push_back(kNone);
+        } else {
+            lostAt.push_back(graph.edges.size());
             graph.edges.push_back(edge);
+        }
     }
+    for (const GraphEntry& old : first.entries) {
+        if (lostAt[old.edge] != kNone)
+            graph.entries.push_back(
+                {old.from == kNone ? kNone : moved[old.from], moved[old.to], old.count, lostAt[old.edge]});
+    }
+    if (graph.runs == 0)
+        graph.shape = first.shape;
+    completeNodes(graph);
     return graph;
 }
 

@@ -1,5 +1,6 @@
 #include "debugger/debugger.h"
 
+#include "analysis/flow/flow.h"
 #include "debugger/restart.h"
 
 namespace inspector {
@@ -12,6 +13,11 @@ Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
     const auto checkHistory = [this] {
         m_findings.update(history(), m_source->stage() != Source::Stage::Loading);
     };
+    connect(m_source.get(), &Source::historyRebuilt, this, [this] {
+        m_findingStop = {};
+        m_findings.restart(history(), m_flow);
+        emit historyRebuilt();
+    });
     connect(m_source.get(), &Source::historyChanged, this, [this, checkHistory] {
         emit historyChanged();
         checkHistory();
@@ -151,6 +157,19 @@ void Debugger::onGameStatus() {
 void Debugger::setFlow(const std::shared_ptr<const Flow>& flow) {
     if (std::exchange(m_flow, flow) != flow)
         m_findings.reset(flow, m_launch && history()->transitions().empty());
+    m_source->setShapes(shapes());
+}
+
+void Debugger::setShapes(ShapeChoices shapes) {
+    m_ownShapes = std::move(shapes);
+    m_source->setShapes(this->shapes());
+}
+
+ShapeChoices Debugger::shapes() const {
+    ShapeChoices shapes = m_ownShapes;
+    if (m_flow)
+        shapes.merge(m_flow->shapes());
+    return shapes;
 }
 
 void Debugger::onFinding(const Finding& finding, Index times) {

@@ -69,8 +69,12 @@ public:
 
     /// Its findings may be a little behind history().
     const FindingWatcher& findingWatcher() const { return m_findings; }
-    /// May be null.
+    /// May be null. Its shapes are applied too.
     void setFlow(const std::shared_ptr<const Flow>& flow);
+    /// The user's own choice of shapes, which goes before the flow's and the game's.
+    void setShapes(ShapeChoices shapes);
+    /// Those of the flow and of the user together.
+    ShapeChoices shapes() const;
     /// The least severity of a new finding that pauses the game; Off for none.
     void setPauseOn(Severity severity) { m_pauseOn = severity; }
     /// The finding for which the game is stopped now, or null.
@@ -94,6 +98,8 @@ public:
 
 signals:
     void historyChanged();
+    /// See Source::historyRebuilt(). There are no findings until the new history has been checked.
+    void historyRebuilt();
     /// The stage, or the game's status.
     void statusChanged();
     /// The list, or the hits.
@@ -132,6 +138,7 @@ private:
 
     FindingWatcher m_findings;
     std::shared_ptr<const Flow> m_flow;
+    ShapeChoices m_ownShapes;
     Severity m_pauseOn = Severity::Off;
     /// By the number of a breakpoint on findings.
     std::map<uint32_t, uint32_t> m_findingHits;

@@ -16,6 +16,12 @@ void FindingWatcher::reset(std::shared_ptr<const Flow> flow, bool allAreNew) {
         startCheck();
 }
 
+void FindingWatcher::restart(HistoryPtr snapshot, std::shared_ptr<const Flow> flow) {
+    m_findings.clear();
+    m_latest.snapshot = std::move(snapshot);
+    reset(std::move(flow), false);
+}
+
 void FindingWatcher::update(HistoryPtr snapshot, bool caughtUp) {
     m_latest = {.snapshot = std::move(snapshot), .caughtUp = caughtUp, .number = m_latest.number + 1};
     if (!m_running)

@@ -15,6 +15,8 @@ public:
     /// Starts again with this flow, which may be null. Unless `allAreNew`, found() is not emitted for what
     /// the history holds up to its first update that has caught up.
     void reset(std::shared_ptr<const Flow> flow, bool allAreNew);
+    /// Drops the findings, and starts again with a history that shares no index with the last.
+    void restart(HistoryPtr snapshot, std::shared_ptr<const Flow> flow);
     /// A later snapshot. `caughtUp` says that its source is no longer loading.
     void update(HistoryPtr snapshot, bool caughtUp);
 

@@ -50,7 +50,7 @@ struct Theme {
     /// The main button, under white text.
     QColor primary;
 
-    /// From State::colour or GraphNode::colour; any number has one, and neighbours differ clearly.
+    /// From State::colour or GraphNode::colour. See colourOf().
     QColor stateColour(uint32_t colour) const;
     /// `card` tinted with the state's colour, for a state that is on the stack or on top of it.
     QColor stateFill(uint32_t colour, bool topmost) const;

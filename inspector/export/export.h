@@ -3,6 +3,7 @@
 
 #include "base/result.h"
 #include "diagram/layout/layout.h"
+#include "words/diagram_labels.h"
 
 namespace inspector {
 
@@ -13,6 +14,14 @@ struct ExportOptions {
     /// Without one, every machine is exported.
     std::optional<std::string> machine;
     GraphFilter filter;
+    /// Without one, pictures choose by the graph's size, and graph texts have every edge.
+    std::optional<DiagramView> view;
+    /// Without one, pictures show triggers and graph texts kinds.
+    std::optional<EdgeLabels> labels;
+    /// Counts and times, which a design document does without.
+    bool figures = true;
+    /// For the full graph; the map always is.
+    bool leftToRight = false;
     bool dark = false;
     /// Image pixels for each pixel of the diagram, for PNG.
     double scale = 2;

@@ -38,8 +38,8 @@ bool mentionsOurKeys(std::string_view text) {
 
 /// Loggers use "stack" and "machine" too, but among keys of their own. A misspelt stack is allowed for.
 bool hasOnlyOurKeys(const Json& object) {
-    constexpr std::string_view kKeys[] = {"type",  "machine", "instance", "frame", "time_ns", "kind",
-                                          "stack", "id",      "forced",   "file",  "line",    "reason"};
+    constexpr std::string_view kKeys[] = {"type", "machine", "instance", "frame", "time_ns", "kind", "stack",
+                                          "id",   "forced",  "file",     "line",  "reason",  "label"};
     for (const auto& [key, value] : object.items()) {
         if (std::ranges::find(kKeys, key) == std::end(kKeys) && !value.is_array())
             return false;
@@ -111,6 +111,20 @@ public:
         return std::nullopt;
     }
 
+    void parent(std::optional<JsonLine::Parent>& out) {
+        const Json* value = find("parent");
+        if (!value)
+            return;
+        if (!value->is_object() || !value->contains("state"))
+            return fail("parent", R"(must be like {"machine": "screens", "state": "Play"})");
+        Members members(*value, m_problem);
+        JsonLine::Parent& parent = out.emplace(JsonLine::Parent{});
+        members.text("machine", parent.machine);
+        members.text("state", parent.state);
+        if (members.find("instance"))
+            members.text("instance", parent.instance.emplace());
+    }
+
     void stack(std::vector<std::string>& out) {
         require("stack");
         const Json* value = find("stack");
@@ -148,18 +162,28 @@ private:
 };
 
 Type typeOf(const Members& members) {
-    constexpr std::pair<const char*, Type> kTypes[] = {{"lifecycle", Type::Lifecycle},
-                                                       {"declare", Type::Declare},
-                                                       {"open", Type::Open},
-                                                       {"close", Type::Close}};
+    struct Known {
+        const char* name;
+        Type type;
+        /// Other programs print these types too. One of these keys, or "machine", shows that a line is ours.
+        std::array<const char*, 3> keys;
+    };
+    constexpr Known kTypes[] = {{"lifecycle", Type::Lifecycle, {"callback"}},
+                                {"declare", Type::Declare, {"state"}},
+                                {"open", Type::Open, {"stack"}},
+                                {"close", Type::Close, {"instance"}},
+                                {"machine", Type::Machine, {"shape", "parent", "label"}}};
     const Json* type = members.find("type");
     const bool namesMachine = members.find("machine");
     if (!type)
         return namesMachine || members.find("stack") ? Type::Transition : Type::Foreign;
-    for (const auto& [name, known] : kTypes) {
-        if (namesMachine && *type == name)
-            return known;
+    const auto isGiven = [&](const char* key) { return key && members.find(key); };
+    for (const Known& known : kTypes) {
+        if (*type == known.name && (namesMachine || std::ranges::any_of(known.keys, isGiven)))
+            return known.type;
     }
+    if (*type == "input" && members.find("text"))
+        return Type::Input;
     if (*type == "gap" && members.find("lost"))
         return Type::Gap;
     if (*type == "now" && (members.find("frame") || members.find("time_ns")))
@@ -181,10 +205,26 @@ void readMembers(const Json& object, JsonLine& line) {
     }
     members.text("machine", line.machine);
     members.text("instance", line.instance);
+    line.namesInstance = members.find("instance") || members.find("label");
+    if (line.instance.find_first_not_of("0123456789") != std::string::npos &&
+        members.find("instance")->is_string())
+        line.label = line.instance;
+    // Release 0.1.0 ignored this key, so what is no text still breaks no line.
+    if (const Json* label = members.find("label"); label && label->is_string())
+        members.text("label", line.label);
+    if (line.type == Type::Machine) {
+        line.shape = members.choice("shape", Shape::Set);
+        members.parent(line.parent);
+    }
+    if (line.type == Type::Input)
+        members.text("text", line.text);
     line.at = {members.number("time_ns", 0, INT64_MAX).value_or(kUnknown),
                members.number("frame", 0, (int64_t{1} << 47) - 1).value_or(kUnknown)};
     if (line.type == Type::Transition) {
-        line.kind = members.choice("kind", TransitionKind::Rearrange);
+        line.kind = members.choice("kind", TransitionKind::Close);
+        // What a set opens and closes follows from the difference.
+        if (line.kind > TransitionKind::Rearrange)
+            line.kind.reset();
         line.forced = members.flag("forced");
         members.text("file", line.file);
         line.line = members.number("line", 0, UINT32_MAX).value_or(0);

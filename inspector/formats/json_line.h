@@ -19,6 +19,8 @@ struct JsonLine {
         Transition,
         Lifecycle,
         Declare,
+        Machine,
+        Input,
         Open,
         Close,
         Gap,
@@ -32,6 +34,19 @@ struct JsonLine {
     std::string machine = "main";
     /// Any text tells instances apart.
     std::string instance = "1";
+    /// Given as such, or as an instance that is no number.
+    std::string label;
+    std::optional<Shape> shape;
+    struct Parent {
+        std::string machine = "main";
+        std::optional<std::string> instance;
+        std::string state;
+    };
+    std::optional<Parent> parent;
+    /// For a machine line: it is about one instance.
+    bool namesInstance = false;
+    /// Of an input.
+    std::string text;
     format::Stamp at{kUnknown, kUnknown};
     std::vector<std::string> stack;
     std::optional<TransitionKind> kind;

@@ -158,6 +158,13 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
         format::append(records, format::Declare{nameId(line.machine, records), nameId(line.state, records),
                                                 line.id.value_or(0), line.id ? format::Declare::kHasId : 0});
         break;
+    case Type::Machine:
+        describeMachine(line, records);
+        break;
+    case Type::Input:
+        format::append(records, format::Input{0, line.at, static_cast<uint32_t>(line.text.size()), 0},
+                       {line.text});
+        break;
     case Type::Open:
         instanceOf(line, line.stack, records);
         break;
@@ -176,6 +183,28 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
     default:
         break;
     }
+}
+
+void JsonLinesDecoder::describeMachine(const JsonLine& line, std::string& records) {
+    const NameId machine = nameId(line.machine, records);
+    if (line.shape)
+        format::append(records, format::MachineShape{machine, *line.shape, {}});
+    Tracked* instance = line.namesInstance ? &instanceOf(line, {}, records) : nullptr;
+    if (!line.parent)
+        return;
+    const NameId parent = nameId(line.parent->machine, records);
+    const NameId state = nameId(line.parent->state, records);
+    if (!instance)
+        return format::append(records, format::MachineParent{machine, parent, state, 0});
+    const auto outer =
+        line.parent->instance ? m_instances.find({parent, *line.parent->instance}) : m_instances.end();
+    instance->identity = {instance->id,
+                          parent,
+                          state,
+                          outer == m_instances.end() ? 0 : outer->second.id,
+                          static_cast<uint32_t>(instance->label.size()),
+                          0};
+    format::append(records, instance->identity, {instance->label});
 }
 
 void JsonLinesDecoder::change(const JsonLine& line, std::string& records) {
@@ -219,10 +248,23 @@ void JsonLinesDecoder::change(const JsonLine& line, std::string& records) {
 JsonLinesDecoder::Tracked& JsonLinesDecoder::instanceOf(const JsonLine& line,
                                                         const std::vector<std::string>& stack,
                                                         std::string& records) {
+    Tracked& instance = m_instances[{nameId(line.machine, records), line.instance}];
+    if (!instance.open)
+        open(instance, line, stack, records);
+    // An instance's text stands in for a label, but does not replace one.
+    if (!line.label.empty() && line.label != instance.label &&
+        (instance.label.empty() || line.label != line.instance)) {
+        instance.label = line.label;
+        instance.identity.instance = instance.id;
+        instance.identity.labelSize = instance.label.size();
+        format::append(records, instance.identity, {instance.label});
+    }
+    return instance;
+}
+
+void JsonLinesDecoder::open(Tracked& instance, const JsonLine& line, const std::vector<std::string>& stack,
+                            std::string& records) {
     const NameId machine = nameId(line.machine, records);
-    Tracked& instance = m_instances[{machine, line.instance}];
-    if (instance.open)
-        return instance;
     uint32_t& opened = m_opened[machine];
     if (instance.id == 0) {
         instance.id = ++m_lastInstance;
@@ -249,7 +291,6 @@ JsonLinesDecoder::Tracked& JsonLinesDecoder::instanceOf(const JsonLine& line,
                                  static_cast<uint16_t>(layers.size()),
                                  0},
                    {format::bytesOf(layers.data(), layers.size())});
-    return instance;
 }
 
 NameId JsonLinesDecoder::nameId(const std::string& name, std::string& records) {

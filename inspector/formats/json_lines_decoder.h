@@ -28,14 +28,19 @@ private:
         uint32_t ordinal = 0;
         bool open = false;
         std::vector<format::NameId> stack;
+        std::string label;
+        format::Identity identity{};
     };
 
     void split(std::string_view text, std::string& records);
     void endLine(bool isLast, std::string& records);
     void take(const JsonLine& line, std::string& records);
     void change(const JsonLine& line, std::string& records);
+    void describeMachine(const JsonLine& line, std::string& records);
     /// Opens the line's instance on `stack` unless it is open.
     Tracked& instanceOf(const JsonLine& line, const std::vector<std::string>& stack, std::string& records);
+    void open(Tracked& instance, const JsonLine& line, const std::vector<std::string>& stack,
+              std::string& records);
     format::NameId nameId(const std::string& name, std::string& records);
 
     TextDecoder m_text;

@@ -18,7 +18,7 @@ public:
     Lines(const History& history, const std::optional<std::string>& machine, Offsets& offsets)
         : m_history(history), m_machine(machine), m_offsets(offsets) {
         for (const State& state : history.states())
-            m_names.push_back(jsonString(state.name));
+            m_names.push_back(jsonString(state.ownName));
     }
 
     std::string text;
@@ -26,13 +26,23 @@ public:
     bool wants(Index machine) const { return !m_machine || m_history.machine(machine).name == *m_machine; }
 
     void declarations() {
+        for (Index index = 0; index < m_history.machines().size(); ++index) {
+            const Machine& machine = m_history.machine(index);
+            if (!wants(index) || (machine.shape == Shape::Stack && machine.home.machine == kNone))
+                continue;
+            begin("machine");
+            member("machine", jsonString(machine.name));
+            member("shape", jsonString(nameOf(machine.shape)));
+            parent(machine.home, kNone);
+            end();
+        }
         for (Index index = 0; index < m_history.states().size(); ++index) {
             const State& state = m_history.state(index);
             if (!state.declared || !wants(state.machine))
                 continue;
             begin("declare");
             member("machine", jsonString(m_history.machine(state.machine).name));
-            member("state", m_names[index]);
+            member("state", jsonString(state.name));
             end();
         }
     }
@@ -42,7 +52,10 @@ public:
         begin("transition", made.instance, made.frame);
         if (const std::optional<int64_t> timeNs = reportedTime(m_history, index))
             member("time_ns", std::to_string(*timeNs));
-        member("kind", jsonString(nameOf(made.kind)));
+        // In a stack, "replace" would say that the top is new, which a set does not promise.
+        if (made.kind != TransitionKind::Replace ||
+            m_history.machineOfInstance(made.instance).shape != Shape::Set)
+            member("kind", jsonString(nameOf(made.kind)));
         stack(made.after);
         if (m_history.context(made.context).hasReturnedId)
             member("id", std::to_string(m_history.context(made.context).returnedId));
@@ -67,10 +80,25 @@ public:
 
     /// An instance's first transition opens it too, so most need no line for that.
     void open(Index instance, Index top) {
-        if (top == kNone && !m_history.instance(instance).transitions.empty())
-            return;
-        begin("open", instance, kUnknown);
-        stack(top);
+        const Instance& opened = m_history.instance(instance);
+        if (top != kNone || opened.transitions.empty()) {
+            begin("open", instance, kUnknown);
+            stack(top);
+            end();
+        }
+        const Home& usual = m_history.machine(opened.machine).home;
+        if (opened.home.machine != kNone &&
+            (opened.home != usual || m_history.machine(usual.machine).instancesOpened > 1)) {
+            begin("machine", instance, kUnknown);
+            parent(opened.home, opened.parent);
+            end();
+        }
+    }
+
+    void input(const Input& input) {
+        begin("input");
+        stamp(input.at);
+        member("text", jsonString(input.text));
         end();
     }
 
@@ -119,11 +147,26 @@ private:
 
     void begin(std::string_view type, Index instance, int64_t frame) {
         begin(type);
-        const std::string& machine = m_history.machineOfInstance(instance).name;
-        member("machine", jsonString(machine));
-        member("instance", std::to_string(m_offsets[machine] + m_history.instance(instance).ordinal));
+        member("machine", jsonString(m_history.machineOfInstance(instance).name));
+        member("instance", numberOf(instance));
+        if (const std::string& label = m_history.instance(instance).label; !label.empty())
+            member("label", jsonString(label));
         if (frame != kUnknown)
             member("frame", std::to_string(frame));
+    }
+
+    std::string numberOf(Index instance) {
+        return std::to_string(m_offsets[m_history.machineOfInstance(instance).name] +
+                              m_history.instance(instance).ordinal);
+    }
+
+    void parent(const Home& home, Index instance) {
+        if (home.machine == kNone)
+            return;
+        member("parent", "{\"machine\": " + jsonString(m_history.machine(home.machine).name));
+        if (instance != kNone)
+            member("instance", numberOf(instance));
+        member("state", jsonString(home.state) + '}');
     }
 
     /// Times that were moved onto the history's axis would not fit among those that the source gave.
@@ -164,6 +207,7 @@ bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
 
     std::vector<Index> resetsSeen(history.instances().size());
     Index nextEvent = 0;
+    Index nextInput = 0;
     const auto writeEvent = [&](const Event& event) {
         if (event.type == Event::Type::Gap && inRange(history.gap(event.item).at))
             lines.gap(history.gap(event.item));
@@ -181,6 +225,11 @@ bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
     for (Index position = from.position; position <= to.position; ++position) {
         while (nextEvent < history.events().size() && history.event(nextEvent).position <= position)
             writeEvent(history.event(nextEvent++));
+        for (; nextInput < history.inputs().size() && history.inputs()[nextInput].at.position <= position;
+             ++nextInput) {
+            if (inRange(history.inputs()[nextInput].at))
+                lines.input(history.inputs()[nextInput]);
+        }
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);
         if (lines.text.size() >= kPieceSize && !flush(position))

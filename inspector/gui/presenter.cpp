@@ -54,6 +54,7 @@ void Presenter::switchSession() {
     };
     OtherRuns* const others = &session->otherRuns();
     const FindingWatcher* const watcher = &session->findingWatcher();
+    on(session, &Session::historyRebuilt, [this] { m_model.setHistory(m_session->history()); });
     on(session, &Session::historyChanged, [this] { m_model.extendHistory(m_session->history()); });
     on(session, &Session::steered, [this] { m_model.followNewest(); });
     on(session, &Session::flowChanged, [this] { showFlow(); });

@@ -46,11 +46,13 @@ std::vector<CallbackView> derivedCallbacks(const History& history, Index transit
     };
     for (const Index visit : change.left)
         add(visit, CallbackKind::Inactive);
-    if (oldTop != kNone && oldTop != newTop && history.visit(oldTop).left != transition)
+    // Parents stay active, and a set has no top.
+    const bool hasTop = history.machineOfInstance(made.instance).shape == Shape::Stack;
+    if (hasTop && oldTop != kNone && oldTop != newTop && history.visit(oldTop).left != transition)
         add(oldTop, CallbackKind::Obscured);
     for (const Index visit : change.entered)
         add(visit, CallbackKind::Active);
-    if (newTop != kNone && newTop != oldTop)
+    if (hasTop && newTop != kNone && newTop != oldTop)
         add(newTop, CallbackKind::Topmost);
     return callbacks;
 }
@@ -197,7 +199,9 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
         visits.insert(visits.end(), left.begin(), left.end());
     }
     for (const WatchSeries& series : machine.watches) {
-        const auto isItsState = [&](Index visit) { return history.visit(visit).state == series.state; };
+        const auto isItsState = [&](Index visit) {
+            return areNamesakes(history, history.visit(visit).state, series.state);
+        };
         if (series.state != kNone && std::ranges::none_of(visits, isItsState))
             continue;
         const Index count =

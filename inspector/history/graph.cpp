@@ -1,7 +1,9 @@
 #include "history/graph.h"
 
 #include "history/queries.h"
+#include "history/triggers.h"
 
+#include <functional>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -17,7 +19,12 @@ public:
     }
 
     void add(const History& history, const Machine& machine) {
-        ++m_graph.runs;
+        if (++m_graph.runs == 1)
+            m_graph.shape = machine.shape;
+        if (!m_graph.homeMachine && machine.home.machine != kNone) {
+            m_graph.homeMachine = history.machine(machine.home.machine).name;
+            m_graph.homeState = machine.home.state;
+        }
         m_graph.clock = std::min(m_graph.clock, history.clock);
         m_graph.instances += machine.instancesOpened;
         m_nodeOf.assign(history.states().size(), kNone);
@@ -39,7 +46,9 @@ public:
             if (cost.count > 0)
                 m_graph.nodes[node].enterCostNs = cost.totalNs / cost.count;
         }
-        std::erase_if(m_graph.edges, [&](const GraphEdge& edge) { return edge.count < m_filter.minCount; });
+        keepEdges([&](const GraphEdge& edge) { return edge.count >= m_filter.minCount; });
+        completeNodes(m_graph);
+        m_extras.resize(m_graph.nodes.size());
         keepNodes(chosenNodes());
         return std::move(m_graph);
     }
@@ -55,9 +64,7 @@ private:
     Index addState(const State& state) {
         const auto [found, isNew] = m_nodes.try_emplace(state.name, m_graph.nodes.size());
         if (isNew) {
-            const Index colour = m_graph.runs == 1 ? state.colour : m_nextColour;
-            m_nextColour = std::max(m_nextColour, colour + 1);
-            m_graph.nodes.push_back({state.name, colour});
+            m_graph.nodes.push_back({state.name});
             m_extras.emplace_back();
         }
         Extra& extra = m_extras[found->second];
@@ -80,8 +87,10 @@ private:
         nodeOf(state).longestNs = std::max(nodeOf(state).longestNs, longestNs);
     }
 
-    void addEdge(const EdgeTally& tally) {
-        const auto node = [&](Index state) { return state == kNone ? kNone : m_nodeOf[state]; };
+    Index node(Index state) const { return state == kNone ? kNone : m_nodeOf[state]; }
+
+    /// Returns its place in the graph.
+    Index addEdge(const EdgeTally& tally) {
         const EdgeKey& key = tally.key;
         const auto [found, isNew] = m_edges.try_emplace({node(key.from), node(key.to), key.kind, key.forced},
                                                         m_graph.edges.size(), m_graph.runs);
@@ -91,6 +100,21 @@ private:
         edge.count += tally.count;
         if (found->second.second == m_graph.runs)
             edge.last = tally.last;
+        const auto index = static_cast<Index>(found->second.first);
+        if (const Trigger& given = tally.trigger; given.source != Trigger::Source::None) {
+            const uint64_t count = m_triggers[{index, given.source, given.text}] += given.count;
+            if (std::pair(given.source, count) > std::pair(edge.trigger.source, edge.trigger.count))
+                edge.trigger = {given.source, given.text, count};
+        }
+        return index;
+    }
+
+    void addEntry(const Entry& entry, Index edge, uint64_t count) {
+        const auto [found, isNew] =
+            m_entries.try_emplace({node(entry.from), node(entry.to), edge}, m_graph.entries.size());
+        if (isNew)
+            m_graph.entries.push_back({node(entry.from), node(entry.to), 0, edge});
+        m_graph.entries[found->second].count += count;
     }
 
     void addWhole(const History& history, const Machine& machine) {
@@ -110,14 +134,21 @@ private:
                 addStay(stateOf(history, layer), stayNs, stayNs);
             }
         }
-        std::vector<EdgeTally> taken;
-        for (const EdgeTally& edge : machine.edges) {
-            if (edge.count > 0)
+        std::vector<Index> taken;
+        for (Index edge = 0; edge < machine.edges.size(); ++edge) {
+            if (machine.edges[edge].count > 0)
                 taken.push_back(edge);
         }
-        std::ranges::sort(taken, {}, &EdgeTally::first);
-        for (const EdgeTally& edge : taken)
-            addEdge(edge);
+        std::ranges::stable_sort(taken, {}, [&](Index edge) { return machine.edges[edge].first; });
+        std::vector<Index> placeOf(machine.edges.size(), kNone);
+        for (const Index index : taken) {
+            const EdgeTally& edge = machine.edges[index];
+            placeOf[index] = addEdge(edge);
+            if (edge.entering > 0)
+                addEntry({edge.key.from, edge.key.to}, placeOf[index], edge.entering);
+        }
+        for (const EntryTally& entry : machine.entries)
+            addEntry(entry, placeOf[entry.edge], entry.count);
         addEnding(history, machine);
     }
 
@@ -127,8 +158,15 @@ private:
             if (&history.machine(machineOf(history, t)) != &machine)
                 continue;
             ++m_graph.transitions;
-            if (!history.transition(t).emptiesBriefly)
-                addEdge({edgeOf(history, t), 1, t, t});
+            if (history.transition(t).emptiesBriefly)
+                continue;
+            Index edge = kNone;
+            for (const EdgeKey& key : edgesOf(history, t))
+                edge = addEdge({key, 1, t, t, 0, triggerOf(history, t)});
+            if (machine.shape == Shape::Stack) {
+                for (const Entry& entry : entriesOf(history, t))
+                    addEntry(entry, edge, 1);
+            }
         }
         for (const Index instance : machine.instances) {
             std::vector<Index> visits;
@@ -152,7 +190,7 @@ private:
 
     /// A game that empties its stack in order to quit ended in the state that it emptied it from.
     void addEnding(const History& history, const Machine& machine) {
-        if (history.ending == Ending::Running || machine.instances.empty())
+        if (history.ending == Ending::Running || machine.instances.empty() || machine.shape == Shape::Set)
             return;
         const Instance& instance =
             history.instance(mainInstance(history, history.instance(machine.instances[0]).machine));
@@ -167,22 +205,32 @@ private:
     std::vector<Index> chosenNodes() const {
         const size_t count = m_graph.nodes.size();
         std::vector<bool> chosen(count, !m_filter.around && m_filter.minCount <= 1);
-        if (const auto centre = m_filter.around ? m_nodes.find(*m_filter.around) : m_nodes.end();
-            centre != m_nodes.end())
-            chosen[centre->second] = true;
+        for (Index node = 0; node < count && m_filter.around; ++node) {
+            for (Index outer = node; outer != kNone; outer = m_graph.nodes[outer].parent)
+                chosen[node] = chosen[node] || m_graph.nodes[outer].name == *m_filter.around;
+        }
         for (int step = 0; step < (m_filter.around ? m_filter.radius : 1); ++step) {
             const std::vector<bool> reached = chosen;
             const auto isReached = [&](Index node) {
                 return !m_filter.around || (node != kNone && reached[node]);
             };
-            for (const GraphEdge& edge : m_graph.edges) {
-                for (const Index end : {edge.from, edge.to}) {
-                    if (end != kNone && (isReached(edge.from) || isReached(edge.to)))
+            const auto follow = [&](Index from, Index to) {
+                for (const Index end : {from, to}) {
+                    if (end != kNone && (isReached(from) || isReached(to)))
                         chosen[end] = true;
                 }
-            }
+            };
+            for (const GraphEdge& edge : m_graph.edges)
+                follow(edge.from, edge.to);
+            for (const GraphEntry& entry : m_graph.entries)
+                follow(entry.from, entry.to);
             if (chosen == reached)
                 break;
+        }
+        for (Index node = 0; node < count; ++node) {
+            for (Index outer = chosen[node] ? m_graph.nodes[node].parent : kNone;
+                 outer != kNone && !chosen[outer]; outer = m_graph.nodes[outer].parent)
+                chosen[outer] = true;
         }
         std::vector<Index> nodes;
         for (Index node = 0; node < count; ++node) {
@@ -204,13 +252,39 @@ private:
             nodes.push_back(std::move(m_graph.nodes[node]));
         }
         m_graph.nodes = std::move(nodes);
-        const auto isGone = [&](Index node) { return node != kNone && moved[node] == kNone; };
-        std::erase_if(m_graph.edges,
-                      [&](const GraphEdge& edge) { return isGone(edge.from) || isGone(edge.to); });
+        const auto move = [&](Index& node) { node = node == kNone ? kNone : moved[node]; };
+        const auto isKept = [&](const auto& link) {
+            return (link.from == kNone || moved[link.from] != kNone) &&
+                   (link.to == kNone || moved[link.to] != kNone);
+        };
+        keepEdges(isKept);
+        std::erase_if(m_graph.entries, std::not_fn(isKept));
+        for (GraphNode& node : m_graph.nodes)
+            move(node.parent);
         for (GraphEdge& edge : m_graph.edges) {
-            for (Index* end : {&edge.from, &edge.to})
-                *end = *end == kNone ? kNone : moved[*end];
+            move(edge.from);
+            move(edge.to);
         }
+        for (GraphEntry& entry : m_graph.entries) {
+            move(entry.from);
+            move(entry.to);
+        }
+    }
+
+    /// The entries go with their edges.
+    void keepEdges(const std::function<bool(const GraphEdge&)>& isKept) {
+        std::vector<Index> moved(m_graph.edges.size(), kNone);
+        std::vector<GraphEdge> edges;
+        for (size_t edge = 0; edge < moved.size(); ++edge) {
+            if (isKept(m_graph.edges[edge])) {
+                moved[edge] = edges.size();
+                edges.push_back(std::move(m_graph.edges[edge]));
+            }
+        }
+        m_graph.edges = std::move(edges);
+        for (GraphEntry& entry : m_graph.entries)
+            entry.edge = moved[entry.edge];
+        std::erase_if(m_graph.entries, [](const GraphEntry& entry) { return entry.edge == kNone; });
     }
 
     const GraphFilter& m_filter;
@@ -222,7 +296,9 @@ private:
     std::map<std::tuple<Index, Index, TransitionKind, bool>, std::pair<size_t, Index>> m_edges;
     /// By state of the history being added.
     std::vector<Index> m_nodeOf;
-    Index m_nextColour = 0;
+    std::map<std::tuple<Index, Index, Index>, size_t> m_entries;
+    /// How often each edge had each trigger.
+    std::map<std::tuple<Index, Trigger::Source, std::string>, uint64_t> m_triggers;
 };
 
 } // namespace
@@ -230,6 +306,24 @@ private:
 Index Graph::findNode(std::string_view name) const {
     const auto found = std::ranges::find(nodes, name, &GraphNode::name);
     return found == nodes.end() ? kNone : static_cast<Index>(found - nodes.begin());
+}
+
+void completeNodes(Graph& graph) {
+    std::unordered_map<std::string, Index> places;
+    for (Index node = 0; node < graph.nodes.size() && graph.shape == Shape::Nested; ++node)
+        places.emplace(graph.nodes[node].name, node);
+    ShortNames shortNames(graph.shape);
+    for (Index node = 0; node < graph.nodes.size(); ++node) {
+        shortNames.add(graph.nodes[node].name, node);
+        const auto path = graph.shape == Shape::Nested ? parentPath(graph.nodes[node].name) : std::nullopt;
+        graph.nodes[node].parent = path ? places.try_emplace(*path, graph.nodes.size()).first->second : kNone;
+        if (path && graph.nodes[node].parent == graph.nodes.size())
+            graph.nodes.push_back({*path});
+    }
+    for (GraphNode& node : graph.nodes) {
+        node.shortName = shortNames.of(node.name);
+        node.colour = colourOf(node.name, graph.shape);
+    }
 }
 
 std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories) {

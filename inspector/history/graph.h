@@ -24,8 +24,12 @@ enum class GraphStatus : uint8_t {
 };
 
 struct GraphNode {
+    /// State::name
     std::string name;
-    /// State::colour, so that a state has one colour everywhere.
+    /// These three follow from the names; see completeNodes(). `parent` is the node around it in a nested
+    /// machine, or kNone.
+    std::string shortName;
+    Index parent = kNone;
     Index colour = 0;
     /// 0 for a state that is only declared or expected.
     uint64_t visits = 0;
@@ -54,14 +58,31 @@ struct GraphEdge {
     Index last = kNone;
     GraphStatus status = GraphStatus::Plain;
     Severity finding = Severity::Off;
+    Trigger trigger;
+};
+
+/// An Entry, by nodes. Several may join the same two.
+struct GraphEntry {
+    Index from = kNone;
+    Index to = kNone;
+    uint64_t count = 0;
+    /// Into Graph::edges: that of the transitions which made it. Its ends differ where they entered several
+    /// states at once, or one below the top.
+    Index edge = kNone;
 };
 
 struct Graph {
     std::string machine;
+    Shape shape = Shape::Stack;
+    /// The machine that this one lives inside, if any, and Home::state.
+    std::optional<std::string> homeMachine;
+    std::string homeState;
     /// In play order, then the states that were never visited.
     std::vector<GraphNode> nodes;
     /// In the order first taken.
     std::vector<GraphEdge> edges;
+    /// Only a stack has them.
+    std::vector<GraphEntry> entries;
     /// The poorest among its histories: it says how to word durations.
     Clock clock = Clock::Time;
     /// How many histories have this machine.
@@ -77,12 +98,17 @@ struct GraphFilter {
     /// Only what happened in this range, ends included. Makes the work linear in the range's transitions.
     std::optional<int64_t> fromNs;
     std::optional<int64_t> toNs;
-    /// Only the states within `radius` edges of this one, in either direction.
+    /// Only the states within `radius` edges or entries of this one, in either direction. What is nested in
+    /// it counts as it, and the parents of a state stay.
     std::optional<std::string> around;
     int radius = 1;
     /// Only the edges taken at least this often.
     uint64_t minCount = 0;
 };
+
+/// For whoever adds nodes: appends the parents that a nested machine's nodes lack, and gives every node its
+/// parent, short name and colour.
+void completeNodes(Graph& graph);
 
 /// The machines' names, in the order first seen.
 std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories);

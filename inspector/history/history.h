@@ -6,8 +6,10 @@
 
 #include "base/shared_vector.h"
 #include "format/records.h"
+#include "history/state_names.h"
 
 #include <array>
+#include <map>
 #include <string>
 
 namespace inspector {
@@ -74,7 +76,7 @@ struct Visit {
     /// visit was under way when lost history ended, or its instance was closed or lost.
     static constexpr Index kBoundary = Index{1} << 31;
     Index state;
-    /// Counts the visits of this state, from 1.
+    /// Counts its instance's visits of this state, from 1.
     Index number;
     Index entered;
     /// kNone while it lasts.
@@ -107,13 +109,22 @@ struct Picture {
 };
 
 struct State {
+    /// What identifies it within its machine. In a nested machine that is its path: "Alive/Air/Jump".
     std::string name;
+    /// What the game calls it: the last step of that path, and otherwise the same as `name`.
+    std::string ownName;
+    /// For where room is scarce. See ShortNames.
+    std::string shortName;
     Index machine = kNone;
-    /// Counts the machine's states in the order that they became known; it chooses the state's colour.
+    /// The state around it in a nested machine, or kNone.
+    Index parent = kNone;
+    /// Its place in Machine::states.
+    Index number = 0;
     Index colour = 0;
     bool declared = false;
     /// kNone if it was never visited.
     Index firstVisit = kNone;
+    Index lastVisit = kNone;
     Index visits = 0;
     /// Of the visits that have ended.
     int64_t totalNs = 0;
@@ -129,13 +140,25 @@ struct State {
     std::shared_ptr<const Picture> picture;
 };
 
-/// From top state to top state; kNone is the empty stack.
+/// From top state to top state; kNone is the empty stack. In a set, Open leads from kNone and Close to it.
 struct EdgeKey {
     Index from = kNone;
     Index to = kNone;
     TransitionKind kind = TransitionKind::Push;
     bool forced = false;
     bool operator==(const EdgeKey&) const = default;
+};
+
+/// Why an edge is taken.
+struct Trigger {
+    /// From the least telling to the most.
+    enum class Source : uint8_t { None, ReturnedId, Input, Reason, FlowLabel };
+    Source source = Source::None;
+    /// For an ID, its digits.
+    std::string text;
+    /// How many of the edge's transitions had it.
+    uint64_t count = 0;
+    bool operator==(const Trigger&) const = default;
 };
 
 struct EdgeTally {
@@ -145,7 +168,37 @@ struct EdgeTally {
     /// Transitions.
     Index first = kNone;
     Index last = kNone;
+    /// How many of `count` began one visit, on top, and so are an Entry as they stand.
+    Index entering = 0;
+    /// The commonest of the most telling source.
+    Trigger trigger;
 };
+
+/// A way into a state of a stack: from the old top to a transition's first new layer, or from one new layer
+/// to the next. A pop is none, and a state that is never on top has one too.
+struct Entry {
+    /// kNone is the empty stack.
+    Index from = kNone;
+    Index to = kNone;
+};
+
+struct EntryTally : Entry {
+    /// Into Machine::edges: that of the transitions which made it.
+    Index edge = kNone;
+    Index count = 0;
+};
+
+/// The state that a machine lives inside.
+struct Home {
+    /// kNone if it has none.
+    Index machine = kNone;
+    /// As the game gave it. The state need not be known yet; see isHomeState().
+    std::string state;
+    bool operator==(const Home&) const = default;
+};
+
+/// By machine: shapes that go before what the game says.
+using ShapeChoices = std::map<std::string, Shape, std::less<>>;
 
 struct DeclaredId {
     int32_t id = 0;
@@ -155,6 +208,9 @@ struct DeclaredId {
 
 struct Machine {
     std::string name;
+    Shape shape = Shape::Stack;
+    /// The first one that any of its instances was given. No machine is inside itself.
+    Home home;
     SharedVector<Index> states;
     SharedVector<Index> instances;
     /// Also those whose history was lost.
@@ -162,6 +218,8 @@ struct Machine {
     Index transitions = 0;
     /// In the order first taken.
     SharedVector<EdgeTally> edges;
+    /// Only those that EdgeTally::entering does not count.
+    SharedVector<EntryTally> entries;
     SharedVector<DeclaredId> ids;
     std::vector<std::string> recipes;
     /// Any stack of declared states can be forced, as "Gameplay/Pause".
@@ -198,6 +256,12 @@ struct Instance {
     uint32_t ordinal = 1;
     /// What the socket protocol calls it.
     uint32_t id = 0;
+    /// "Guard_137", or empty.
+    std::string label;
+    /// Only if it was given one itself; see homeOf().
+    Home home;
+    /// The instance of the home's machine that it lives in; kNone if that is not known.
+    Index parent = kNone;
     bool open = true;
     /// The top Layer of its last stack.
     Index top = kNone;
@@ -277,6 +341,12 @@ struct Forcing {
     format::ForceOutcome outcome = format::ForceOutcome::Done;
     std::string recipe;
     std::string message;
+};
+
+/// What the player did: "Escape".
+struct Input {
+    When at;
+    std::string text;
 };
 
 struct Gap {
@@ -360,6 +430,7 @@ public:
     const SharedVector<State>& states() const { return m_tables.states; }
     const SharedVector<Instance>& instances() const { return m_tables.instances; }
     const SharedVector<Transition>& transitions() const { return m_tables.transitions; }
+    const SharedVector<Visit>& visits() const { return m_tables.visits; }
     const SharedVector<Layer>& layers() const { return m_tables.layers; }
     const SharedVector<Context>& contexts() const { return m_tables.contexts; }
     const SharedVector<Request>& requests() const { return m_tables.requests; }
@@ -368,6 +439,7 @@ public:
     const SharedVector<Misuse>& misuses() const { return m_tables.misuses; }
     const SharedVector<FrameEnd>& frameEnds() const { return m_tables.frameEnds; }
     const SharedVector<Forcing>& forcings() const { return m_tables.forcings; }
+    const SharedVector<Input>& inputs() const { return m_tables.inputs; }
     const SharedVector<Gap>& gaps() const { return m_tables.gaps; }
     const SharedVector<Event>& events() const { return m_tables.events; }
     const SharedVector<Sparse>& appliedRequests() const { return m_tables.appliedRequests; }
@@ -389,6 +461,7 @@ public:
         SharedVector<Misuse> misuses;
         SharedVector<FrameEnd> frameEnds;
         SharedVector<Forcing> forcings;
+        SharedVector<Input> inputs;
         SharedVector<Gap> gaps;
         SharedVector<Event> events;
         SharedVector<Sparse> appliedRequests;

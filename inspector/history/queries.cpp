@@ -114,6 +114,15 @@ Index mainInstance(const History& history, Index machine) {
     return best;
 }
 
+const Home& homeOf(const History& history, Index instance) {
+    const Home& own = history.instance(instance).home;
+    return own.machine != kNone ? own : history.machineOfInstance(instance).home;
+}
+
+bool isHomeState(std::string_view homeState, std::string_view stateName, Shape shape) {
+    return stateName == homeState || (shape == Shape::Nested && splitPath(stateName).back() == homeState);
+}
+
 When whenOf(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
     return {{transition + 1, made.timeNs}, made.frame};
@@ -172,7 +181,7 @@ std::vector<Index> visitsOf(const History& history, Index top) {
 std::vector<std::string> namesOf(const History& history, Index top) {
     std::vector<std::string> names;
     for (const Index visit : visitsOf(history, top))
-        names.push_back(history.stateOfVisit(visit).name);
+        names.push_back(history.stateOfVisit(visit).ownName);
     return names;
 }
 
@@ -197,10 +206,10 @@ std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment
         const Index top = isNow ? (instance.open ? instance.top : kNone)
                                 : shownAfter(history, instance, progressAt(instance, moment)).top;
         for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
-            const Index colour = history.state(stateOf(history, layer)).colour;
-            occupancy[colour].topmost += layer == top;
-            occupancy[colour].present += countedFor[colour] != index;
-            countedFor[colour] = index;
+            const Index number = history.state(stateOf(history, layer)).number;
+            occupancy[number].topmost += layer == top || counted.shape == Shape::Set;
+            occupancy[number].present += countedFor[number] != index;
+            countedFor[number] = index;
         }
     }
     return occupancy;
@@ -271,14 +280,17 @@ StackChange changeOf(const History& history, Index transition) {
 }
 
 EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill) {
-    const bool fromDepthOne = history.layer(emptying.before).below == kNone;
+    const bool replaces = history.layer(emptying.before).below == kNone ||
+                          history.machineOfInstance(refill.instance).shape == Shape::Nested;
     return {stateOf(history, emptying.before), stateOf(history, refill.after),
-            fromDepthOne ? TransitionKind::Replace : TransitionKind::SwitchBase,
+            replaces ? TransitionKind::Replace : TransitionKind::SwitchBase,
             emptying.forced || refill.forced};
 }
 
 EdgeKey edgeOf(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
+    if (history.machineOfInstance(made.instance).shape == Shape::Set)
+        return edgesOf(history, transition).front();
     if (made.refills)
         return refillEdge(history, history.transition(previousOf(history, transition)), made);
     if (made.emptiesBriefly) {
@@ -287,6 +299,28 @@ EdgeKey edgeOf(const History& history, Index transition) {
         return refillEdge(history, made, history.transition(refill));
     }
     return {stateOf(history, made.before), stateOf(history, made.after), made.kind, made.forced};
+}
+
+std::vector<EdgeKey> edgesOf(const History& history, Index transition) {
+    const Transition& made = history.transition(transition);
+    if (history.machineOfInstance(made.instance).shape != Shape::Set)
+        return {edgeOf(history, transition)};
+    const StackChange change = changeOf(history, transition);
+    std::vector<EdgeKey> edges;
+    edges.reserve(change.left.size() + change.entered.size());
+    for (const Index visit : change.left)
+        edges.push_back({history.visit(visit).state, kNone, TransitionKind::Close, made.forced});
+    for (const Index visit : change.entered)
+        edges.push_back({kNone, history.visit(visit).state, TransitionKind::Open, made.forced});
+    return edges;
+}
+
+std::vector<Entry> entriesOf(const History& history, Index transition) {
+    std::vector<Entry> entries;
+    for (const Index visit : changeOf(history, transition).entered)
+        entries.push_back({entries.empty() ? edgeOf(history, transition).from : entries.back().to,
+                           history.visit(visit).state});
+    return entries;
 }
 
 Index lastTransitionBefore(const Instance& instance, Index position) {

@@ -22,6 +22,17 @@ inline Index machineOf(const History& history, Index transition) {
     return history.instance(history.transition(transition).instance).machine;
 }
 
+/// The game calls them the same. Only a nested machine has different states for which that holds.
+inline bool areNamesakes(const History& history, Index first, Index second) {
+    return first == second || (first != kNone && second != kNone &&
+                               history.state(first).ownName == history.state(second).ownName);
+}
+
+/// Its own, else its machine's.
+const Home& homeOf(const History& history, Index instance);
+/// Whether a Home::state means this state of the home's machine: by its name, or a nested one's own name.
+bool isHomeState(std::string_view homeState, std::string_view stateName, Shape shape);
+
 // ---- Moments ----
 
 inline bool happenedBy(const When& event, Moment moment) {
@@ -45,6 +56,7 @@ inline Index stateOf(const History& history, Index layer) {
 }
 /// The stack under and including a Layer, bottom first.
 std::vector<Index> visitsOf(const History& history, Index top);
+/// As the game reports it: by own names.
 std::vector<std::string> namesOf(const History& history, Index top);
 
 When beginOf(const History& history, Index visit);
@@ -52,11 +64,12 @@ When beginOf(const History& history, Index visit);
 std::optional<When> endOf(const History& history, Index visit);
 
 struct Occupancy {
-    /// How many open instances have the state on top, and how many anywhere on their stack.
+    /// How many open instances have the state on top, and how many anywhere on their stack. Each member of a
+    /// set counts as on top.
     Index topmost = 0;
     Index present = 0;
 };
-/// By State::colour, which numbers a machine's states. Linear in the machine's instances.
+/// By State::number. Linear in the machine's instances.
 std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment moment);
 
 /// A visit, for as long as it stayed at one depth.
@@ -85,6 +98,10 @@ StackChange changeOf(const History& history, Index transition);
 
 /// The graph's edge that a transition belongs to. One that `emptiesBriefly` shares that of the refill.
 EdgeKey edgeOf(const History& history, Index transition);
+/// That edge alone; but in a set, one for each member that was closed or opened. edgeOf() gives the first.
+std::vector<EdgeKey> edgesOf(const History& history, Index transition);
+/// For a transition of a stack, bottom first.
+std::vector<Entry> entriesOf(const History& history, Index transition);
 /// The one edge that stands for emptying a stack and refilling it within the frame.
 EdgeKey refillEdge(const History& history, const Transition& emptying, const Transition& refill);
 /// The instance's last transition before a position or another transition, or kNone.

@@ -28,6 +28,7 @@ bool isSteady(std::string_view records) {
 void FeedUpdate::mergeEarlier(FeedUpdate earlier) {
     if (!history)
         history = std::move(earlier.history);
+    rebuilt = rebuilt || earlier.rebuilt;
     answers.insert(answers.begin(), earlier.answers.begin(), earlier.answers.end());
     hits.merge(earlier.hits);
     hookOverdue = hookOverdue || earlier.hookOverdue;
@@ -44,6 +45,26 @@ Feed::~Feed() = default;
 void Feed::prepare(const SourceOptions& options, std::shared_ptr<Spool> spool) {
     m_options = options;
     m_spool = std::move(spool);
+    m_builder = std::make_unique<HistoryBuilder>(options.shapes);
+}
+
+void Feed::setShapes(const ShapeChoices& shapes) {
+    constexpr qint64 kPieceSize = 1 << 20;
+    auto builder = std::make_unique<HistoryBuilder>(shapes);
+    RecordingDecoder decoder;
+    for (qint64 offset = 0; offset < m_spool->size();) {
+        const QByteArray piece = m_spool->read(offset, kPieceSize);
+        if (piece.isEmpty()) {
+            return addNote("The shapes could not be changed: the temporary copy of this run cannot be read.");
+        }
+        offset += piece.size();
+        std::string records;
+        decoder.feed({piece.constData(), static_cast<size_t>(piece.size())}, records);
+        builder->add(records);
+    }
+    m_builder = std::move(builder);
+    m_historyChanged = m_update.rebuilt = true;
+    publishNow();
 }
 
 void Feed::start() {
@@ -60,7 +81,7 @@ void Feed::start() {
 bool Feed::commit(std::string_view records) {
     if (isOver() || records.empty())
         return !isOver();
-    const std::optional<Error> error = m_builder.add(records);
+    const std::optional<Error> error = m_builder->add(records);
     m_historyChanged = true;
     if (error && history().machines().empty()) {
         cannotRead(QString::fromStdString(error->message));
@@ -112,7 +133,7 @@ void Feed::publishNow() {
     m_publishTimer->stop();
     m_sincePublish.start();
     if (std::exchange(m_historyChanged, false))
-        m_update.history = m_builder.snapshot();
+        m_update.history = m_builder->snapshot();
     emit published(std::exchange(m_update, {.state = state()}));
 }
 

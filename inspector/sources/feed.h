@@ -17,6 +17,8 @@ struct FeedUpdate {
     SourceState state;
     /// Null if it has not changed.
     HistoryPtr history;
+    /// It was read anew, with other shapes.
+    bool rebuilt = false;
     /// Commands that were carried out since the last update, in order.
     std::vector<std::pair<uint32_t, Answer>> answers;
     /// By breakpoint: the counts that changed since the last update.
@@ -36,6 +38,7 @@ public:
     /// Before it moves to its thread. `spool` may be null.
     void prepare(const SourceOptions& options, std::shared_ptr<Spool> spool);
     void start();
+    void setShapes(const ShapeChoices& shapes);
     /// Ends the reading early.
     virtual void stop() = 0;
     /// Changes to it reach the source with the next update.
@@ -52,7 +55,7 @@ protected:
     bool commit(std::string_view records);
     void addNote(const std::string& text);
     void addEnd(format::EndKind how, int signal = 0, int exitCode = -1);
-    const History& history() const { return m_builder.history(); }
+    const History& history() const { return m_builder->history(); }
 
     const SourceOptions& options() const { return m_options; }
     FeedUpdate& nextUpdate() { return m_update; }
@@ -76,7 +79,7 @@ private:
     void publishAtIntervalOf(int intervalMs);
     void end(Source::Stage stage, const QString& error);
 
-    HistoryBuilder m_builder;
+    std::unique_ptr<HistoryBuilder> m_builder;
     FeedUpdate m_update;
     bool m_historyChanged = false;
     SourceOptions m_options;

@@ -11,7 +11,7 @@
 namespace inspector {
 
 Source::Source(std::unique_ptr<Feed> feed, const SourceOptions& options)
-    : m_state(feed->state()), m_history(std::make_shared<const History>()),
+    : m_state(feed->state()), m_history(std::make_shared<const History>()), m_shapes(options.shapes),
       m_spool(options.savable ? std::make_shared<Spool>() : nullptr), m_feed(feed.release()) {
     m_feed->prepare(options, m_spool);
     m_feed->moveToThread(&m_thread);
@@ -50,6 +50,11 @@ void Source::stop() {
     QMetaObject::invokeMethod(feed(), &Feed::stop);
 }
 
+void Source::setShapes(const ShapeChoices& shapes) {
+    if (m_spool && std::exchange(m_shapes, shapes) != shapes)
+        QMetaObject::invokeMethod(m_feed, [feed = m_feed, shapes] { feed->setShapes(shapes); });
+}
+
 /// Runs on the feed's thread.
 void Source::queueUpdate(FeedUpdate update) {
     const std::lock_guard lock(m_queueMutex);
@@ -69,8 +74,11 @@ void Source::applyUpdate() {
     const QPointer<Source> alive(this);
     if (update->history) {
         m_history = update->history;
-        emit historyChanged();
+        if (update->rebuilt)
+            emit historyRebuilt();
     }
+    if (alive && update->history)
+        emit historyChanged();
     if (alive && update->state.progress != before.progress)
         emit progressChanged();
     if (alive)

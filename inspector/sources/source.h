@@ -83,6 +83,7 @@ struct SourceOptions {
     QString recordTo;
     /// Tell a game that waits for a client to go, as soon as it answers. Otherwise see GameSource::go().
     bool saysGo = true;
+    ShapeChoices shapes;
 };
 
 /// Set it to cancel a job that writes a file. QFuture::cancel() would also drop the job's result, which
@@ -125,6 +126,10 @@ public:
     /// Cancels a load, or lets go of a game, which runs on. The source keeps what it has, and soon finishes.
     void stop();
 
+    /// Reads all that has come so far again, with these shapes. It needs SourceOptions::savable, and does
+    /// nothing if they are the shapes in use.
+    void setShapes(const ShapeChoices& shapes);
+
     /// Starts to write everything read so far as a recording. The source may go on, or be destroyed,
     /// meanwhile. A file that is already there is replaced only once the new one is whole. Progress is in
     /// percent.
@@ -136,6 +141,9 @@ signals:
     /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves three times a
     /// second.
     void historyChanged();
+    /// Comes before the first historyChanged() with new shapes. That snapshot keeps no index of the earlier
+    /// ones.
+    void historyRebuilt();
     /// Comes after the historyChanged() that belongs to it.
     void stageChanged();
     void progressChanged();
@@ -157,6 +165,7 @@ private:
 
     SourceState m_state;
     HistoryPtr m_history;
+    ShapeChoices m_shapes;
     std::shared_ptr<Spool> m_spool;
     QThread m_thread;
     /// Deleted when its thread ends.

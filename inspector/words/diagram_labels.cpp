@@ -2,6 +2,8 @@
 
 #include "words/rows.h"
 
+#include <QString>
+
 namespace inspector {
 namespace {
 
@@ -38,6 +40,20 @@ std::string escapedLine(std::string_view line) {
 }
 
 } // namespace
+
+std::string edgeLabel(const GraphEdge& edge, EdgeLabels labels) {
+    constexpr size_t kLongest = 40;
+    // An edge that no run took has no kind, but the flow file may have labelled it.
+    const bool hasKind = edge.status != GraphStatus::Expected;
+    const Trigger trigger = labels == EdgeLabels::Trigger ? edge.trigger : Trigger{};
+    if (labels == EdgeLabels::None || (!hasKind && trigger.source == Trigger::Source::None))
+        return {};
+    const std::u32string text =
+        QString::fromStdString(triggerText(trigger, edge.kind, edge.forced)).toStdU32String();
+    return escapedLine(
+        QString::fromStdU32String(text.size() <= kLongest ? text : text.substr(0, kLongest - 1) + U'…')
+            .toStdString());
+}
 
 std::vector<std::string> visibleLines(std::string_view text) {
     std::vector<std::string> lines;

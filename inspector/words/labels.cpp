@@ -34,8 +34,14 @@ std::string separatorOf(Medium medium) {
 }
 
 std::string_view nameOf(TransitionKind kind) {
-    constexpr std::string_view kNames[] = {"push", "pop", "replace", "switch_base", "returned", "rearrange"};
+    constexpr std::string_view kNames[] = {"push",     "pop",       "replace", "switch_base",
+                                           "returned", "rearrange", "open",    "close"};
     return kNames[static_cast<int>(kind)];
+}
+
+std::string_view nameOf(Shape shape) {
+    constexpr std::string_view kNames[] = {"stack", "nested", "set"};
+    return kNames[static_cast<int>(shape)];
 }
 
 std::string_view nameOf(Op op) {
@@ -93,13 +99,27 @@ std::string kindText(TransitionKind kind, bool forced) {
     return (forced ? kForced + std::string(" ") : "") + withSpaces(nameOf(kind));
 }
 
+std::string triggerText(const Trigger& trigger, TransitionKind kind, bool forced) {
+    if (trigger.source == Trigger::Source::None)
+        return kindText(kind, forced);
+    const std::string lead =
+        trigger.source == Trigger::Source::ReturnedId ? kindText(TransitionKind::Returned) + ' ' : "";
+    return (forced ? kForced + std::string(": ") : "") + lead + trigger.text;
+}
+
+std::string instanceName(const History& history, Index instance) {
+    const Instance& named = history.instance(instance);
+    return named.label.empty() ? '#' + std::to_string(named.ordinal) : named.label;
+}
+
 std::string instanceText(const History& history, Index instance) {
     return history.machineOfInstance(instance).name + instanceSuffix(history, instance);
 }
 
 std::string instanceSuffix(const History& history, Index instance) {
     const bool isOneOfMany = history.machineOfInstance(instance).instancesOpened > 1;
-    return isOneOfMany ? " #" + std::to_string(history.instance(instance).ordinal) : "";
+    return isOneOfMany || !history.instance(instance).label.empty() ? ' ' + instanceName(history, instance)
+                                                                    : "";
 }
 
 std::string requestText(const Request& request) {

@@ -20,6 +20,7 @@ std::string separatorOf(Medium medium);
 
 /// "switch_base", "obscured", "simulate", "exited", "warning". People read kindText() for a kind.
 std::string_view nameOf(TransitionKind kind);
+std::string_view nameOf(Shape shape);
 std::string_view nameOf(Op op);
 std::string_view nameOf(CallbackKind kind);
 std::string_view nameOf(Phase phase);
@@ -45,9 +46,13 @@ std::string edgeText(const std::optional<std::string>& from, const std::optional
 std::string transitionText(const History& history, Index transition);
 /// "switch base", "forced push"
 std::string kindText(TransitionKind kind, bool forced = false);
-/// "enemy #3"; only the machine's name if it has a single instance.
+/// What goes on an arrow: "Escape pressed", "returned 3", else kindText(). It says if the edge is forced.
+std::string triggerText(const Trigger& trigger, TransitionKind kind, bool forced = false);
+/// "Guard_137", else "#3".
+std::string instanceName(const History& history, Index instance);
+/// "enemy Guard_137", "enemy #3"; only the machine's name if it has a single instance without a label.
 std::string instanceText(const History& history, Index instance);
-/// The " #3" of that, or nothing.
+/// The " Guard_137" or " #3" of that, or nothing.
 std::string instanceSuffix(const History& history, Index instance);
 /// "push Pause", "pop"
 std::string requestText(const Request& request);

@@ -149,7 +149,7 @@ TextTable machineTable(const History& history, Moment moment, Index selected) {
         const std::vector<Occupancy> occupancy = occupancyAt(history, index, moment);
         std::vector<std::string> onTop;
         for (const Index state : machine.states) {
-            if (const Index count = occupancy[history.state(state).colour].topmost; count > 0)
+            if (const Index count = occupancy[history.state(state).number].topmost; count > 0)
                 onTop.push_back(history.state(state).name + (count > 1 ? " ×" + formatCount(count) : ""));
         }
         table.rows.push_back({textCell(index == selected ? "*" : ""), textCell(machine.name),

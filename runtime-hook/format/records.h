@@ -8,7 +8,7 @@
 namespace statescope::format {
 
 constexpr uint16_t kMajorVersion = 1;
-constexpr uint16_t kMinorVersion = 0;
+constexpr uint16_t kMinorVersion = 1;
 
 /// A time or frame that the source did not give.
 constexpr int64_t kUnknown = -1;
@@ -45,11 +45,22 @@ enum class Kind : uint8_t {
     Progress = 23,
     End = 24,
     Seal = 25,
+    // From version 1.1 on.
+    MachineShape = 26,
+    MachineParent = 27,
+    Identity = 28,
+    Input = 29,
+    Log = 30,
+    Detail = 31,
+    Failure = 32,
+    Remark = 33,
     // 96 to 127 are the journal's own bookkeeping, and never leave it. From 128 on: see protocol.h.
 };
 
-enum class TransitionKind : uint8_t { Push, Pop, Replace, SwitchBase, Returned, Rearrange };
-// These three have the values of their twins in the C API.
+/// No record has Open or Close: they are what a reader makes of the transitions of a set.
+enum class TransitionKind : uint8_t { Push, Pop, Replace, SwitchBase, Returned, Rearrange, Open, Close };
+// These four have the values of their twins in the C API.
+enum class Shape : uint8_t { Stack, Nested, Set };
 enum class Op : uint8_t { Push, Pop, Replace, SwitchBase, Clear };
 enum class CallbackKind : uint8_t { Active, Topmost, Obscured, Inactive };
 enum class Phase : uint8_t { Input, Simulate, Animate, Render };
@@ -92,9 +103,29 @@ struct Recipe {
     static constexpr uint32_t kRemoved = 1;
     /// The recipe for any stack of declared states; `name` is kNoName.
     static constexpr uint32_t kAnyStack = 2;
+    /// It works only as the game starts.
+    static constexpr uint32_t kStartOnly = 4;
     NameId machine;
     NameId name;
     uint32_t flags;
+    uint32_t reserved;
+};
+
+/// How a machine's stacks are to be read. It comes before the machine's first transition; without it, the
+/// machine is a stack.
+struct MachineShape {
+    static constexpr Kind kKind = Kind::MachineShape;
+    NameId machine;
+    Shape shape;
+    uint8_t reserved[3];
+};
+
+/// A machine lives inside a state of another. Of a nested parent, `state` is a path or a state's own name.
+struct MachineParent {
+    static constexpr Kind kKind = Kind::MachineParent;
+    NameId machine;
+    NameId parent;
+    NameId state;
     uint32_t reserved;
 };
 
@@ -132,6 +163,20 @@ struct Stack {
     int32_t returnedId;
     uint16_t depth;
     uint16_t flags;
+};
+
+/// What an instance is called, and where it lives; followed by the label. It comes after the instance's
+/// Stack, again after a Gap, and replaces the instance's earlier one.
+struct Identity {
+    static constexpr Kind kKind = Kind::Identity;
+    uint32_t instance;
+    /// As in MachineParent, or kNoName.
+    NameId parent;
+    NameId state;
+    /// 0 if it is not known.
+    uint32_t parentInstance;
+    uint32_t labelSize;
+    uint32_t reserved;
 };
 
 /// Times are nanoseconds since the session began, less those spent paused by a client. The frame is the
@@ -279,8 +324,63 @@ struct Forced {
     uint32_t messageSize;
 };
 
-// Dispatch, Returned, Cost and Picture have budgets of their own in the journal, so that they never evict
-// a transition. Their first member is the journal's, for merging them back into order.
+/// The game is dying: of a signal, or of an error that it reported. Followed by `callCount` CallFrames,
+/// innermost first, then the message.
+struct Failure {
+    static constexpr Kind kKind = Kind::Failure;
+    Stamp at;
+    /// As Linux numbers them, or 0.
+    int32_t signal;
+    uint32_t callCount;
+    uint32_t messageSize;
+    uint32_t reserved;
+};
+
+/// What the user wrote at a moment. It may stand anywhere in the stream. Followed by the text.
+struct Remark {
+    static constexpr Kind kKind = Kind::Remark;
+    Stamp at;
+    /// How many of the game's transitions, held or lost, came before that moment.
+    uint64_t transitionsBefore;
+    uint32_t size;
+    uint32_t reserved;
+};
+
+// The records from here to Picture have budgets of their own in the journal, so that they never evict a
+// transition. Their first member is the journal's, for merging them back into order.
+
+/// What the player just did. Followed by the text.
+struct Input {
+    static constexpr Kind kKind = Kind::Input;
+    uint64_t journal;
+    Stamp at;
+    uint32_t size;
+    uint32_t reserved;
+};
+
+enum class LogStream : uint32_t { Game, StandardOutput, StandardError };
+
+/// Followed by the line.
+struct Log {
+    static constexpr Kind kKind = Kind::Log;
+    uint64_t journal;
+    Stamp at;
+    /// Counts the stream's lines from 1, so a jump tells how many were dropped.
+    uint64_t number;
+    LogStream stream;
+    uint32_t size;
+};
+
+/// Which level or which shop a visit is. Followed by the text.
+struct Detail {
+    static constexpr Kind kKind = Kind::Detail;
+    uint64_t journal;
+    Stamp at;
+    uint32_t instance;
+    /// Of the instance's stack at that time, from the bottom.
+    uint16_t layer;
+    uint16_t size;
+};
 
 struct DispatchLayer {
     /// By Phase, summed over the frame.

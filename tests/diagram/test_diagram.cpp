@@ -133,13 +133,13 @@ private slots:
                 QVERIFY(contrastOf(theme.mutedText, background) > 4.5);
             }
             std::set<QRgb> colours;
-            for (uint32_t i = 0; i < 100; ++i) {
+            for (uint32_t i = 0; i < kStateHues * kStateShades; ++i) {
                 colours.insert(theme.stateColour(i).rgb());
                 QVERIFY2(contrastOf(theme.textOnState, theme.stateColour(i)) > 4.5,
                          qPrintable(QString::number(i)));
                 QVERIFY(contrastOf(theme.text, theme.stateFill(i, true)) > 4.5);
             }
-            QCOMPARE(colours.size(), 100u);
+            QCOMPARE(colours.size(), kStateHues * kStateShades);
         }
     }
 

@@ -187,7 +187,7 @@ private slots:
         const Graph all = buildGraph(runs, "screens");
         QCOMPARE(edgesText(all), ">A:push*2 A>B:replace*2 B>C:replace*1 C>D:replace*1 B>E:replace*1");
         QCOMPARE(all.nodes[all.findNode("D")].endedHere, 1);
-        QCOMPARE(all.nodes[all.findNode("E")].colour, 4);
+        QCOMPARE(all.nodes[all.findNode("E")].colour, colourOf("E", Shape::Stack));
         QCOMPARE(nodesText(buildGraph(runs, "screens", {.minCount = 2})), "A*2 B*2");
         QCOMPARE(nodesText(buildGraph(runs, "screens", {.around = "D"})), "C*1 D*1");
         QCOMPARE(nodesText(buildGraph(runs, "screens", {.around = "D", .radius = 2})), "B*2 C*1 D*1");

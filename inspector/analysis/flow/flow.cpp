@@ -73,6 +73,15 @@ bool FlowMachine::allows(const FlowEdge& edge) const {
     return !transitions || std::ranges::find(*transitions, edge) != transitions->end();
 }
 
+ShapeChoices Flow::shapes() const {
+    ShapeChoices shapes;
+    for (const auto& [name, machine] : machines) {
+        if (machine.shape)
+            shapes.emplace(name, *machine.shape);
+    }
+    return shapes;
+}
+
 bool isFirstState(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
     return made.before == kNone && made.after != kNone &&
@@ -123,12 +132,9 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
         if (!edge.forced)
             taken.insert(flowEdgeOf(whole, edge));
     }
-    Index colour = 0;
     std::map<std::string, Index> nodes;
-    for (const GraphNode& node : whole.nodes) {
-        colour = std::max(colour, node.colour + 1);
+    for (const GraphNode& node : whole.nodes)
         nodes[node.name] = kNone;
-    }
     for (Index node = 0; node < graph.nodes.size(); ++node)
         nodes[graph.nodes[node].name] = node;
     const auto expect = [&](const std::optional<std::string>& name) {
@@ -136,7 +142,7 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
             return kNone;
         const auto [node, isNew] = nodes.try_emplace(*name, graph.nodes.size());
         if (isNew)
-            graph.nodes.push_back({*name, colour++});
+            graph.nodes.push_back({*name});
         if (node->second != kNone && graph.nodes[node->second].visits == 0)
             graph.nodes[node->second].status = GraphStatus::Expected;
         return node->second;
@@ -149,6 +155,7 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     }
     for (const auto& [name, state] : machine.states)
         expect(name);
+    completeNodes(graph);
 }
 
 } // namespace inspector

@@ -33,6 +33,10 @@ struct FlowEdge {
 };
 
 struct FlowMachine {
+    /// It goes before what the game said.
+    std::optional<Shape> shape;
+    /// The words for the arrows of those `transitions` that have any.
+    std::map<FlowEdge, std::string> labels;
     /// Without a list, every edge is allowed.
     std::optional<std::vector<FlowEdge>> transitions;
     std::map<std::string, FlowState, std::less<>> states;
@@ -45,11 +49,15 @@ struct FlowMachine {
 struct Flow {
     std::map<std::string, FlowMachine, std::less<>> machines;
     RuleSettings rules;
+
+    ShapeChoices shapes() const;
 };
 
-/// Pops and forced transitions are always allowed, as are an instance's first state and emptying the stack.
+/// Pops, forced transitions and a set's changes are always allowed, as are an instance's first state and
+/// emptying the stack.
 inline bool needsListing(TransitionKind kind, bool forced) {
-    return kind != TransitionKind::Pop && !forced;
+    return kind != TransitionKind::Pop && kind != TransitionKind::Open && kind != TransitionKind::Close &&
+           !forced;
 }
 bool isFirstState(const History& history, Index transition);
 FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge);

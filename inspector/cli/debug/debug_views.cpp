@@ -203,7 +203,7 @@ Result<Report> machines(DebugSession& session, const HistoryPtr& history, const 
         Json topmost = Json::object();
         for (const Index stateIndex : machine.states) {
             const State& state = history->state(stateIndex);
-            if (const Index count = occupancy[state.colour].topmost; count > 0)
+            if (const Index count = occupancy[state.number].topmost; count > 0)
                 topmost[state.name] = count;
         }
         list.push_back({{"name", machine.name},

@@ -31,7 +31,7 @@ public:
         for (const State& state : history.states()) {
             m_states.push_back(cellOf(state.name));
             std::string& inStack = m_inStack.emplace_back();
-            for (const char c : jsonString(state.name))
+            for (const char c : jsonString(state.ownName))
                 inStack.append(c == '"' ? 2 : 1, c);
         }
     }

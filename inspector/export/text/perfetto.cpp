@@ -49,13 +49,22 @@ std::string nameEvent(std::string_view what, const std::string& place, std::stri
            jsonString(name) + "}}";
 }
 
-std::string sliceEvent(const History& history, const Bar& slice, const std::string& place) {
+/// By visit: its place among its state's visits by all instances, from 1.
+std::vector<Index> visitNumbers(const History& history) {
+    std::vector<Index> counts(history.states().size());
+    std::vector<Index> numbers;
+    for (const Visit& visit : history.visits())
+        numbers.push_back(++counts[visit.state]);
+    return numbers;
+}
+
+std::string sliceEvent(const History& history, const Bar& slice, Index number, const std::string& place) {
     const Visit& visit = history.visit(slice.visit);
     std::string text = R"({"ph": "X", "cat": "visit", "name": )" +
-                       jsonString(history.state(visit.state).name) + ", " + place +
+                       jsonString(history.state(visit.state).ownName) + ", " + place +
                        ", \"ts\": " + microseconds(slice.beginNs) +
                        ", \"dur\": " + microseconds(slice.endNs - slice.beginNs) + R"(, "args": {"visit": )" +
-                       std::to_string(visit.number) + ", \"layer\": " + std::to_string(slice.depth);
+                       std::to_string(number) + ", \"layer\": " + std::to_string(slice.depth);
     if ((visit.entered & Visit::kBoundary) == 0) {
         const Transition& entering = history.transition(visit.entered);
         text += ", \"kind\": " + jsonString(nameOf(entering.kind));
@@ -78,6 +87,7 @@ std::optional<Error> writePerfetto(const ExportContext& context) {
     size_t lastThread = context.histories.size();
     for (size_t run = 0; run < context.histories.size(); ++run) {
         const History& history = *context.histories[run];
+        const std::vector<Index> numbers = visitNumbers(history);
         const std::string process = "\"pid\": " + std::to_string(run + 1);
         text.append(run == 0 ? "\n" : ",\n") +=
             nameEvent("process_name", process, history.game.name.empty() ? "game" : history.game.name);
@@ -92,7 +102,7 @@ std::optional<Error> writePerfetto(const ExportContext& context) {
                 const Bar cut{slices[i].visit, slices[i].depth, std::max(slices[i].beginNs, fromNs),
                               std::min(slices[i].endNs, toNs)};
                 if (cut.beginNs <= cut.endNs)
-                    text.append(",\n") += sliceEvent(history, cut, place);
+                    text.append(",\n") += sliceEvent(history, cut, numbers[cut.visit], place);
                 const double part = static_cast<double>(i) / static_cast<double>(slices.size());
                 if (std::optional<Error> error =
                         context.flush(text, run, (index + part) / history.instances().size()))

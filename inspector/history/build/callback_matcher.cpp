@@ -1,6 +1,7 @@
 #include "history/build/callback_matcher.h"
 
 #include "history/evidence.h"
+#include "history/queries.h"
 
 namespace inspector {
 namespace {
@@ -54,10 +55,10 @@ void CallbackMatcher::claimWaiting(Index transition) {
     PerInstance& own = found->second;
     catchUp(made.instance, own, made.frame);
     for (const Index index : own.waiting) {
-        const Callback& callback = m_history.callback(index);
+        Callback& callback = m_history.tables().callbacks.edit(index);
         if (callback.at.frame == made.frame &&
             (take(own, callback, transition) != kNone || callback.transition == kNone))
-            m_history.tables().callbacks.edit(index).transition = transition;
+            callback.transition = transition;
     }
     own.waiting.clear();
 }
@@ -78,11 +79,12 @@ void CallbackMatcher::catchUp(Index instance, PerInstance& own, int64_t frame) {
     own.seen = transitions.size();
 }
 
-Index CallbackMatcher::take(PerInstance& own, const Callback& callback, Index earliest) {
+Index CallbackMatcher::take(PerInstance& own, Callback& callback, Index earliest) {
     for (size_t i = own.expected.size(); i-- > 0;) {
         const Expected expected = own.expected[i];
-        if (expected.transition >= earliest && expected.state == callback.state &&
+        if (expected.transition >= earliest && areNamesakes(m_history, expected.state, callback.state) &&
             expected.kind == callback.kind) {
+            callback.state = expected.state;
             own.expected.erase(own.expected.begin() + i);
             return expected.transition;
         }

@@ -40,7 +40,7 @@ private:
     };
 
     void catchUp(Index instance, PerInstance& own, int64_t frame);
-    static Index take(PerInstance& own, const Callback& callback, Index earliest);
+    Index take(PerInstance& own, Callback& callback, Index earliest);
 
     History& m_history;
     std::unordered_map<Index, PerInstance> m_instances;

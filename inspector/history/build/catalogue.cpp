@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "format/codec.h"
+#include "words/labels.h"
 
 namespace inspector {
 
@@ -17,23 +18,147 @@ const std::string& Catalogue::text(format::NameId id) const {
 }
 
 Index Catalogue::machine(format::NameId name) {
-    const auto [found, isNew] = m_machines.try_emplace(text(name), m_history.machines().size());
-    if (isNew)
-        m_history.tables().machines.append({text(name)});
+    const auto [found, isNew] = m_machineNames.try_emplace(text(name), m_history.machines().size());
+    if (isNew) {
+        const auto chosen = m_shapes.find(text(name));
+        const Shape shape = chosen == m_shapes.end() ? Shape::Stack : chosen->second;
+        m_history.tables().machines.append({text(name), shape});
+        m_machines.push_back({ShortNames(shape)});
+    }
     return found->second;
 }
 
-Index Catalogue::state(Index machine, format::NameId name) {
-    if (const Index found = m_statesById.find(keyOf(machine, name)); found != kNone)
+Index Catalogue::state(Index machine, format::NameId name, Index parent) {
+    const StateKey key{parent == kNone ? ~machine : parent, name};
+    if (const Index found = m_statesById.find(key); found != kNone)
         return found;
-    const auto [byText, isNew] =
-        m_statesByText.try_emplace(std::to_string(machine) + ' ' + text(name), m_history.states().size());
-    if (isNew)
-        m_history.tables().states.append(
-            {text(name), machine, m_history.tables().machines.edit(machine).states.append(byText->second)});
+    const Index state = stateByText(machine, text(name), parent);
     if (knows(name))
-        m_statesById.add(keyOf(machine, name), byText->second);
-    return byText->second;
+        m_statesById.add(key, state);
+    return state;
+}
+
+Index Catalogue::stateByText(Index machine, const std::string& ownName, Index parent) {
+    const bool nested = m_history.machine(machine).shape == Shape::Nested;
+    const std::string name = nested ? childPath(nameOfState(m_history, parent), ownName) : ownName;
+    PerMachine& own = m_machines[machine];
+    if (const auto found = own.byName.find(name); found != own.byName.end())
+        return found->second;
+
+    const Index index = m_history.states().size();
+    m_history.tables().states.append(
+        {.name = name,
+         .ownName = ownName,
+         .machine = machine,
+         .parent = parent,
+         .number = m_history.tables().machines.edit(machine).states.append(index)});
+    enrol(index);
+    // A bare name was declared, and has now found its place.
+    const auto bare = parent == kNone ? own.byName.end() : own.byName.find(childPath({}, ownName));
+    if (bare != own.byName.end() && m_history.state(bare->second).declared) {
+        m_history.tables().states.edit(bare->second).declared = false;
+        m_history.tables().states.edit(index).declared = true;
+    }
+    return index;
+}
+
+void Catalogue::enrol(Index index) {
+    SharedVector<State>& states = m_history.tables().states;
+    const Shape shape = m_history.machine(states[index].machine).shape;
+    PerMachine& own = m_machines[states[index].machine];
+    own.byName.emplace(states[index].name, index);
+    if (shape == Shape::Nested)
+        own.byOwnName.emplace(states[index].ownName, index);
+    states.edit(index).colour = colourOf(states[index].name, shape);
+    for (const Index changed : {index, own.shortNames.add(states[index].name, index)}) {
+        if (changed != kNone)
+            states.edit(changed).shortName = std::string(own.shortNames.of(states[changed].name));
+    }
+}
+
+Index Catalogue::latestNamesake(Index machine, format::NameId name) {
+    if (m_history.machine(machine).shape != Shape::Nested)
+        return state(machine, name);
+    // kNone + 1 is 0, so a state that was never visited comes last.
+    const auto recency = [&](Index index) {
+        return std::pair(Index{m_history.state(index).lastVisit + 1}, index);
+    };
+    Index latest = kNone;
+    for (auto [found, end] = m_machines[machine].byOwnName.equal_range(text(name)); found != end; ++found) {
+        if (latest == kNone || recency(found->second) > recency(latest))
+            latest = found->second;
+    }
+    return latest != kNone ? latest : state(machine, name);
+}
+
+Index Catalogue::declare(Index machine, format::NameId name) {
+    return declareText(machine, text(name));
+}
+
+Index Catalogue::declareText(Index machine, const std::string& name) {
+    const bool nested = m_history.machine(machine).shape == Shape::Nested;
+    const std::vector<std::string> path = nested ? splitPath(name) : std::vector{name};
+    const auto [first, end] = m_machines[machine].byOwnName.equal_range(path[0]);
+    Index state = kNone;
+    for (auto found = first; found != end && path.size() == 1; ++found) {
+        if (state == kNone || m_history.state(state).parent == kNone)
+            state = found->second;
+    }
+    if (state != kNone) {
+        m_history.tables().states.edit(state).declared = true;
+        return state;
+    }
+    for (const std::string& step : path) {
+        state = stateByText(machine, step, state);
+        m_history.tables().states.edit(state).declared = true;
+    }
+    return state;
+}
+
+void Catalogue::setShape(Index index, Shape shape) {
+    const Machine was = m_history.machine(index);
+    if (was.shape == shape || m_shapes.contains(was.name))
+        return;
+    bool isUsed = was.transitions > 0;
+    for (const Index state : was.states)
+        isUsed |= m_history.state(state).visits > 0 || m_history.state(state).parent != kNone;
+    if (isUsed) {
+        return noteOnce("The shape " + jsonString(nameOf(shape)) + " of the machine " + jsonString(was.name) +
+                        " came after its first change, so its shape stays " + jsonString(nameOf(was.shape)) +
+                        ". Give the shape first, or in a flow file.");
+    }
+    m_history.tables().machines.edit(index).shape = shape;
+    m_machines[index] = {ShortNames(shape)};
+    std::vector<std::string> declared;
+    for (const Index known : was.states) {
+        State& state = m_history.tables().states.edit(known);
+        state.name = shape == Shape::Nested ? childPath({}, state.ownName) : state.ownName;
+        if (std::exchange(state.declared, false))
+            declared.push_back(state.ownName);
+        enrol(known);
+    }
+    for (const std::string& name : declared)
+        declareText(index, name);
+}
+
+bool Catalogue::setHome(Index machine, const Home& home) {
+    std::vector<std::string> chain{jsonString(m_history.machine(machine).name)};
+    for (Index outer = home.machine; outer != kNone; outer = m_history.machine(outer).home.machine) {
+        chain.push_back(jsonString(m_history.machine(outer).name));
+        if (outer == machine) {
+            noteOnce("A machine cannot be inside itself: " + joined(chain, " inside ") + ". That parent of " +
+                     chain[0] + " is ignored.");
+            return false;
+        }
+    }
+    if (m_history.machine(machine).home.machine == kNone)
+        m_history.tables().machines.edit(machine).home = home;
+    return true;
+}
+
+void Catalogue::noteOnce(const std::string& text) {
+    if (m_notes.insert(text).second)
+        m_history.notes.append(text);
 }
 
 Index Catalogue::context(Context context) {

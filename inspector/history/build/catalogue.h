@@ -5,38 +5,65 @@
 #include "history/history.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace inspector {
 
 class Catalogue {
 public:
-    explicit Catalogue(History& history) : m_history(history) {}
+    Catalogue(History& history, ShapeChoices shapes) : m_history(history), m_shapes(std::move(shapes)) {}
 
     void define(format::NameId id, std::string_view bytes);
     /// Empty for kNoName, and for an ID that was never defined.
     const std::string& text(format::NameId id) const;
     bool knows(format::NameId id) const { return id == format::kNoName || m_names.contains(id); }
 
-    /// These add what is not there yet.
+    /// These add what is not there yet. `parent` is for a nested machine: the state around this one.
     Index machine(format::NameId name);
-    Index state(Index machine, format::NameId name);
+    Index state(Index machine, format::NameId name, Index parent = kNone);
     Index context(Context context);
     /// The same as state(), but kNone for an ID that was never defined.
-    Index knownState(Index machine, format::NameId name) {
-        const Index found = m_statesById.find(keyOf(machine, name));
-        return found != kNone ? found : knows(name) ? state(machine, name) : kNone;
+    Index knownState(Index machine, format::NameId name, Index parent = kNone) {
+        const Index found = m_statesById.find({parent == kNone ? ~machine : parent, name});
+        return found != kNone ? found : knows(name) ? state(machine, name, parent) : kNone;
     }
+    /// For evidence that names a state but not its parents: the state of that name that was entered last.
+    Index latestNamesake(Index machine, format::NameId name);
+
+    /// In a nested machine a name with slashes declares a path, and any other a state at whatever depth.
+    Index declare(Index machine, format::NameId name);
+    /// The shape that the game gave. One that comes too late gets a note.
+    void setShape(Index machine, Shape shape);
+    /// False, with a note, if the machine would be inside itself.
+    bool setHome(Index machine, const Home& home);
 
 private:
-    static uint64_t keyOf(Index machine, format::NameId name) { return uint64_t{machine} << 32 | name; }
+    /// The parent state, or the machine's complement; and the name.
+    using StateKey = std::pair<Index, format::NameId>;
+    struct StateHash {
+        size_t operator()(const StateKey& key) const { return uint64_t{key.first} << 32 | key.second; }
+    };
+    struct PerMachine {
+        ShortNames shortNames;
+        std::unordered_map<std::string, Index> byName;
+        /// Of a nested machine.
+        std::unordered_multimap<std::string, Index> byOwnName;
+    };
+
+    Index stateByText(Index machine, const std::string& ownName, Index parent);
+    void enrol(Index state);
+    Index declareText(Index machine, const std::string& name);
+    void noteOnce(const std::string& text);
 
     History& m_history;
+    ShapeChoices m_shapes;
     std::unordered_map<format::NameId, std::string> m_names;
-    std::unordered_map<std::string, Index> m_machines;
-    /// By machine and NameId for speed; then by machine and text, as two IDs may spell the same.
-    IndexMap<uint64_t> m_statesById;
-    std::unordered_map<std::string, Index> m_statesByText;
+    std::unordered_map<std::string, Index> m_machineNames;
+    std::vector<PerMachine> m_machines;
+    /// By NameId for speed; PerMachine has them by text, as two IDs may spell the same.
+    IndexMap<StateKey, StateHash> m_statesById;
     std::unordered_map<std::string, Index> m_contexts;
+    std::unordered_set<std::string> m_notes;
 };
 
 } // namespace inspector

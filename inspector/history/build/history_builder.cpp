@@ -33,6 +33,8 @@ std::string numberText(double number) {
 /// Each read() takes one kind of record, and returns false if it makes no sense.
 class HistoryBuilder::Decoder {
 public:
+    explicit Decoder(ShapeChoices shapes) : m_catalogue(history, std::move(shapes)) {}
+
     History history;
     std::optional<Error> failure;
 
@@ -58,7 +60,7 @@ private:
         Fields fields(record);
         bool sound = true;
         const auto readAs = [&](auto body) { sound = fields.ok() && read(body, fields) && fields.ok(); };
-        ((record.kind == Bodies::kKind && (readAs(fields.take<Bodies>()), true)) || ...);
+        static_cast<void>(((record.kind == Bodies::kKind && (readAs(fields.take<Bodies>()), true)) || ...));
         return sound;
     }
 
@@ -70,7 +72,8 @@ private:
         return readOneOf<f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch, f::FrameEnd,
                          f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
                          f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
-                         f::Session, f::End>(record);
+                         f::Session, f::End, f::Identity, f::Input, f::MachineShape, f::MachineParent>(
+            record);
     }
 
     // ---- The session and its definitions ----
@@ -110,13 +113,24 @@ private:
             return false;
         const Index machine = m_catalogue.machine(declare.machine);
         const Index state =
-            declare.state == format::kNoName ? kNone : m_catalogue.state(machine, declare.state);
-        if (state != kNone)
-            history.tables().states.edit(state).declared = true;
+            declare.state == format::kNoName ? kNone : m_catalogue.declare(machine, declare.state);
         const std::string key =
             std::to_string(machine) + ' ' + std::to_string(state) + ' ' + std::to_string(declare.id);
         if (declare.flags & format::Declare::kHasId && m_declaredIds.insert(key).second)
             history.tables().machines.edit(machine).ids.append({declare.id, state});
+        return true;
+    }
+
+    bool read(const format::MachineShape& given, Fields&) {
+        // A newer version's shape reads as a stack.
+        if (given.shape <= Shape::Set)
+            m_catalogue.setShape(m_catalogue.machine(given.machine), given.shape);
+        return true;
+    }
+
+    bool read(const format::MachineParent& given, Fields&) {
+        const Index machine = m_catalogue.machine(given.machine);
+        m_catalogue.setHome(machine, {m_catalogue.machine(given.parent), m_catalogue.text(given.state)});
         return true;
     }
 
@@ -168,13 +182,15 @@ private:
             at = history.gaps().back().at;
             earliestNs = history.gaps().back().fromNs;
         }
+        const bool nested = history.machine(machine).shape == Shape::Nested;
         std::vector<StackKeeper::Restored> layers;
         for (Index depth = 0; depth < std::min<Index>(stack.depth, format::kMaxDepth); ++depth) {
             const auto layer = fields.take<format::StackLayer>();
             if (!fields.ok() || !m_catalogue.knows(layer.state))
                 return false;
-            layers.push_back({m_catalogue.state(machine, layer.state),
-                              std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
+            layers.push_back(
+                {m_catalogue.state(machine, layer.state, nested && depth > 0 ? layers.back().state : kNone),
+                 std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
         }
         Machine& owner = history.tables().machines.edit(machine);
         if (isNew) {
@@ -190,6 +206,24 @@ private:
             history.tables().instances.edit(instance).returned.append({at, stack.returnedId});
         if (stack.flags & format::Stack::kClosed)
             close(instance, at);
+        return true;
+    }
+
+    bool read(const format::Identity& identity, Fields& fields) {
+        const Index index = m_instances.find(identity.instance);
+        if (index == kNone)
+            return true;
+        Home home;
+        if (identity.parent != format::kNoName)
+            home = {m_catalogue.machine(identity.parent), m_catalogue.text(identity.state)};
+        if (home.machine != kNone && !m_catalogue.setHome(history.instance(index).machine, home))
+            home = {};
+        const Index parent = m_instances.find(identity.parentInstance);
+        Instance& instance = history.tables().instances.edit(index);
+        instance.label = validUtf8(fields.text(identity.labelSize));
+        instance.parent =
+            parent != kNone && history.instance(parent).machine == home.machine ? parent : kNone;
+        instance.home = std::move(home);
         return true;
     }
 
@@ -210,7 +244,7 @@ private:
     bool read(const format::Gap& gap, Fields&) {
         const When before = history.now;
         const When at = m_clock.advance(gap.at);
-        const uint64_t known = history.lost + history.transitions().size();
+        const uint64_t known = history.lost + history.transitions().size() + m_reorderings;
         const uint64_t lost = gap.transitionsBefore - std::min(gap.transitionsBefore, known);
         history.lost += lost;
         if (history.transitions().empty())
@@ -232,14 +266,18 @@ private:
         const Index instance = openInstance(change.instance);
         if (instance == kNone || change.kind > TransitionKind::Rearrange)
             return false;
+        const Index machine = m_stacks.machineOf(instance);
+        const bool nested = history.machine(machine).shape == Shape::Nested;
+        Index parent = nested ? m_stacks.stateAt(instance, change.kept) : kNone;
         m_entries.resize(change.count);
-        for (StackKeeper::Entry& entry : m_entries) {
+        for (StackKeeper::NewLayer& entry : m_entries) {
             const auto given = fields.take<format::TransitionEntry>();
-            entry.state =
-                fields.ok() ? m_catalogue.knownState(m_stacks.machineOf(instance), given.state) : kNone;
-            entry.from = given.from == format::TransitionEntry::kNewVisit ? kNone : given.from;
+            entry.state = fields.ok() ? m_catalogue.knownState(machine, given.state, parent) : kNone;
+            // Under another parent, a state of the same name is another state.
+            entry.from = nested || given.from == format::TransitionEntry::kNewVisit ? kNone : given.from;
             if (entry.state == kNone)
                 return false;
+            parent = nested ? entry.state : kNone;
         }
         if (change.kind == TransitionKind::Returned && (change.flags & format::Transition::kNoId) == 0) {
             Context& context = m_origin ? *m_origin : m_origin.emplace();
@@ -254,8 +292,11 @@ private:
         transition.timeAdjusted = at.timeNs != change.at.timeNs;
         transition.instance = instance;
         transition.context = takeContext();
-        if (!m_stacks.apply(transition, change.kept, m_entries))
-            return false;
+        if (const auto applied = m_stacks.apply(transition, change.kept, m_entries);
+            applied != StackKeeper::Applied::Yes) {
+            ++m_reorderings;
+            return applied == StackKeeper::Applied::OnlyReordered;
+        }
         if (transition.timeAdjusted && change.at.timeNs >= 0)
             history.tables().reportedTimes.append({at.position, change.at.timeNs});
         if (m_requests.match(at.position))
@@ -321,10 +362,31 @@ private:
         const Index instance = openInstance(callback.instance);
         if (instance != kNone && callback.callback <= CallbackKind::Inactive) {
             const When at = m_clock.advance(callback.at);
-            const Index state = m_catalogue.state(history.instance(instance).machine, callback.state);
+            const Index state = stateCalled(instance, callback.state);
             log(Event::Type::Callback,
                 m_callbacks.begin({at, instance, state, callback.token, callback.callback}), at);
         }
+        return true;
+    }
+
+    /// Of a nested machine's states of that name, the one that the instance is in or has just left.
+    Index stateCalled(Index index, format::NameId name) {
+        const Instance& instance = history.instance(index);
+        if (history.machine(instance.machine).shape != Shape::Nested)
+            return m_catalogue.state(instance.machine, name);
+        const Index earlier =
+            instance.transitions.empty() ? kNone : history.transition(instance.transitions.back()).before;
+        for (const Index top : {instance.top, earlier}) {
+            for (Index state = stateOf(history, top); state != kNone; state = history.state(state).parent) {
+                if (history.state(state).ownName == m_catalogue.text(name))
+                    return state;
+            }
+        }
+        return m_catalogue.latestNamesake(instance.machine, name);
+    }
+
+    bool read(const format::Input& input, Fields& fields) {
+        history.tables().inputs.append({m_clock.advance(input.at), validUtf8(fields.text(input.size))});
         return true;
     }
 
@@ -339,14 +401,14 @@ private:
         if (instance == kNone)
             return true;
         const When at = m_clock.advance(watch.at);
-        const Index machine = history.instance(instance).machine;
-        const Index state = watch.state == format::kNoName ? kNone : m_catalogue.state(machine, watch.state);
+        const Index state = watch.state == format::kNoName ? kNone : stateCalled(instance, watch.state);
         const std::string& name = m_catalogue.text(watch.name);
         std::string value = watch.flags & format::Watch::kIsText ? validUtf8(fields.text(watch.textSize))
                                                                  : numberText(watch.number);
         SharedVector<WatchSeries>& watches = history.tables().instances.edit(instance).watches;
         Index series = 0;
-        while (series < watches.size() && (watches[series].state != state || watches[series].name != name))
+        while (series < watches.size() &&
+               (!areNamesakes(history, watches[series].state, state) || watches[series].name != name))
             ++series;
         if (series == watches.size())
             watches.append({state, name});
@@ -398,8 +460,8 @@ private:
     }
 
     bool read(const format::Cost& cost, Fields&) {
-        State& state =
-            history.tables().states.edit(m_catalogue.state(m_catalogue.machine(cost.machine), cost.state));
+        State& state = history.tables().states.edit(
+            m_catalogue.latestNamesake(m_catalogue.machine(cost.machine), cost.state));
         for (int phase = 0; phase < kPhaseCount; ++phase) {
             addNs(state.phases[phase].totalNs, cost.totalNs[phase]);
             state.phases[phase].count += cost.frames[phase];
@@ -411,7 +473,7 @@ private:
         const std::string_view rgb = fields.text(size_t{3} * picture.width * picture.height);
         if (!rgb.empty()) {
             history.tables()
-                .states.edit(m_catalogue.state(m_catalogue.machine(picture.machine), picture.state))
+                .states.edit(m_catalogue.latestNamesake(m_catalogue.machine(picture.machine), picture.state))
                 .picture =
                 std::make_shared<const Picture>(Picture{picture.width, picture.height, std::string(rgb)});
         }
@@ -432,7 +494,7 @@ private:
     }
 
     HistoryClock m_clock{history};
-    Catalogue m_catalogue{history};
+    Catalogue m_catalogue;
     StackKeeper m_stacks{history};
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
@@ -440,11 +502,14 @@ private:
     std::unordered_set<Index> m_open;
     std::unordered_set<std::string> m_declaredIds;
     std::optional<Context> m_origin;
-    std::vector<StackKeeper::Entry> m_entries;
+    std::vector<StackKeeper::NewLayer> m_entries;
+    /// What the game counted as transitions, and sets do not.
+    uint64_t m_reorderings = 0;
     uint64_t m_count = 0;
 };
 
-HistoryBuilder::HistoryBuilder() : m_decoder(std::make_unique<Decoder>()) {}
+HistoryBuilder::HistoryBuilder(ShapeChoices shapes)
+    : m_decoder(std::make_unique<Decoder>(std::move(shapes))) {}
 
 HistoryBuilder::~HistoryBuilder() = default;
 

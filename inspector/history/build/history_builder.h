@@ -10,7 +10,7 @@ namespace inspector {
 
 class HistoryBuilder {
 public:
-    HistoryBuilder();
+    explicit HistoryBuilder(ShapeChoices shapes = {});
     ~HistoryBuilder();
     HistoryBuilder(const HistoryBuilder&) = delete;
     HistoryBuilder& operator=(const HistoryBuilder&) = delete;

@@ -23,8 +23,8 @@ struct ChangedStacks {
 
     size_t depthBefore() const { return before.size(); }
     size_t depthAfter() const { return after.size(); }
-    std::string_view stateBefore(size_t layer) const { return history.stateOfVisit(before[layer]).name; }
-    std::string_view stateAfter(size_t layer) const { return history.stateOfVisit(after[layer]).name; }
+    std::string_view stateBefore(size_t layer) const { return history.stateOfVisit(before[layer]).ownName; }
+    std::string_view stateAfter(size_t layer) const { return history.stateOfVisit(after[layer]).ownName; }
     bool beginsVisit(size_t layer) const { return history.visit(after[layer]).entered == transition; }
 };
 

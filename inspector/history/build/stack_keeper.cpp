@@ -1,49 +1,69 @@
 #include "history/build/stack_keeper.h"
 
-#include "history/queries.h"
-
 namespace inspector {
 
-bool StackKeeper::apply(Transition& transition, Index kept, const std::vector<Entry>& entries) {
-    std::vector<CachedLayer>& layers = m_instances[transition.instance].layers;
+StackKeeper::Applied StackKeeper::apply(Transition& transition, Index kept,
+                                        const std::vector<NewLayer>& entries) {
+    PerInstance& own = m_instances[transition.instance];
+    std::vector<CachedLayer>& layers = own.layers;
     if (kept > layers.size() || kept + entries.size() > format::kMaxDepth)
-        return false;
+        return Applied::No;
     const Index index = m_history.transitions().size();
     Index top = kept == 0 ? kNone : layers[kept - 1].layer;
     transition.before = layers.empty() ? kNone : layers.back().layer;
     transition.after =
         entries.empty() ? top : m_history.layers().size() + static_cast<Index>(entries.size()) - 1;
-    m_topBefore = layers.empty() ? kNone : layers.back().state;
 
-    const bool moves = std::ranges::any_of(entries, [](const Entry& entry) { return entry.from != kNone; });
-    if (moves && !takeMovedVisits(layers, kept, entries))
-        return false;
+    const auto moved = static_cast<Index>(
+        std::ranges::count_if(entries, [](const NewLayer& entry) { return entry.from != kNone; }));
+    if (moved > 0 && !takeMovedVisits(layers, kept, entries))
+        return Applied::No;
+    m_tops.before = layers.empty() ? kNone : layers.back().state;
+    m_tops.entered = entries.size() - moved;
+    m_tops.entersTop = !entries.empty() && entries.back().from == kNone;
+    const bool leaves = layers.size() > kept + moved;
+    const Shape shape = m_history.machine(own.machine).shape;
+    if (shape == Shape::Set) {
+        transition.kind = m_tops.entered == 0 ? TransitionKind::Close
+                          : leaves            ? TransitionKind::Replace
+                                              : TransitionKind::Open;
+    } else if (shape == Shape::Nested && leaves && !entries.empty()) {
+        // A path has no base to switch and nothing to rearrange. But entering the outermost state anew keeps
+        // its kind, without which text could not say so.
+        const bool renewsBase = kept == 0 && entries[0].state == layers[0].state;
+        if (transition.kind == TransitionKind::Rearrange || transition.kind == TransitionKind::SwitchBase)
+            transition.kind = renewsBase ? TransitionKind::SwitchBase : TransitionKind::Replace;
+    }
+
     for (size_t depth = kept; depth < layers.size(); ++depth) {
-        if (!moves || m_moved[depth].visit == kNone)
+        if (moved == 0 || m_moved[depth].visit == kNone)
             endVisit(layers[depth], index, transition.timeNs);
     }
     layers.resize(kept + entries.size());
     for (size_t i = 0; i < entries.size(); ++i) {
-        const Entry& entry = entries[i];
+        const NewLayer& entry = entries[i];
         CachedLayer& cached = layers[kept + i];
         if (entry.from == kNone)
-            cached = {kNone, beginVisit(entry.state, index), entry.state, transition.timeNs};
+            cached = {kNone, beginVisit(own, entry.state, index), entry.state, transition.timeNs};
         else
             cached = m_moved[entry.from];
         cached.layer = top = m_history.tables().layers.append({cached.visit, top});
     }
+    m_tops.after = layers.empty() ? kNone : layers.back().state;
 
     Instance& instance = m_history.tables().instances.edit(transition.instance);
-    instance.transitions.append(index);
     instance.top = top;
+    if (shape == Shape::Set && !leaves && m_tops.entered == 0)
+        return Applied::OnlyReordered;
+    instance.transitions.append(index);
     m_history.tables().transitions.append(transition);
-    return true;
+    return Applied::Yes;
 }
 
 bool StackKeeper::takeMovedVisits(const std::vector<CachedLayer>& layers, Index kept,
-                                  const std::vector<Entry>& entries) {
+                                  const std::vector<NewLayer>& entries) {
     m_moved.assign(layers.size(), {kNone, kNone, kNone, 0});
-    for (const Entry& entry : entries) {
+    for (const NewLayer& entry : entries) {
         if (entry.from == kNone)
             continue;
         if (entry.from < kept || entry.from >= layers.size() || m_moved[entry.from].visit != kNone)
@@ -53,53 +73,16 @@ bool StackKeeper::takeMovedVisits(const std::vector<CachedLayer>& layers, Index 
     return true;
 }
 
-void StackKeeper::tally(const Transition& transition) {
-    const Index index = m_history.transitions().size() - 1;
-    PerInstance& own = m_instances[transition.instance];
-    Machine& machine = m_history.tables().machines.edit(own.machine);
-    ++machine.transitions;
-
-    const Index top = own.layers.empty() ? kNone : own.layers.back().state;
-    const format::Edge<Index> taken = own.edges.edgeOf(m_topBefore, top, transition.frame);
-    EdgeKey key{taken.from, taken.to, transition.kind, transition.forced};
-    if (taken.refills) {
-        const Index emptiedBy = own.emptiedBy;
-        m_history.tables().transitions.edit(emptiedBy).emptiesBriefly = true;
-        m_history.tables().transitions.edit(index).refills = true;
-        EdgeTally& toEmpty = machine.edges.edit(own.emptyEdge);
-        --toEmpty.count;
-        if (toEmpty.last == emptiedBy)
-            toEmpty.last = own.emptyEdgeWasLast;
-        if (toEmpty.first == emptiedBy)
-            toEmpty.first = toEmpty.last;
-        key = refillEdge(m_history, m_history.transition(emptiedBy), transition);
-    }
-
-    Index found = m_edges.find({own.machine, key});
-    if (found == kNone) {
-        found = machine.edges.append({key});
-        m_edges.add({own.machine, key}, found);
-    }
-    EdgeTally& edge = machine.edges.edit(found);
-    if (top == kNone) {
-        own.edges.noteEmptied(m_topBefore, transition.frame);
-        own.emptiedBy = index;
-        own.emptyEdge = found;
-        own.emptyEdgeWasLast = edge.last;
-    }
-    if (edge.count++ == 0)
-        edge.first = index;
-    edge.last = index;
-}
-
 void StackKeeper::open(Index instance, When at, const std::vector<Restored>& stack) {
     m_instances.resize(m_history.instances().size());
-    PerInstance& own = m_instances[instance] = {m_history.instance(instance).machine};
+    m_edges.reset(instance);
+    PerInstance& own = m_instances[instance];
+    own.machine = m_history.instance(instance).machine;
     Index top = kNone;
     for (const Restored& layer : stack) {
         const Index boundary =
             m_history.tables().boundaries.append({{at.position, layer.enteredNs}, kUnknown});
-        const Index visit = beginVisit(layer.state, Visit::kBoundary | boundary);
+        const Index visit = beginVisit(own, layer.state, Visit::kBoundary | boundary);
         top = m_history.tables().layers.append({visit, top});
         own.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
@@ -113,15 +96,21 @@ void StackKeeper::close(Index instance, When at, bool lost) {
     const Index boundary = m_history.tables().boundaries.append(at);
     for (const CachedLayer& cached : m_instances[instance].layers)
         endVisit(cached, Visit::kBoundary | boundary, at.timeNs);
-    m_instances[instance] = {};
+    m_instances[instance] = {.visitCounts =
+                                 lost ? std::move(m_instances[instance].visitCounts) : std::vector<Index>()};
     Instance& closed = m_history.tables().instances.edit(instance);
     closed.open = false;
     closed.resets.append({at, closed.top, false, lost});
 }
 
-Index StackKeeper::beginVisit(Index state, Index entered) {
+Index StackKeeper::beginVisit(PerInstance& own, Index state, Index entered) {
     State& visited = m_history.tables().states.edit(state);
-    const Index visit = m_history.tables().visits.append({state, ++visited.visits, entered, kNone});
+    if (visited.number >= own.visitCounts.size())
+        own.visitCounts.resize(visited.number + 1);
+    const Index visit =
+        m_history.tables().visits.append({state, ++own.visitCounts[visited.number], entered, kNone});
+    ++visited.visits;
+    visited.lastVisit = visit;
     if (visited.firstVisit == kNone)
         visited.firstVisit = visit;
     if ((entered & Visit::kBoundary) == 0) {

@@ -1,9 +1,7 @@
-// Applies changes to a history's stacks, and keeps the visits, edges and totals that follow from them.
+// Applies changes to a history's stacks, and keeps the visits and totals that follow from them.
 #pragma once
 
-#include "base/index_map.h"
-#include "format/edges.h"
-#include "history/history.h"
+#include "history/build/edge_counter.h"
 
 namespace inspector {
 
@@ -11,16 +9,25 @@ class StackKeeper {
 public:
     explicit StackKeeper(History& history) : m_history(history) {}
 
-    struct Entry {
+    struct NewLayer {
         Index state;
         /// The depth that this visit had in the old stack, or kNone for a new visit.
         Index from;
     };
-    /// The new stack is the bottom `kept` layers, then `entries`. Fills in the transition's layers and
-    /// appends it. False, with the history unchanged, if the change does not fit the stack.
-    bool apply(Transition& transition, Index kept, const std::vector<Entry>& entries);
+    enum class Applied : uint8_t {
+        Yes,
+        /// A set's members only changed places, which is no transition.
+        OnlyReordered,
+        /// The change does not fit the stack, and the history is unchanged.
+        No,
+    };
+    /// The new stack is the bottom `kept` layers, then `entries`. Fills in the transition's layers, gives it
+    /// the kind that it has in a machine of this shape, and appends it.
+    Applied apply(Transition& transition, Index kept, const std::vector<NewLayer>& entries);
     /// Counts the transition just applied in its machine's edges, once it is known whether it was forced.
-    void tally(const Transition& transition);
+    void tally(const Transition& transition) {
+        m_edges.count(transition, m_instances[transition.instance].machine, m_tops);
+    }
 
     struct Restored {
         Index state;
@@ -33,6 +40,12 @@ public:
 
     /// kNone unless the instance is open.
     Index machineOf(Index instance) const { return m_instances[instance].machine; }
+
+    /// The state of the highest of the bottom `count` layers; kNone if there is none.
+    Index stateAt(Index instance, Index count) const {
+        const std::vector<CachedLayer>& layers = m_instances[instance].layers;
+        return count == 0 || count > layers.size() ? kNone : layers[count - 1].state;
+    }
 
     /// Charges a frame to the states entered since the last call; kUnknown charges nothing.
     void endFrame(int64_t durationNs);
@@ -49,42 +62,26 @@ private:
         Index machine = kNone;
         /// Bottom first.
         std::vector<CachedLayer> layers;
-        format::EdgeTracker<Index, kNone> edges;
-        /// The instance's last transition to leave the stack empty, with what taking its edge back needs.
-        Index emptiedBy = kNone;
-        Index emptyEdge = kNone;
-        Index emptyEdgeWasLast = kNone;
-    };
-    struct EdgeId {
-        Index machine;
-        EdgeKey key;
-        bool operator==(const EdgeId&) const = default;
-    };
-    struct EdgeHash {
-        size_t operator()(const EdgeId& id) const {
-            const uint64_t states = uint64_t{id.key.from} << 32 | id.key.to;
-            return states ^
-                   (uint64_t{id.machine} << 4 | static_cast<unsigned>(id.key.kind) << 1 | id.key.forced)
-                       << 16;
-        }
+        /// By State::number. They outlast a gap.
+        std::vector<Index> visitCounts;
     };
 
     /// Fills m_moved. False if an entry names a layer that is kept, missing or taken by another.
     bool takeMovedVisits(const std::vector<CachedLayer>& layers, Index kept,
-                         const std::vector<Entry>& entries);
-    Index beginVisit(Index state, Index entered);
+                         const std::vector<NewLayer>& entries);
+    Index beginVisit(PerInstance& own, Index state, Index entered);
     void endVisit(const CachedLayer& held, Index left, int64_t timeNs);
 
     History& m_history;
     std::vector<PerInstance> m_instances;
-    IndexMap<EdgeId, EdgeHash> m_edges;
+    EdgeCounter m_edges{m_history};
     /// The states entered in this frame, as a set and as a list.
     std::vector<uint8_t> m_enteredInFrame;
     std::vector<Index> m_statesInFrame;
     /// By old depth: the visits that the transition being applied moves. The others have no `visit`.
     std::vector<CachedLayer> m_moved;
-    /// The top state before the transition just applied.
-    Index m_topBefore = kNone;
+    /// Of the transition just applied.
+    EdgeCounter::Tops m_tops;
 };
 
 } // namespace inspector

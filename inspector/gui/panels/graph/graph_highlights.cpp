@@ -31,7 +31,7 @@ QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewMod
     const Index state = model.machine() == kNone ? kNone : findState(history, model.machine(), node.name);
     if (state != kNone && hasSeveralInstances(model))
         tip.lines << displayText(occupancyText(
-            occupancyAt(history, model.machine(), model.cursor())[history.state(state).colour]));
+            occupancyAt(history, model.machine(), model.cursor())[history.state(state).number]));
     tip.lines << findingLines(
         model, [&](const Finding& finding) { return std::ranges::count(finding.states, state) > 0; });
     if (state != kNone && history.state(state).visits > 0)
@@ -92,7 +92,7 @@ std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene) {
     std::vector<Index> instances(scene.nodes.size());
     for (const Index index : history.machine(model.machine()).states) {
         const State& state = history.state(index);
-        const Index count = occupancy[state.colour].topmost;
+        const Index count = occupancy[state.number].topmost;
         if (const Index node = count ? scene.findState(state.name) : kNone; node != kNone)
             instances[node] = count;
     }

@@ -92,7 +92,7 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
     std::map<std::string_view, Index> nodeOf;
     for (const MachineMemory::State& state : memory.states) {
         if (nodeOf.emplace(state.name, result.nodes.size()).second)
-            result.nodes.push_back({state.name, state.colour});
+            result.nodes.push_back({state.name});
     }
     for (const GraphNode& node : graph.nodes) {
         if (const auto [place, added] = nodeOf.emplace(node.name, result.nodes.size()); added)
@@ -127,6 +127,8 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
         else
             result.edges[place->second] = edge;
     }
+    result.entries.clear();
+    completeNodes(result);
     return result;
 }
 
