@@ -140,9 +140,9 @@ void MainWindow::buildStatusBar() {
         button->setVisible(m_workspace.current() != nullptr);
     }
     const auto showSummary = [this, summary] {
-        summary->setText(m_workspace.current()
-                             ? QString::fromStdString(watchedRunSummary(*m_model.history(), m_model.graph()))
-                             : QString());
+        summary->setText(m_workspace.current() ? QString::fromStdString(watchedRunSummary(
+                                                     *m_model.history(), m_model.wholeGraph()))
+                                               : QString());
     };
     for (const auto signal :
          {&ViewModel::historyExtended, &ViewModel::timeAdvanced, &ViewModel::graphChanged})

@@ -4,6 +4,7 @@
 #include "words/labels.h"
 
 #include <tuple>
+#include <utility>
 
 namespace inspector {
 namespace {
@@ -22,6 +23,15 @@ auto shapeOf(const History& history, Index machine) {
     const Machine none;
     const Machine& found = machine == kNone ? none : history.machine(machine);
     return std::tuple(found.transitions, found.states.size(), history.ending, history.gaps().size());
+}
+
+std::vector<Finding> findingsIn(const TimeRange& range, std::vector<Finding> findings) {
+    std::erase_if(findings, [&](const Finding& finding) {
+        const Index next =
+            finding.occurrences.countWhile([&](const When& at) { return at.timeNs < range.fromNs; });
+        return next == finding.occurrences.size() || finding.occurrences[next].timeNs > range.toNs;
+    });
+    return findings;
 }
 
 } // namespace
@@ -66,8 +76,7 @@ void ViewModel::update(const std::vector<Signal>& causes, bool graphIsStale) {
     }
     if (graphIsStale || otherMachine) {
         m_durationsTimer.stop();
-        m_graph = deriveGraph();
-        markFindings(m_graph, *history(), m_findings);
+        deriveGraphs();
     }
 
     for (const Signal cause : causes)
@@ -105,22 +114,57 @@ ViewModel::Shown ViewModel::deriveShown() const {
     return shown;
 }
 
-Graph ViewModel::deriveGraph() const {
+void ViewModel::deriveGraphs() {
+    m_wholeGraph = buildGraph(histories(), machineName());
+    if (m_flow)
+        applyFlow(m_wholeGraph, *m_flow, histories());
+    markFindings(m_wholeGraph, *history(), m_findings);
+
+    m_partGraph.reset();
+    if (m_range) {
+        markFindings(m_partGraph.emplace(graphOfRange()), *history(), findingsIn(*m_range, m_findings));
+        return;
+    }
     for (const MachineComparison& compared : m_comparison) {
         if (compared.graph.machine == machineName())
-            return compared.graph;
+            markFindings(m_partGraph.emplace(compared.graph), *history(), m_findings);
     }
-    Graph graph = buildGraph(histories(), machineName());
+}
+
+Graph ViewModel::graphOfRange() {
+    if (m_pastGraph && m_pastGraph->machine == machineName())
+        return *m_pastGraph;
+    Graph graph = buildGraph({history()}, machineName(), {.fromNs = m_range->fromNs, .toNs = m_range->toNs});
     if (m_flow)
-        applyFlow(graph, *m_flow, histories());
+        applyFlow(graph, *m_flow, {history()});
+    if (m_range->toNs < history()->now.timeNs || history()->ending != Ending::Running)
+        m_pastGraph = graph;
     return graph;
+}
+
+void ViewModel::setRange(std::optional<TimeRange> range) {
+    if (range) {
+        const auto within = [this](int64_t ns) {
+            return std::min(std::max(ns, history()->startNs), history()->now.timeNs);
+        };
+        range = TimeRange{within(std::min(range->fromNs, range->toNs)),
+                          within(std::max(range->fromNs, range->toNs))};
+    }
+    if (std::exchange(m_range, range) == range)
+        return;
+    m_pastGraph.reset();
+    update({&ViewModel::rangeChanged}, true);
 }
 
 void ViewModel::setHistory(HistoryPtr history) {
     m_cursor.setHistory(std::move(history));
     m_findings.clear();
     m_comparison.clear();
-    update({&ViewModel::historyReplaced, &ViewModel::findingsChanged, &ViewModel::comparisonChanged}, true);
+    std::vector<Signal> causes{&ViewModel::historyReplaced, &ViewModel::findingsChanged,
+                               &ViewModel::comparisonChanged};
+    if (std::exchange(m_range, std::nullopt))
+        causes.push_back(&ViewModel::rangeChanged);
+    update(causes, true);
 }
 
 void ViewModel::extendHistory(const HistoryPtr& snapshot) {
@@ -153,6 +197,7 @@ std::vector<HistoryPtr> ViewModel::histories() const {
 
 void ViewModel::setFlow(std::shared_ptr<const Flow> flow) {
     m_flow = std::move(flow);
+    m_pastGraph.reset();
     update({&ViewModel::flowChanged}, true);
 }
 
@@ -164,6 +209,8 @@ void ViewModel::setFindings(std::vector<Finding> findings) {
 }
 
 void ViewModel::setComparison(std::vector<MachineComparison> comparison) {
+    if (m_comparison.empty() && !comparison.empty())
+        clearRange();
     m_comparison = std::move(comparison);
     update({&ViewModel::comparisonChanged}, true);
 }

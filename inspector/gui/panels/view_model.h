@@ -25,6 +25,13 @@ Index findEdge(const Graph& graph, const NamedEdge& edge);
 /// Nothing if the machine lacks one of the states.
 std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedEdge& edge);
 
+/// A part of a history's time, both ends included.
+struct TimeRange {
+    int64_t fromNs = 0;
+    int64_t toNs = 0;
+    bool operator==(const TimeRange&) const = default;
+};
+
 /// Lives on the UI thread. Every value is up to date before the first signal of a change is emitted.
 class ViewModel : public QObject {
     Q_OBJECT
@@ -35,8 +42,8 @@ public:
 
     /// Never null: without a source it is an empty history.
     const HistoryPtr& history() const { return m_cursor.history(); }
-    /// Another run, or null for none. The cursor follows its newest moment, findings and comparison are
-    /// dropped, and a machine that the user chose stays selected once the run has one of that name.
+    /// Another run, or null for none. The cursor follows its newest moment, findings, comparison and range
+    /// are dropped, and a machine that the user chose stays selected once the run has one of that name.
     void setHistory(HistoryPtr history);
     void extendHistory(const HistoryPtr& snapshot);
 
@@ -57,8 +64,17 @@ public:
     const std::vector<MachineComparison>& comparison() const { return m_comparison; }
     void setComparison(std::vector<MachineComparison> comparison);
 
-    /// Of the selected machine, with flow and findings applied; the comparison's while there is one.
-    const Graph& graph() const { return m_graph; }
+    /// Of the selected machine, with flow and findings applied. While there is a range, it is of that part of
+    /// history() alone; otherwise it is the comparison's while there is one.
+    const Graph& graph() const { return m_partGraph ? *m_partGraph : m_wholeGraph; }
+    /// What graph() would be with no range and no comparison.
+    const Graph& wholeGraph() const { return m_wholeGraph; }
+
+    /// The time that the user selected on the timeline, if any.
+    const std::optional<TimeRange>& range() const { return m_range; }
+    /// It is cut to the history's time. Beginning a comparison clears it.
+    void setRange(std::optional<TimeRange> range);
+    void clearRange() { setRange(std::nullopt); }
 
     const Theme& theme() const { return m_theme; }
     void setTheme(const Theme& theme);
@@ -121,6 +137,8 @@ signals:
     void selectionChanged();
     /// At once for a transition; for the durations alone, once a second.
     void graphChanged();
+    /// graphChanged() follows.
+    void rangeChanged();
     void findingsChanged();
     void flowChanged();
     void comparisonChanged();
@@ -146,7 +164,8 @@ private:
         update();
     }
     Shown deriveShown() const;
-    Graph deriveGraph() const;
+    void deriveGraphs();
+    Graph graphOfRange();
     void select(std::optional<std::string> state, std::optional<NamedEdge> edge);
 
     Cursor m_cursor;
@@ -156,7 +175,12 @@ private:
     std::vector<Finding> m_findings;
     std::vector<MachineComparison> m_comparison;
     Theme m_theme = Theme::dark();
-    Graph m_graph;
+    Graph m_wholeGraph;
+    /// That of the range or the comparison.
+    std::optional<Graph> m_partGraph;
+    std::optional<TimeRange> m_range;
+    /// The graph of a range that lies in the past, which no later snapshot can change. It has no findings.
+    std::optional<Graph> m_pastGraph;
     std::optional<std::string> m_state;
     std::optional<NamedEdge> m_edge;
     QTimer m_durationsTimer;

@@ -1,0 +1,71 @@
+#include "words/state_text.h"
+
+#include "history/queries.h"
+
+namespace inspector {
+namespace {
+
+StyledText pathText(const std::string& path, Index colour) {
+    const std::vector<std::string> names = splitPath(path);
+    const std::string own(unqualified(names.back()));
+    if (names.size() == 1)
+        return {nameSpan(own, Tone::Plain, colour)};
+    std::string parents;
+    for (size_t i = 0; i + 1 < names.size(); ++i)
+        parents.append(unqualified(names[i])).push_back('/');
+    return {nameSpan(parents, Tone::Dim, colour), nameSpan(own)};
+}
+
+StyledText membersText(const History& history, Index top, Medium medium) {
+    constexpr size_t kMostNamed = 12;
+    const std::vector<Index> visits = visitsOf(history, top);
+    if (visits.empty())
+        return {{"nothing open", Tone::Dim}};
+    StyledText text;
+    for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i) {
+        const State& state = history.stateOfVisit(visits[i]);
+        if (i > 0)
+            text.push_back({", "});
+        text.push_back(
+            nameSpan(medium == Medium::Terminal ? state.name : state.shortName, Tone::Plain, state.colour));
+    }
+    if (visits.size() > kMostNamed)
+        text.push_back({" and " + formatCount(visits.size() - kMostNamed) + " more", Tone::Dim});
+    return text;
+}
+
+} // namespace
+
+StyledText shortStateText(const History& history, Index state) {
+    if (state == kNone)
+        return {stateSpan(history, state)};
+    const State& named = history.state(state);
+    if (history.machine(named.machine).shape == Shape::Nested)
+        return pathText(named.name, named.colour);
+    return {nameSpan(named.shortName, Tone::Plain, named.colour)};
+}
+
+StyledText shortNodeText(const Graph& graph, Index node) {
+    if (node == kNone)
+        return {nodeSpan(graph, node)};
+    const GraphNode& named = graph.nodes[node];
+    if (graph.shape == Shape::Nested)
+        return pathText(named.name, named.colour);
+    return {nameSpan(named.shortName, Tone::Plain, named.colour)};
+}
+
+std::string layerName(const History& history, Index state) {
+    const State& named = history.state(state);
+    return history.machine(named.machine).shape == Shape::Nested ? std::string(unqualified(named.ownName))
+                                                                 : named.shortName;
+}
+
+StyledText currentStateText(const History& history, Index instance, Index top, Medium medium) {
+    if (history.machineOfInstance(instance).shape == Shape::Set)
+        return membersText(history, top, medium);
+    const Index state = stateOf(history, top);
+    return medium == Medium::Terminal ? StyledText{stateSpan(history, state)}
+                                      : shortStateText(history, state);
+}
+
+} // namespace inspector
