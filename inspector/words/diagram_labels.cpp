@@ -41,6 +41,11 @@ std::string escapedLine(std::string_view line) {
 
 } // namespace
 
+DiagramView viewBySize(const Graph& graph) {
+    constexpr size_t kMostStatesInGraph = 15;
+    return graph.nodes.size() > kMostStatesInGraph ? DiagramView::Map : DiagramView::Graph;
+}
+
 std::string edgeLabel(const GraphEdge& edge, EdgeLabels labels) {
     constexpr size_t kLongest = 40;
     // An edge that no run took has no kind, but the flow file may have labelled it.
@@ -73,10 +78,46 @@ std::string shownName(std::string_view name) {
     return escapedLine(shortened(name));
 }
 
+std::string machineHeading(const Graph& graph) {
+    return shownName(graph.machine) +
+           (graph.homeMachine ? " in " + shownName(unqualified(graph.homeState)) : "");
+}
+
 std::string nodeNote(const Graph& graph, const GraphNode& node) {
     if (node.status != GraphStatus::Plain || graph.runs < 2 || node.endedHere == 0)
         return statusSpan(node.status).text;
     return formatCount(node.endedHere) + " of " + formatCount(graph.runs) + " runs ended here";
+}
+
+std::string edgeTitle(const Graph& graph, const GraphEdge& edge, bool figures) {
+    const auto end = [&](Index node) { return shownName(stateText(nameOfNode(graph, node))); };
+    const std::string words = edgeLabel(edge, EdgeLabels::Trigger);
+    return edgeText(end(edge.from), end(edge.to)) + (words.empty() ? "" : ": " + words) +
+           (figures && edge.count > 1 ? " ×" + formatCount(edge.count) : "");
+}
+
+std::string compactCount(uint64_t count) {
+    if (count < 1000)
+        return std::to_string(count);
+    double value = static_cast<double>(count) / 1000;
+    const char* unit = "kMGTPE";
+    for (; value >= 999.5; ++unit)
+        value /= 1000;
+    return QString::number(value, 'f', value < 9.95 ? 1 : 0).toStdString() + *unit;
+}
+
+std::string moreText(size_t hidden) {
+    return formatCount(hidden) + " more";
+}
+
+std::string visitsText(uint64_t visits, Shape shape) {
+    return compactCount(visits) + (shape == Shape::Set ? " opening" : " visit") + (visits == 1 ? "" : "s");
+}
+
+std::string waysInText(const MapNode& node) {
+    if (node.isHub)
+        return "from " + countOf(node.sources, "state");
+    return node.otherWays == 0 ? "" : '+' + formatCount(node.otherWays);
 }
 
 } // namespace inspector

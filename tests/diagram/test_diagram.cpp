@@ -70,7 +70,7 @@ QString flawOf(const Scene& scene, const Layout& layout) {
             !isOnOutline(edge.route.first(), layout.nodes[scene.edges[i].from].box) ||
             !isOnOutline(edge.route.last(), layout.nodes[scene.edges[i].to].box))
             return QString::fromStdString(edge.key + " does not join its nodes");
-        if (!scene.big)
+        if (!scene.big && !edge.quiet)
             boxes.emplace_back("the label of " + edge.key, edge.label);
     }
     const QRectF bounds = grown(layout.bounds(), 0.01);
@@ -186,7 +186,7 @@ private slots:
 
         const Graph pictured = graphOf(withPictures(historyOf(play("Game|Game Pause"))));
         QCOMPARE(makeScene(pictured).shape, first.shape);
-        QVERIFY(makeScene(pictured, true).shape != first.shape);
+        QVERIFY(makeScene(pictured, {.pictures = true}).shape != first.shape);
     }
 
     void nothingOverlaps_data() {
@@ -202,7 +202,7 @@ private slots:
     void nothingOverlaps() {
         QFETCH(QByteArray, lines);
         for (const bool pictures : {false, true}) {
-            const Scene scene = makeScene(graphOf(withPictures(historyOf(lines))), pictures);
+            const Scene scene = makeScene(graphOf(withPictures(historyOf(lines))), {.pictures = pictures});
             const Result<Layout> layout = layOutWithGraphviz(scene, {.timeLimitMs = kPatienceMs});
             QVERIFY2(layout, layout.error().c_str());
             QCOMPARE(flawOf(scene, *layout), "");

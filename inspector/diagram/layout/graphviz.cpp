@@ -22,6 +22,8 @@ QByteArray inputOf(const Scene& scene) {
     const auto number = [](auto value) { return QByteArray::number(static_cast<qlonglong>(value)); };
     QByteArray text = "digraph {\n";
     text += scene.big ? "graph [nodesep=0.3 ranksep=1.1" : "graph [nodesep=0.28 ranksep=0.48";
+    if (scene.leftToRight)
+        text += " rankdir=LR";
     if (breadthFirst)
         text += " nslimit=2 nslimit1=2 mclimit=0.3";
     if (scene.edges.size() > 1000)
@@ -36,14 +38,16 @@ QByteArray inputOf(const Scene& scene) {
     }
     for (Index i = 0; i < scene.edges.size(); ++i) {
         const SceneEdge& edge = scene.edges[i];
+        if (edge.quiet)
+            continue;
         // Each edge is written from the earlier node to the later one, so the picture reads in play order.
         const bool flipped = orderOf(edge.to) < orderOf(edge.from);
         text += number(flipped ? edge.to : edge.from) + " -> " + number(flipped ? edge.from : edge.to) +
                 " [id=" + number(i);
-        if (!scene.big) {
-            // Edges that play first went along are kept short and straight.
-            if (!flipped && !edge.forced && edge.status != GraphStatus::Expected)
-                text += " weight=4";
+        // Edges that play first went along are kept short and straight.
+        if (!scene.big && !flipped && !edge.forced && edge.status != GraphStatus::Expected)
+            text += " weight=4";
+        if (!scene.big && !edge.labelSize.isEmpty()) {
             text += R"( label=<<table border="0" fixedsize="true" width=")" +
                     number(edge.labelSize.width() + 6) + R"(" height=")" + number(edge.labelSize.height()) +
                     R"("><tr><td></td></tr></table>>)";
@@ -136,8 +140,8 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
 } // namespace
 
 Result<Layout> layOutWithGraphviz(const Scene& scene, const GraphvizOptions& options) {
-    if (scene.edges.empty())
-        return layOutInRows(scene);
+    if (scene.form != Scene::Form::Graph || std::ranges::all_of(scene.edges, &SceneEdge::quiet))
+        return layOut(scene);
     const Result<QByteArray> output = runDot(inputOf(scene), options);
     if (!output)
         return Error{output.error()};

@@ -30,25 +30,68 @@ std::unordered_map<std::string_view, const Place*> byKey(const std::vector<Place
     return map;
 }
 
+Index edgeAt(const Scene& scene, const Layout& layout, QPointF point, double tolerance, const Hit& selected) {
+    const Index chosen = scene.standIn(selected.node);
+    Index found = kNone;
+    double nearest = tolerance;
+    for (Index i = 0; i < layout.edges.size(); ++i) {
+        const SceneEdge& edge = scene.edges[i];
+        const EdgePlace& place = layout.edges[i];
+        if (edge.quiet && !edge.notable && i != selected.edge && edge.from != chosen && edge.to != chosen)
+            continue;
+        if (!scene.big && place.label.contains(point))
+            return i;
+        if (!grown(place.route.boundingRect(), tolerance).contains(point))
+            continue;
+        if (const double distance = lengthOf(nearestOnLines(flattened(place.route), point) - point);
+            distance <= nearest) {
+            nearest = distance;
+            found = i;
+        }
+    }
+    return found;
+}
+
 } // namespace
 
 QRectF Layout::bounds() const {
     QRectF all;
     // Rings, marks and badges reach past a node's box.
     for (const NodePlace& node : nodes)
-        all |= grown(node.box, 9);
-    for (const EdgePlace& edge : edges)
-        all |= grown(flattened(edge.route).boundingRect(), 4) | edge.label;
+        all |= grown(node.box, 9) | node.handle;
+    for (const EdgePlace& edge : edges) {
+        if (edge.quiet)
+            continue;
+        // A route lies among its points, so most need no closer look.
+        if (!all.contains(grown(edge.route.boundingRect(), 4)))
+            all |= grown(flattened(edge.route).boundingRect(), 4);
+        all |= edge.label;
+    }
     return all;
 }
 
+Layout layOut(const Scene& scene) {
+    if (scene.form == Scene::Form::Graph)
+        return layOutInRows(scene);
+    return scene.form == Scene::Form::Map ? layOutMap(scene) : layOutBoxes(scene);
+}
+
 Layout layOutInRows(const Scene& scene) {
+    if (scene.form != Scene::Form::Graph)
+        return layOut(scene);
     // An edge between neighbours in a row needs room for its label.
     double columnGap = 30;
     for (const SceneEdge& edge : scene.edges)
         columnGap = std::max(columnGap, scene.big ? 0 : edge.labelSize.width() + 24);
-    constexpr double kRowGap = 72;
+    // From left to right, the rows are made of nodes lying on their sides, and then turned into columns.
+    const double rowGap = scene.leftToRight ? std::max(columnGap + 24, 72.0) : 72;
+    columnGap = scene.leftToRight ? 48 : columnGap;
     Layout layout = blankLayout(scene);
+    const auto turn = [&] {
+        for (NodePlace& node : layout.nodes)
+            node.box = scene.leftToRight ? transposed(node.box) : node.box;
+    };
+    turn();
     const std::vector<Index> rowOf = rowsOf(scene);
     const std::vector<bool> connected = connectedNodes(scene);
     std::map<Index, std::vector<Index>> rows;
@@ -58,6 +101,8 @@ Layout layOutInRows(const Scene& scene) {
     }
     std::vector<std::vector<Index>> above(scene.nodes.size());
     for (const SceneEdge& edge : scene.edges) {
+        if (edge.quiet)
+            continue;
         if (rowOf[edge.from] < rowOf[edge.to])
             above[edge.to].push_back(edge.from);
         else if (rowOf[edge.to] < rowOf[edge.from])
@@ -73,7 +118,7 @@ Layout layOutInRows(const Scene& scene) {
             const size_t last = std::min(first + longest, row.size());
             QSizeF size(-columnGap, 0);
             for (size_t i = first; i < last; ++i) {
-                const QSizeF node = scene.nodes[row[i]].size;
+                const QSizeF node = layout.nodes[row[i]].box.size();
                 size = {size.width() + columnGap + node.width(), std::max(size.height(), node.height())};
             }
             double left = -size.width() / 2;
@@ -82,7 +127,7 @@ Layout layOutInRows(const Scene& scene) {
                 box.moveTopLeft({left, top + (size.height() - box.height()) / 2});
                 left = box.right() + columnGap;
             }
-            top += size.height() + kRowGap;
+            top += size.height() + rowGap;
         }
     }
     // Until they get their own places, the lone nodes must not be in the edges' way.
@@ -90,12 +135,13 @@ Layout layOutInRows(const Scene& scene) {
         if (!connected[node])
             layout.nodes[node].box.moveTop(top + 1000);
     }
+    turn();
     finishLayout(scene, layout);
     return layout;
 }
 
 Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& placed) {
-    if (placed.empty() || layout.shape != scene.shape)
+    if (placed.empty() || layout.shape != scene.shape || scene.form != Scene::Form::Graph)
         return layout;
     std::set<Index> moved;
     for (Index i = 0; i < scene.nodes.size(); ++i) {
@@ -117,16 +163,17 @@ Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& plac
     for (Index i = 0; i < scene.edges.size(); ++i) {
         const SceneEdge& edge = scene.edges[i];
         if (moved.contains(edge.from) || moved.contains(edge.to) ||
-            (!scene.big && isCovered(layout.edges[i])))
+            (!scene.big && !edge.quiet && isCovered(layout.edges[i])))
             pairs.insert(std::minmax(edge.from, edge.to));
     }
     std::vector<Index> edges;
     for (Index i = 0; i < scene.edges.size(); ++i) {
-        if (pairs.contains(std::minmax(scene.edges[i].from, scene.edges[i].to)))
+        if (!scene.edges[i].quiet && pairs.contains(std::minmax(scene.edges[i].from, scene.edges[i].to)))
             edges.push_back(i);
     }
     routeEdges(scene, layout, edges);
     placeLabels(scene, layout, edges);
+    placeFollowers(scene, layout);
     return layout;
 }
 
@@ -139,8 +186,11 @@ Layout interpolate(const Layout& from, const Layout& to, double amount) {
     for (NodePlace& node : step.nodes) {
         const auto old = oldNodes.find(node.key);
         node.opacity = blend(old == oldNodes.end() ? 0.0 : old->second->opacity, node.opacity, amount);
-        if (old != oldNodes.end())
-            node.box = blend(old->second->box, node.box, amount);
+        if (old == oldNodes.end())
+            continue;
+        const QPointF corner = node.box.topRight();
+        node.box = blend(old->second->box, node.box, amount);
+        node.handle.translate(node.box.topRight() - corner);
     }
     const auto oldEdges = byKey(from.edges);
     for (EdgePlace& edge : step.edges) {
@@ -150,39 +200,35 @@ Layout interpolate(const Layout& from, const Layout& to, double amount) {
             edge.opacity *= amount * amount * amount;
             continue;
         }
+        if (edge.quiet && old->second->route == edge.route)
+            continue;
         const QPolygonF oldRoute = subdivided(old->second->route, segmentsOf(edge.route));
         edge.route = subdivided(edge.route, segmentsOf(oldRoute));
         for (int i = 0; i < oldRoute.size(); ++i)
             edge.route[i] = blend(oldRoute[i], edge.route.at(i), amount);
-        edge.label = blend(old->second->label, edge.label, amount);
+        if (!old->second->label.isNull() && !edge.label.isNull())
+            edge.label = blend(old->second->label, edge.label, amount);
         edge.opacity = blend(old->second->opacity, edge.opacity, amount);
     }
     return step;
 }
 
-Hit hitTest(const Scene& scene, const Layout& layout, QPointF point, double tolerance) {
+Hit hitTest(const Scene& scene, const Layout& layout, QPointF point, double tolerance, const Hit& selected) {
     if (layout.shape != scene.shape)
         return {};
+    Index box = kNone;
     // Later nodes are painted over earlier ones.
-    for (Index i = layout.nodes.size(); i-- > 0;) {
-        if (layout.nodes[i].box.contains(point))
-            return {.node = i};
+    for (auto node = scene.order.rbegin(); node != scene.order.rend(); ++node) {
+        const NodePlace& place = layout.nodes[*node];
+        if (!place.handle.isNull() && grown(place.handle, 2).contains(point))
+            return {.node = *node, .handle = true};
+        if (place.box.contains(point) && !scene.nodes[*node].isBox)
+            return {.node = *node};
+        if (place.box.contains(point) && box == kNone)
+            box = *node;
     }
-    Hit hit;
-    double nearest = tolerance;
-    for (Index i = 0; i < layout.edges.size(); ++i) {
-        const EdgePlace& edge = layout.edges[i];
-        if (!scene.big && edge.label.contains(point))
-            return {.edge = i};
-        if (!grown(edge.route.boundingRect(), tolerance).contains(point))
-            continue;
-        if (const double distance = lengthOf(nearestOnLines(flattened(edge.route), point) - point);
-            distance <= nearest) {
-            nearest = distance;
-            hit.edge = i;
-        }
-    }
-    return hit;
+    const Index edge = edgeAt(scene, layout, point, tolerance, selected);
+    return edge == kNone ? Hit{.node = box} : Hit{.edge = edge};
 }
 
 } // namespace inspector

@@ -1,4 +1,4 @@
-// Where a Scene's nodes and edges go: at once in rows, properly by Graphviz, and as the user moves them.
+// Where a Scene's nodes and edges go: at once, by Graphviz for a full graph, and as the user moves them.
 #pragma once
 
 #include "base/result.h"
@@ -16,8 +16,10 @@ struct NodePlace {
     /// SceneNode::key
     std::string key;
     QRectF box;
-    /// Below 1 while it fades in.
+    /// Below 1 while it fades. A hidden node has 0, and the box of the state that hides it.
     double opacity = 1;
+    /// What to click to fold or unfold it; null if it has nothing to fold.
+    QRectF handle;
 };
 
 struct EdgePlace {
@@ -28,6 +30,8 @@ struct EdgePlace {
     /// The room for its label.
     QRectF label;
     double opacity = 1;
+    /// SceneEdge::quiet
+    bool quiet = false;
 };
 
 /// Parallel to the nodes and edges of any scene that has its `shape`. The Start marker, else the first state,
@@ -37,11 +41,13 @@ struct Layout {
     std::vector<NodePlace> nodes;
     std::vector<EdgePlace> edges;
 
-    /// Of everything that is painted, with no margin. Linear.
+    /// Of everything but the quiet edges, with no margin. Linear.
     QRectF bounds() const;
 };
 
-/// Rows by distance from the first state. Quick enough for the UI thread.
+/// Without Graphviz, and quick enough for the UI thread. It is final for all but Scene::Form::Graph.
+Layout layOut(const Scene& scene);
+/// What layOut() does for a full graph: rows by distance from the first state.
 Layout layOutInRows(const Scene& scene);
 
 struct GraphvizOptions {
@@ -53,13 +59,13 @@ struct GraphvizOptions {
 };
 /// Runs Graphviz as a child process and waits for it, so call it off the UI thread. The same scene gives the
 /// same layout. The error is a sentence for the user: it is missing, failed, ran out of time or was
-/// cancelled.
+/// cancelled. Any other form than a full graph gets layOut().
 Result<Layout> layOutWithGraphviz(const Scene& scene, const GraphvizOptions& options = {});
 
 /// The centres of the states that the user has placed, by name.
 using PlacedPositions = std::map<std::string, QPointF>;
 /// Moves those states, and routes their edges anew. Unknown names are ignored. Quick enough for each step of
-/// a drag: always pass the layout as it came from one of the functions above.
+/// a drag: always pass the layout as it came from one of the functions above. Only a full graph changes.
 Layout withPlaced(const Scene& scene, Layout layout, const PlacedPositions& placed);
 
 /// A step of the move from one layout to another, `amount` going from 0 to 1. The result has the shape of
@@ -70,10 +76,14 @@ Layout interpolate(const Layout& from, const Layout& to, double amount);
 struct Hit {
     Index node = kNone;
     Index edge = kNone;
+    /// It is the node's fold handle.
+    bool handle = false;
     explicit operator bool() const { return node != kNone || edge != kNone; }
     bool operator==(const Hit&) const = default;
 };
-/// The node at a point, else the edge whose label is there, else the nearest edge within `tolerance`.
-Hit hitTest(const Scene& scene, const Layout& layout, QPointF point, double tolerance = 6);
+/// The fold handle or node at a point, else the edge whose label is there, else the nearest edge within
+/// `tolerance`, else the innermost box. Quiet edges count only if they are notable, or `selected` shows them.
+Hit hitTest(const Scene& scene, const Layout& layout, QPointF point, double tolerance = 6,
+            const Hit& selected = {});
 
 } // namespace inspector

@@ -97,6 +97,18 @@ QPointF pointAt(const QPolygonF& route, double place) {
     return {x, y};
 }
 
+void lineTo(QPolygonF& route, QPointF end) {
+    const QPointF start = route.last();
+    if (lengthOf(end - start) > 0.01 || route.size() == 1)
+        route << blend(start, end, 1.0 / 3) << blend(start, end, 2.0 / 3) << end;
+}
+
+void swerveTo(QPolygonF& route, QPointF end, QPointF heading) {
+    const QPointF start = route.last();
+    const QPointF lead = heading * (QPointF::dotProduct(end - start, heading) / 2);
+    route << start + lead << end - lead << end;
+}
+
 QPolygonF reversed(QPolygonF route) {
     std::ranges::reverse(route);
     return route;
@@ -173,7 +185,8 @@ bool linesCross(const QPolygonF& lines, const QRectF& box) {
 }
 
 double cornerRadius(const QRectF& box) {
-    return std::min({13.0, box.width() / 2, box.height() / 2});
+    const bool isOneLine = box.height() < 28 && box.width() > box.height();
+    return std::min({isOneLine ? 7.0 : 13.0, box.width() / 2, box.height() / 2});
 }
 
 QPointF ontoOutline(const QRectF& box, QPointF point) {

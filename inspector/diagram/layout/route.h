@@ -24,6 +24,9 @@ inline int segmentsOf(const QPolygonF& route) {
     return static_cast<int>(route.size() - 1) / 3;
 }
 QPointF pointAt(const QPolygonF& route, double place);
+/// Adds a straight segment; or one that leaves and arrives in the direction of `heading`, a unit vector.
+void lineTo(QPolygonF& route, QPointF end);
+void swerveTo(QPolygonF& route, QPointF end, QPointF heading);
 QPolygonF reversed(QPolygonF route);
 /// The part from a place to the end.
 QPolygonF after(const QPolygonF& route, double place);
@@ -49,6 +52,10 @@ QPolygonF betweenOutlines(const QPolygonF& route, const QRectF& from, const QRec
 
 inline QRectF grown(const QRectF& box, double margin) {
     return box.adjusted(-margin, -margin, margin, margin);
+}
+/// Mirrored in the diagonal, so that x and y change places.
+inline QRectF transposed(const QRectF& box) {
+    return {box.topLeft().transposed(), box.size().transposed()};
 }
 inline QRectF boxAround(QPointF centre, QSizeF size) {
     return {centre - QPointF(size.width(), size.height()) / 2, size};

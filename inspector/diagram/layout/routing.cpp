@@ -8,23 +8,6 @@
 namespace inspector {
 namespace {
 
-/// Loops nest on the node's right. `inner` is the width that the loops inside this one take, with their
-/// labels.
-QPolygonF loopAt(const QRectF& box, int nesting, double inner) {
-    const double reach = inner + 30;
-    const double spread = std::min(8.0 + 11 * nesting, box.height() / 2);
-    const double rise = 15 + 18 * nesting;
-    const QPointF side(box.right(), box.center().y());
-    const QPolygonF loop({{0, -spread},
-                          {reach * 0.45, -rise * 1.3},
-                          {reach, -rise},
-                          {reach, 0},
-                          {reach, rise},
-                          {reach * 0.45, rise * 1.3},
-                          {0, spread}});
-    return betweenOutlines(loop.translated(side), box, box);
-}
-
 /// Slides apart the ends that meet one node at nearly one point, where their heads would overlap.
 void spreadEnds(const Scene& scene, Layout& layout) {
     constexpr double kApart = 13;
@@ -35,6 +18,8 @@ void spreadEnds(const Scene& scene, Layout& layout) {
     };
     std::vector<std::vector<End>> ends(scene.nodes.size());
     for (Index i = 0; i < scene.edges.size(); ++i) {
+        if (scene.edges[i].quiet)
+            continue;
         QPolygonF& route = layout.edges[i].route;
         QPointF* first = route.data();
         QPointF* last = first + route.size() - 1;
@@ -75,11 +60,11 @@ QPolygonF bowBetween(const QRectF& from, const QRectF& to, int lane) {
     return betweenOutlines(bow, from, to);
 }
 
-int nodesCrossed(const Layout& layout, const QPolygonF& route, const SceneEdge& edge) {
+int nodesCrossed(const Scene& scene, const Layout& layout, const QPolygonF& route, const SceneEdge& edge) {
     const QPolygonF lines = flattened(route);
     const QRectF reach = grown(lines.boundingRect(), 9);
     int crossed = 0;
-    for (Index i = 0; i < layout.nodes.size(); ++i) {
+    for (Index i = 0; i < layout.nodes.size() && !scene.nodes[i].isInner(); ++i) {
         const QRectF& box = layout.nodes[i].box;
         crossed +=
             i != edge.from && i != edge.to && reach.intersects(box) && linesCross(lines, grown(box, 8));
@@ -96,13 +81,17 @@ class LabelPlacer {
 public:
     LabelPlacer(const Scene& scene, Layout& layout) : m_scene(scene), m_layout(layout) {
         for (const EdgePlace& edge : layout.edges) {
-            m_lines.push_back(flattened(edge.route));
+            m_lines.push_back(edge.quiet ? QPolygonF() : flattened(edge.route));
             m_reaches.push_back(grown(m_lines.back().boundingRect(), 1));
         }
     }
 
     void place(Index edge) {
         QRectF& label = m_layout.edges[edge].label;
+        if (m_scene.edges[edge].labelSize.isEmpty()) {
+            label = {};
+            return;
+        }
         QRectF best = label;
         double least = label.isNull() ? HUGE_VAL : 1.5 + clashes(edge, label);
         const auto consider = [&](const QRectF& room, double cost) {
@@ -139,9 +128,11 @@ public:
 private:
     double clashes(Index edge, const QRectF& room) const {
         double cost = 0;
-        for (const NodePlace& node : m_layout.nodes)
-            cost += 20 * overlapOf(room, grown(node.box, 3));
+        for (Index i = 0; i < m_layout.nodes.size() && !m_scene.nodes[i].isInner(); ++i)
+            cost += 20 * overlapOf(room, grown(m_layout.nodes[i].box, 3));
         for (Index other = 0; other < m_layout.edges.size(); ++other) {
+            if (m_layout.edges[other].quiet)
+                continue;
             // Two labels one above the other would read as one.
             if (const QRectF& label = m_layout.edges[other].label; other != edge)
                 cost += 10 * overlapOf(room, label) + 0.4 * overlapOf(grown(room, 7), label);
@@ -166,15 +157,17 @@ void placeLoneNodes(const Scene& scene, Layout& layout) {
     const std::vector<bool> connected = connectedNodes(scene);
     QRectF above;
     double area = 0;
-    for (Index i = 0; i < scene.nodes.size(); ++i) {
+    for (Index i = 0; i < scene.nodes.size() && !scene.nodes[i].isInner(); ++i) {
         const QRectF& box = layout.nodes[i].box;
         if (connected[i])
             above |= box;
         else
             area += (box.width() + kGap) * (box.height() + kGap);
     }
-    for (const EdgePlace& edge : layout.edges)
-        above |= flattened(edge.route).boundingRect() | edge.label;
+    for (const EdgePlace& edge : layout.edges) {
+        if (!edge.quiet)
+            above |= flattened(edge.route).boundingRect() | edge.label;
+    }
 
     const double width = std::max({above.width(), std::sqrt(area * 2), 440.0});
     double top = above.bottom() + 2 * kGap;
@@ -193,7 +186,7 @@ void placeLoneNodes(const Scene& scene, Layout& layout) {
         used = 0;
     };
     for (Index i = 0; i < scene.nodes.size(); ++i) {
-        if (connected[i])
+        if (connected[i] || scene.nodes[i].isInner())
             continue;
         if (!row.empty() && used + layout.nodes[i].box.width() > width)
             endRow();
@@ -205,26 +198,43 @@ void placeLoneNodes(const Scene& scene, Layout& layout) {
 
 } // namespace
 
+QPolygonF loopAt(const QRectF& box, int nesting, double inner) {
+    const double reach = inner + 30;
+    const double spread = std::min(8.0 + 11 * nesting, box.height() / 2);
+    const double rise = 15 + 18 * nesting;
+    const QPointF side(box.right(), box.center().y());
+    const QPolygonF loop({{0, -spread},
+                          {reach * 0.45, -rise * 1.3},
+                          {reach, -rise},
+                          {reach, 0},
+                          {reach, rise},
+                          {reach * 0.45, rise * 1.3},
+                          {0, spread}});
+    return betweenOutlines(loop.translated(side), box, box);
+}
+
 Layout blankLayout(const Scene& scene) {
     Layout layout{.shape = scene.shape};
     for (const SceneNode& node : scene.nodes)
         layout.nodes.push_back({node.key, boxAround({}, node.size)});
     for (const SceneEdge& edge : scene.edges)
-        layout.edges.push_back({edge.key});
+        layout.edges.push_back({.key = edge.key, .quiet = edge.quiet});
     return layout;
 }
 
 std::vector<bool> connectedNodes(const Scene& scene) {
     std::vector<bool> connected(scene.nodes.size());
-    for (const SceneEdge& edge : scene.edges)
-        connected[edge.from] = connected[edge.to] = true;
+    for (const SceneEdge& edge : scene.edges) {
+        if (!edge.quiet)
+            connected[edge.from] = connected[edge.to] = true;
+    }
     return connected;
 }
 
 std::vector<Index> rowsOf(const Scene& scene) {
     std::vector<std::pair<Index, Index>> edges;
     for (const SceneEdge& edge : scene.edges) {
-        if (scene.nodes[edge.from].isState() && scene.nodes[edge.to].isState())
+        if (!edge.quiet && scene.nodes[edge.from].isState() && scene.nodes[edge.to].isState())
             edges.emplace_back(edge.from, edge.to);
     }
     std::vector<Index> rows = distancesFromFirst(scene.nodes.size(), edges);
@@ -262,7 +272,8 @@ void routeEdges(const Scene& scene, Layout& layout, const std::vector<Index>& ed
             if (taken.contains(lane))
                 continue;
             const QPolygonF route = bowBetween(layout.nodes[low].box, layout.nodes[high].box, lane);
-            if (const int crossed = scene.big ? 0 : nodesCrossed(layout, route, edge); crossed < least) {
+            if (const int crossed = scene.big ? 0 : nodesCrossed(scene, layout, route, edge);
+                crossed < least) {
                 least = crossed;
                 chosen = lane;
                 place.route = low == edge.from ? route : reversed(route);
@@ -297,6 +308,8 @@ void finishLayout(const Scene& scene, Layout& layout) {
     std::vector<Index> all;
     std::vector<Index> unrouted;
     for (Index i = 0; i < layout.edges.size(); ++i) {
+        if (scene.edges[i].quiet)
+            continue;
         all.push_back(i);
         if (layout.edges[i].route.isEmpty())
             unrouted.push_back(i);
@@ -304,16 +317,7 @@ void finishLayout(const Scene& scene, Layout& layout) {
     routeEdges(scene, layout, unrouted);
     placeLoneNodes(scene, layout);
     placeLabels(scene, layout, all);
-
-    const auto start = std::ranges::find(scene.nodes, SceneNode::Role::Start, &SceneNode::role);
-    const QPointF shift =
-        -layout.nodes[start == scene.nodes.end() ? 0 : start - scene.nodes.begin()].box.center();
-    for (NodePlace& node : layout.nodes)
-        node.box.translate(shift);
-    for (EdgePlace& edge : layout.edges) {
-        edge.route.translate(shift);
-        edge.label.translate(shift);
-    }
+    settle(scene, layout);
 }
 
 } // namespace inspector

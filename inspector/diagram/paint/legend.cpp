@@ -22,7 +22,9 @@ QString wordsFor(LegendItem item) {
                                       "from an empty stack",
                                       "to an empty stack",
                                       "warning",
-                                      "error"};
+                                      "error",
+                                      "other ways in",
+                                      "entered from many states"};
     return QLatin1String(kWords[static_cast<int>(item)]);
 }
 
@@ -52,6 +54,8 @@ std::set<LegendItem> legendOf(const Scene& scene) {
             items.insert(severity == Severity::Error ? LegendItem::Error : LegendItem::Warning);
     };
     for (const SceneEdge& edge : scene.edges) {
+        if (edge.quiet && !edge.notable)
+            continue;
         addFinding(edge.finding);
         for (const auto& [status, item] : kStatuses) {
             if (status == edge.status)
@@ -68,7 +72,9 @@ std::set<LegendItem> legendOf(const Scene& scene) {
     }
     for (const SceneNode& node : scene.nodes) {
         addFinding(node.finding);
-        if (!node.isState())
+        if (!node.waysIn.isEmpty())
+            items.insert(node.isHub ? LegendItem::Hub : LegendItem::OtherWays);
+        if (node.isMarker())
             items.insert(node.role == SceneNode::Role::Start ? LegendItem::Start : LegendItem::End);
     }
     return items;
@@ -88,6 +94,12 @@ void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPoin
     } else if (item == LegendItem::Warning || item == LegendItem::Error) {
         drawFindingMark(surface, item == LegendItem::Error ? Severity::Error : Severity::Warning, theme,
                         mark);
+    } else if (item == LegendItem::OtherWays) {
+        surface.text(left + span, Surface::Anchor::Right, TextRole::Badge, theme.mutedText,
+                     QString::fromStdString(waysInText({.otherWays = 2})));
+    } else if (item == LegendItem::Hub) {
+        for (const double gap : {0.0, 2.5})
+            surface.box(grown(boxAround(mark - QPointF(4, 0), {20, 9}), gap), 3 + gap, {}, {theme.mutedText});
     } else {
         drawArrow(surface, QPolygonF({left, left + span / 3, left + span * 2 / 3, left + span}),
                   arrowOf(sampleEdge(item), theme), theme);

@@ -18,95 +18,142 @@ constexpr double kSmallestText = 3.5;
 /// When the edges in view are longer than this together, those that are not lit are drawn one pixel wide. Qt
 /// takes some fifty times as long over a wider line, and works through its parts outside the view too.
 constexpr double kMostWidePixels = 100'000;
+/// Below the first zoom the current state gets a tag, which is drawn as at the second.
+constexpr double kTaggedZoom = 0.6;
+constexpr double kTagZoom = 0.85;
+/// Finding room for a label looks at every node.
+constexpr size_t kMostLabelSearches = 100'000;
+constexpr size_t kMostEdgesInTitle = 12;
 
-QColor translucent(QColor colour, double opacity) {
-    colour.setAlphaF(static_cast<float>(opacity));
-    return colour;
-}
-
-QPainterPath pathOf(const QPolygonF& route) {
-    QPainterPath path(route.first());
-    for (int i = 1; i + 2 < route.size(); i += 3)
-        path.cubicTo(route[i], route[i + 1], route[i + 2]);
-    return path;
-}
-
-QPainterPath closedPath(const QList<QPointF>& corners) {
-    QPainterPath path;
-    path.addPolygon(corners);
-    path.closeSubpath();
-    return path;
-}
-
-QColor colourOf(GraphStatus status, const Theme& theme, const QColor& otherwise) {
-    if (status == GraphStatus::Unexpected || status == GraphStatus::Lost)
-        return theme.error;
-    return status == GraphStatus::Gained ? theme.good : otherwise;
-}
+struct View {
+    /// Null for all of it.
+    QRectF visible;
+    /// Screen pixels for each of the diagram's, and the size of a device pixel. 0 for an export.
+    double zoom = 0;
+    double pixel = 0;
+    /// For the edges' titles; may be null.
+    const Graph* graph = nullptr;
+    bool quietEdges = false;
+};
 
 class DiagramDrawer {
 public:
     DiagramDrawer(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme,
-                  const Highlights& highlights)
+                  const Highlights& highlights, const View& view)
         : m_surface(surface), m_scene(scene), m_layout(layout), m_theme(theme), m_highlights(highlights),
-          m_stacked(flagsOf(highlights.stack)),
-          m_matched(flagsOf(highlights.matches.value_or(std::vector<Index>()))) {}
+          m_view(view), m_selected(scene.standIn(highlights.selected.node)),
+          m_hovered(scene.standIn(highlights.hovered.node)), m_looks(scene.nodes.size()),
+          m_breaks(scene.edges.size()) {
+        gatherLooks();
+    }
 
-    /// `pixel` is the size of one on screen, or 0 for an export.
-    void draw(const QRectF& visible, double pixel) {
-        const auto isVisible = [&](const QRectF& box) {
-            return visible.isNull() || visible.intersects(grown(box, 30));
+    /// Quiet edges cross the states, so they go on top.
+    void draw() {
+        std::vector<Index> loud;
+        std::vector<Index> quiet;
+        for (const Index edge : edgesInView())
+            (m_scene.edges[edge].quiet ? quiet : loud).push_back(edge);
+        drawNodes(true);
+        for (const Index edge : loud)
+            drawEdge(edge);
+        const auto lit = std::ranges::find_if(loud, [&](Index edge) { return isLit(edge); });
+        std::for_each(loud.begin(), lit, [&](Index edge) { drawLabel(edge); });
+        drawNodes(false);
+        for (const Index edge : quiet)
+            drawEdge(edge);
+        std::for_each(lit, loud.end(), [&](Index edge) { drawLabel(edge); });
+        m_searchesLeft = kMostLabelSearches / std::max<size_t>(m_taken.size(), 1);
+        std::for_each(quiet.rbegin(), quiet.rend(), [&](Index edge) { drawLabel(edge); });
+        drawTag();
+    }
+
+private:
+    void gatherLooks() {
+        const auto mark = [&](const std::vector<Index>& nodes, bool NodeLook::*flag) {
+            for (const Index node : nodes) {
+                if (node < m_looks.size())
+                    m_looks[m_scene.standIn(node)].*flag = true;
+            }
         };
+        const std::vector<Index>& stack = m_highlights.stack;
+        mark(stack, &NodeLook::stacked);
+        if (!stack.empty())
+            mark(m_scene.form == Scene::Form::Set ? stack : std::vector{stack.back()}, &NodeLook::topmost);
+        mark(m_highlights.innerStates, &NodeLook::stacked);
+        mark(m_highlights.breakNodes, &NodeLook::hasBreakpoint);
+        mark(m_highlights.matches.value_or(std::vector<Index>()), &NodeLook::matched);
+        mark({m_selected}, &NodeLook::selected);
+        mark({m_hovered}, &NodeLook::hovered);
+        for (Index i = 0; i < m_looks.size(); ++i) {
+            m_looks[i].showsHandle = m_view.zoom > 0;
+            m_looks[m_scene.standIn(i)].instances +=
+                i < m_highlights.instances.size() ? m_highlights.instances[i] : 0;
+        }
+        for (const Index edge : m_highlights.breakEdges) {
+            if (edge < m_breaks.size())
+                m_breaks[edge] = true;
+        }
+    }
+
+    bool isVisible(const QRectF& box) const {
+        return m_view.visible.isNull() || m_view.visible.intersects(grown(box, 30));
+    }
+
+    /// The lit ones last, and the cursor's after those.
+    std::vector<Index> edgesInView() {
         std::vector<Index> edges;
         double length = 0;
         for (Index i = 0; i < m_scene.edges.size(); ++i) {
+            if (isOnDemand(i) && !m_view.quietEdges)
+                continue;
             const QRectF box = m_layout.edges[i].route.boundingRect();
             if (isVisible(box) || isVisible(m_layout.edges[i].label)) {
                 edges.push_back(i);
                 length += lengthOf(box.bottomRight() - box.topLeft());
             }
         }
-        if (pixel > 0 && length > kMostWidePixels * pixel)
-            m_widestLine = pixel * 0.99;
-        const auto lit =
-            std::stable_partition(edges.begin(), edges.end(), [&](Index i) { return !isLit(i); });
-        for (const Index edge : edges)
-            drawEdge(edge);
-        for (auto edge = edges.begin(); edge != lit; ++edge)
-            drawLabel(*edge);
-        for (Index i = 0; i < m_scene.nodes.size(); ++i) {
-            if (isVisible(m_layout.nodes[i].box))
-                drawNode(i);
-        }
-        for (auto edge = lit; edge != edges.end(); ++edge)
-            drawLabel(*edge);
+        if (m_view.pixel > 0 && length > kMostWidePixels * m_view.pixel)
+            m_widestLine = m_view.pixel * 0.99;
+        std::ranges::stable_sort(edges, {}, [&](Index i) { return isLit(i) + isSingledOut(i); });
+        return edges;
     }
 
-private:
-    std::vector<bool> flagsOf(const std::vector<Index>& nodes) const {
-        std::vector<bool> flags(m_scene.nodes.size());
-        for (const Index node : nodes) {
-            if (node < flags.size())
-                flags[node] = true;
-        }
-        return flags;
+    bool touches(Index node, Index edge) const {
+        return node == m_scene.edges[edge].from || node == m_scene.edges[edge].to;
     }
 
-    bool touches(const Hit& hit, Index edge) const {
-        return hit.edge == edge || hit.node == m_scene.edges[edge].from || hit.node == m_scene.edges[edge].to;
+    bool isSingledOut(Index edge) const {
+        return edge == m_highlights.currentEdge || edge == m_highlights.selected.edge ||
+               edge == m_highlights.hovered.edge;
     }
 
     bool isLit(Index edge) const {
-        return edge == m_highlights.currentEdge || touches(m_highlights.selected, edge) ||
-               touches(m_highlights.hovered, edge);
+        return isSingledOut(edge) || touches(m_selected, edge) || touches(m_hovered, edge);
+    }
+
+    bool isOnDemand(Index index) const {
+        const SceneEdge& edge = m_scene.edges[index];
+        return edge.quiet && !edge.notable && !m_breaks[index] && !isLit(index);
     }
 
     /// An edge that has a status keeps the colour that goes with it.
     QColor litColour(Index edge) const {
-        QColor colour = touches(m_highlights.selected, edge) ? m_theme.link : m_theme.text;
+        const bool isSelected = edge == m_highlights.selected.edge || touches(m_selected, edge);
+        QColor colour = isSelected ? m_theme.link : m_theme.text;
         if (edge == m_highlights.currentEdge)
             colour = m_theme.emphasis;
         return colourOf(m_scene.edges[edge].status, m_theme, colour);
+    }
+
+    QString titleOf(const SceneEdge& edge) const {
+        std::vector<std::string> lines;
+        for (size_t i = 0; i <= edge.merged.size() && i < kMostEdgesInTitle; ++i) {
+            const GraphEdge& part = m_view.graph->edges[i == 0 ? edge.edge : edge.merged[i - 1]];
+            lines.push_back(edgeTitle(*m_view.graph, part, edge.count > 0));
+        }
+        if (lines.size() <= edge.merged.size())
+            lines.push_back(moreText(edge.merged.size() + 1 - lines.size()));
+        return QString::fromStdString(joined(lines, "\n"));
     }
 
     Group groupOf(const char* role, Index edge) const {
@@ -118,16 +165,26 @@ private:
     }
 
     void drawEdge(Index index) {
+        const SceneEdge& edge = m_scene.edges[index];
         const QPolygonF& route = m_layout.edges[index].route;
-        Arrow arrow = arrowOf(m_scene.edges[index], m_theme);
+        Arrow arrow = arrowOf(edge, m_theme);
+        arrow.small = m_scene.form != Scene::Form::Graph;
+        arrow.sharesStart = m_scene.form == Scene::Form::Map && !edge.quiet;
+        if (arrow.small || edge.quiet)
+            arrow.stroke.width = std::min(0.6 + arrow.stroke.width * 0.45, 2.0);
         if (isLit(index)) {
             arrow.stroke.colour = litColour(index);
             arrow.stroke.width = std::max(arrow.stroke.width, index == m_highlights.currentEdge ? 2.4 : 1.7);
-        } else if (m_scene.big) {
-            arrow.stroke.colour = mixed(arrow.stroke.colour, m_theme.canvas, 0.35);
+        } else if (isOnDemand(index)) {
+            arrow.stroke.colour = colourOf(edge.status, m_theme, m_theme.link);
+        } else {
+            arrow.stroke.colour = mixed(arrow.stroke.colour, m_theme.canvas, m_scene.big ? 0.35 : 0);
             arrow.stroke.width = std::min(arrow.stroke.width, m_widestLine);
         }
-        m_surface.begin(groupOf("edge", index));
+        Group group = groupOf(isOnDemand(index) ? "edge quiet" : "edge", index);
+        if (m_view.graph && m_surface.hasTitles())
+            group.title = titleOf(edge);
+        m_surface.begin(group);
         if (index == m_highlights.selected.edge)
             m_surface.shape(pathOf(route), {}, {translucent(m_theme.link, 0.25), 9});
         if (m_surface.shows(TextRole::Title))
@@ -137,31 +194,68 @@ private:
         m_surface.end();
     }
 
+    double labelWidth(const SceneEdge& edge) const {
+        double width = 0;
+        for (const QString& line : edge.label)
+            width = std::max(width, m_surface.fonts().width(TextRole::Label, line));
+        return width;
+    }
+
+    /// On the line, clear of states and labels. Null if there is no such place, and the edge is one of many.
+    QRectF roomForQuietLabel(Index index, const QPolygonF& lines) {
+        const SceneEdge& edge = m_scene.edges[index];
+        const QSizeF size(labelWidth(edge) + 2 * kLabelPadding,
+                          edge.label.size() * styleOf(TextRole::Label).lineHeight + 1);
+        const bool searches = m_searchesLeft > 0;
+        m_searchesLeft -= searches;
+        for (int i = 0; i < 15 && searches; ++i) {
+            const double fraction = 0.5 + (i % 2 == 0 ? i : -i - 1) * 0.028;
+            const QRectF room = boxAround(alongLines(lines, fraction).first, size);
+            if (std::ranges::any_of(m_taken, [&](const QRectF& box) { return box.intersects(room); }) ||
+                (m_view.zoom == 0 && !m_extent.contains(room)))
+                continue;
+            if (!isOnDemand(index))
+                m_taken.push_back(room);
+            return room;
+        }
+        return isSingledOut(index) ? boxAround(alongLines(lines, 0.5).first, size) : QRectF();
+    }
+
     void drawLabel(Index index) {
         const SceneEdge& edge = m_scene.edges[index];
-        const bool hasText = (!m_scene.big || isLit(index)) && m_surface.shows(TextRole::Label);
-        if (!hasText && edge.finding == Severity::Off)
+        const bool hasText =
+            !edge.label.isEmpty() && (!m_scene.big || isLit(index)) && m_surface.shows(TextRole::Label);
+        if (!hasText && edge.finding == Severity::Off && !m_breaks[index])
             return;
-        const QRectF& room = m_layout.edges[index].label;
-        const QPolygonF lines = flattened(m_layout.edges[index].route);
-        m_surface.begin(groupOf("label", index));
-        if (hasText)
+        const QPolygonF& route = m_layout.edges[index].route;
+        const QPolygonF lines = flattened(route);
+        const QRectF room =
+            edge.quiet && hasText ? roomForQuietLabel(index, lines) : m_layout.edges[index].label;
+        m_surface.begin(groupOf(isOnDemand(index) ? "label quiet" : "label", index));
+        if (hasText && !room.isNull())
             drawLabelText(index, room, lines);
-        if (edge.finding != Severity::Off) {
-            const QPointF early = alongLines(lines, 0.3).first;
-            const QPointF late = alongLines(lines, 0.62).first;
-            const bool isEarly = lengthOf(early - room.center()) > lengthOf(late - room.center());
-            drawFindingMark(m_surface, edge.finding, m_theme, isEarly ? early : late);
+        if (hasText && !edge.quiet)
+            m_taken.push_back(room);
+
+        QPointF first = alongLines(lines, 0.3).first;
+        QPointF second = alongLines(lines, 0.62).first;
+        if (lengthOf(first - room.center()) < lengthOf(second - room.center()))
+            std::swap(first, second);
+        if (m_scene.form == Scene::Form::Map && !edge.quiet) {
+            first = route.size() > 4 ? route[route.size() - 4] : pointAt(route, 0.4) - QPointF(12, 0);
+            second = first - QPointF(13, 0);
         }
+        if (edge.finding != Severity::Off)
+            drawFindingMark(m_surface, edge.finding, m_theme, first);
+        if (m_breaks[index])
+            drawBreakpointMark(m_surface, m_theme, edge.finding == Severity::Off ? first : second);
         m_surface.end();
     }
 
     void drawLabelText(Index index, const QRectF& room, const QPolygonF& lines) {
         const SceneEdge& edge = m_scene.edges[index];
         const double lineHeight = styleOf(TextRole::Label).lineHeight;
-        double width = 0;
-        for (const QString& line : edge.label)
-            width = std::max(width, m_surface.fonts().width(TextRole::Label, line));
+        const double width = labelWidth(edge);
         // The room allows for a larger count, so the text keeps to the side where its line is.
         const QPointF slack((room.width() - width) / 2 - kLabelPadding, 0);
         const auto gapAt = [&](QPointF centre) { return lengthOf(nearestOnLines(lines, centre) - centre); };
@@ -170,8 +264,9 @@ private:
         const auto anchor = static_cast<Anchor>(side + 1);
         const QPointF centre = room.center() + slack * side;
         const double x = centre.x() + side * width / 2;
-        m_surface.box(boxAround(centre, {width + 2, room.height() - 2}), 3,
-                      translucent(m_theme.canvas, 0.85));
+        const bool isOnLine = m_scene.form != Scene::Form::Graph || edge.quiet;
+        m_surface.box(boxAround(centre, {width + (isOnLine ? 5 : 2), room.height() - 2}), 3,
+                      isOnLine ? m_theme.canvas : translucent(m_theme.canvas, 0.85));
         const QColor colour =
             isLit(index) ? litColour(index) : colourOf(edge.status, m_theme, m_theme.mutedText);
         for (int i = 0; i < edge.label.size(); ++i)
@@ -179,88 +274,50 @@ private:
                            edge.label[i]);
     }
 
-    void drawNode(Index index) {
-        const SceneNode& node = m_scene.nodes[index];
-        const QRectF& box = m_layout.nodes[index].box;
-        const double dimming = m_highlights.matches && !m_matched[index] ? kDimmed : 1;
-        Group group{node.isState() ? "node" : "marker", m_layout.nodes[index].opacity * dimming};
-        group.numbers = {{"node", index}};
-        if (node.title.size() > 1)
-            group.title = QString::fromStdString(joined(shownLines(node.name), "\n"));
-        m_surface.begin(group);
-        const auto ring = [&](double gap, const QColor& colour) {
-            m_surface.box(grown(box, gap), cornerRadius(box) + gap, {}, {colour, 2});
-        };
-        if (m_matched[index])
-            ring(index == m_highlights.selected.node ? 8 : 5, m_theme.emphasis);
-        if (index == m_highlights.selected.node)
-            ring(5, m_theme.link);
-        if (node.isState())
-            drawState(index, box);
-        else
-            drawMarker(m_surface, node.role, box, m_theme.mutedText);
+    /// The whole name, where the node shows less than that.
+    static QString titleOf(const SceneNode& node) {
+        if (node.role == SceneNode::Role::Region || node.isMarker())
+            return QString::fromStdString(shownName(node.machine));
+        const QString name = QString::fromStdString(joined(shownLines(node.name), "\n"));
+        if (node.compact && !node.caption.isEmpty())
+            return name + '\n' + node.caption;
+        return node.title == QStringList(name) ? QString() : name;
+    }
+
+    void drawNodes(bool boxes) {
+        constexpr const char* kRoles[] = {"node", "marker", "marker", "region", "inner"};
+        for (const Index index : m_scene.order) {
+            const SceneNode& node = m_scene.nodes[index];
+            const NodePlace& place = m_layout.nodes[index];
+            if (node.isBox != boxes || !isVisible(place.box | place.handle))
+                continue;
+            const double dimming = m_highlights.matches && !m_looks[index].matched ? kDimmed : 1;
+            Group group{boxes ? "node box" : kRoles[static_cast<int>(node.role)], place.opacity * dimming};
+            group.numbers = {{"node", index}};
+            group.title = m_surface.hasTitles() ? titleOf(node) : QString();
+            m_surface.begin(group);
+            drawNode(m_surface, node, place, m_looks[index], m_theme);
+            m_surface.end();
+            m_taken.push_back(boxes ? QRectF(place.box.topLeft(), node.size) : place.box);
+            m_extent |= grown(place.box, 20);
+        }
+    }
+
+    void drawTag() {
+        const Index index = m_highlights.stack.empty() ? kNone : m_scene.standIn(m_highlights.stack.back());
+        if (index == kNone || !m_highlights.tagsCurrent || m_view.zoom <= 0 || m_view.zoom >= kTaggedZoom ||
+            m_scene.form == Scene::Form::Set)
+            return;
+        const double scale = kTagZoom / m_view.zoom;
+        QPointF centre = m_layout.nodes[index].box.center();
+        if (m_view.visible.contains(centre)) {
+            const QSizeF half = nameTagSize(m_surface.fonts(), m_scene.nodes[index]) * scale / 2;
+            centre = nearestIn(
+                m_view.visible.adjusted(half.width(), half.height(), -half.width(), -half.height()), centre);
+        }
+        m_surface.begin({.role = "current", .offset = centre, .scale = scale});
+        drawNameTag(m_surface, m_scene.nodes[index], m_theme);
         m_surface.end();
-    }
-
-    void drawState(Index index, const QRectF& box) {
-        const SceneNode& node = m_scene.nodes[index];
-        const QColor colour = m_theme.stateColour(node.colour);
-        const bool topmost = m_stacked[index] && index == m_highlights.stack.back();
-        const bool absent = !node.visited || node.status == GraphStatus::Lost;
-        QColor fill = absent ? m_theme.canvas : mixed(m_theme.card, colour, m_theme.isDark ? 0.03 : 0.05);
-        Stroke border{colour, 1.4, absent ? Dash::Dashed : Dash::Solid};
-        if (m_stacked[index]) {
-            fill = m_theme.stateFill(node.colour, topmost);
-            border.width = topmost ? 3.4 : 2.4;
-        }
-        if (index == m_highlights.hovered.node)
-            fill = mixed(fill, colour, 0.1);
-        // From afar a thin border would vanish, and the colour with it.
-        if (!m_surface.shows(TextRole::Name) && !absent)
-            fill = mixed(fill, colour, 0.6);
-        if (topmost)
-            m_surface.box(grown(box, 5), cornerRadius(box) + 5, translucent(colour, 0.2));
-        m_surface.box(box, cornerRadius(box), fill, border);
-        drawContents(node, box, absent);
-
-        if (node.finding != Severity::Off)
-            drawFindingMark(m_surface, node.finding, m_theme, box.topRight() + QPointF(-4, 2));
-        if (index < m_highlights.instances.size() && m_highlights.instances[index] > 0) {
-            const QString count = QString::number(m_highlights.instances[index]);
-            const double width = std::max(18.0, m_surface.fonts().width(TextRole::Badge, count) + 10);
-            const QRectF badge(box.left() - 7, box.top() - 9, width, 18);
-            m_surface.box(badge, 9, colour, {m_theme.canvas, 1.5});
-            m_surface.text(badge.center(), Anchor::Middle, TextRole::Badge, m_theme.textOnState, count);
-        }
-    }
-
-    void drawContents(const SceneNode& node, const QRectF& box, bool absent) {
-        const double textHeight = node.title.size() * styleOf(TextRole::Name).lineHeight +
-                                  (node.note.isEmpty() ? 1 : 2) * styleOf(TextRole::Caption).lineHeight;
-        double y = box.center().y() - textHeight / 2;
-        if (!node.picture.isNull()) {
-            y = box.bottom() - kNodePadding - textHeight;
-            QRectF frame = grown(box, -kPictureInset);
-            frame.setBottom(y - kNodePadding);
-            if (frame.height() > 1) {
-                const QSizeF size = QSizeF(node.picture.size()).scaled(frame.size(), Qt::KeepAspectRatio);
-                m_surface.image(boxAround(frame.center(), size), node.picture);
-            }
-        }
-        const auto line = [&](TextRole role, const QColor& colour, const QString& text) {
-            const double height = styleOf(role).lineHeight;
-            m_surface.text({box.center().x(), y + height / 2}, Anchor::Middle, role, colour, text);
-            y += height;
-        };
-        if (node.name.empty())
-            line(TextRole::Name, m_theme.faintText, QStringLiteral("(no name)"));
-        for (const QString& text : node.name.empty() ? QStringList() : node.title)
-            line(TextRole::Name, absent ? m_theme.faintText : m_theme.text, text);
-        line(TextRole::Caption, m_theme.mutedText, node.caption);
-        if (!node.note.isEmpty()) {
-            const QColor plain = node.status == GraphStatus::Plain ? m_theme.warning : m_theme.faintText;
-            line(TextRole::Badge, colourOf(node.status, m_theme, plain), node.note);
-        }
     }
 
     Surface& m_surface;
@@ -268,87 +325,36 @@ private:
     const Layout& m_layout;
     const Theme& m_theme;
     const Highlights& m_highlights;
-    std::vector<bool> m_stacked;
-    std::vector<bool> m_matched;
+    View m_view;
+    Index m_selected;
+    Index m_hovered;
+    /// By node, and by edge.
+    std::vector<NodeLook> m_looks;
+    std::vector<bool> m_breaks;
+    /// What a quiet edge's label must keep clear of, and in an export stay within.
+    std::vector<QRectF> m_taken;
+    QRectF m_extent;
+    size_t m_searchesLeft = 0;
     double m_widestLine = HUGE_VAL;
 };
 
 } // namespace
 
-Arrow arrowOf(const SceneEdge& edge, const Theme& theme) {
-    Stroke stroke{colourOf(edge.status, theme, theme.edge)};
-    stroke.width = std::min(1.2 + 0.27 * std::log2(std::max<double>(edge.count, 1)), 3.2);
-    if (edge.status == GraphStatus::Expected)
-        stroke.colour = mixed(theme.edge, theme.canvas, 0.3);
-    else if (edge.status != GraphStatus::Plain || edge.forced)
-        stroke.width = std::max(stroke.width, 2.0);
-    if (edge.forced)
-        stroke.dash = Dash::Dotted;
-    else if (edge.status == GraphStatus::Expected || edge.status == GraphStatus::Lost)
-        stroke.dash = Dash::Dashed;
-    return {stroke, edge.isPop, edge.pop != kNone};
-}
-
-void drawArrow(Surface& surface, const QPolygonF& route, const Arrow& arrow, const Theme& theme) {
-    const double length = 7 + arrow.stroke.width * 1.3;
-    // The tip stops short of the node's border, and the line at the head's base.
-    const auto takeHead = [&](QPolygonF& line) {
-        const QPointF end = line.first();
-        line = withoutStart(line, length + 2);
-        const QPointF back = unitOf(line.first() - end);
-        const QPointF wing = QPointF(-back.y(), back.x()) * length * 0.4;
-        const QPointF base = end + back * (length + 2);
-        return closedPath({end + back * 2, base + wing, base - wing});
-    };
-    QPolygonF line = route;
-    const QPainterPath tail = arrow.twoHeaded ? takeHead(line) : QPainterPath();
-    line = reversed(line);
-    const QPainterPath head = takeHead(line);
-    const Stroke outline{arrow.stroke.colour, std::min(arrow.stroke.width, 1.5)};
-    surface.shape(pathOf(line), {}, arrow.stroke);
-    surface.shape(head, arrow.hollowHead ? theme.canvas : arrow.stroke.colour, outline);
-    if (arrow.twoHeaded)
-        surface.shape(tail, theme.canvas, outline);
-}
-
-void drawMarker(Surface& surface, SceneNode::Role role, const QRectF& box, const QColor& colour) {
-    const bool isEnd = role == SceneNode::Role::End;
-    const QRectF dot = grown(box, isEnd ? -box.width() * 0.22 : -0.5);
-    surface.box(dot, dot.width() / 2, colour);
-    if (isEnd)
-        surface.box(box, box.width() / 2, {}, {colour, 1.4});
-}
-
-void drawFindingMark(Surface& surface, Severity severity, const Theme& theme, QPointF centre) {
-    QPainterPath sign;
-    const auto stroke = [&](QPointF from, QPointF to) {
-        sign.moveTo(centre + from);
-        sign.lineTo(centre + to);
-    };
-    if (severity == Severity::Warning) {
-        const QPainterPath triangle =
-            closedPath({centre + QPointF(0, -6), centre + QPointF(6.5, 5.5), centre + QPointF(-6.5, 5.5)});
-        surface.shape(triangle, theme.warning, {theme.warning, 2});
-        stroke({0, -2.2}, {0, 1.2});
-        stroke({0, 3.9}, {0, 4});
-    } else if (severity == Severity::Error) {
-        surface.box(boxAround(centre, {14, 14}), 7, theme.error);
-        stroke({-2.6, -2.6}, {2.6, 2.6});
-        stroke({-2.6, 2.6}, {2.6, -2.6});
-    }
-    surface.shape(sign, {}, {theme.canvas, 1.7});
-}
-
-void drawDiagram(Surface& surface, const Scene& scene, const Layout& layout, const Theme& theme) {
-    DiagramDrawer(surface, scene, layout, theme, {}).draw({}, 0);
+void drawDiagram(Surface& surface, const Graph& graph, const Scene& scene, const Layout& layout,
+                 const Theme& theme, bool quietEdges) {
+    DiagramDrawer(surface, scene, layout, theme, {}, {.graph = &graph, .quietEdges = quietEdges}).draw();
 }
 
 void paintDiagram(QPainter& painter, const Scene& scene, const Layout& layout, const Theme& theme,
                   const Highlights& highlights, const QRectF& visible) {
     PainterSurface surface(painter, kSmallestText);
-    const double pixel = 1 / std::sqrt(std::abs(painter.deviceTransform().determinant()));
+    const auto zoomOf = [](const QTransform& transform) {
+        return std::sqrt(std::abs(transform.determinant()));
+    };
+    const View view{visible, zoomOf(painter.worldTransform()),
+                    visible.isNull() ? 0 : 1 / zoomOf(painter.deviceTransform())};
     if (layout.shape == scene.shape)
-        DiagramDrawer(surface, scene, layout, theme, highlights).draw(visible, visible.isNull() ? 0 : pixel);
+        DiagramDrawer(surface, scene, layout, theme, highlights, view).draw();
 }
 
 void paintFindingMark(QPainter& painter, Severity severity, const Theme& theme, QPointF centre) {

@@ -1,15 +1,16 @@
 #include "diagram/paint/surface.h"
 
 #include <QFontMetricsF>
+#include <QHash>
 #include <QPainter>
 
 #include <cmath>
 
 namespace inspector {
 
-DiagramFonts::DiagramFonts() {
-    for (const TextRole role :
-         {TextRole::Title, TextRole::Name, TextRole::Label, TextRole::Caption, TextRole::Badge}) {
+DiagramFonts::DiagramFonts() : m_key(QFont().key()) {
+    for (const TextRole role : {TextRole::Title, TextRole::Name, TextRole::Label, TextRole::Caption,
+                                TextRole::Badge, TextRole::CompactName}) {
         QFont& font = m_fonts.emplace_back();
         font.setPixelSize(styleOf(role).pixels);
         font.setBold(styleOf(role).bold);
@@ -19,11 +20,23 @@ DiagramFonts::DiagramFonts() {
 }
 
 double DiagramFonts::width(TextRole role, const QString& text) const {
-    return QFontMetricsF(font(role)).horizontalAdvance(text);
+    // Shaping is most of the work of making a scene, and a live game's names hardly change.
+    constexpr qsizetype kMostRemembered = 50'000;
+    thread_local QString key;
+    thread_local QHash<std::pair<int, QString>, double> widths;
+    if (key != m_key || widths.size() > kMostRemembered) {
+        key = m_key;
+        widths.clear();
+    }
+    double& width = widths[{static_cast<int>(role), text}];
+    if (width == 0 && !text.isEmpty())
+        width = QFontMetricsF(font(role)).horizontalAdvance(text);
+    return width;
 }
 
 QString DiagramFonts::elided(TextRole role, const QString& text, double room) const {
-    return QFontMetricsF(font(role)).elidedText(text, Qt::ElideMiddle, room);
+    return width(role, text) <= room ? text
+                                     : QFontMetricsF(font(role)).elidedText(text, Qt::ElideMiddle, room);
 }
 
 QList<double> dashLengths(Dash dash, double width) {
@@ -56,9 +69,15 @@ void PainterSurface::begin(const Group& group) {
         m_painter.setOpacity(m_painter.opacity() * group.opacity);
     if (!group.offset.isNull())
         m_painter.translate(group.offset);
+    if (group.scale != 1)
+        m_painter.scale(group.scale, group.scale);
+    m_outerZooms.push_back(m_zoom);
+    m_zoom *= group.scale;
 }
 
 void PainterSurface::end() {
+    m_zoom = m_outerZooms.back();
+    m_outerZooms.pop_back();
     m_painter.restore();
 }
 

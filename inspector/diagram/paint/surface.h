@@ -12,15 +12,15 @@ class QPainter;
 
 namespace inspector {
 
-enum class TextRole : uint8_t { Title, Name, Label, Caption, Badge };
+enum class TextRole : uint8_t { Title, Name, Label, Caption, Badge, CompactName };
 struct TextStyle {
     int pixels;
     bool bold;
     double lineHeight;
 };
 constexpr TextStyle styleOf(TextRole role) {
-    constexpr TextStyle kStyles[] = {
-        {20, true, 28}, {14, true, 18}, {12, false, 15}, {11, false, 14}, {11, true, 14}};
+    constexpr TextStyle kStyles[] = {{20, true, 28},  {14, true, 18}, {12, false, 15},
+                                     {11, false, 14}, {11, true, 14}, {14, false, 18}};
     return kStyles[static_cast<int>(role)];
 }
 
@@ -34,6 +34,8 @@ public:
 
 private:
     std::vector<QFont> m_fonts;
+    /// QFont::key() of the application's font.
+    QString m_key;
 };
 
 /// A picture lies this far inside its node's border.
@@ -42,6 +44,11 @@ constexpr double kPictureInset = 7;
 constexpr double kNodePadding = 6;
 /// Left and right of an edge's label.
 constexpr double kLabelPadding = 3;
+/// Left and right of a compact node's words, and between them.
+constexpr double kCompactPadding = 9;
+constexpr double kWordGap = 6;
+/// Of a compact node's line of words, and of a region's heading.
+constexpr double kCompactHeight = 24;
 
 enum class Dash : uint8_t { Solid, Dashed, Dotted };
 /// The lengths of a dash and its gap, for round caps.
@@ -64,6 +71,8 @@ struct Group {
     std::vector<std::pair<const char*, uint32_t>> numbers;
     /// An SVG's tooltip.
     QString title;
+    /// Applied after `offset`.
+    double scale = 1;
 };
 
 class Surface {
@@ -79,6 +88,8 @@ public:
     virtual void text(QPointF at, Anchor anchor, TextRole role, const QColor& colour,
                       const QString& line) = 0;
     virtual void image(const QRectF& box, const QImage& image) = 0;
+    /// Whether it has a use for Group::title.
+    virtual bool hasTitles() const { return false; }
     /// False where the text would be too small to read.
     virtual bool shows(TextRole) const { return true; }
 
@@ -108,7 +119,9 @@ public:
 
 private:
     QPainter& m_painter;
+    /// Device pixels for each of the diagram's, in the open group and in those around it.
     double m_zoom;
+    std::vector<double> m_outerZooms;
     double m_smallestText;
 };
 

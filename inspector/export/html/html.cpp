@@ -144,7 +144,7 @@ private:
 
     std::string diagramOf(const MachinePanel& panel) {
         const auto draw = [&](Surface& surface, const Theme& theme) {
-            drawDiagram(surface, panel.scene, panel.layout, theme);
+            drawDiagram(surface, panel.graph, panel.scene, panel.layout, theme);
         };
         std::string legend;
         const DiagramFonts fonts;

@@ -29,10 +29,12 @@ std::string titleOf(const ExportContext& context) {
 std::string subtitleOf(const ExportContext& context, const std::vector<MachinePanel>& panels) {
     std::vector<std::string> parts;
     if (panels.size() == 1)
-        parts = {shownName(panels[0].graph.machine), graphSummary(panels[0].graph)};
+        parts = {shownName(panels[0].graph.machine)};
     else
         parts = {countOf(panels.size(), "machine")};
-    if (context.histories.size() > 1)
+    if (panels.size() == 1 && context.options.figures)
+        parts.push_back(graphSummary(panels[0].graph));
+    if (context.histories.size() > 1 && context.options.figures)
         parts.push_back(countOf(context.histories.size(), "run"));
     Clock clock = Clock::Time;
     uint64_t lost = 0;
@@ -55,7 +57,7 @@ std::string subtitleOf(const ExportContext& context, const std::vector<MachinePa
 }
 
 QString headingOf(const MachinePanel& panel, const DiagramFonts& fonts) {
-    return fonts.elided(TextRole::Name, QString::fromStdString(shownName(panel.graph.machine)), 320);
+    return fonts.elided(TextRole::Name, QString::fromStdString(machineHeading(panel.graph)), 480);
 }
 
 /// Panels go side by side, in further rows where the page would become a ribbon. Returns their extent.
@@ -106,7 +108,44 @@ void arrange(DiagramPage& page) {
     page.size = QSizeF(width + 2 * kMargin, next.y() + kLegendRowHeight + kMargin - 6).toSize();
 }
 
+/// A machine that was not chosen still shows inside its state.
+std::vector<Graph> graphsInside(const Graph& outer, const std::vector<Graph>& chosen,
+                                const ExportContext& context) {
+    std::vector<Graph> inner;
+    for (const Graph& graph : chosen) {
+        if (graph.homeMachine == outer.machine)
+            inner.push_back(graph);
+    }
+    const GraphFilter& filter = context.options.filter;
+    for (const HistoryPtr& history : context.histories) {
+        for (const Machine& machine : history->machines()) {
+            if (machine.home.machine != kNone &&
+                history->machine(machine.home.machine).name == outer.machine &&
+                std::ranges::count(inner, machine.name, &Graph::machine) == 0)
+                inner.push_back(buildGraph(context.histories, machine.name, {filter.fromNs, filter.toNs}));
+        }
+    }
+    return inner;
+}
+
 } // namespace
+
+std::optional<Error> layOutPanel(MachinePanel& panel, const ExportContext& context, double done,
+                                 std::set<std::string>& notesGiven) {
+    panel.scene = makeScene(panel.graph, panel.options);
+    std::optional<Error> cancelled;
+    const auto isCancelled = [&] { return (cancelled = context.report(done)).has_value(); };
+    Result<Layout> layout = layOutWithGraphviz(panel.scene, {.cancelled = isCancelled});
+    if (cancelled)
+        return cancelled;
+    if (!layout && notesGiven.insert(layout.error()).second)
+        context.observer.note(layout.error() + " The states are laid out in rows instead.");
+    panel.layout = layout ? std::move(*layout) : layOut(panel.scene);
+    const std::map<std::string, PlacedPositions>& placed = context.options.placed;
+    if (const auto found = placed.find(panel.graph.machine); found != placed.end())
+        panel.layout = withPlaced(panel.scene, std::move(panel.layout), found->second);
+    return std::nullopt;
+}
 
 Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
     const ExportOptions& options = context.options;
@@ -121,25 +160,23 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
     }
 
     std::vector<Graph> graphs = context.graphs();
-    std::set<std::string> layoutErrors;
     for (Graph& graph : graphs) {
         for (size_t i = 0; i < context.histories.size() && options.findings; ++i)
             markFindings(graph, *context.histories[i], page.findings[i]);
+    }
+    std::set<std::string> notesGiven;
+    for (const Graph& graph : graphs) {
         const double done = 0.4 + share(page.panels.size(), graphs.size());
-        MachinePanel& panel = page.panels.emplace_back(MachinePanel{std::move(graph)});
-        panel.summary = QString::fromStdString(graphSummary(panel.graph));
-        panel.scene = makeScene(panel.graph, options.pictures);
-
-        std::optional<Error> cancelled;
-        const auto isCancelled = [&] { return (cancelled = context.report(done)).has_value(); };
-        Result<Layout> layout = layOutWithGraphviz(panel.scene, {.cancelled = isCancelled});
-        if (cancelled)
+        MachinePanel& panel = page.panels.emplace_back(MachinePanel{graph});
+        panel.summary = options.figures ? QString::fromStdString(graphSummary(graph)) : QString();
+        panel.options = {.view = options.view.value_or(viewBySize(graph)),
+                         .labels = options.labels.value_or(EdgeLabels::Trigger),
+                         .figures = options.figures,
+                         .pictures = options.pictures,
+                         .leftToRight = options.leftToRight,
+                         .inner = graphsInside(graph, graphs, context)};
+        if (std::optional<Error> cancelled = layOutPanel(panel, context, done, notesGiven))
             return *cancelled;
-        if (!layout && layoutErrors.insert(layout.error()).second)
-            context.observer.note(layout.error() + " The states are laid out in rows instead.");
-        panel.layout = layout ? std::move(*layout) : layOutInRows(panel.scene);
-        if (const auto placed = options.placed.find(panel.graph.machine); placed != options.placed.end())
-            panel.layout = withPlaced(panel.scene, std::move(panel.layout), placed->second);
     }
     const auto hasPicture = [](const MachinePanel& panel) {
         return std::ranges::any_of(panel.graph.nodes,
@@ -178,7 +215,7 @@ void drawPage(Surface& surface, const DiagramPage& page, const Theme& theme) {
             corner.ry() += kPanelPadding + kPanelHeadingHeight;
         }
         surface.begin({"machine", 1, corner - bounds.topLeft()});
-        drawDiagram(surface, panel.scene, panel.layout, theme);
+        drawDiagram(surface, panel.graph, panel.scene, panel.layout, theme);
         surface.end();
     }
     surface.begin({"legend"});

@@ -11,7 +11,9 @@ struct MachinePanel {
     Graph graph;
     Scene scene;
     Layout layout;
-    /// "31 transitions · 8 of 9 states visited"
+    /// What the scene was made with.
+    SceneOptions options;
+    /// "31 transitions · 8 of 9 states visited"; empty without figures.
     QString summary;
     /// Of the heading and the diagram, on the page.
     QRectF frame;
@@ -32,6 +34,9 @@ struct DiagramPage {
 /// Does the first 80 % of the export. With `needsFindings` the rules run even if their findings are not to be
 /// marked.
 Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings = false);
+/// Makes the panel's scene and layout from its graph and options. `done` is what to report meanwhile.
+std::optional<Error> layOutPanel(MachinePanel& panel, const ExportContext& context, double done,
+                                 std::set<std::string>& notesGiven);
 void drawPage(Surface& surface, const DiagramPage& page, const Theme& theme);
 
 inline const Theme& themeOf(const ExportContext& context) {

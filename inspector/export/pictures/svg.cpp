@@ -55,13 +55,15 @@ public:
             writeNumber(QLatin1String("data-") + name, number);
         if (group.opacity < 1)
             writeNumber("opacity", group.opacity);
-        if (!group.offset.isNull())
+        const QString scaling = group.scale == 1 ? QString() : " scale(" + numberText(group.scale) + ')';
+        if (!group.offset.isNull() || !scaling.isEmpty())
             m_xml.writeAttribute("transform",
-                                 "translate(" + pairText(group.offset.x(), group.offset.y()) + ')');
+                                 "translate(" + pairText(group.offset.x(), group.offset.y()) + ')' + scaling);
         if (!group.title.isEmpty())
             m_xml.writeTextElement("title", group.title);
     }
 
+    bool hasTitles() const override { return true; }
     void end() override { m_xml.writeEndElement(); }
 
     void shape(const QPainterPath& path, const QColor& fill, const Stroke& stroke) override {

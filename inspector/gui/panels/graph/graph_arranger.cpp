@@ -78,7 +78,7 @@ PlacedPositions GraphArranger::positionsForExport() const {
     PlacedPositions positions = memory == m_memory.end() ? PlacedPositions() : memory->second.placed;
     // An export knows nothing of earlier runs, so it would put the other states elsewhere than we do.
     if (!positions.empty() && m_shown.graph.machine == m_model.machineName() &&
-        makeScene(m_model.graph(), m_pictures).shape != m_shown.scene.shape) {
+        makeScene(m_model.graph(), {.pictures = m_pictures}).shape != m_shown.scene.shape) {
         for (Index i = 0; i < m_shown.graph.nodes.size(); ++i)
             positions.emplace(m_shown.graph.nodes[i].name, m_target.nodes[i].box.center());
     }
@@ -109,11 +109,11 @@ void GraphArranger::setMemory(GraphMemory memory) {
 GraphArranger::Drawing GraphArranger::currentDrawing() {
     const Graph& graph = m_model.graph();
     if (!m_model.comparison().empty() || graph.runs != 1)
-        return {graph, makeScene(graph, m_pictures)};
+        return {graph, makeScene(graph, {.pictures = m_pictures})};
     MachineMemory& memory = m_memory[graph.machine];
     const bool learnt = rememberGraph(memory, graph);
     Drawing drawing{withRemembered(graph, memory), {}};
-    drawing.scene = makeScene(drawing.graph, m_pictures);
+    drawing.scene = makeScene(drawing.graph, {.pictures = m_pictures});
     for (Index i = 0; i < memory.states.size() && i < drawing.graph.nodes.size(); ++i) {
         if (drawing.graph.nodes[i].visits == 0)
             drawing.scene.nodes[i].caption = tr("not in this run");

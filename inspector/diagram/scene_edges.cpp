@@ -1,0 +1,289 @@
+// Which lines a scene has: what each stands for, which are quiet, and their labels.
+#include "diagram/scene_parts.h"
+#include "words/rows.h"
+
+#include <cmath>
+#include <tuple>
+
+namespace inspector {
+namespace {
+
+constexpr double kMarkerSize = 18;
+/// More would be the tangle that quiet edges are there to avoid.
+constexpr size_t kMostNotable = 12;
+/// With more lines than this in one box of nested states, they are all quiet.
+constexpr Index kMostEdgesInBox = 80;
+
+uint64_t pairKey(Index from, Index to) {
+    return uint64_t{from} << 32 | to;
+}
+
+/// How much it matters that a reader sees this status.
+int weightOf(GraphStatus status) {
+    constexpr int kWeights[] = {1, 0, 4, 3, 2};
+    return kWeights[static_cast<int>(status)];
+}
+
+bool isPop(const GraphEdge& edge) {
+    return edge.kind == TransitionKind::Pop && edge.status != GraphStatus::Expected;
+}
+
+/// For each edge, the one that it shares a line with, or kNone.
+std::vector<Index> pairPushesWithPops(const Graph& graph) {
+    const auto isBetweenStates = [](const GraphEdge& edge, TransitionKind kind) {
+        return edge.kind == kind && edge.from != kNone && edge.to != kNone &&
+               edge.status != GraphStatus::Expected;
+    };
+    std::unordered_map<uint64_t, Index> pushes[2];
+    for (Index i = 0; i < graph.edges.size() && graph.shape == Shape::Stack; ++i) {
+        if (const GraphEdge& edge = graph.edges[i]; isBetweenStates(edge, TransitionKind::Push))
+            pushes[edge.forced].emplace(pairKey(edge.from, edge.to), i);
+    }
+    std::vector<Index> partners(graph.edges.size(), kNone);
+    for (Index i = 0; i < graph.edges.size(); ++i) {
+        const GraphEdge& pop = graph.edges[i];
+        const auto push = pushes[pop.forced].find(pairKey(pop.to, pop.from));
+        if (!isBetweenStates(pop, TransitionKind::Pop) || push == pushes[pop.forced].end())
+            continue;
+        // One line has one status; a flow file has no opinion of pops.
+        const GraphStatus status = graph.edges[push->second].status;
+        if (status == pop.status || status == GraphStatus::Unexpected) {
+            partners[i] = push->second;
+            partners[push->second] = i;
+        }
+    }
+    return partners;
+}
+
+class EdgeMaker {
+public:
+    EdgeMaker(Scene& scene, const SceneSource& source)
+        : m_scene(scene), m_graph(source.graph), m_options(source.options), m_map(source.map),
+          m_fonts(source.fonts), m_partners(pairPushesWithPops(m_graph)), m_depths(scene.nodes.size() + 2) {
+        for (const Index node : scene.order) {
+            if (const Index parent = scene.nodes[node].parent; parent != kNone)
+                m_depths[node] = m_depths[parent] + 1;
+        }
+    }
+
+    void make() {
+        const bool isMap = m_scene.form == Scene::Form::Map;
+        if (isMap ? !m_map.starts.empty() : std::ranges::count(m_graph.edges, kNone, &GraphEdge::from) > 0)
+            m_start = addMarker(SceneNode::Role::Start, "<");
+        if (!isMap && std::ranges::count(m_graph.edges, kNone, &GraphEdge::to) > 0)
+            m_end = addMarker(SceneNode::Role::End, ">");
+        m_scene.edgeDrawings.assign(m_graph.edges.size(), kNone);
+        if (isMap)
+            addMainWays();
+        for (Index i = 0; i < m_graph.edges.size(); ++i) {
+            if (m_scene.edgeDrawings[i] == kNone && (m_partners[i] == kNone || !isPop(m_graph.edges[i])))
+                addEdge(i);
+        }
+        if (m_scene.form == Scene::Form::Nested)
+            quietenCrowdedBoxes();
+        const auto loud = static_cast<size_t>(std::ranges::count(m_scene.edges, false, &SceneEdge::quiet));
+        m_scene.big = m_scene.form == Scene::Form::Graph && isBigGraph(m_scene.nodes.size(), loud);
+        for (SceneEdge& edge : m_scene.edges) {
+            describe(edge);
+            setLabel(edge);
+        }
+        showWhatQuietEdgesTell();
+    }
+
+private:
+    Index addMarker(SceneNode::Role role, const char* key) {
+        m_scene.order.push_back(m_scene.nodes.size());
+        m_scene.nodes.push_back({.role = role, .key = key, .size = {kMarkerSize, kMarkerSize}});
+        return m_scene.order.back();
+    }
+
+    void setDrawing(Index graphEdge, Index line) {
+        for (const Index index : {graphEdge, m_partners[graphEdge]}) {
+            if (index != kNone)
+                m_scene.edgeDrawings[index] = line;
+        }
+    }
+
+    void addMainWays() {
+        for (Index node = 0; node < m_map.nodes.size(); ++node) {
+            const GraphEntry& way = m_map.nodes[node].way;
+            if (way.edge == kNone || m_map.nodes[node].isHub || m_scene.nodes[node].isHidden())
+                continue;
+            const Index from = way.from == kNone ? m_start : way.from;
+            if (const GraphEdge& edge = m_graph.edges[way.edge]; edge.from == way.from && edge.to == way.to)
+                setDrawing(way.edge, m_scene.edges.size());
+            m_lines.emplace(pairKey(from, node), m_scene.edges.size());
+            m_scene.edges.push_back({.from = from, .to = node, .edge = way.edge});
+        }
+    }
+
+    /// Up to the siblings at which the paths part. If one end lies inside the other, up to that one's child.
+    void lift(Index& from, Index& to) const {
+        const auto parentOf = [&](Index node) { return m_scene.nodes[node].parent; };
+        while (parentOf(from) != parentOf(to) && parentOf(from) != to && parentOf(to) != from) {
+            Index& deeper = m_depths[from] > m_depths[to] ? from : to;
+            deeper = parentOf(deeper);
+        }
+    }
+
+    /// It leads into a hub by another way than the main one, or pops back out of a hub.
+    bool crowdsHub(Index index) const {
+        const GraphEdge& edge = m_graph.edges[index];
+        const auto isHub = [&](Index node) { return node != kNone && m_map.nodes[node].isHub; };
+        if (edge.from == kNone || edge.to == kNone || edge.from == edge.to)
+            return false;
+        return isPop(edge) ? isHub(edge.from) : isHub(edge.to) && m_map.nodes[edge.to].way.edge != index;
+    }
+
+    void addEdge(Index index) {
+        const GraphEdge& edge = m_graph.edges[index];
+        Index from = edge.from == kNone ? m_start : m_scene.standIn(edge.from);
+        Index to = edge.to == kNone ? m_end : m_scene.standIn(edge.to);
+        if (from == kNone || to == kNone || (from == to && (from != edge.from || to != edge.to))) {
+            if (const Index node = std::min(from, to); node != kNone)
+                m_scene.nodes[node].finding = std::max(m_scene.nodes[node].finding, edge.finding);
+            return;
+        }
+        bool quiet = m_scene.form == Scene::Form::Map;
+        Index line = m_scene.edges.size();
+        if (m_scene.form == Scene::Form::Nested) {
+            lift(from, to);
+            quiet = m_scene.nodes[from].parent != m_scene.nodes[to].parent;
+        }
+        if (m_scene.form == Scene::Form::Graph)
+            quiet = crowdsHub(index);
+        else
+            line = m_lines.try_emplace(pairKey(from, to), line).first->second;
+        setDrawing(index, line);
+        if (line == m_scene.edges.size())
+            m_scene.edges.push_back({.from = from, .to = to, .edge = index, .quiet = quiet});
+        else
+            merge(m_scene.edges[line], index);
+    }
+
+    void merge(SceneEdge& line, Index index) const {
+        const auto rankOf = [&](Index i) {
+            const GraphEdge& edge = m_graph.edges[i];
+            return std::tuple(weightOf(edge.status) > 1 ? weightOf(edge.status) : 0, !edge.forced,
+                              edge.count);
+        };
+        if (index == line.edge)
+            return;
+        if (rankOf(index) > rankOf(line.edge))
+            std::swap(index, line.edge);
+        line.merged.push_back(index);
+    }
+
+    void quietenCrowdedBoxes() {
+        std::unordered_map<Index, Index> counts;
+        for (const SceneEdge& edge : m_scene.edges)
+            counts[m_scene.nodes[edge.from].parent] += !edge.quiet;
+        for (SceneEdge& edge : m_scene.edges)
+            edge.quiet = edge.quiet || counts[m_scene.nodes[edge.from].parent] > kMostEdgesInBox;
+    }
+
+    void describe(SceneEdge& line) const {
+        const GraphEdge& edge = m_graph.edges[line.edge];
+        line.isPop = isPop(edge) && m_graph.shape == Shape::Stack;
+        line.pop = line.isPop ? kNone : m_partners[line.edge];
+        line.forced = edge.forced;
+        line.status = edge.status;
+        const auto add = [&](Index index) {
+            line.count += m_options.figures ? m_graph.edges[index].count : 0;
+            for (const Index part : {index, m_partners[index]})
+                line.finding =
+                    std::max(line.finding, part == kNone ? Severity::Off : m_graph.edges[part].finding);
+        };
+        add(line.edge);
+        std::ranges::for_each(line.merged, add);
+
+        // Only the full graph has several lines from one node to another.
+        if (m_scene.form == Scene::Form::Graph) {
+            line.key = edge.status == GraphStatus::Expected ? "expected" : nameOf(edge.kind);
+            line.key += edge.forced ? '!' : ' ';
+        }
+        const std::string& fromKey = m_scene.nodes[line.from].key;
+        line.key += std::to_string(fromKey.size()) + fromKey + m_scene.nodes[line.to].key;
+    }
+
+    /// Its words, without the count.
+    QString wordsOf(const SceneEdge& line, bool compact) const {
+        const GraphEdge& edge = m_graph.edges[line.edge];
+        const bool isOnlyKind = edge.trigger.source == Trigger::Source::None && !edge.forced;
+        const bool kindsAreTold = compact || m_scene.form == Scene::Form::Nested;
+        if (kindsAreTold && isOnlyKind && m_options.labels == EdgeLabels::Trigger)
+            return {};
+        // Of the steps by which one transition entered several states, the first tells why.
+        const bool isLaterStep = m_scene.form == Scene::Form::Map && !line.quiet && line.merged.empty() &&
+                                 m_map.nodes[line.to].way.from != edge.from;
+        if (isLaterStep)
+            return {};
+        const QString words = QString::fromStdString(edgeLabel(edge, m_options.labels));
+        constexpr double kWidestCompactLabel = 150;
+        return compact ? m_fonts.elided(TextRole::Label, words, kWidestCompactLabel) : words;
+    }
+
+    void setLabel(SceneEdge& line) const {
+        const bool compact = m_options.view == DiagramView::Map && !line.quiet;
+        const QString words = wordsOf(line, compact);
+        const bool counts = m_options.figures && !compact && m_options.labels != EdgeLabels::None &&
+                            line.status != GraphStatus::Expected;
+        const QString times = words.isEmpty() ? QStringLiteral("×") : words + " ×";
+        if (counts && line.count > 1)
+            line.label += times + QString::fromStdString(compactCount(line.count));
+        else if (!words.isEmpty())
+            line.label += words;
+        const QString status = QString::fromStdString(statusSpan(line.status).text);
+        // In the map a second line would not fit between the rows, and the state says "expected" itself.
+        if (compact && !status.isEmpty() && !words.isEmpty())
+            line.label.last() += " · " + status;
+        else if (!status.isEmpty() && !(compact && m_scene.nodes[line.to].status == line.status))
+            line.label += status;
+        if (line.quiet || (line.label.isEmpty() && !counts))
+            return;
+        double width = counts ? m_fonts.width(TextRole::Label, times + "000") : 0;
+        for (Index i = counts && (line.count > 1 || !words.isEmpty()); i < line.label.size(); ++i)
+            width = std::max(width, m_fonts.width(TextRole::Label, line.label[i]));
+        const qsizetype lines = counts ? 1 + !status.isEmpty() : line.label.size();
+        line.labelSize = {std::ceil(width) + 2 * kLabelPadding,
+                          lines * styleOf(TextRole::Label).lineHeight + 1};
+    }
+
+    void showWhatQuietEdgesTell() {
+        const auto tells = [](const SceneEdge& edge) {
+            return edge.quiet && (weightOf(edge.status) > 1 || edge.finding != Severity::Off);
+        };
+        const bool areFew = static_cast<size_t>(std::ranges::count_if(m_scene.edges, tells)) <= kMostNotable;
+        for (SceneEdge& edge : m_scene.edges) {
+            if (!tells(edge))
+                continue;
+            edge.notable = areFew;
+            SceneNode& target = m_scene.nodes[edge.to];
+            if (weightOf(edge.status) > weightOf(target.waysInStatus))
+                target.waysInStatus = edge.status;
+            if (!areFew)
+                target.finding = std::max(target.finding, edge.finding);
+        }
+    }
+
+    Scene& m_scene;
+    const Graph& m_graph;
+    const SceneOptions& m_options;
+    const StateMap& m_map;
+    const DiagramFonts& m_fonts;
+    std::vector<Index> m_partners;
+    /// By node, the markers too: how many parents it has.
+    std::vector<Index> m_depths;
+    Index m_start = kNone;
+    Index m_end = kNone;
+    /// The line from one node to another, where there is only one.
+    std::unordered_map<uint64_t, Index> m_lines;
+};
+
+} // namespace
+
+void addEdges(Scene& scene, const SceneSource& source) {
+    EdgeMaker(scene, source).make();
+}
+
+} // namespace inspector
