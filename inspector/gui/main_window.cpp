@@ -131,14 +131,6 @@ void MainWindow::buildStatusBar() {
     auto* progress = new ProgressStrip(m_workspace);
     statusBar()->addPermanentWidget(progress);
     progress->hide();
-    for (QAction* action : {m_view->transitions, m_view->statistics}) {
-        QToolButton* button = newButton(action);
-        button->setProperty("flat", true);
-        statusBar()->addPermanentWidget(button);
-        connect(&m_workspace, &Workspace::currentChanged, button,
-                [this, button] { button->setVisible(m_workspace.current() != nullptr); });
-        button->setVisible(m_workspace.current() != nullptr);
-    }
     const auto showSummary = [this, summary] {
         summary->setText(m_workspace.current() ? QString::fromStdString(watchedRunSummary(
                                                      *m_model.history(), m_model.wholeGraph()))

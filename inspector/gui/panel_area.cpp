@@ -13,20 +13,17 @@
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/panel_dock.h"
 
 #include <QBoxLayout>
-#include <QSplitter>
-#include <QStackedWidget>
+#include <QDataStream>
+
+#include <algorithm>
 
 namespace inspector {
 namespace {
 
-using Part = PanelArea::Part;
-
-constexpr std::pair<Part, const char*> kPartNames[] = {
-    {Part::Stack, "stack"},           {Part::Details, "details"},         {Part::Timeline, "timeline"},
-    {Part::Statistics, "statistics"}, {Part::Transitions, "transitions"},
-};
+constexpr int kSaveDelayMs = 500;
 
 QString keyOf(const char* name) {
     return QString(setting::kArrangement) + name;
@@ -41,38 +38,70 @@ QWidget* newColumn(std::initializer_list<QWidget*> panels) {
     return column;
 }
 
-QSplitter* newSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts, int stretching) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
-    for (QWidget* part : parts)
-        splitter->addWidget(part);
-    splitter->setStretchFactor(stretching, 1);
-    return splitter;
+/// The sizes in what QSplitter::saveState() returned.
+QList<int> splitterSizes(const QByteArray& state) {
+    QDataStream stream(state);
+    qint32 marker = 0;
+    qint32 version = 0;
+    qint32 count = 0;
+    QList<int> sizes(3);
+    stream >> marker >> version >> count >> sizes[0] >> sizes[1] >> sizes[2];
+    return stream.status() == QDataStream::Ok && count == sizes.size() ? sizes : QList<int>();
 }
 
 } // namespace
 
+struct PanelArea::Sizes {
+    int left;
+    int right;
+    int timeline;
+    int tables;
+};
+
 PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
-    : QWidget(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)),
+    : QMainWindow(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)),
       graph(new GraphView(model)), details(new DetailsView(model)),
       findings(new FindingsPanel(workspace, model)), timeline(new TimelineView(model)),
       transitions(new TransitionList(model)), statistics(new StatisticsView(model)), m_workspace(workspace),
-      m_tables(new QStackedWidget) {
-    m_tables->addWidget(transitions);
-    m_tables->addWidget(statistics);
-    m_columns = newSplitter(
-        Qt::Horizontal,
-        {newColumn({stack, new MachinesPanel(model), breakpoints}), graph, newColumn({details, findings})},
-        1);
-    m_columns->setObjectName("columns");
-    m_rows = newSplitter(Qt::Vertical, {m_columns, timeline, m_tables}, 0);
-    QVBoxLayout* layout = newTightColumn(this);
-    layout->addWidget(m_rows);
-    restoreArrangement();
-    for (QSplitter* splitter : {m_columns, m_rows})
-        connect(splitter, &QSplitter::splitterMoved, this, &PanelArea::saveArrangement);
+      m_saveSoon(throttled(this, kSaveDelayMs, [this] { saveArrangement(); })) {
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
 
+    add(newColumn({stack, new MachinesPanel(model)}), "stack", "Stack", Place::Left);
+    add(breakpoints, "breakpoints", "Breakpoints", Place::Left);
+    setCentralWidget(graph);
+    add(details, "details", "Details", Place::Right);
+    add(findings, "findings", "Findings", Place::Right);
+    add(timeline, "timeline", "Timeline", Place::Below, Qt::CTRL | Qt::Key_3);
+    add(transitions, "transitions", "Transitions", Place::Tables, Qt::CTRL | Qt::Key_4);
+    add(statistics, "statistics", "Statistics", Place::Tables, Qt::CTRL | Qt::Key_5);
+
+    m_lists = {dockOf(breakpoints), dockOf(findings)};
+    for (PanelDock* dock : m_lists) {
+        dock->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+        connect(dock, &PanelDock::contentChanged, this, &PanelArea::fitLists, Qt::QueuedConnection);
+    }
+    placeDocks();
+    connectPanels(model);
+}
+
+PanelArea::~PanelArea() {
+    for (const Entry& entry : m_entries)
+        entry.dock->disconnect(this);
+}
+
+void PanelArea::add(QWidget* panel, const char* name, const char* title, Place place,
+                    const QKeySequence& key) {
+    auto* dock = new PanelDock(panel, QString(name) + "Dock", title,
+                               place == Place::Below || place == Place::Tables, this);
+    m_entries.push_back({dock, place, key});
+    connect(dock, &PanelDock::changed, this, &PanelArea::rearranged);
+    connect(dock, &PanelDock::changed, this, m_saveSoon);
+}
+
+void PanelArea::connectPanels(ViewModel& model) {
     auto* symbolizer = new Symbolizer(this);
     connect(details, &DetailsView::callStackRequested, this,
             [this, symbolizer, &model](const std::vector<CallFrame>& calls) {
@@ -80,7 +109,7 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
                                     [this](const CallStack& found) { details->showCallStack(found); });
             });
 
-    graph->setShowsPictures(workspace.settings().value(setting::kPictures).toBool());
+    graph->setShowsPictures(m_workspace.settings().value(setting::kPictures).toBool());
     connect(graph, &GraphView::showsPicturesChanged, this,
             [this](bool shown) { m_workspace.settings().setValue(setting::kPictures, shown); });
     connect(graph, &GraphView::memoryChanged, this, [this] {
@@ -88,76 +117,158 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
         if (m_workspace.current() && &m_workspace.current()->profile() == m_profile)
             m_profile->setGraph(graph->memory());
     });
-    connect(&workspace, &Workspace::statusChanged, this, &PanelArea::followProfile);
+    connect(&m_workspace, &Workspace::statusChanged, this, &PanelArea::followProfile);
     followProfile();
 }
 
-QWidget* PanelArea::holderOf(Part part) const {
-    switch (part) {
-    case Part::Stack:
-        return stack->parentWidget();
-    case Part::Details:
-        return details->parentWidget();
-    case Part::Timeline:
-        return timeline;
-    default:
-        return m_tables;
+PanelDock* PanelArea::dockOf(const QWidget* panel) const {
+    const auto holds = [panel](const Entry& entry) { return entry.dock->isAncestorOf(panel); };
+    return std::ranges::find_if(m_entries, holds)->dock;
+}
+
+bool PanelArea::isShown(const QWidget* panel) const {
+    return dockOf(panel)->isInFront();
+}
+
+void PanelArea::setShown(const QWidget* panel, bool shown) {
+    PanelDock* dock = dockOf(panel);
+    dock->setVisible(shown);
+    if (shown) {
+        // Its tab must be there before it can be brought to the front.
+        layout()->activate();
+        dock->raise();
     }
 }
 
-bool PanelArea::isShown(Part part) const {
-    const QWidget* holder = holderOf(part);
-    if (!holder->isVisibleTo(this))
-        return false;
-    return holder != m_tables || (m_tables->currentWidget() == statistics) == (part == Part::Statistics);
+void PanelArea::activate(const QWidget* panel) {
+    setShown(panel, true);
+    panel->window()->activateWindow();
 }
 
-void PanelArea::setShown(Part part, bool shown) {
-    if (shown == isShown(part))
-        return;
-    if (holderOf(part) == m_tables && shown)
-        m_tables->setCurrentIndex(part == Part::Statistics ? 1 : 0);
-    holderOf(part)->setVisible(shown);
-    for (const auto& [each, name] : kPartNames)
-        m_workspace.settings().setValue(keyOf(name), isShown(each));
-    emit rearranged();
+void PanelArea::fitLists() {
+    const QStringList sized = m_workspace.settings().value(keyOf("sized")).toStringList();
+    for (PanelDock* dock : m_lists) {
+        if (dock->isInFront() && !dock->isFloating() && !sized.contains(dock->objectName()) &&
+            m_heightsAtPress.empty() && dock->height() != dock->wantedHeight() &&
+            dockWidgetArea(dock) & (Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea) &&
+            tabifiedDockWidgets(dock).isEmpty())
+            resizeDocks({dock}, {dock->wantedHeight()}, Qt::Vertical);
+    }
+}
+
+bool PanelArea::event(QEvent* event) {
+    const bool handled = QMainWindow::event(event);
+    // Qt does not tell when a separator is dragged, but only then does the area take the mouse.
+    if (event->type() == QEvent::MouseButtonPress && event->isAccepted()) {
+        for (PanelDock* dock : m_lists)
+            m_heightsAtPress[dock] = dock->height();
+    } else if (event->type() == QEvent::MouseButtonRelease) {
+        QStringList sized = m_workspace.settings().value(keyOf("sized")).toStringList();
+        for (const auto& [dock, height] : std::exchange(m_heightsAtPress, {})) {
+            if (dock->height() != height && !sized.contains(dock->objectName()))
+                m_workspace.settings().setValue(keyOf("sized"), sized << dock->objectName());
+        }
+    }
+    return handled;
+}
+
+PanelArea::Sizes PanelArea::usualSizes() const {
+    // Shares of the room, within what the panels' text needs.
+    const int line = fontMetrics().height();
+    const int side = std::clamp(width() * 17 / 100, 18 * line, 23 * line);
+    const int strip = std::clamp(height() * 15 / 100, 6 * line, 14 * line);
+    return {side, side + 2 * line, strip, strip + 3 * line};
+}
+
+void PanelArea::placeDocks() {
+    PanelDock* firstTable = nullptr;
+    for (const auto& [dock, place, key] : m_entries) {
+        if (place == Place::Tables && firstTable)
+            tabifyDockWidget(firstTable, dock);
+        else
+            addDockWidget(place == Place::Left    ? Qt::LeftDockWidgetArea
+                          : place == Place::Right ? Qt::RightDockWidgetArea
+                                                  : Qt::BottomDockWidgetArea,
+                          dock, Qt::Vertical);
+        if (place == Place::Tables && !firstTable)
+            firstTable = dock;
+    }
+}
+
+void PanelArea::resizeTo(const Sizes& sizes) {
+    layout()->activate();
+    resizeDocks({dockOf(stack), dockOf(details)}, {sizes.left, sizes.right}, Qt::Horizontal);
+    resizeDocks({dockOf(timeline), dockOf(transitions)}, {sizes.timeline, sizes.tables}, Qt::Vertical);
+    layout()->activate();
+    fitLists();
 }
 
 void PanelArea::resetArrangement() {
-    for (const char* name : {"columns", "rows"})
-        m_workspace.settings().remove(keyOf(name));
-    for (const auto& [part, name] : kPartNames)
-        m_workspace.settings().remove(keyOf(name));
-    restoreArrangement();
-    emit rearranged();
+    m_workspace.settings().remove(keyOf("sized"));
+    for (const Entry& entry : m_entries) {
+        entry.dock->setFloating(false);
+        removeDockWidget(entry.dock);
+    }
+    placeDocks();
+    for (const Entry& entry : m_entries)
+        entry.dock->show();
+    setShown(transitions, true);
+    resizeTo(usualSizes());
 }
 
 void PanelArea::restoreArrangement() {
-    const Settings& settings = m_workspace.settings();
-    // The usual sizes are shares of the window, within what the panels' text needs.
-    const QSize room = window()->size();
-    const int line = fontMetrics().height();
-    const int side = std::clamp(room.width() * 22 / 100, 18 * line, 26 * line);
-    const int strip = std::clamp((room.height() - 400) * 31 / 100, 6 * line, 14 * line);
-    const auto restore = [&](QSplitter* splitter, const char* name, const QList<int>& sizes) {
-        splitter->setSizes(sizes);
-        splitter->restoreState(settings.value(keyOf(name)).toByteArray());
+    const QByteArray state = m_workspace.settings().value(keyOf("docks")).toByteArray();
+    if (state.isEmpty() || !restoreState(state))
+        restoreSplitters();
+}
+
+/// Release 0.1.0 had splitters. Where it stored nothing, this gives the usual arrangement.
+void PanelArea::restoreSplitters() {
+    const auto stored = [this](const char* name, const QVariant& usual = {}) {
+        return m_workspace.settings().value(keyOf(name), usual);
     };
-    const auto wanted = [&](const char* name, bool usually) {
-        return settings.value(keyOf(name), usually).toBool();
+    Sizes sizes = usualSizes();
+    const auto take = [&](const char* name, int index, int& size) {
+        if (const int old = splitterSizes(stored(name).toByteArray()).value(index); old > 0)
+            size = old;
     };
-    holderOf(Part::Stack)->setVisible(wanted("stack", true));
-    holderOf(Part::Details)->setVisible(wanted("details", true));
-    timeline->setVisible(wanted("timeline", true));
-    m_tables->setCurrentIndex(wanted("statistics", false) ? 1 : 0);
-    m_tables->setVisible(wanted("transitions", true) || wanted("statistics", false));
-    restore(m_columns, "columns", {side, std::max(width() - 2 * side - 2, 20 * line), side});
-    restore(m_rows, "rows", {std::max(height() - 2 * strip - line - 2, 20 * line), strip, strip + line});
+    take("columns", 0, sizes.left);
+    take("columns", 2, sizes.right);
+    take("rows", 1, sizes.timeline);
+    take("rows", 2, sizes.tables);
+    const bool showsStatistics = stored("statistics", false).toBool();
+    setShown(showsStatistics ? static_cast<QWidget*>(statistics) : transitions, true);
+    resizeTo(sizes);
+    constexpr const char* kKeyOfPlace[] = {"stack", "details", "timeline", "transitions"};
+    for (const auto& [dock, place, key] : m_entries) {
+        if (!stored(kKeyOfPlace[static_cast<int>(place)], true).toBool() &&
+            !(place == Place::Tables && showsStatistics))
+            dock->hide();
+    }
 }
 
 void PanelArea::saveArrangement() {
-    m_workspace.settings().setValue(keyOf("columns"), m_columns->saveState());
-    m_workspace.settings().setValue(keyOf("rows"), m_rows->saveState());
+    if (m_restored && m_putAway.empty())
+        m_workspace.settings().setValue(keyOf("docks"), saveState());
+}
+
+void PanelArea::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    if (!std::exchange(m_restored, true))
+        restoreArrangement();
+    for (PanelDock* dock : std::exchange(m_putAway, {}))
+        dock->show();
+}
+
+void PanelArea::hideEvent(QHideEvent* event) {
+    QMainWindow::hideEvent(event);
+    saveArrangement();
+    if (event->spontaneous())
+        return;
+    for (const Entry& entry : m_entries) {
+        if (entry.dock->isFloating() && !entry.dock->isHidden())
+            m_putAway.emplace_back(entry.dock)->hide();
+    }
 }
 
 void PanelArea::followProfile() {

@@ -1,10 +1,11 @@
-// The panels of an open run, arranged as the user left them.
+// The panels of an open run: the graph, and the others as docks around it, arranged as the user left them.
 #pragma once
 
-#include <QWidget>
+#include <QMainWindow>
 
-class QSplitter;
-class QStackedWidget;
+#include <functional>
+#include <map>
+#include <vector>
 
 namespace inspector {
 
@@ -13,6 +14,7 @@ class DetailsView;
 class FindingsPanel;
 class GameProfile;
 class GraphView;
+class PanelDock;
 class StackView;
 class StatisticsView;
 class TimelineView;
@@ -20,17 +22,27 @@ class TransitionList;
 class ViewModel;
 class Workspace;
 
-class PanelArea : public QWidget {
+class PanelArea : public QMainWindow {
     Q_OBJECT
 public:
-    /// What can be hidden. Transitions and Statistics share one place.
-    enum class Part : uint8_t { Stack, Details, Timeline, Transitions, Statistics };
+    /// Where a panel is until the user moves it. The Tables are tabs of one place.
+    enum class Place : uint8_t { Left, Right, Below, Tables };
+    struct Entry {
+        PanelDock* dock;
+        Place place;
+        /// Shows and hides it.
+        QKeySequence key;
+    };
 
-    /// The window must have its size by now.
     PanelArea(QWidget* window, Workspace& workspace, ViewModel& model);
+    ~PanelArea() override;
 
-    bool isShown(Part part) const;
-    void setShown(Part part, bool shown);
+    const std::vector<Entry>& entries() const { return m_entries; }
+    /// Of the dock that holds `panel`. One that is behind another tab is not shown.
+    bool isShown(const QWidget* panel) const;
+    void setShown(const QWidget* panel, bool shown);
+    /// Shows it, and lets it have the keyboard if it floats.
+    void activate(const QWidget* panel);
     void resetArrangement();
 
     StackView* const stack;
@@ -43,19 +55,41 @@ public:
     StatisticsView* const statistics;
 
 signals:
-    /// A part was shown or hidden.
+    /// A panel was shown, hidden, moved or resized.
     void rearranged();
 
+protected:
+    bool event(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
 private:
-    QWidget* holderOf(Part part) const;
+    struct Sizes;
+
+    /// `name` is its key in the stored arrangement, and never changes.
+    void add(QWidget* panel, const char* name, const char* title, Place place, const QKeySequence& key = {});
+    void connectPanels(ViewModel& model);
+    PanelDock* dockOf(const QWidget* panel) const;
+    void fitLists();
+    Sizes usualSizes() const;
+    void placeDocks();
+    void resizeTo(const Sizes& sizes);
     void restoreArrangement();
+    void restoreSplitters();
     void saveArrangement();
     void followProfile();
 
     Workspace& m_workspace;
-    QSplitter* m_rows;
-    QSplitter* m_columns;
-    QStackedWidget* m_tables;
+    std::vector<Entry> m_entries;
+    /// These are as high as their rows, until the user gives them another height.
+    std::vector<PanelDock*> m_lists;
+    /// Of the lists, while a separator is dragged.
+    std::map<PanelDock*, int> m_heightsAtPress;
+    std::function<void()> m_saveSoon;
+    /// The arrangement is restored when the panels are first shown, since only then is their room known.
+    bool m_restored = false;
+    /// Floating docks that are hidden while no run is shown.
+    std::vector<PanelDock*> m_putAway;
     /// Whose graph is shown. Profiles last as long as the workspace.
     GameProfile* m_profile = nullptr;
 };

@@ -3,6 +3,7 @@
 #include "gui/panel_area.h"
 #include "gui/panels/graph/graph_canvas.h"
 #include "gui/panels/stack/stack_view.h"
+#include "gui/panels/statistics_view.h"
 #include "gui/panels/timeline/timeline_view.h"
 #include "gui/panels/transitions/transition_list.h"
 #include "gui/session/session.h"
@@ -211,7 +212,7 @@ private:
 
     void useEveryPanel() {
         auto& timeline = *m_window.findChild<TimelineView*>();
-        auto& panels = dynamic_cast<PanelArea&>(*timeline.parentWidget()->parentWidget());
+        auto& panels = *m_window.findChild<PanelArea*>();
         auto& filter = *panels.transitions->findChild<QLineEdit*>();
         const std::function<void()> actions[] = {
             [&] { m_model.selectState("Pause"); },
@@ -220,8 +221,8 @@ private:
             [&] { filter.setText("Pause"); },
             [&] { filter.setText("no such state"); },
             [&] { filter.clear(); },
-            [&] { panels.setShown(PanelArea::Part::Statistics, true); },
-            [&] { panels.setShown(PanelArea::Part::Transitions, true); },
+            [&] { panels.setShown(panels.statistics, true); },
+            [&] { panels.setShown(panels.transitions, true); },
         };
         for (const auto& action : actions) {
             action();

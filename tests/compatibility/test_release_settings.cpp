@@ -7,7 +7,6 @@
 #include "gui/panels/timeline/timeline_view.h"
 
 #include <QDir>
-#include <QSplitter>
 
 using namespace inspector;
 using namespace testing;
@@ -65,9 +64,8 @@ private slots:
         AWAIT_EQUAL(app.status(), "Showing a recording");
         QCOMPARE(app.window.palette().window().color(), Theme::light().window);
         QVERIFY(!app.find<TimelineView>()->isVisible());
-        const QSplitter* columns = app.find<QSplitter>("columns");
         // The left column was dragged wider than the right, which began as wide.
-        QVERIFY(columns->sizes()[0] > columns->sizes()[2] + 40);
+        QVERIFY(app.find<QWidget>("stackDock")->width() > app.find<QWidget>("detailsDock")->width() + 40);
     }
 };
 

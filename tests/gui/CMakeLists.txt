@@ -9,6 +9,8 @@ statescope_add_test(test_window_attach SOURCES test_window_attach.cpp
 statescope_add_test(test_window_debug SOURCES test_window_debug.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game puppet-game)
+statescope_add_test(test_window_docks SOURCES test_window_docks.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries})
 statescope_add_test(test_window_files SOURCES test_window_files.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game)

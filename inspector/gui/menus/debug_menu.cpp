@@ -58,7 +58,7 @@ void DebugMenu::addTimeTravel() {
     backToLive = addCommand(this, "backToLive", "Back to &live", {Qt::ALT | Qt::Key_End},
                             [this] { m_model.followNewest(); });
     const auto goToFinding = [this](int direction) {
-        m_panels.setShown(PanelArea::Part::Details, true);
+        m_panels.setShown(m_panels.findings, true);
         m_panels.findings->goToNeighbour(direction);
     };
     m_needFindings << addCommand(this, "nextFinding", "Ne&xt finding", {Qt::Key_F8},
@@ -74,7 +74,7 @@ void DebugMenu::addBreakpoints() {
                 toggle(*breakpoint);
         });
     m_needSession << addCommand(this, "newBreakpoint", "Ne&w breakpoint", {Qt::CTRL | Qt::Key_B}, [this] {
-        m_panels.setShown(PanelArea::Part::Stack, true);
+        m_panels.activate(m_panels.breakpoints);
         m_panels.breakpoints->startTyping();
     });
     m_needSession << addCommand(this, "removeBreakpoints", "&Remove all breakpoints",

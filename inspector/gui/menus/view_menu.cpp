@@ -1,10 +1,15 @@
 #include "gui/menus/view_menu.h"
 
 #include "gui/panel_area.h"
+#include "gui/panels/breakpoints_panel.h"
+#include "gui/panels/details/details_view.h"
+#include "gui/panels/findings_panel.h"
 #include "gui/panels/graph/graph_view.h"
+#include "gui/panels/stack/stack_view.h"
 #include "gui/panels/timeline/timeline_view.h"
 #include "gui/panels/transitions/transition_list.h"
 #include "gui/widgets/look.h"
+#include "gui/widgets/panel_dock.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -15,8 +20,6 @@
 
 namespace inspector {
 namespace {
-
-using Part = PanelArea::Part;
 
 QString keyRowsOf(const QAction* menu) {
     QString rows;
@@ -82,21 +85,31 @@ void ViewMenu::addThemes() {
 }
 
 void ViewMenu::addPanels() {
-    const auto addToggle = [&](const char* name, const char* text, Qt::Key key, Part part) {
-        QAction* action = addCommand(this, name, text, {Qt::CTRL | key},
-                                     [this, part] { m_panels.setShown(part, !m_panels.isShown(part)); });
-        makeCheckable(action, m_panels.isShown(part));
+    const auto addToggle = [this](QMenu* menu, const QString& name, const QString& text,
+                                  const QKeySequence& key, const QList<QWidget*>& panels) {
+        const auto anyShown = [this, panels] {
+            return std::ranges::any_of(panels,
+                                       [this](const QWidget* panel) { return m_panels.isShown(panel); });
+        };
+        QAction* action = addCommand(menu, name, text, key.isEmpty() ? QList<QKeySequence>() : QList{key},
+                                     [this, panels, anyShown] {
+                                         const bool shown = !anyShown();
+                                         for (const QWidget* panel : panels)
+                                             m_panels.setShown(panel, shown);
+                                     });
+        makeCheckable(action, anyShown());
         connect(&m_panels, &PanelArea::rearranged, action,
-                [this, action, part] { action->setChecked(m_panels.isShown(part)); });
+                [action, anyShown] { action->setChecked(anyShown()); });
         m_needSession << action;
-        return action;
     };
-    addToggle("showStack", "&Stack and breakpoints", Qt::Key_1, Part::Stack);
-    addToggle("showDetails", "&Details and findings", Qt::Key_2, Part::Details);
-    addToggle("showTimeline", "Ti&meline", Qt::Key_3, Part::Timeline);
-    transitions = addToggle("showTransitions", "T&ransitions", Qt::Key_4, Part::Transitions);
-    statistics = addToggle("showStatistics", "St&atistics", Qt::Key_5, Part::Statistics);
-    m_needSession << addCommand(this, "resetArrangement", "R&eset the arrangement", {},
+    addToggle(this, "showLeft", "&Stack and breakpoints", Qt::CTRL | Qt::Key_1,
+              {m_panels.stack, m_panels.breakpoints});
+    addToggle(this, "showRight", "&Details and findings", Qt::CTRL | Qt::Key_2,
+              {m_panels.details, m_panels.findings});
+    QMenu* each = addMenu("P&anels");
+    for (const auto& [dock, place, key] : m_panels.entries())
+        addToggle(each, "show" + dock->windowTitle(), dock->windowTitle(), key, {dock->panel()});
+    m_needSession << addCommand(this, "resetArrangement", "R&eset layout", {},
                                 [this] { m_panels.resetArrangement(); });
 }
 
@@ -106,7 +119,7 @@ void ViewMenu::addGraph() {
     // Zooming goes to the timeline while that has the keyboard.
     const auto zoom = [graph, timeline](void (GraphView::*ofGraph)(), void (TimelineView::*ofTimeline)()) {
         return [=] {
-            if (timeline->isAncestorOf(timeline->window()->focusWidget()))
+            if (timeline->isAncestorOf(QApplication::focusWidget()))
                 (timeline->*ofTimeline)();
             else
                 (graph->*ofGraph)();
@@ -116,7 +129,7 @@ void ViewMenu::addGraph() {
                                 [graph] { graph->startFinding(); });
     m_needSession << addCommand(this, "filter", "Filter tra&nsitions", {Qt::CTRL | Qt::SHIFT | Qt::Key_F},
                                 [this] {
-                                    m_panels.setShown(Part::Transitions, true);
+                                    m_panels.activate(m_panels.transitions);
                                     m_panels.transitions->startFiltering();
                                 });
     m_needSession << addCommand(this, "zoomIn", "Zoom &in",

@@ -11,9 +11,6 @@ class ViewMenu : public WindowMenu {
 public:
     ViewMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels);
 
-    QAction* transitions = nullptr;
-    QAction* statistics = nullptr;
-
 private:
     void addThemes();
     void addPanels();

@@ -22,6 +22,7 @@ constexpr const char* kExamples =
 BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     : ListPanel("breakpoints", "Breakpoints", Shape::OneLine, 5), m_workspace(workspace),
       m_field(named<QLineEdit>("breakpointField", "New breakpoint")), m_message(newLabel()) {
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     m_field->setPlaceholderText("Add one: enter Pause, depth > 4…");
     m_field->setToolTip(kExamples);
     m_message->setObjectName("breakpointMessage");

@@ -20,8 +20,9 @@ namespace inspector {
 constexpr size_t kMostRows = 200;
 
 FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
-    : ListPanel("findings", "Findings", Shape::Paragraph, 7), m_workspace(workspace), m_model(model),
+    : ListPanel("findings", "Findings", Shape::Paragraph, 9), m_workspace(workspace), m_model(model),
       m_flow(new ElidedLabel("flowName", "muted")) {
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     setPlaceholder("Nothing found.");
     m_flow->setContentsMargins(2, 0, 0, 0);
     addBelow(m_flow);

@@ -134,7 +134,8 @@ ListPanel::ListPanel(const QString& name, const QString& title, Shape shape, int
     layout->addWidget(heading);
     layout->addSpacing(kPadding);
     layout->addWidget(m_placeholder);
-    layout->addWidget(m_list);
+    layout->addWidget(m_list, 1);
+    layout->addStretch();
     layout->addLayout(m_below);
 
     connect(m_list, &QListWidget::clicked, this,

@@ -303,7 +303,7 @@ private slots:
             .dispatch({{0, 0}, {0, 0.02F}})
             .wait(5);
         bench.show();
-        TRY_SAYS(bench, "TRANSITION 2");
+        QTRY_COMPARE(bench.details->windowTitle(), "TRANSITION 2");
         for (const char* text : {"When frame 62 · 0:01.2", "Request push Pause · 12 frames earlier",
                                  "Asked by hud.cpp:57", "Reason Esc pressed\nMade by stack.cpp:9\n",
                                  "1 Game obscured · 3 µs\n2 Pause active · 1.9 ms\n3 Pause topmost · derived",
@@ -322,7 +322,7 @@ private slots:
         bench.game.push("Game").wait(5).push("Pause").wait(5).push("Pause").wait(5).pop().wait(5);
         bench.show();
         bench.model.setFindings(findingsOf(*bench.model.history()));
-        TRY_SAYS(bench, "TRANSITION 4");
+        QTRY_COMPARE(bench.details->windowTitle(), "TRANSITION 4");
         QVERIFY(!bench.page->toPlainText().contains("duplicate"));
         bench.model.goToFinding(bench.model.findings().front());
         TRY_SAYS(bench, "duplicate · frame 10");
@@ -340,7 +340,7 @@ private slots:
         bench.model.selectInstance(3);
         TRY_SAYS(bench, "duplicate · frame 35");
         bench.model.selectInstance(2);
-        TRY_SAYS(bench, "TRANSITION 4");
+        QTRY_COMPARE(bench.details->windowTitle(), "TRANSITION 4");
         QVERIFY(!bench.page->toPlainText().contains("duplicate"));
     }
 

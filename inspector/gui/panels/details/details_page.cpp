@@ -76,11 +76,16 @@ private:
     void endSection(const std::string& title) {
         if (m_lines == 0)
             return;
-        m_page.html +=
-            "<table width=\"100%\" cellspacing=\"0\" bgcolor=\"" + m_model.theme().header.name() +
-            "\" style=\"margin-bottom:3px; margin-top:" + (m_page.html.isEmpty() ? "0" : "8") +
-            "px\"><tr><td style=\"padding:8px 12px; font-weight:bold; letter-spacing:1px\"><small>" +
-            html({{title, Tone::Dim}}) + "</small></td></tr></table>" + std::exchange(m_section, {});
+        if (m_page.title.isEmpty()) {
+            m_page.title = QString::fromStdString(title);
+        } else {
+            m_page.html += "<table width=\"100%\" cellspacing=\"0\" bgcolor=\"" +
+                           m_model.theme().header.name() +
+                           "\" style=\"margin-bottom:3px; margin-top:8px\"><tr><td style=\"padding:8px 12px; "
+                           "font-weight:bold; letter-spacing:1px\"><small>" +
+                           html({{title, Tone::Dim}}) + "</small></td></tr></table>";
+        }
+        m_page.html += std::exchange(m_section, {});
         if (m_lines > kMostLines)
             m_page.html +=
                 paragraph(html({{"and " + formatCount(m_lines - kMostLines) + " more", Tone::Dim}}));

@@ -16,6 +16,8 @@ struct DetailsPage {
         QString file;
         int line = 0;
     };
+    /// Of the first section, which has no heading in the text.
+    QString title;
     QString html;
     /// A link's address is an index into these.
     std::vector<Location> links;

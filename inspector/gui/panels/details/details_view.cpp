@@ -26,6 +26,7 @@ DetailsView::DetailsView(ViewModel& model) : m_model(model) {
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     document()->setDocumentMargin(0);
+    setViewportMargins(0, 6, 0, 0);
 
     m_refreshTimer.setSingleShot(true);
     connect(&m_refreshTimer, &QTimer::timeout, this, &DetailsView::refresh);
@@ -77,6 +78,7 @@ void DetailsView::refresh() {
     }
     const bool answered = context && m_answer && sameCalls(context->calls, m_asked);
     const DetailsPage old = std::exchange(m_page, detailsPage(m_model, answered ? &*m_answer : nullptr));
+    setWindowTitle(m_page.title);
     if (m_page.html == old.html)
         return;
     const int scrolled = verticalScrollBar()->value();
