@@ -3,6 +3,7 @@
 #include "history/queries.h"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace inspector {
@@ -79,7 +80,11 @@ public:
 
     auto stepOf(Index transition) const {
         const EdgeKey edge = edgeOf(m_history, transition);
-        return std::tuple(edge.kind, edge.forced, namesOf(m_history, m_history.transition(transition).after));
+        const Transition& made = m_history.transition(transition);
+        std::vector<std::string> names = namesOf(m_history, made.after);
+        if (m_history.machineOfInstance(made.instance).shape == Shape::Set)
+            std::ranges::sort(names);
+        return std::tuple(edge.kind, edge.forced, std::move(names));
     }
 
 private:
@@ -88,25 +93,47 @@ private:
     Index m_next = 0;
 };
 
+SharedVector<Index> instancesOf(const History& history, std::string_view machine) {
+    const Index found = findMachine(history, machine);
+    return found == kNone ? SharedVector<Index>() : history.machine(found).instances;
+}
+
+/// Empty if an instance has none.
+std::set<std::string> labelsOf(const History& history, std::string_view machine) {
+    std::set<std::string> labels;
+    for (const Index instance : instancesOf(history, machine))
+        labels.insert(history.instance(instance).label);
+    return labels.contains("") ? std::set<std::string>() : labels;
+}
+
 std::optional<Divergence> divergenceOf(const History& first, const History& second,
                                        std::string_view machine) {
-    // Instances are paired by ordinal. Text may use an ordinal again, and then its uses are paired in order.
-    std::map<std::pair<uint32_t, Index>, std::array<SharedVector<Index>, 2>> pairs;
+    // Labels pair instances whatever their order, unless the runs differ in them, as addresses would. A label
+    // or an ordinal may be used again, and then its uses are paired in order.
+    const std::set<std::string> labels = labelsOf(first, machine);
+    const bool byLabel = !labels.empty() && labels == labelsOf(second, machine);
+    using Name = std::pair<uint32_t, std::string>;
+    struct Pair {
+        std::array<SharedVector<Index>, 2> transitions;
+        uint32_t ordinal = 0;
+    };
+    std::map<std::pair<Name, Index>, Pair> pairs;
     for (const int side : {0, 1}) {
         const History& history = side == 0 ? first : second;
-        const Index found = findMachine(history, machine);
-        std::map<uint32_t, Index> turns;
-        for (const Index instance :
-             found == kNone ? SharedVector<Index>() : history.machine(found).instances) {
-            const uint32_t ordinal = history.instance(instance).ordinal;
-            pairs[{ordinal, turns[ordinal]++}][side] = history.instance(instance).transitions;
+        std::map<Name, Index> turns;
+        for (const Index index : instancesOf(history, machine)) {
+            const Instance& instance = history.instance(index);
+            const Name name = byLabel ? Name(0, instance.label) : Name(instance.ordinal, "");
+            Pair& pair = pairs[{name, turns[name]++}];
+            pair.transitions[side] = instance.transitions;
+            pair.ordinal = instance.ordinal;
         }
     }
     std::optional<Divergence> earliest;
-    for (const auto& [key, transitions] : pairs) {
-        StepReader a(first, transitions[0]);
-        StepReader b(second, transitions[1]);
-        Divergence divergence{key.first};
+    for (const auto& [key, pair] : pairs) {
+        StepReader a(first, pair.transitions[0]);
+        StepReader b(second, pair.transitions[1]);
+        Divergence divergence{.instanceOrdinal = pair.ordinal, .label = key.first.second};
         do {
             divergence.shared = a.taken();
             divergence.first = a.next();

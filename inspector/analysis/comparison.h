@@ -13,6 +13,8 @@ struct Divergence {
     /// Into each history; kNone for the run that has no more.
     Index first = kNone;
     Index second = kNone;
+    /// Set if the instances were paired by their labels.
+    std::string label;
 };
 
 struct MachineComparison {

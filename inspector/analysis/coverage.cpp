@@ -13,7 +13,12 @@ Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& f
     FlowMachine expected = flow.machines.contains(name) ? flow.machines.at(name) : FlowMachine();
     Coverage coverage{graph.machine, graph.nodes.size()};
     coverage.edges = expected.transitions ? expected.transitions->size() : 0;
-    std::vector<bool> hasWayOut(graph.nodes.size());
+    std::vector<bool> hasWayOut(graph.nodes.size(), graph.shape == Shape::Set);
+    // A parent is judged by the states in it.
+    for (const GraphNode& node : graph.nodes) {
+        if (node.parent != kNone)
+            hasWayOut[node.parent] = true;
+    }
     for (const GraphEdge& edge : graph.edges) {
         if (edge.status == GraphStatus::Expected)
             coverage.missedEdges.push_back(flowEdgeOf(graph, edge));

@@ -1,13 +1,55 @@
 #include "cli/sources.h"
 
+#include "analysis/nesting.h"
 #include "cli/output.h"
-#include "words/labels.h"
+#include "history/queries.h"
+#include "words/choices.h"
 
 #include <QCoreApplication>
 #include <QFile>
 #include <QTimer>
 
+#include <set>
+
 namespace inspector::cli {
+namespace {
+
+Result<ShapeChoices> shapesOf(const Arguments& arguments) {
+    ShapeChoices shapes;
+    for (const QString& given : arguments.values("shape")) {
+        if (!given.contains('='))
+            return Error{"--shape takes MACHINE=SHAPE, such as enemy=nested, not " +
+                         jsonString(given.toStdString())};
+        const Result<Shape> shape = parseChoice("shape", given.section('=', -1).toStdString(), Shape::Set);
+        if (!shape)
+            return Error{shape.error()};
+        shapes[given.section('=', 0, -2).toStdString()] = *shape;
+    }
+    return shapes;
+}
+
+/// Of the machines whose shape nobody chose: those that look nested, and those on which the runs disagree.
+void tellDoubtfulShapes(const Loaded& loaded, const ShapeChoices& chosen) {
+    for (const std::string& name : machineNames(loaded.histories)) {
+        std::set<Shape> shapes;
+        std::string doubt;
+        for (const HistoryPtr& history : loaded.histories) {
+            const Index machine = findMachine(*history, name);
+            if (machine != kNone)
+                shapes.insert(history->machine(machine).shape);
+            if (machine != kNone && looksNested(*history, machine))
+                doubt = looksNestedText(*history, machine);
+        }
+        if (shapes.size() > 1)
+            doubt = "The runs give the machine " + jsonString(name) + " different shapes.";
+        const Shape advised = shapes.size() > 1 ? *shapes.rbegin() : Shape::Nested;
+        if (!doubt.empty() && !chosen.contains(name))
+            printMessage(doubt + " Use --shape " + quotedName(name) + '=' + std::string(nameOf(advised)) +
+                         ", or declare the shape in the game or a flow file.");
+    }
+}
+
+} // namespace
 
 bool waitUntil(const std::function<bool()>& condition, QDeadlineTimer deadline) {
     QTimer alarm;
@@ -28,8 +70,15 @@ std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceNam
                          : GameSource::connectTo(game.address, arguments.value("token"), options);
 }
 
-std::optional<Loaded> loadSources(const Arguments& arguments) {
-    const SourceOptions options{.savable = false, .saysGo = false};
+std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) {
+    const Result<ShapeChoices> shapes = shapesOf(arguments);
+    if (!shapes) {
+        arguments.wrongUse(shapes.error());
+        return std::nullopt;
+    }
+    SourceOptions options{.savable = false, .saysGo = false, .shapes = *shapes};
+    if (flow)
+        options.shapes.merge(flow->shapes());
     Loaded loaded;
     for (const SourceName& given : arguments.sources()) {
         const std::unique_ptr<Source> source = given.pid != 0 || !given.address.isEmpty()
@@ -57,6 +106,14 @@ std::optional<Loaded> loadSources(const Arguments& arguments) {
         loaded.names.push_back(name);
         loaded.damaged = loaded.damaged || source->damaged();
     }
+    const std::vector<std::string> machines = machineNames(loaded.histories);
+    for (const auto& [name, shape] : *shapes) {
+        if (std::ranges::find(machines, name) == machines.end()) {
+            arguments.wrongUse("--shape names an " + unknownName("machine", name, machines));
+            return std::nullopt;
+        }
+    }
+    tellDoubtfulShapes(loaded, options.shapes);
     return loaded;
 }
 

@@ -121,7 +121,7 @@ Json statesJson(const Graph& graph, std::string_view sortBy) {
     return states;
 }
 
-Json edgesJson(Graph graph, std::string_view sortBy) {
+Json edgesJson(Graph graph, std::string_view sortBy, bool triggers) {
     sortEdges(graph, sortBy);
     Json edges = Json::array();
     for (const GraphEdge& edge : graph.edges) {
@@ -130,6 +130,8 @@ Json edgesJson(Graph graph, std::string_view sortBy) {
                          {"kind", nameOf(edge.kind)},
                          {"forced", edge.forced},
                          {"count", edge.count}});
+        if (triggers && edge.trigger.source != Trigger::Source::None)
+            edges.back()["trigger"] = triggerText(edge.trigger, edge.kind);
     }
     return edges;
 }

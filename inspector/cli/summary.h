@@ -20,7 +20,7 @@ std::string formatTable(const TextTable& table, std::string_view indent = {});
 /// A table of the states and one of the edges. `sortBy` is one of kStatisticsOrders.
 std::string statisticsText(Graph graph, std::string_view sortBy);
 Json statesJson(const Graph& graph, std::string_view sortBy);
-Json edgesJson(Graph graph, std::string_view sortBy = "play");
+Json edgesJson(Graph graph, std::string_view sortBy = "play", bool triggers = false);
 /// The first is the order of play.
 inline const std::vector<std::string> kStatisticsOrders{"play", "name",    "visits", "total",
                                                         "mean", "longest", "cost"};

@@ -1,8 +1,7 @@
 #include "formats/json_line.h"
 
-#include "base/spelling.h"
 #include "base/strings.h"
-#include "words/labels.h"
+#include "words/choices.h"
 
 #include <nlohmann/json.hpp>
 
@@ -101,13 +100,11 @@ public:
             return std::nullopt;
         std::string given;
         text(key, given);
-        std::vector<std::string> names;
-        for (int i = 0; i <= static_cast<int>(last); ++i) {
-            if (names.emplace_back(nameOf(static_cast<Enum>(i))) == given)
-                return static_cast<Enum>(i);
-        }
+        const Result<Enum> chosen = parseChoice(key, given, last);
+        if (chosen)
+            return *chosen;
         if (m_problem.empty())
-            m_problem = unknownName(key, given, names);
+            m_problem = chosen.error();
         return std::nullopt;
     }
 

@@ -126,8 +126,10 @@ std::string divergenceText(const Divergence& divergence, const History& first, c
     }
     const uint32_t ordinal = divergence.instanceOrdinal;
     return "After " + countOf(divergence.shared, "shared transition") +
-           (ordinal == 1 ? "" : " of instance " + std::to_string(ordinal)) + ", the first run has " +
-           steps[0] + " and the second has " + steps[1] + '.';
+           (!divergence.label.empty() ? " of " + divergence.label
+            : ordinal == 1            ? ""
+                                      : " of instance " + std::to_string(ordinal)) +
+           ", the first run has " + steps[0] + " and the second has " + steps[1] + '.';
 }
 
 TextTable changedEdgeTable(const Graph& graph) {

@@ -6,3 +6,5 @@ statescope_add_test(test_debug SOURCES test_debug.cpp LIBRARIES Qt6::Network
 statescope_add_test(test_gdb FULL SOURCES test_gdb.cpp NEEDS statescope_cli puppet-game)
 statescope_add_test(test_export_command SOURCES test_export_command.cpp LIBRARIES statescope_test_diagrams
     NEEDS statescope_cli demo-game)
+statescope_add_test(test_shape_commands SOURCES test_shape_commands.cpp LIBRARIES statescope_test_histories
+    NEEDS statescope_cli)

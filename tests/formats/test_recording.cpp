@@ -122,7 +122,7 @@ private slots:
         records[sizeof(format::Header)] = 7;
         QCOMPARE(
             readHistory(recordingOf(records).toStdString()).error(),
-            "it has format version 7.0, and this StateScope reads up to version 1; use a newer StateScope");
+            "it has format version 7.1, and this StateScope reads up to version 1; use a newer StateScope");
     }
 
     /// demo-game, self-play 1, forced to start in MainMenu.

@@ -29,6 +29,10 @@ QByteArray linesOf(const QString& stacks) {
     return lines;
 }
 
+QByteArray shapeLine(const char* shape) {
+    return R"({"type": "machine", "machine": "screens", "shape": ")" + QByteArray(shape) + "\"}\n";
+}
+
 std::string recordsOf(const QByteArray& bytes) {
     StreamDecoder decoder("");
     std::string records;

@@ -13,6 +13,8 @@ namespace testing {
 inspector::HistoryPtr historyOf(const QByteArray& bytes);
 /// JSON Lines for stacks written as "FRAME:Bottom/Top", separated by spaces. The frame may be left out.
 QByteArray linesOf(const QString& stacks);
+/// The line that gives the machine of linesOf() a shape.
+QByteArray shapeLine(const char* shape);
 /// The records that a recording or text holds.
 std::string recordsOf(const QByteArray& bytes);
 

@@ -42,12 +42,43 @@ std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPt
     return listable;
 }
 
+/// The edge, and in a nested machine those between its ends' parents, innermost first.
+std::vector<FlowEdge> withParents(const FlowEdge& edge, Shape shape) {
+    const auto outward = [shape](const std::optional<std::string>& name) {
+        std::vector<std::optional<std::string>> names{name};
+        while (const auto parent =
+                   shape == Shape::Nested && name ? parentPath(names.back().value_or("")) : std::nullopt)
+            names.push_back(parent);
+        return names;
+    };
+    std::vector<FlowEdge> edges;
+    for (const auto& from : outward(edge.from)) {
+        for (const auto& to : outward(edge.to))
+            edges.push_back({from, to});
+    }
+    return edges;
+}
+
+void applyLabels(Graph& graph, const FlowMachine& machine) {
+    for (GraphEdge& edge : graph.edges) {
+        for (const FlowEdge& listed :
+             edge.forced ? std::vector<FlowEdge>() : withParents(flowEdgeOf(graph, edge), graph.shape)) {
+            if (const auto label = machine.labels.find(listed); label != machine.labels.end()) {
+                edge.trigger = {Trigger::Source::FlowLabel, label->second, edge.count};
+                break;
+            }
+        }
+    }
+}
+
 /// A state stops a phase if it was seen to, and never seen not to.
 void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool FlowState::*stops,
                    Flow& flow) {
     std::set<FlowState*> leaky;
     for (const HistoryPtr& history : histories) {
         for (Index dispatch = 0; dispatch < history->dispatches().size(); ++dispatch) {
+            if (history->machineOfInstance(history->dispatch(dispatch).instance).shape == Shape::Set)
+                continue;
             const std::vector<Index> visits = visitsOf(*history, history->dispatch(dispatch).top);
             const std::vector<LayerView> layers = layersOf(*history, dispatch);
             bool reachedBelow = false;
@@ -69,8 +100,11 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
 
 } // namespace
 
-bool FlowMachine::allows(const FlowEdge& edge) const {
-    return !transitions || std::ranges::find(*transitions, edge) != transitions->end();
+bool FlowMachine::allows(const FlowEdge& edge, Shape actualShape) const {
+    const auto isListed = [this](const FlowEdge& candidate) {
+        return !transitions || std::ranges::find(*transitions, candidate) != transitions->end();
+    };
+    return std::ranges::any_of(withParents(edge, actualShape), isListed);
 }
 
 ShapeChoices Flow::shapes() const {
@@ -105,6 +139,10 @@ Flow learnFlow(const std::vector<HistoryPtr>& histories) {
             if (node.visits > 0)
                 machine.states[node.name];
         }
+        if (graph.shape != Shape::Stack)
+            machine.shape = graph.shape;
+        if (graph.shape == Shape::Set)
+            continue;
         std::set<FlowEdge> edges;
         for (const Index edge : listableEdges(graph, histories))
             edges.insert(flowEdgeOf(graph, graph.edges[edge]));
@@ -120,8 +158,10 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     if (found == flow.machines.end())
         return;
     const FlowMachine& machine = found->second;
+    if (graph.runs == 0)
+        graph.shape = machine.shape.value_or(graph.shape);
     for (const Index index : listableEdges(graph, histories)) {
-        if (GraphEdge& edge = graph.edges[index]; !machine.allows(flowEdgeOf(graph, edge)))
+        if (GraphEdge& edge = graph.edges[index]; !machine.allows(flowEdgeOf(graph, edge), graph.shape))
             edge.status = GraphStatus::Unexpected;
     }
 
@@ -130,7 +170,8 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     std::set<FlowEdge> taken;
     for (const GraphEdge& edge : whole.edges) {
         if (!edge.forced)
-            taken.insert(flowEdgeOf(whole, edge));
+            std::ranges::copy(withParents(flowEdgeOf(whole, edge), whole.shape),
+                              std::inserter(taken, taken.end()));
     }
     std::map<std::string, Index> nodes;
     for (const GraphNode& node : whole.nodes)
@@ -156,6 +197,8 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     for (const auto& [name, state] : machine.states)
         expect(name);
     completeNodes(graph);
+    if (!machine.labels.empty())
+        applyLabels(graph, machine);
 }
 
 } // namespace inspector

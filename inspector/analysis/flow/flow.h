@@ -42,8 +42,8 @@ struct FlowMachine {
     std::map<std::string, FlowState, std::less<>> states;
     RuleSettings rules;
 
-    /// For an edge that needs listing.
-    bool allows(const FlowEdge& edge) const;
+    /// For an edge that needs listing. In a nested machine, listing a parent lists all that is in it.
+    bool allows(const FlowEdge& edge, Shape actualShape) const;
 };
 
 struct Flow {
@@ -66,13 +66,13 @@ FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
 constexpr size_t kMaxFlowFileSize = size_t{4} << 20;
 /// The error begins with "LINE:COLUMN: ".
 Result<Flow> parseFlow(std::string_view bytes);
-/// Writes what learnFlow() finds: the transitions, and the states with `modal` and `pauses`.
+/// Writes what learnFlow() finds: the shapes, the transitions, and the states with `modal` and `pauses`.
 std::string writeFlow(const Flow& flow);
 /// The flow that these runs satisfy.
 Flow learnFlow(const std::vector<HistoryPtr>& histories);
 
-/// Adds the states and edges that the flow expects and no run reached, and marks the edges that it does not
-/// allow. `histories` are those that the graph was built from.
+/// Adds the states and edges that the flow expects and no run reached, marks the edges that it does not
+/// allow, and gives edges its labels. `histories` are those that the graph was built from.
 void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories);
 
 } // namespace inspector

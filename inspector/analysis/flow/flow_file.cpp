@@ -3,7 +3,7 @@
 #include "analysis/flow/flow.h"
 #include "analysis/rules/rule.h"
 #include "base/spelling.h"
-#include "words/labels.h"
+#include "words/choices.h"
 
 namespace inspector {
 namespace {
@@ -30,9 +30,12 @@ public:
 private:
     FlowMachine machine(const EditedJson& json) {
         FlowMachine machine;
-        for (const EditedJson& member : members(json, "a machine", {"transitions", "states", "rules"})) {
+        for (const EditedJson& member :
+             members(json, "a machine", {"transitions", "states", "rules", "shape"})) {
             if (member.key == "rules") {
                 machine.rules = rules(member);
+            } else if (member.key == "shape") {
+                machine.shape = choice(member, "shape", Shape::Set, R"("stack", "nested" or "set")");
             } else if (member.key == "states") {
                 for (const EditedJson& named : members(member, "\"states\""))
                     machine.states[named.key] = state(named);
@@ -40,7 +43,8 @@ private:
                           "a list, such as [{\"from\": \"Menu\", \"to\": \"Game\"}]")) {
                 std::vector<FlowEdge>& edges = machine.transitions.emplace();
                 for (const EditedJson& item : member.children) {
-                    if (const FlowEdge listed = edge(item); std::ranges::find(edges, listed) == edges.end())
+                    if (const FlowEdge listed = edge(item, machine);
+                        std::ranges::find(edges, listed) == edges.end())
                         edges.push_back(listed);
                 }
             }
@@ -48,15 +52,23 @@ private:
         return machine;
     }
 
-    FlowEdge edge(const EditedJson& json) {
+    FlowEdge edge(const EditedJson& json, FlowMachine& machine) {
         FlowEdge edge;
-        for (const EditedJson& member : members(json, "a transition", {"from", "to"})) {
-            if (member.type != Type::Null && is(member, Type::String, jsonString(member.key),
-                                                "a state's name, or null for the empty stack"))
+        std::optional<std::string> label;
+        for (const EditedJson& member : members(json, "a transition", {"from", "to", "label"})) {
+            if (member.key == "label" && is(member, Type::String, "\"label\"", "a string"))
+                label = member.text;
+            else if (member.type != Type::Null && is(member, Type::String, jsonString(member.key),
+                                                     "a state's name, or null for the empty stack"))
                 (member.key == "from" ? edge.from : edge.to) = member.text;
         }
-        if (json.children.size() < 2)
+        if (json.children.size() < (label ? 3 : 2))
             fail(json.place, "a transition needs both \"from\" and \"to\"");
+        // An edge may be listed once for each thing that causes it.
+        if (label && !label->empty()) {
+            std::string& labels = machine.labels[edge];
+            labels += (labels.empty() ? "" : ", ") + *label;
+        }
         return edge;
     }
 
@@ -106,14 +118,15 @@ private:
     }
 
     Severity severity(const EditedJson& json) {
-        std::vector<std::string> names;
-        for (const Severity known : {Severity::Off, Severity::Warning, Severity::Error}) {
-            if (names.emplace_back(nameOf(known)) == json.text)
-                return known;
-        }
-        if (is(json, Type::String, jsonString(json.key), R"("off", "warning" or "error")"))
-            fail(json.place, unknownName("severity", json.text, names));
-        return Severity::Off;
+        return choice(json, "severity", Severity::Error, R"("off", "warning" or "error")");
+    }
+
+    template <class Enum>
+    Enum choice(const EditedJson& json, const char* what, Enum last, const char* wanted) {
+        const Result<Enum> chosen = parseChoice(what, json.text, last);
+        if (is(json, Type::String, jsonString(json.key), wanted) && !chosen)
+            fail(json.place, chosen.error());
+        return chosen ? *chosen : Enum{};
     }
 
     /// With no `keys`, any are allowed.
@@ -158,6 +171,8 @@ std::string inLine(const std::vector<std::string>& items) {
 std::string machineText(const FlowMachine& machine) {
     const auto end = [](const std::optional<std::string>& name) { return name ? jsonString(*name) : "null"; };
     std::vector<std::string> members;
+    if (machine.shape)
+        members.push_back("\"shape\": " + jsonString(nameOf(*machine.shape)));
     if (machine.transitions) {
         std::vector<std::string> edges;
         for (const FlowEdge& edge : *machine.transitions)

@@ -1,4 +1,4 @@
-// `flicker`: two states take turns on top, frame after frame.
+// `flicker`: two states take turns on top, or a set's member opens and closes, frame after frame.
 #include "analysis/rules/rule.h"
 #include "words/labels.h"
 
@@ -9,11 +9,12 @@ namespace {
 
 class Flicker : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange&) override {
-        if (made.frame == kUnknown || made.after == kNone)
+        const bool isSet = context().shape(made.instance) == Shape::Set;
+        if (made.frame == kUnknown || (made.after == kNone && !isSet))
             return;
         const EdgeKey edge = edgeOf(history(), transition);
         Streak& streak = m_streaks[made.instance];
-        if (edge.forced || edge.from == kNone || edge.from == edge.to) {
+        if (edge.forced || (edge.from == kNone && !isSet) || edge.from == edge.to) {
             streak = {};
             return;
         }
@@ -29,8 +30,10 @@ class Flicker : public Rule {
                                                    context().threshold(made.instance, second)))
             return;
         streak.reported = true;
-        const std::string message = context().name(first) + " and " + context().name(second) +
-                                    " alternated for " + countOf(frames, "frame") + " running.";
+        const std::string message =
+            context().name(first) +
+            (isSet ? " opened and closed" : " and " + context().name(second) + " alternated") + " for " +
+            countOf(frames, "frame") + " running.";
         context().reportAt(transition, {.states = {first, second}, .message = message, .edge = edge});
     }
 

@@ -17,7 +17,10 @@ class Hitch : public Rule {
             return;
         const Transition& made = history().transition(slowest);
         const bool enters = !changeOf(history(), slowest).entered.empty();
-        const Index state = stateOf(history(), enters ? made.after : made.before);
+        const EdgeKey edge = edgesOf(history(), slowest).back();
+        const Index state = context().shape(made.instance) == Shape::Set
+                                ? std::min(edge.from, edge.to)
+                                : stateOf(history(), enters ? made.after : made.before);
         if (static_cast<double>(durationNs) / 1e6 <= context().threshold(made.instance, state))
             return;
         const std::string message = std::string("The frame that ") + (enters ? "entered " : "left ") +

@@ -28,7 +28,7 @@ class Leak : public Rule {
             return;
         const Dispatch& dispatch = history().dispatch(event.item);
         const FlowMachine* flow = context().flow(dispatch.instance);
-        if (!flow)
+        if (!flow || context().shape(dispatch.instance) == Shape::Set)
             return;
         const std::vector<Index> visits = visitsOf(history(), dispatch.top);
         const std::vector<LayerView> layers = layersOf(history(), event.item);

@@ -14,11 +14,12 @@ class Lifecycle : public Rule {
         InstanceRecord& record = markChanged(made.instance);
         record.skipFrame |= made.forced;
         for (const Index visit : change.entered)
-            ++record.frame[history().visit(visit).state].entered;
+            ++record.frame[keyOf(history().visit(visit).state)].entered;
         for (const Index visit : change.left) {
-            FrameCounts& counts = record.frame[history().visit(visit).state];
+            FrameCounts& counts = record.frame[keyOf(history().visit(visit).state)];
             ++counts.left;
             counts.leaving = transition;
+            counts.leftState = history().visit(visit).state;
         }
     }
 
@@ -32,7 +33,7 @@ class Lifecycle : public Rule {
                 m_records[instance].skipFrame = true;
         } else if (event.type == Event::Type::Open) {
             for (const Index visit : visitsOf(history(), context().top(event.item)))
-                ++m_records[event.item].balances[history().visit(visit).state].onStack;
+                ++m_records[event.item].balances[keyOf(history().visit(visit).state)].onStack;
         } else if (event.type == Event::Type::Close) {
             if (context().frame() != kUnknown)
                 checkFrame(event.item, m_records[event.item], true);
@@ -58,6 +59,7 @@ class Lifecycle : public Rule {
         int64_t actives = 0;
         int64_t inactives = 0;
         Index leaving = kNone;
+        Index leftState = kNone;
         std::optional<When> repeatedActive;
         std::optional<When> repeatedInactive;
     };
@@ -75,15 +77,25 @@ class Lifecycle : public Rule {
         bool skipFrame = false;
     };
 
+    /// A callback names a state but not its parents, so namesakes are counted together, under the first.
+    Index keyOf(Index state) {
+        while (m_keys.size() <= state) {
+            const State& known = history().state(m_keys.size());
+            m_keys.push_back(
+                m_firstOfName.try_emplace({known.machine, known.ownName}, m_keys.size()).first->second);
+        }
+        return m_keys[state];
+    }
+
     void onCallback(const Callback& callback) {
         if (callback.kind != CallbackKind::Active && callback.kind != CallbackKind::Inactive)
             return;
         const bool active = callback.kind == CallbackKind::Active;
         InstanceRecord& record = markChanged(callback.instance);
         record.hasCallbacks = true;
-        FrameCounts& counts = record.frame[callback.state];
+        FrameCounts& counts = record.frame[keyOf(callback.state)];
         ++(active ? counts.actives : counts.inactives);
-        std::optional<CallbackKind>& last = record.balances[callback.state].last;
+        std::optional<CallbackKind>& last = record.balances[keyOf(callback.state)].last;
         if (last == callback.kind)
             (active ? counts.repeatedActive : counts.repeatedInactive) = callback.at;
         last = callback.kind;
@@ -122,9 +134,10 @@ class Lifecycle : public Rule {
             balance.toldInactive -= revived;
 
             if (checked && balance.toldInactive < 0 && !shuttingDown) {
-                const std::string message =
-                    context().name(state) + " left the stack without being told that it is inactive.";
-                context().reportAt(counts.leaving, {.states = {state}, .message = message, .detail = "gone"});
+                const std::string message = context().name(counts.leftState) +
+                                            " left the stack without being told that it is inactive.";
+                context().reportAt(counts.leaving,
+                                   {.states = {counts.leftState}, .message = message, .detail = "gone"});
             }
             if (checked && balance.toldInactive > balance.onStack && counts.repeatedInactive)
                 reportRepeat(*counts.repeatedInactive, instance, state, "inactive");
@@ -137,12 +150,19 @@ class Lifecycle : public Rule {
         record.skipFrame = false;
     }
 
-    void reportRepeat(When at, Index instance, Index state, const std::string& callback) const {
+    void reportRepeat(When at, Index instance, Index key, const std::string& callback) const {
+        Index state = key;
+        for (const Index visit : visitsOf(history(), context().top(instance))) {
+            if (areNamesakes(history(), history().visit(visit).state, key))
+                state = history().visit(visit).state;
+        }
         const std::string message = context().name(state) + " was told twice that it is " + callback + '.';
         context().report(
             {.at = at, .instance = instance, .states = {state}, .message = message, .detail = callback});
     }
 
+    std::vector<Index> m_keys;
+    std::map<std::pair<Index, std::string>, Index> m_firstOfName;
     std::unordered_map<Index, InstanceRecord> m_records;
     /// The instances with something to check in this frame.
     std::vector<Index> m_changed;

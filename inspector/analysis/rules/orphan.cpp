@@ -6,7 +6,7 @@ namespace {
 
 class Orphan : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        if (made.forced)
+        if (made.forced || context().shape(made.instance) != Shape::Stack)
             return;
         size_t remaining = change.left.size();
         for (Index layer = made.before, above = kNone; remaining > 0; layer = history().layer(layer).below) {

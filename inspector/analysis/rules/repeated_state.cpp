@@ -5,16 +5,20 @@
 namespace inspector {
 namespace {
 
-std::string duplicateText(Index) {
+std::string duplicateText(Index, Shape shape) {
+    if (shape == Shape::Set)
+        return " was opened while it was already open.";
     return " was pushed while it was already on the stack.";
 }
 
-std::string growthText(Index copies) {
+std::string growthText(Index copies, Shape shape) {
+    if (shape == Shape::Set)
+        return " is open " + countOf(copies, "time") + ": it is opened again and again, and not closed.";
     return " is on the stack " + countOf(copies, "time") + ": it is pushed again and again, and not popped.";
 }
 
 /// The two rules differ in their words, and in that only `growth` has a threshold.
-template <std::string (*describe)(Index copies)>
+template <std::string (*describe)(Index copies, Shape shape)>
 class RepeatedState : public Rule {
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
         if (made.forced)
@@ -27,8 +31,9 @@ class RepeatedState : public Rule {
                 copies += stateOf(history(), layer) == state && history().layer(layer).visit <= visit;
             if (copies > 1 && !history().state(state).name.empty() &&
                 copies >= context().threshold(made.instance, state))
-                context().reportAt(transition,
-                                   {.states = {state}, .message = context().name(state) + describe(copies)});
+                context().reportAt(transition, {.states = {state},
+                                                .message = context().name(state) +
+                                                           describe(copies, context().shape(made.instance))});
         }
     }
 };

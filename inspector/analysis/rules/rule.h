@@ -45,6 +45,7 @@ public:
     virtual void atFrame(int64_t frame, std::function<void()> action) = 0;
     virtual void report(Report report) = 0;
 
+    Shape shape(Index instance) const { return history().machineOfInstance(instance).shape; }
     /// kNone if the stack is empty.
     Index topState(Index instance) const { return stateOf(history(), top(instance)); }
     /// As a message should spell it.

@@ -17,7 +17,7 @@ class UnexpectedTransition : public Rule {
             return;
         const auto [verdict, isNew] = m_allowed.try_emplace({edge.from, edge.to});
         if (isNew)
-            verdict->second = flow->allows(flowEdgeOf(history(), edge));
+            verdict->second = flow->allows(flowEdgeOf(history(), edge), context().shape(made.instance));
         if (verdict->second)
             return;
         const std::string message = "The game went from " + context().name(edge.from) + " to " +

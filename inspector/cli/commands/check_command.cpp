@@ -54,6 +54,8 @@ Json findingJson(const History& history, const Finding& finding, const std::stri
         json["states"].push_back(history.state(state).name);
     if (finding.instance != kNone)
         json["instance"] = history.instance(finding.instance).ordinal;
+    if (finding.instance != kNone && !history.instance(finding.instance).label.empty())
+        json["label"] = history.instance(finding.instance).label;
     if (finding.transition != kNone)
         json["transition"] = finding.transition + 1;
     if (!history.context(finding.context).file.empty()) {
@@ -144,7 +146,7 @@ int check(const Arguments& arguments) {
     const auto flow = loadFlow(arguments);
     if (!flow)
         return kFailed;
-    const std::optional<Loaded> loaded = loadSources(arguments);
+    const std::optional<Loaded> loaded = loadSources(arguments, flow->get());
     if (!loaded)
         return kFailed;
 

@@ -37,6 +37,8 @@ std::string asJson(const std::vector<MachineComparison>& differing, const Histor
                           {"shared", machine.divergence->shared},
                           {"a", sideJson(a, machine.divergence->first)},
                           {"b", sideJson(b, machine.divergence->second)}};
+            if (!machine.divergence->label.empty())
+                divergence["label"] = machine.divergence->label;
         }
         json["machines"].push_back({{"name", machine.graph.machine},
                                     {"gained", edgesWith(GraphStatus::Gained, machine.graph)},

@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "export/export.h"
-#include "words/labels.h"
+#include "words/choices.h"
 
 #include <cmath>
 
@@ -50,12 +50,28 @@ Result<std::optional<int64_t>> timeOf(const Arguments& arguments, const char* op
     return std::optional<int64_t>(std::llround(std::min(seconds * 1e9, static_cast<double>(kMaxNs))));
 }
 
+/// Nothing if the option was not given.
+template <class Enum>
+Result<std::optional<Enum>> choiceOf(const Arguments& arguments, const char* option,
+                                     const std::vector<std::string>& names) {
+    if (!arguments.has(option))
+        return std::optional<Enum>();
+    const Result<Enum> chosen =
+        parseChoice<Enum>(std::string("--") + option, arguments.value(option).toStdString(), names);
+    if (!chosen)
+        return Error{chosen.error() + " The choices are " + joined(names, ", ")};
+    return std::optional(*chosen);
+}
+
 Result<ExportOptions> optionsOf(const Arguments& arguments) {
     const auto from = timeOf(arguments, "from");
     const auto to = timeOf(arguments, "to");
     const Result<int64_t> radius = arguments.integer("radius", 0, 1000, 1);
     const Result<int64_t> minCount = arguments.integer("min-count", 0, 1'000'000'000, 0);
-    for (const std::string& error : {from.error(), to.error(), radius.error(), minCount.error()}) {
+    const auto view = choiceOf<DiagramView>(arguments, "view", {"graph", "map"});
+    const auto labels = choiceOf<EdgeLabels>(arguments, "labels", {"trigger", "kind", "none"});
+    for (const std::string& error :
+         {from.error(), to.error(), radius.error(), minCount.error(), view.error(), labels.error()}) {
         if (!error.empty())
             return Error{error};
     }
@@ -74,6 +90,10 @@ Result<ExportOptions> optionsOf(const Arguments& arguments) {
     options.filter = {*from, *to, std::nullopt, static_cast<int>(*radius), static_cast<uint64_t>(*minCount)};
     if (arguments.has("around"))
         options.filter.around = arguments.value("around").toStdString();
+    options.view = *view;
+    options.labels = *labels;
+    options.figures = !arguments.has("no-figures");
+    options.leftToRight = arguments.has("left-to-right");
     options.dark = theme == "dark";
     options.scale = *scale;
     options.pictures = arguments.has("pictures");
@@ -85,7 +105,7 @@ Result<ExportOptions> optionsOf(const Arguments& arguments) {
 void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) {
     std::vector<const char*> ignored;
     if (format.kind == ExportFormat::Kind::Data)
-        ignored = {"around", "min-count", "title", "flow"};
+        ignored = {"around", "min-count", "title", "view", "labels", "no-figures", "left-to-right"};
     if (format.kind != ExportFormat::Kind::Picture)
         ignored.insert(ignored.end(), {"theme", "pictures"});
     if (std::string_view(format.name) != "png")
@@ -105,7 +125,7 @@ int run(const Arguments& arguments) {
     if (!flow)
         return kFailed;
     options->flow = *flow;
-    const std::optional<Loaded> loaded = loadSources(arguments);
+    const std::optional<Loaded> loaded = loadSources(arguments, flow->get());
     if (!loaded)
         return kFailed;
     tellIgnoredOptions(arguments, **format);
@@ -130,7 +150,7 @@ Command exportCommand() {
     std::string description =
         "Writes the flow as a picture, as text for another renderer, or as data. Several\n"
         "sources merge into one graph with summed counts, which shows where runs ended.\n"
-        "No display is needed. Pictures are laid out by Graphviz if it is installed.\n\n"
+        "No display is needed. A full graph is laid out by Graphviz if it is installed.\n\n"
         "The format is --format, else it follows from the output's extension:\n" +
         formatTable(formats, "lll", "  ");
     description += "\nTIME is seconds or M:SS from the start of each run.";
@@ -142,6 +162,10 @@ Command exportCommand() {
             .options = {{"output", "FILE", "Write to this file rather than the standard output", "o"},
                         {"format", "F", "One of the formats above"},
                         {"machine", "M", "Only this machine rather than all"},
+                        {"view", "V", "graph (every edge) or map; pictures choose by size"},
+                        {"labels", "L", "On arrows: trigger (for pictures), kind (for texts) or none"},
+                        {"no-figures", nullptr, "Leave out counts and times"},
+                        {"left-to-right", nullptr, "Lay the full graph out from left to right"},
                         {"from", "TIME", "Only what happened from this time on"},
                         {"to", "TIME", "Only what happened up to this time"},
                         {"around", "STATE", "Only this state and its neighbours"},

@@ -52,10 +52,13 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
         const Graph graph = buildGraph(loaded.histories, name);
         const FinalState state = finalStateOf(loaded.histories, name);
         Json machine{{"name", name},
+                     {"shape", nameOf(graph.shape)},
                      {"instances", graph.instances},
                      {"stack", namesOf(state.history, state.top)},
                      {"transitions", graph.transitions},
-                     {"edges", edgesJson(graph, sortBy)}};
+                     {"edges", edgesJson(graph, sortBy, details)}};
+        if (graph.homeMachine)
+            machine["parent"] = {{"machine", *graph.homeMachine}, {"state", graph.homeState}};
         if (details) {
             machine["states"] = statesJson(graph, sortBy);
             machine["pending"] = Json::array();
@@ -77,7 +80,12 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
     const Graph graph = buildGraph(loaded.histories, name);
     const FinalState state = finalStateOf(loaded.histories, name);
     const History& history = state.history;
-    Table facts{{history.ending == Ending::Running ? "Stack" : "Final stack", stackText(history, state.top)}};
+    const char* const title = graph.shape == Shape::Set           ? "Open"
+                              : history.ending == Ending::Running ? "Stack"
+                                                                  : "Final stack";
+    Table facts{{title, stackText(history, state.top)}};
+    if (graph.homeMachine)
+        facts.push_back({"Inside", graph.homeState + " of " + *graph.homeMachine});
     if (state.transition != kNone) {
         std::string text = transitionText(history, state.transition) + " at " +
                            whenText(history, whenOf(history, state.transition));
@@ -91,9 +99,10 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
         facts.push_back({"", "and " + formatCount(state.pending.size() - kMostPending) + " more"});
 
     const std::string statistics = statisticsText(graph, sortBy);
-    return printable(name) + ": " + countOf(graph.instances, "instance") + ", " +
-           countOf(graph.transitions, "transition") + '\n' + formatTable(facts, "ll", "  ") +
-           (statistics.empty() ? "" : '\n' + statistics);
+    return printable(name) + ": " +
+           (graph.shape == Shape::Stack ? "" : std::string(nameOf(graph.shape)) + ", ") +
+           countOf(graph.instances, "instance") + ", " + countOf(graph.transitions, "transition") + '\n' +
+           formatTable(facts, "ll", "  ") + (statistics.empty() ? "" : '\n' + statistics);
 }
 
 std::string asText(const Loaded& loaded, std::string_view sortBy) {

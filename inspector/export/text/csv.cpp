@@ -25,7 +25,8 @@ std::string cellOf(std::string_view value) {
 
 class Rows {
 public:
-    Rows(const History& history, size_t run) : m_history(history), m_run(std::to_string(run + 1)) {
+    Rows(const History& history, size_t run, bool labels)
+        : m_history(history), m_run(std::to_string(run + 1)), m_labels(labels) {
         for (const Machine& machine : history.machines())
             m_machines.push_back(cellOf(machine.name));
         for (const State& state : history.states()) {
@@ -38,9 +39,7 @@ public:
 
     void append(Index index, std::string& text) const {
         const auto add = [&](std::string_view cell) { text.append(cell) += ','; };
-        const auto top = [&](Index layer) {
-            return layer == kNone ? std::string_view() : m_states[stateOf(m_history, layer)];
-        };
+        const auto cell = [&](Index state) { return state == kNone ? std::string_view() : m_states[state]; };
         const Transition& transition = m_history.transition(index);
         const Instance& instance = m_history.instance(transition.instance);
         const std::optional<int64_t> timeNs = reportedTime(m_history, index);
@@ -53,8 +52,10 @@ public:
         add(timeNs ? std::to_string(*timeNs) : "");
         add(nameOf(transition.kind));
         add(transition.forced ? "true" : "false");
-        add(top(transition.before));
-        add(top(transition.after));
+        const bool isSet = m_history.machine(instance.machine).shape == Shape::Set;
+        const std::vector<EdgeKey> members = isSet ? edgesOf(m_history, index) : std::vector<EdgeKey>();
+        add(cell(isSet ? members.front().from : stateOf(m_history, transition.before)));
+        add(cell(isSet ? members.back().to : stateOf(m_history, transition.after)));
         add(std::to_string(visits.size()));
         text += "\"[";
         for (const Index& visit : visits)
@@ -63,12 +64,14 @@ public:
         const Context* asker = askerOf(m_history, index);
         add(asker ? cellOf(asker->file) : "");
         add(asker && asker->line > 0 ? std::to_string(asker->line) : "");
-        text.append(asker ? cellOf(asker->reason) : "") += "\r\n";
+        text.append(asker ? cellOf(asker->reason) : "")
+            .append(m_labels ? ',' + cellOf(instance.label) : "") += "\r\n";
     }
 
 private:
     const History& m_history;
     std::string m_run;
+    bool m_labels;
     std::vector<std::string> m_machines;
     std::vector<std::string> m_states;
     /// Each state's name as a JSON string inside a quoted cell.
@@ -78,11 +81,17 @@ private:
 } // namespace
 
 std::optional<Error> writeCsv(const ExportContext& context) {
+    bool labels = false;
+    for (const HistoryPtr& history : context.histories) {
+        for (const Instance& instance : history->instances())
+            labels |= !instance.label.empty();
+    }
     std::string text =
-        "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason\r\n";
+        "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason";
+    text += labels ? ",label\r\n" : "\r\n";
     for (size_t run = 0; run < context.histories.size(); ++run) {
         const History& history = *context.histories[run];
-        const Rows rows(history, run);
+        const Rows rows(history, run, labels);
         const GraphFilter& filter = context.options.filter;
         const Index first = filter.fromNs ? momentAt(history, *filter.fromNs - 1).position : 0;
         const Index end =
