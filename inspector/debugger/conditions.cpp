@@ -3,7 +3,6 @@
 #include "analysis/rules/rule.h"
 #include "base/spelling.h"
 #include "debugger/tokens.h"
-#include "history/queries.h"
 #include "words/labels.h"
 
 namespace inspector {
@@ -29,8 +28,9 @@ const char* keywordOf(Test test) {
     return found == std::end(kStateTests) ? nullptr : found->keyword;
 }
 
-bool isEdgeEnd(Test test) {
-    return test == Test::From || test == Test::To;
+/// A word that could not be printed as it is counts as quoted.
+bool isLiteral(const Word& name) {
+    return name.quoted || !canBeUnquoted(name.text);
 }
 
 class Parser {
@@ -42,7 +42,7 @@ public:
             if (std::optional<Error> error = takePart())
                 return *error;
         }
-        if (m_breakpoint.clauses.empty() && !m_any)
+        if (m_breakpoint.clauses.empty() && !m_any && !m_breakpoint.isForInstance())
             return Error{"say when to stop, as in `enter Pause`, `Menu -> Game` or `depth > 4`"};
         if (m_breakpoint.clauses.size() > kMostClauses)
             return Error{"a condition can have " + std::to_string(kMostClauses) + " parts at most"};
@@ -82,6 +82,8 @@ private:
             return takeReturned();
         if (word.is("in"))
             return takeMachine();
+        if (word.is("for"))
+            return takeInstance();
         if (word.is("hit"))
             return takeHit();
         if (word.is("hold"))
@@ -96,11 +98,11 @@ private:
     }
 
     Error unknown(const Word& word) const {
-        const std::vector<std::string> keywords{"enter",    "leave", "over", "from", "to",   "depth",
-                                                "returned", "any",   "in",   "hit",  "hold", "trap"};
+        const std::vector<std::string> keywords{"enter", "leave", "over", "from", "to",   "depth", "returned",
+                                                "any",   "in",    "for",  "hit",  "hold", "trap"};
         if (m_words.size() == 1 && !isNearMiss(word.text, nearestName(word.text, keywords)))
             return {"unknown condition " + jsonString(word.text) + "; did you mean `enter " +
-                    quotedName(word.text) + "`?"};
+                    textOfName({Test::Enter, word.text, 0, isLiteral(word)}) + "`?"};
         std::string message = unknownName("condition", word.text, keywords);
         if (m_next > 2 && !isNearMiss(word.text, nearestName(word.text, keywords)))
             message += " A name of several words goes in double quotes.";
@@ -108,7 +110,7 @@ private:
     }
 
     std::optional<Error> add(Clause clause, const char* keyword) {
-        const bool single = isEdgeEnd(clause.test) || clause.test == Test::Returned;
+        const bool single = clause.isEdgeEnd() || clause.test == Test::Returned;
         if (single && std::ranges::count(m_breakpoint.clauses, clause.test, &Clause::test) > 0)
             return twice(keyword);
         m_breakpoint.clauses.push_back(std::move(clause));
@@ -122,9 +124,9 @@ private:
     std::optional<Error> addState(Test test, const char* keyword, const Word* name) {
         if (!isName(name))
             return expected(keyword, "the name of a state", name);
-        if (isEdgeEnd(test) && name->is(kEmptyStack))
+        if (Clause{test}.isEdgeEnd() && (name->is(kEmptyStack) || name->text.empty()))
             return add({test}, keyword);
-        return add({test, name->text, 0, name->quoted}, keyword);
+        return add({test, name->text, 0, isLiteral(*name)}, keyword);
     }
 
     std::optional<Error> takeDepth() {
@@ -173,6 +175,25 @@ private:
         return std::nullopt;
     }
 
+    std::optional<Error> takeInstance() {
+        const Word* word = take();
+        if (!isName(word) || word->text.empty())
+            return expected("for", "an instance's label or number", word);
+        if (m_breakpoint.isForInstance())
+            return twice("for");
+        const bool hasSign = !word->quoted && word->text.starts_with('#');
+        const Word digits{word->text.substr(hasSign), word->quoted};
+        if (const auto ordinal = digits.number(1, INT32_MAX)) {
+            m_breakpoint.ordinal = static_cast<uint32_t>(*ordinal);
+        } else if (hasSign || word->is("0")) {
+            return expected("for", "a number from 1, or a label", word);
+        } else {
+            m_breakpoint.label = word->text;
+            m_breakpoint.labelQuoted = isLiteral(*word);
+        }
+        return std::nullopt;
+    }
+
     std::optional<Error> takeHit() {
         const Word* word = take();
         const auto hit = word ? word->number(1, UINT32_MAX) : std::nullopt;
@@ -203,67 +224,14 @@ Result<Breakpoint> parseFindingCondition(const std::vector<Word>& words) {
     return Breakpoint{.findingRule = rule};
 }
 
-std::string nameText(const std::string& name, bool quoted) {
-    return quoted ? jsonString(name) : quotedName(name);
-}
-
-std::string stateText(const Clause& clause) {
-    return isEdgeEnd(clause.test) && clause.state.empty() ? std::string(kEmptyStack)
-                                                          : nameText(clause.state, clause.quoted);
-}
-
 std::string clauseText(const Clause& clause) {
     if (const char* keyword = keywordOf(clause.test))
-        return keyword + (' ' + stateText(clause));
+        return keyword + (' ' + textOfName(clause));
     const char* lead = clause.test == Test::DepthAbove    ? "depth > "
                        : clause.test == Test::DepthBelow  ? "depth < "
                        : clause.test == Test::DepthEquals ? "depth = "
                                                           : "returned ";
     return lead + std::to_string(clause.number);
-}
-
-/// What the machines that a breakpoint covers have shown.
-struct KnownNames {
-    std::vector<std::string> states;
-    std::vector<std::string> recipes;
-    std::vector<int32_t> ids;
-    /// Each of them declares its states, so there are no others.
-    bool complete = false;
-};
-
-KnownNames knownNames(const History& history, const std::string& only) {
-    KnownNames known;
-    bool anyUndeclared = false;
-    for (const Machine& machine : history.machines()) {
-        if (!only.empty() && machine.name != only)
-            continue;
-        bool declares = !machine.states.empty();
-        for (const Index state : machine.states) {
-            known.states.push_back(history.state(state).name);
-            declares = declares && history.state(state).declared;
-        }
-        anyUndeclared = anyUndeclared || !declares;
-        known.recipes.insert(known.recipes.end(), machine.recipes.begin(), machine.recipes.end());
-        for (const DeclaredId& id : machine.ids)
-            known.ids.push_back(id.id);
-    }
-    known.complete = !known.states.empty() && !anyUndeclared;
-    return known;
-}
-
-template <class T>
-bool contains(const std::vector<T>& items, const T& item) {
-    return std::ranges::find(items, item) != items.end();
-}
-
-std::optional<Error> nearMiss(const char* what, const std::string& name,
-                              const std::vector<std::string>& known) {
-    for (const std::string& candidate : known) {
-        if (isNearMiss(name, candidate))
-            return Error{unknownName(what, name, {candidate}) +
-                         " If the name is right and has not been seen yet, put it in double quotes."};
-    }
-    return std::nullopt;
 }
 
 } // namespace
@@ -286,7 +254,7 @@ std::string textOf(const Breakpoint& breakpoint) {
     std::vector<std::string> parts;
     for (size_t i = 0; i < clauses.size(); ++i) {
         if (clauses[i].test == Test::From && i + 1 < clauses.size() && clauses[i + 1].test == Test::To) {
-            parts.push_back(stateText(clauses[i]) + " -> " + stateText(clauses[i + 1]));
+            parts.push_back(textOfName(clauses[i]) + " -> " + textOfName(clauses[i + 1]));
             ++i;
         } else {
             parts.push_back(clauseText(clauses[i]));
@@ -295,7 +263,9 @@ std::string textOf(const Breakpoint& breakpoint) {
     if (parts.empty())
         parts.emplace_back("any");
     if (!breakpoint.machine.empty())
-        parts.push_back("in " + nameText(breakpoint.machine, breakpoint.machineQuoted));
+        parts.push_back("in " + (breakpoint.machineQuoted ? jsonString : quotedName)(breakpoint.machine));
+    if (breakpoint.isForInstance())
+        parts.push_back("for " + textOfInstance(breakpoint));
     if (breakpoint.hit != 0)
         parts.push_back("hit " + std::to_string(breakpoint.hit));
     if (breakpoint.hold)
@@ -305,41 +275,16 @@ std::string textOf(const Breakpoint& breakpoint) {
     return joined(parts, " ");
 }
 
-Result<std::string> checkNames(const Breakpoint& breakpoint, const History& history) {
-    if (!breakpoint.machine.empty() && findMachine(history, breakpoint.machine) == kNone) {
-        std::vector<std::string> machines;
-        for (const Machine& machine : history.machines())
-            machines.push_back(machine.name);
-        if (auto error = nearMiss("machine", breakpoint.machine, machines);
-            error && !breakpoint.machineQuoted)
-            return *error;
-        return "the game has not opened a machine " + jsonString(breakpoint.machine) + " yet";
-    }
-    const KnownNames known = knownNames(history, breakpoint.machine);
-    std::vector<std::string> warnings;
-    for (const Clause& clause : breakpoint.clauses) {
-        if (clause.test == Test::Returned && !contains(known.ids, clause.number))
-            warnings.push_back("the ID " + std::to_string(clause.number) + " is not declared");
-        if (!keywordOf(clause.test) || (isEdgeEnd(clause.test) && clause.state.empty()) ||
-            contains(known.states, clause.state))
-            continue;
-        if (known.complete)
-            return Error{unknownName("state", clause.state, known.states)};
-        const bool meant = clause.quoted || contains(known.recipes, clause.state);
-        if (auto error = nearMiss("state", clause.state, known.states); error && !meant)
-            return *error;
-        warnings.push_back("the game has not shown a state " + jsonString(clause.state) + " yet");
-    }
-    return joined(warnings, "; ");
+std::string textOfName(const Clause& clause) {
+    if (!clause.namesState())
+        return std::string(kEmptyStack);
+    return clause.quoted || !canBeUnquoted(clause.state) ? jsonString(clause.state) : clause.state;
 }
 
-Breakpoint breakOnState(std::string machine, Test test, std::string state) {
-    return {.clauses = {{test, std::move(state)}}, .machine = std::move(machine)};
-}
-
-Breakpoint breakOnEdge(std::string machine, std::string from, std::string to) {
-    return {.clauses = {{Test::From, std::move(from)}, {Test::To, std::move(to)}},
-            .machine = std::move(machine)};
+std::string textOfInstance(const Breakpoint& breakpoint) {
+    if (breakpoint.ordinal != 0)
+        return '#' + std::to_string(breakpoint.ordinal);
+    return breakpoint.labelQuoted ? jsonString(breakpoint.label) : breakpoint.label;
 }
 
 } // namespace inspector

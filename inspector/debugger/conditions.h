@@ -1,13 +1,14 @@
 // Breakpoint conditions, as people type them and as the game judges them.
 //
 //     enter Options over Pause      leave "Main Menu"      Gameplay -> Pause      from Gameplay      to Pause
-//     depth > 4      returned 3      in screens      hit 2      hold      trap
+//     enter *Menu      enter Alive/Air/Fall      depth > 4      returned 3
+//     in screens      for Guard_137      for #3      hit 2      hold      trap
 //
 // Parts combine in any order, and a transition must meet them all. `finding [RULE]` stands alone.
 #pragma once
 
 #include "base/result.h"
-#include "history/history.h"
+#include "history/graph.h"
 #include "sources/game/breakpoint.h"
 
 #include <string_view>
@@ -18,15 +19,39 @@ namespace inspector {
 Result<Breakpoint> parseBreakpoint(std::string_view text);
 /// Parses back to an equal breakpoint, so it also serves to store one. Safe for a terminal.
 std::string textOf(const Breakpoint& breakpoint);
+/// Parts of that: a clause's state, and what follows `for`.
+std::string textOfName(const Breakpoint::Clause& clause);
+std::string textOfInstance(const Breakpoint& breakpoint);
 
 /// Compares a typed breakpoint's names with what a game has shown so far. It fails, with the nearest name,
 /// where the machine declares its states and this is none of them, or where an unquoted name is a near miss
 /// of a known one. Otherwise it gives a warning about names not seen yet, which may still be real, or "".
 Result<std::string> checkNames(const Breakpoint& breakpoint, const History& history);
 
+/// Why it cannot fire, going by what the game has shown, as a phrase for the user. Nothing if it can, which
+/// includes names that may still appear. Linear in the states, edges and instances of its machines.
+std::optional<std::string> whyNeverFires(const Breakpoint& breakpoint, const History& history);
+
+/// What to mark in a graph.
+struct BreakpointTargets {
+    /// Into Graph::nodes: the states of `enter` and `leave`, or without those, of `over`.
+    std::vector<Index> nodes;
+    /// Into Graph::edges: those that fit `from` and `to`.
+    std::vector<Index> edges;
+};
+BreakpointTargets targetsOf(const Breakpoint& breakpoint, const Graph& graph);
+
+// These take State::names, and spell them so that they mean no other state of `history`.
+
 /// For a node's menu. `test` is Enter or Leave.
-Breakpoint breakOnState(std::string machine, format::Test test, std::string state);
-/// For an edge's menu. An empty name is the empty stack.
-Breakpoint breakOnEdge(std::string machine, std::string from, std::string to);
+Breakpoint breakOnState(std::string machine, format::Test test, const std::string& state,
+                        const History& history = {});
+/// For an edge's menu. An empty name is the empty stack. An edge between the boxes of a nested machine
+/// becomes `leave A enter B`.
+Breakpoint breakOnEdge(std::string machine, const std::string& from, const std::string& to,
+                       const History& history = {});
+/// The same condition for one instance: by its label, which holds in later runs too, or by its number if it
+/// has none or shares it. An empty breakpoint gives one for each transition of the instance.
+Breakpoint forInstance(Breakpoint breakpoint, const History& history, Index instance);
 
 } // namespace inspector

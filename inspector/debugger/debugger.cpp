@@ -157,12 +157,19 @@ void Debugger::onGameStatus() {
 void Debugger::setFlow(const std::shared_ptr<const Flow>& flow) {
     if (std::exchange(m_flow, flow) != flow)
         m_findings.reset(flow, m_launch && history()->transitions().empty());
-    m_source->setShapes(shapes());
+    applyShapes();
 }
 
 void Debugger::setShapes(ShapeChoices shapes) {
     m_ownShapes = std::move(shapes);
-    m_source->setShapes(this->shapes());
+    applyShapes();
+}
+
+void Debugger::applyShapes() {
+    const ShapeChoices chosen = shapes();
+    m_source->setShapes(chosen);
+    if (isLive() && std::exchange(m_sentShapes, chosen) != chosen)
+        m_game->sendShapes(chosen);
 }
 
 ShapeChoices Debugger::shapes() const {

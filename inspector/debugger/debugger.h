@@ -116,6 +116,7 @@ private:
     void steer(const std::function<void(const Done&)>& send, Done done);
     void reportFailure(const Answer& answer);
     void sendBreakpoints();
+    void applyShapes();
     void onFinding(const Finding& finding, Index times);
     void onGameStatus();
 
@@ -139,6 +140,7 @@ private:
     FindingWatcher m_findings;
     std::shared_ptr<const Flow> m_flow;
     ShapeChoices m_ownShapes;
+    ShapeChoices m_sentShapes;
     Severity m_pauseOn = Severity::Off;
     /// By the number of a breakpoint on findings.
     std::map<uint32_t, uint32_t> m_findingHits;

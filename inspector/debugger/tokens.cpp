@@ -72,4 +72,9 @@ Result<std::vector<Word>> splitWords(std::string_view text) {
     return words;
 }
 
+bool canBeUnquoted(std::string_view name) {
+    return !name.empty() && name != kEmptyStack && name.find_first_of(" \"<=>") == std::string_view::npos &&
+           name.find("→") == std::string_view::npos && printable(name) == name;
+}
+
 } // namespace inspector

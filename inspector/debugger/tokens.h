@@ -21,6 +21,8 @@ struct Word {
 
 /// Words are JSON strings, the signs `-> < <= = == >= >`, and runs of anything else between spaces.
 Result<std::vector<Word>> splitWords(std::string_view text);
+/// Whether a name can be typed without quotes: it is then one word, and safe for a terminal.
+bool canBeUnquoted(std::string_view name);
 /// Takes the JSON string that `text` begins with off it.
 Result<std::string> takeJsonString(std::string_view& text);
 

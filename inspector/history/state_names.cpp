@@ -1,20 +1,17 @@
 #include "history/state_names.h"
 
+#include "format/name_pattern.h"
+
 #include <utility>
 
 namespace inspector {
 namespace {
 
+using statescope::format::isPathEscape;
+using statescope::format::qualifierSizeAt;
+
 /// No diagram has room for more, and it bounds the work on a name of thousands of parts.
 constexpr size_t kMostPartsShown = 8;
-
-bool isEscape(std::string_view path, size_t at) {
-    return path[at] == '\\' && at + 1 < path.size() && (path[at + 1] == '/' || path[at + 1] == '\\');
-}
-
-bool isBetween(char letter, char first, char last) {
-    return letter >= first && letter <= last;
-}
 
 struct Cut {
     /// Where the separator begins, and where the part after it does.
@@ -29,7 +26,7 @@ std::vector<Cut> cutsOf(std::string_view name, Shape shape) {
     int brackets = 0;
     for (size_t at = 0; at + 1 < name.size(); ++at) {
         const char letter = name[at];
-        if (shape == Shape::Nested && isEscape(name, at)) {
+        if (shape == Shape::Nested && isPathEscape(name, at)) {
             ++at;
         } else if (shape == Shape::Nested && letter == '/') {
             cuts.push_back({at, at + 1});
@@ -38,12 +35,9 @@ std::vector<Cut> cutsOf(std::string_view name, Shape shape) {
             ++brackets;
         } else if (letter == '>' || letter == ')') {
             brackets = std::max(brackets - 1, 0);
-        } else if (brackets == 0 && at > 0 && name.substr(at, 2) == "::" && at + 2 < name.size()) {
-            cuts.push_back({at, at + 2});
-            ++at;
-        } else if (brackets == 0 && at > 0 && letter == '.' && isBetween(name[at - 1], 'a', 'z') &&
-                   isBetween(name[at + 1], 'A', 'Z')) {
-            cuts.push_back({at, at + 1});
+        } else if (const size_t size = brackets == 0 ? qualifierSizeAt(name, at) : 0; size > 0) {
+            cuts.push_back({at, at + size});
+            at += size - 1;
         }
     }
     return cuts;
@@ -82,7 +76,7 @@ std::string childPath(const std::optional<std::string>& parent, std::string_view
 std::vector<std::string> splitPath(std::string_view path) {
     std::vector<std::string> names(1);
     for (size_t at = 0; at < path.size(); ++at) {
-        if (isEscape(path, at))
+        if (isPathEscape(path, at))
             names.back() += path[++at];
         else if (path[at] == '/')
             names.emplace_back();
@@ -95,7 +89,7 @@ std::vector<std::string> splitPath(std::string_view path) {
 std::optional<std::string> parentPath(std::string_view path) {
     std::optional<size_t> last;
     for (size_t at = 0; at < path.size(); ++at) {
-        if (isEscape(path, at))
+        if (isPathEscape(path, at))
             ++at;
         else if (path[at] == '/')
             last = at;

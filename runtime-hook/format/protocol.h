@@ -120,18 +120,26 @@ enum class Test : uint32_t {
     /// The transition's edge, as edges.h defines it, begins at the state. The empty name is the empty stack.
     From,
     /// The edge ends at the state. An edge to the empty stack hits when its frame ends, its instance is
-    /// closed or
-    /// the game exits.
+    /// closed or the game exits.
     To,
     DepthAbove,
     DepthBelow,
     DepthEquals,
     /// An update returned this ID, and another one the time before. It need not cause a transition.
     Returned,
+    // From version 1.1 on. The hook of 0.1.0 refuses a breakpoint that has one of these.
+    /// The instance has this label now.
+    Label,
+    /// The instance has this number among those of its machine.
+    Ordinal,
+    /// Always holds. It goes with names that the hook of 0.1.0 would accept and never match.
+    NeedsPatterns,
 };
 
-/// Followed by the state's name, for the tests that take one.
+/// Followed by the state's name or the label, for the tests that take one. See name_pattern.h.
 struct Clause {
+    /// As `number` of those tests: the name is not literal.
+    static constexpr int32_t kPattern = 1;
     Test test;
     int32_t number;
     uint32_t stateSize;
@@ -187,6 +195,21 @@ struct Seek {
     uint32_t command;
     uint32_t reserved;
     JournalCursor cursor;
+};
+
+/// Followed by the machine's name.
+struct ChosenShape {
+    uint32_t machineSize;
+    Shape shape;
+    uint8_t reserved[3];
+};
+
+/// The shapes in which this client reads machines, whatever the game says; its breakpoints then go by them.
+/// Followed by `count` ChosenShapes, which replace its earlier ones.
+struct ChooseShapes {
+    static constexpr Kind kKind = Kind{167};
+    uint32_t command;
+    uint32_t count;
 };
 
 } // namespace statescope::format

@@ -63,7 +63,12 @@ private slots:
         const std::pair<const char*, const char*> rows[] = {
             {"enter Options over Pause", "enter Options over Pause"},
             {"  leave\t\"Main Menu\" ", "leave \"Main Menu\""},
-            {"enter game::Menu", "enter \"game::Menu\""},
+            {"enter game::Menu", "enter game::Menu"},
+            {"leave *Menu over Alive/Air/*", "leave *Menu over Alive/Air/*"},
+            {"enter \"a*\"", "enter \"a*\""},
+            {"for Guard_137 enter Fall in guard", "enter Fall in guard for Guard_137"},
+            {"for 3", "any for #3"},
+            {"any for \"3\"", "any for \"3\""},
             {"enter \"a\\nb\\u001b\"", "enter \"a\\nb\\u001b\""},
             {"enter hold", "enter hold"},
             {"Menu->Game", "Menu -> Game"},
@@ -106,6 +111,8 @@ private slots:
             {"depth > 99999999999", "needs a number"},
             {"enter A hit 0", "a number from 1"},
             {"from A from B", "given twice"},
+            {"enter A for", "label or number"},
+            {"enter A for #0", "a number from 1"},
         };
         for (const auto& [typed, message] : rows)
             QTest::addRow("[%s]", typed) << typed << message;
@@ -118,10 +125,10 @@ private slots:
     }
 
     void whateverParsesPrintsBackToItself() {
-        const char* words[] = {"enter",    "leave", "over", "from", "to", "->",   "depth",
-                               ">",        "<=",    "=",    "3",    "-1", "in",   "hit",
-                               "returned", "hold",  "any",  "and",  "A",  "\"\"", "\"b c\"",
-                               "(empty)",  "\"",    "\\",   "\xff", "é"};
+        const char* words[] = {"enter", "leave", "over", "from", "to",      "->",      "depth",    ">",
+                               "<=",    "=",     "3",    "-1",   "in",      "hit",     "returned", "hold",
+                               "any",   "and",   "A",    "\"\"", "\"b c\"", "(empty)", "\"",       "\\",
+                               "\xff",  "é",     "for",  "#",    "*",       "/",       "\x01"};
         QRandomGenerator random(7);
         int parsedCount = 0;
         for (int round = 0; round < 20'000; ++round) {

@@ -51,12 +51,17 @@ void GameSource::force(const std::string& recipe, uint32_t instanceId, Done done
 void GameSource::setBreakpoint(uint32_t number, const Breakpoint& breakpoint, Done done) {
     m_hits.erase(number);
     const uint32_t command = ++m_lastCommand;
-    send(command, encodeBreakpoint(command, number, breakpoint), std::move(done));
+    send(command, encodeBreakpoint(command, number, breakpoint, *history()), std::move(done));
 }
 
 void GameSource::clearBreakpoint(uint32_t number, Done done) {
     const format::ClearBreakpoint body{++m_lastCommand, number};
     send(body.command, recordOf(body), std::move(done));
+}
+
+void GameSource::sendShapes(const ShapeChoices& shapes) {
+    const uint32_t command = ++m_lastCommand;
+    send(command, encodeShapes(command, shapes), {});
 }
 
 uint32_t GameSource::hits(uint32_t number) const {

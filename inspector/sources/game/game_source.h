@@ -65,6 +65,8 @@ public:
     /// not checked here: see checkNames().
     void setBreakpoint(uint32_t number, const Breakpoint& breakpoint, Done done = {});
     void clearBreakpoint(uint32_t number, Done done = {});
+    /// Makes breakpoints and runToTransition() go by these shapes. The hook of 0.1.0 ignores it.
+    void sendShapes(const ShapeChoices& shapes);
     /// How often it has matched.
     uint32_t hits(uint32_t number) const;
 
