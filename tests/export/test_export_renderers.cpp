@@ -1,5 +1,6 @@
 // Exports against their outside consumers: Mermaid, PlantUML, a CSV parser, Poppler and Chromium.
 #include "analysis/flow/flow.h"
+#include "base/strings.h"
 #include "support/diagrams.h"
 
 #include <QJsonArray>
@@ -197,6 +198,23 @@ private slots:
         const Rendered drawn = render({history}, {.flow = flow});
         QCOMPARE(drawn.edges, sorted(edges));
         QVERIFY(drawn.texts.contains(machine) && drawn.texts.contains("never visited"));
+    }
+
+    void triggersStayTextAndNestingIsDrawn_data() { addRenderers(); }
+    void triggersStayTextAndNestingIsDrawn() {
+        const QStringList reasons{"direction LR", "a: <b>b</b>; #35;", "%date() **x**", "} --> [*]"};
+        QByteArray lines =
+            shapeLine("nested") + play("Bag|Bag Map", "windows") +
+            R"({"type": "machine", "machine": "windows", "parent": {"machine": "screens", "state": "Alive"}})"
+            "\n";
+        for (int i = 0; i < reasons.size(); ++i) {
+            lines +=
+                lineOf("screens", 3 + i, {"Alive", "Air", "Leaf" + QString::number(i)},
+                       ", \"reason\": " + QByteArray::fromStdString(jsonString(reasons[i].toStdString())));
+        }
+        const Rendered drawn = render({historyOf(lines)}, {.labels = EdgeLabels::Trigger});
+        for (const QString& text : reasons + QStringList{"Alive", "Air", "Leaf3", "windows", "Map"})
+            QVERIFY2(drawn.texts.contains(text), qPrintable(text + " is not among " + drawn.texts.join('|')));
     }
 
     void aCsvParserFindsEveryName() {

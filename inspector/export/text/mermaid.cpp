@@ -12,42 +12,78 @@ namespace inspector {
 namespace {
 
 /// Even a space is escaped: "direction LR" would be obeyed anywhere in a line.
+std::string entityOf(char c) {
+    return isLetterOrDigit(c) ? "" : '#' + std::to_string(c) + ';';
+}
+
 std::string quoted(const std::vector<std::string>& lines) {
-    const auto escape = [](char c) { return isLetterOrDigit(c) ? "" : '#' + std::to_string(c) + ';'; };
-    const std::string text = escapedLines(lines, "<br>", escape);
+    const std::string text = escapedLines(lines, "<br>", entityOf);
     return '"' + (text.empty() ? "#32;" : text) + '"';
 }
 
-std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
-    std::string text;
-    for (const TextDiagram::Node& node : diagram.nodes) {
-        text += indent + "state " + quoted(node.lines) + " as " + node.id + '\n';
-        if (!node.note.empty())
-            text += indent + node.id + " : " + node.note + '\n';
-    }
+std::string labelOf(const TextEdge& edge) {
+    const auto escape = [](char c) { return c == ' ' ? "" : entityOf(c); };
+    const bool keepsSpaces = !QString::fromStdString(edge.trigger).contains("direction", Qt::CaseInsensitive);
+    return escapedLines({edge.trigger}, "", keepsSpaces ? +escape : entityOf) + edge.label;
+}
+
+std::string edgesText(const TextDiagram& diagram, const TextScope& scope, const std::string& indent) {
     // Of a state's loops, some versions draw only the last.
     std::map<Index, std::vector<std::string>> loops;
-    for (const TextDiagram::Edge& edge : diagram.edges) {
+    for (const TextEdge& edge : scope.edges) {
         if (edge.from == edge.to)
-            loops[edge.from].push_back(edge.label);
+            loops[edge.from].push_back(labelOf(edge));
     }
     // Mermaid ranks states by a depth-first walk in the order of these lines. Leading it to the latest state
     // first keeps it from reaching, say, the game by way of the options that the game also opens.
-    std::vector<TextDiagram::Edge> edges = diagram.edges;
-    const auto orderOf = [](const TextDiagram::Edge& edge) {
+    std::vector<TextEdge> edges = scope.edges;
+    const auto orderOf = [](const TextEdge& edge) {
         const Index source = edge.from == kNone ? 0 : edge.from + 1;
         return std::tuple(source, edge.isPop, edge.backward, kNone - edge.to);
     };
     std::ranges::stable_sort(edges, {}, orderOf);
-    for (const TextDiagram::Edge& edge : edges) {
-        const std::string label =
-            edge.from == edge.to ? joined(std::exchange(loops[edge.from], {}), ", ") : edge.label;
-        if (!label.empty())
-            text.append(indent)
-                .append(diagram.idOf(edge.from) + " --> " + diagram.idOf(edge.to))
-                .append(" : " + label + '\n');
+    std::string text;
+    for (const TextEdge& edge : edges) {
+        std::vector<std::string> labels =
+            edge.from == edge.to ? std::exchange(loops[edge.from], {}) : std::vector{labelOf(edge)};
+        if (labels.empty())
+            continue;
+        std::erase(labels, "");
+        text.append(indent).append(diagram.idOf(edge.from) + " --> " + diagram.idOf(edge.to));
+        text += labels.empty() ? "\n" : " : " + joined(labels, ", ") + '\n';
     }
     return text;
+}
+
+std::string scopeText(const TextDiagram& diagram, const TextScope& scope, const std::string& indent);
+
+std::string machineState(const TextDiagram& diagram, const std::string& indent,
+                         const std::string& firstLines = {}) {
+    return indent + "state " + quoted({shownName(diagram.machine)}) + " as " + diagram.id + " {\n" +
+           firstLines + scopeText(diagram, diagram.outermost, indent + "    ") + indent + "}\n";
+}
+
+std::string nodeText(const TextDiagram& diagram, const TextDiagram::Node& node, const std::string& indent) {
+    if (!node.isComposite()) {
+        return indent + "state " + quoted(node.lines) + " as " + node.id + '\n' +
+               (node.note.empty() ? "" : indent + node.id + " : " + node.note + '\n');
+    }
+    // A composite state takes no description, and its title is one line.
+    const std::string title = joined(node.lines, " ") + (node.note.empty() ? "" : " (" + node.note + ')');
+    std::vector<std::string> regions;
+    if (!node.inner.nodes.empty())
+        regions.push_back(scopeText(diagram, node.inner, indent + "    "));
+    for (const TextDiagram& region : node.regions)
+        regions.push_back(machineState(region, indent + "    "));
+    return indent + "state " + quoted({title}) + " as " + node.id + " {\n" +
+           joined(regions, indent + "    --\n") + indent + "}\n";
+}
+
+std::string scopeText(const TextDiagram& diagram, const TextScope& scope, const std::string& indent) {
+    std::string text;
+    for (const Index node : scope.nodes)
+        text += nodeText(diagram, diagram.nodes[node], indent);
+    return text + edgesText(diagram, scope, indent);
 }
 
 } // namespace
@@ -65,14 +101,12 @@ std::optional<Error> writeMermaid(const ExportContext& context) {
         text += "---\ntitle: \"" + escapedLines(shownLines(context.options.title), " ", escape) + "\"\n---\n";
     }
     text += "stateDiagram-v2\n";
-    const std::vector<TextDiagram> diagrams = textDiagramsOf(context.graphs());
+    const std::string direction = readsLeftToRight(context.options) ? "    direction LR\n" : "";
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(context);
     for (const TextDiagram& diagram : diagrams) {
-        if (diagrams.size() == 1) {
-            text += bodyOf(diagram, "    ");
-        } else {
-            text += "    state " + quoted({shownName(diagram.machine)}) + " as " + diagram.id + " {\n" +
-                    bodyOf(diagram, "        ") + "    }\n";
-        }
+        text += diagrams.size() == 1
+                    ? direction + scopeText(diagram, diagram.outermost, "    ")
+                    : machineState(diagram, "    ", direction.empty() ? "" : "    " + direction);
     }
     return context.write(text);
 }

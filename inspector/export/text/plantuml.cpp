@@ -18,7 +18,7 @@ std::string escaped(const std::vector<std::string>& lines) {
     return text.find_first_not_of(' ') == std::string::npos ? "<U+0020>" : text;
 }
 
-std::string arrowOf(const TextDiagram::Edge& edge) {
+std::string arrowOf(const TextEdge& edge) {
     std::vector<std::string> looks;
     for (const std::string& look : {edge.colour, edge.style}) {
         if (!look.empty())
@@ -27,17 +27,34 @@ std::string arrowOf(const TextDiagram::Edge& edge) {
     return '-' + (looks.empty() ? "" : '[' + joined(looks, ",") + ']') + (edge.backward ? "up->" : "->");
 }
 
-std::string bodyOf(const TextDiagram& diagram, const std::string& indent) {
+std::string scopeText(const TextDiagram& diagram, const TextScope& scope, const std::string& indent);
+
+std::string machineState(const TextDiagram& diagram, const std::string& indent) {
+    return indent + "state \"" + escaped({shownName(diagram.machine)}) + "\" as " + diagram.id +
+           " #f4f5f8 {\n" + scopeText(diagram, diagram.outermost, indent + "    ") + indent + "}\n";
+}
+
+std::string nodeText(const TextDiagram& diagram, const TextDiagram::Node& node, const std::string& indent) {
+    std::vector<std::string> regions;
+    if (!node.inner.nodes.empty())
+        regions.push_back(scopeText(diagram, node.inner, indent + "    "));
+    for (const TextDiagram& region : node.regions)
+        regions.push_back(machineState(region, indent + "    "));
+    std::string text = indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill +
+                       (node.absent ? " ##[dashed]7a8394" : "");
+    text += regions.empty() ? "\n" : " {\n" + joined(regions, indent + "    ||\n") + indent + "}\n";
+    return node.note.empty() ? text : text + indent + node.id + " : " + node.note + '\n';
+}
+
+std::string scopeText(const TextDiagram& diagram, const TextScope& scope, const std::string& indent) {
     std::string text;
-    for (const TextDiagram::Node& node : diagram.nodes) {
-        text += indent + "state \"" + escaped(node.lines) + "\" as " + node.id + ' ' + node.fill +
-                (node.absent ? " ##[dashed]7a8394\n" : "\n");
-        if (!node.note.empty())
-            text += indent + node.id + " : " + node.note + '\n';
+    for (const Index node : scope.nodes)
+        text += nodeText(diagram, diagram.nodes[node], indent);
+    for (const TextEdge& edge : scope.edges) {
+        const std::string label = (edge.trigger.empty() ? "" : escaped({edge.trigger})) + edge.label;
+        text += indent + diagram.idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + diagram.idOf(edge.to);
+        text += label.empty() ? "\n" : " : " + label + '\n';
     }
-    for (const TextDiagram::Edge& edge : diagram.edges)
-        text += indent + diagram.idOf(edge.from) + ' ' + arrowOf(edge) + ' ' + diagram.idOf(edge.to) + " : " +
-                edge.label + '\n';
     return text;
 }
 
@@ -48,15 +65,11 @@ std::optional<Error> writePlantUml(const ExportContext& context) {
                        "skinparam ArrowColor #7a8394\nskinparam StateBorderColor #7a8394\n";
     if (!context.options.title.empty())
         text += "title " + escaped(shownLines(context.options.title)) + '\n';
-    const std::vector<TextDiagram> diagrams = textDiagramsOf(context.graphs());
-    for (const TextDiagram& diagram : diagrams) {
-        if (diagrams.size() == 1) {
-            text += bodyOf(diagram, "");
-        } else {
-            text += "state \"" + escaped({shownName(diagram.machine)}) + "\" as " + diagram.id +
-                    " #f4f5f8 {\n" + bodyOf(diagram, "    ") + "}\n";
-        }
-    }
+    if (readsLeftToRight(context.options))
+        text += "left to right direction\n";
+    const std::vector<TextDiagram> diagrams = textDiagramsOf(context);
+    for (const TextDiagram& diagram : diagrams)
+        text += diagrams.size() == 1 ? scopeText(diagram, diagram.outermost, "") : machineState(diagram, "");
     return context.write(text + "@enduml\n");
 }
 
