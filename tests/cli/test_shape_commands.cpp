@@ -177,6 +177,17 @@ private slots:
             "different shapes");
     }
 
+    void theInstanceThatIsStuckIsListedFirst() {
+        const QByteArray lines = R"({"instance": "Bat", "frame": 1, "stack": ["Fly"]})"
+                                 "\n"
+                                 R"({"instance": "Guard", "frame": 2, "stack": ["Fall"]})"
+                                 "\n"
+                                 R"({"instance": "Bat", "frame": 902, "stack": ["Hang"]})"
+                                 "\n";
+        const QByteArrayList printed = cli({"show", "--instances", fileOf(lines)}).out.split('\n');
+        QCOMPARE(printed.value(2).simplified().left(21), "Guard Fall 900 frames");
+    }
+
     void csvHasLabelsAndASetsMembers() {
         const Finished csv =
             cli({"export", "--format", "csv",

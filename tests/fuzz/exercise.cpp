@@ -6,6 +6,7 @@
 #include "formats/json_lines_writer.h"
 #include "history/evidence.h"
 #include "history/queries.h"
+#include "history/state_map.h"
 
 #include <cstdlib>
 
@@ -27,8 +28,13 @@ void exercise(const HistoryPtr& history) {
     }
     for (Index instance = 0; instance < history->instances().size(); ++instance)
         barsBetween(*history, instance, 0, kMaxNs, kFrameNs);
-    for (const std::string& machine : machineNames({history}))
-        buildGraph({history}, machine, {.fromNs = history->now.timeNs / 2});
+    for (const std::string& machine : machineNames({history})) {
+        for (const GraphFilter& filter : {GraphFilter(), GraphFilter{.fromNs = history->now.timeNs / 2}}) {
+            const Graph graph = buildGraph({history}, machine, filter);
+            if (makeStateMap(graph).order.size() != graph.nodes.size())
+                std::abort();
+        }
+    }
 
     auto flow = std::make_shared<Flow>(learnFlow({history}));
     flow->rules["empty"].severity = Severity::Warning;

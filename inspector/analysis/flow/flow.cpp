@@ -42,31 +42,23 @@ std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPt
     return listable;
 }
 
-/// The edge, and in a nested machine those between its ends' parents, innermost first.
-std::vector<FlowEdge> withParents(const FlowEdge& edge, Shape shape) {
-    const auto outward = [shape](const std::optional<std::string>& name) {
-        std::vector<std::optional<std::string>> names{name};
-        while (const auto parent =
-                   shape == Shape::Nested && name ? parentPath(names.back().value_or("")) : std::nullopt)
-            names.push_back(parent);
-        return names;
+/// The two are equal, or in a nested machine `listed` leads from and to parents of the edge's ends.
+bool covers(const FlowEdge& listed, const FlowEdge& edge, Shape shape) {
+    const auto holds = [shape](const std::optional<std::string>& outer,
+                               const std::optional<std::string>& state) {
+        return outer == state ||
+               (shape == Shape::Nested && outer && state && state->starts_with(*outer + '/'));
     };
-    std::vector<FlowEdge> edges;
-    for (const auto& from : outward(edge.from)) {
-        for (const auto& to : outward(edge.to))
-            edges.push_back({from, to});
-    }
-    return edges;
+    return holds(listed.from, edge.from) && holds(listed.to, edge.to);
 }
 
 void applyLabels(Graph& graph, const FlowMachine& machine) {
     for (GraphEdge& edge : graph.edges) {
-        for (const FlowEdge& listed :
-             edge.forced ? std::vector<FlowEdge>() : withParents(flowEdgeOf(graph, edge), graph.shape)) {
-            if (const auto label = machine.labels.find(listed); label != machine.labels.end()) {
-                edge.trigger = {Trigger::Source::FlowLabel, label->second, edge.count};
-                break;
-            }
+        const FlowEdge named = flowEdgeOf(graph, edge);
+        // A path sorts after its parents, so the last that covers the edge is the closest.
+        for (const auto& [listed, label] : machine.labels) {
+            if (!edge.forced && covers(listed, named, graph.shape))
+                edge.trigger = {Trigger::Source::FlowLabel, label, edge.count};
         }
     }
 }
@@ -101,10 +93,8 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
 } // namespace
 
 bool FlowMachine::allows(const FlowEdge& edge, Shape actualShape) const {
-    const auto isListed = [this](const FlowEdge& candidate) {
-        return !transitions || std::ranges::find(*transitions, candidate) != transitions->end();
-    };
-    return std::ranges::any_of(withParents(edge, actualShape), isListed);
+    const auto coversEdge = [&](const FlowEdge& listed) { return covers(listed, edge, actualShape); };
+    return !transitions || std::ranges::any_of(*transitions, coversEdge);
 }
 
 ShapeChoices Flow::shapes() const {
@@ -170,8 +160,7 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     std::set<FlowEdge> taken;
     for (const GraphEdge& edge : whole.edges) {
         if (!edge.forced)
-            std::ranges::copy(withParents(flowEdgeOf(whole, edge), whole.shape),
-                              std::inserter(taken, taken.end()));
+            taken.insert(flowEdgeOf(whole, edge));
     }
     std::map<std::string, Index> nodes;
     for (const GraphNode& node : whole.nodes)
@@ -191,7 +180,10 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     for (const FlowEdge& listed : machine.transitions.value_or(std::vector<FlowEdge>())) {
         GraphEdge edge{expect(listed.from), expect(listed.to)};
         edge.status = GraphStatus::Expected;
-        if (!taken.contains(listed) && flowEdgeOf(graph, edge) == listed)
+        const auto isCovered = [&](const FlowEdge& other) { return covers(listed, other, graph.shape); };
+        const bool isTaken =
+            taken.contains(listed) || (graph.shape == Shape::Nested && std::ranges::any_of(taken, isCovered));
+        if (!isTaken && flowEdgeOf(graph, edge) == listed)
             graph.edges.push_back(edge);
     }
     for (const auto& [name, state] : machine.states)

@@ -5,6 +5,7 @@
 #include "cli/summary.h"
 #include "history/evidence.h"
 #include "history/queries.h"
+#include "words/instance_table.h"
 #include "words/statistics.h"
 
 #include <nlohmann/json.hpp>
@@ -114,14 +115,32 @@ std::string asText(const Loaded& loaded, std::string_view sortBy) {
     return text;
 }
 
+/// Those that are open at the end of each run, the longest in its state first.
+std::string instancesText(const Loaded& loaded) {
+    std::string text;
+    for (size_t run = 0; run < loaded.histories.size(); ++run) {
+        const History& history = *loaded.histories[run];
+        std::vector<InstanceStatus> instances = instancesAt(history, kNone, history.now, findingsOf(history));
+        std::ranges::stable_sort(instances, std::greater(), &InstanceStatus::stayNs);
+        text += printable(loaded.names[run] + ": " + countOf(instances.size(), "open instance")) + '\n';
+        if (!instances.empty())
+            text += formatTable(instanceTable(history, instances, Medium::Terminal), "  ");
+    }
+    return text;
+}
+
 int show(const Arguments& arguments) {
     const std::string sortBy =
         arguments.has("sort") ? arguments.value("sort").toStdString() : kStatisticsOrders[0];
     if (std::ranges::find(kStatisticsOrders, sortBy) == kStatisticsOrders.end())
         return arguments.wrongUse(unknownName("order", sortBy, kStatisticsOrders));
+    if (arguments.has("instances") && (arguments.has("json") || arguments.has("details")))
+        return arguments.wrongUse("--instances prints a table, not JSON");
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)
         return kFailed;
+    if (arguments.has("instances"))
+        return print(instancesText(*loaded), loaded->status());
     const bool details = arguments.has("details");
     return print(arguments.has("json") || details ? asJson(*loaded, sortBy, details)
                                                   : asText(*loaded, sortBy),
@@ -133,13 +152,14 @@ int show(const Arguments& arguments) {
 Command showCommand() {
     return {"show",
             "Summarise a run: stacks, states and edges",
-            "SOURCE… [--json] [--details] [--sort ORDER]",
+            "SOURCE… [--json] [--details] [--instances] [--sort ORDER]",
             "Prints how the game ended and, for each machine, its stack, its last transition,\n"
             "any requests still pending, and statistics per state and edge. With several\n"
             "sources the counts add up, and the end and the stack are the last one's.",
             Command::Operands::Sources,
             {{"json", nullptr, "Print the end, the stacks and the edges as JSON"},
              {"details", nullptr, "Print JSON that also has states and pending requests"},
+             {"instances", nullptr, "List the open instances instead, by time in state"},
              {"sort", "ORDER", "play, name, visits, total, mean, longest or cost"}},
             show};
 }

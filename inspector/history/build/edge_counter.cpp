@@ -75,7 +75,11 @@ void EdgeCounter::add(EdgeTally& edge, Index machine, Index edgeIndex) {
     if (edge.count++ == 0)
         edge.first = index;
     edge.last = index;
-    if (!m_history.contexts().empty() || !m_history.inputs().empty())
+    for (; !m_gameSaysWhy && m_contextsSeen < m_history.contexts().size(); ++m_contextsSeen) {
+        const Context& context = m_history.context(m_contextsSeen);
+        m_gameSaysWhy = !context.reason.empty() || context.hasReturnedId;
+    }
+    if (m_gameSaysWhy || !m_history.inputs().empty())
         countTrigger(edge, machine, edgeIndex, index);
 }
 

@@ -64,6 +64,9 @@ private:
     /// By the machine, the edge, the source and the text.
     std::unordered_map<std::string, uint64_t> m_triggers;
     std::string m_key;
+    /// Until a context has a reason or an ID, no time is spent looking for triggers.
+    bool m_gameSaysWhy = false;
+    Index m_contextsSeen = 0;
 };
 
 } // namespace inspector
