@@ -36,6 +36,7 @@ void addStates(Scene& scene, const SceneSource& source) {
         node.key = 's' + graph.nodes[i].name;
         node.name = graph.nodes[i].name;
         node.parent = isMap ? source.map.nodes[i].parent : graph.nodes[i].parent;
+        node.status = graph.nodes[i].status;
         node.finding = graph.nodes[i].finding;
         scene.stateNodes.emplace(node.name, i);
     }
@@ -72,8 +73,10 @@ uint64_t shapeOf(const Scene& scene) {
         add(node.key, node.size, uint64_t{node.parent} * 2 + node.isHub);
         mix(node.folded ? node.descendants : 0);
     }
-    for (const SceneEdge& edge : scene.edges)
-        add(edge.key, edge.labelSize, edge.quiet * 2 + (edge.pop != kNone && scene.form == Scene::Form::Map));
+    for (const SceneEdge& edge : scene.edges) {
+        add(edge.key, edge.labelSize, uint64_t{edge.opposite} * 2 + edge.quiet);
+        mix(scene.form == Scene::Form::Map && !edge.quiet && edge.pop != kNone);
+    }
     return hash;
 }
 
@@ -100,9 +103,9 @@ Scene makeScene(const Graph& graph, const SceneOptions& options) {
     scene.leftToRight =
         options.leftToRight && (scene.form == Scene::Form::Graph || scene.form == Scene::Form::Nested);
     addStates(scene, source);
-    describeStates(scene, source);
     if (scene.form != Scene::Form::Set)
         addEdges(scene, source);
+    describeStates(scene, source);
     addRegions(scene, source);
     scene.shape = shapeOf(scene);
     return scene;

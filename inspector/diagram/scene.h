@@ -66,7 +66,7 @@ struct SceneNode {
     uint32_t colour = 0;
     bool visited = true;
     bool isHub = false;
-    /// It is one line high, but for its picture and its regions.
+    /// Its words stand side by side, and it shows no caption.
     bool compact = false;
     GraphStatus status = GraphStatus::Plain;
     /// The worst among its own, and those of the states and edges that are not drawn because it stands for
@@ -110,6 +110,8 @@ struct SceneEdge {
     Index pop = kNone;
     /// Further ones of Graph::edges that this line stands for. `edge` is the most telling of them all.
     std::vector<Index> merged;
+    /// Into Scene::edges: between nested states, an earlier edge the other way that it shares its line with.
+    Index opposite = kNone;
     /// It is a pop that has no push to share a line with.
     bool isPop = false;
     bool forced = false;

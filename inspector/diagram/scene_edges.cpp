@@ -11,7 +11,7 @@ namespace {
 constexpr double kMarkerSize = 18;
 /// More would be the tangle that quiet edges are there to avoid.
 constexpr size_t kMostNotable = 12;
-/// With more lines than this in one box of nested states, they are all quiet.
+/// With more lines than this in one box of nested states, only the first way into each state is drawn.
 constexpr Index kMostEdgesInBox = 80;
 
 uint64_t pairKey(Index from, Index to) {
@@ -81,12 +81,16 @@ public:
         }
         if (m_scene.form == Scene::Form::Nested)
             quietenCrowdedBoxes();
+        if (m_scene.form == Scene::Form::Graph)
+            tieCoveredStates();
         const auto loud = static_cast<size_t>(std::ranges::count(m_scene.edges, false, &SceneEdge::quiet));
         m_scene.big = m_scene.form == Scene::Form::Graph && isBigGraph(m_scene.nodes.size(), loud);
         for (SceneEdge& edge : m_scene.edges) {
             describe(edge);
             setLabel(edge);
         }
+        if (m_scene.form == Scene::Form::Nested)
+            pairOpposites();
         showWhatQuietEdgesTell();
     }
 
@@ -178,14 +182,37 @@ private:
         std::unordered_map<Index, Index> counts;
         for (const SceneEdge& edge : m_scene.edges)
             counts[m_scene.nodes[edge.from].parent] += !edge.quiet;
-        for (SceneEdge& edge : m_scene.edges)
-            edge.quiet = edge.quiet || counts[m_scene.nodes[edge.from].parent] > kMostEdgesInBox;
+        std::vector<Index> waysIn(m_scene.nodes.size());
+        for (SceneEdge& edge : m_scene.edges) {
+            if (!edge.quiet && counts[m_scene.nodes[edge.from].parent] > kMostEdgesInBox)
+                edge.quiet = edge.from == edge.to || waysIn[edge.to]++ > 0;
+        }
+        for (Index node = 0; node < m_graph.nodes.size(); ++node) {
+            if (waysIn[node] > 1)
+                m_scene.nodes[node].waysIn =
+                    QString::fromStdString(waysInText({.otherWays = waysIn[node] - 1}));
+        }
+    }
+
+    /// A state that was never on top has no edge, so the way that it was entered gives it a place.
+    void tieCoveredStates() {
+        std::vector<bool> touched(m_scene.nodes.size());
+        for (const SceneEdge& edge : m_scene.edges)
+            touched[edge.from] = touched[edge.to] = true;
+        for (Index node = 0; node < m_map.nodes.size(); ++node) {
+            const GraphEntry& way = m_map.nodes[node].way;
+            if (!touched[node] && way.edge != kNone && (way.from != kNone || m_start != kNone))
+                m_scene.edges.push_back(
+                    {.from = way.from == kNone ? m_start : way.from, .to = node, .edge = way.edge});
+        }
     }
 
     void describe(SceneEdge& line) const {
         const GraphEdge& edge = m_graph.edges[line.edge];
         line.isPop = isPop(edge) && m_graph.shape == Shape::Stack;
-        line.pop = line.isPop ? kNone : m_partners[line.edge];
+        const bool isWhole =
+            m_scene.edgeDrawings[line.edge] == static_cast<Index>(&line - m_scene.edges.data());
+        line.pop = line.isPop || !isWhole ? kNone : m_partners[line.edge];
         line.forced = edge.forced;
         line.status = edge.status;
         const auto add = [&](Index index) {
@@ -214,8 +241,8 @@ private:
         if (kindsAreTold && isOnlyKind && m_options.labels == EdgeLabels::Trigger)
             return {};
         // Of the steps by which one transition entered several states, the first tells why.
-        const bool isLaterStep = m_scene.form == Scene::Form::Map && !line.quiet && line.merged.empty() &&
-                                 m_map.nodes[line.to].way.from != edge.from;
+        const bool isLaterStep = m_graph.shape == Shape::Stack && !line.quiet && line.merged.empty() &&
+                                 m_scene.nodes[line.from].isState() && line.from != edge.from;
         if (isLaterStep)
             return {};
         const QString words = QString::fromStdString(edgeLabel(edge, m_options.labels));
@@ -247,6 +274,21 @@ private:
         const qsizetype lines = counts ? 1 + !status.isEmpty() : line.label.size();
         line.labelSize = {std::ceil(width) + 2 * kLabelPadding,
                           lines * styleOf(TextRole::Label).lineHeight + 1};
+    }
+
+    /// There and back are one line with two heads, unless words or a style would have to tell them apart.
+    void pairOpposites() {
+        const auto isBare = [](const SceneEdge& edge) {
+            return !edge.quiet && !edge.forced && edge.status == GraphStatus::Plain &&
+                   edge.labelSize.isEmpty();
+        };
+        for (Index i = 0; i < m_scene.edges.size(); ++i) {
+            SceneEdge& edge = m_scene.edges[i];
+            const auto back = m_lines.find(pairKey(edge.to, edge.from));
+            if (back != m_lines.end() && back->second < i && isBare(edge) &&
+                isBare(m_scene.edges[back->second]))
+                edge.opposite = back->second;
+        }
     }
 
     void showWhatQuietEdgesTell() {

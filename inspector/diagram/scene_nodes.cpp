@@ -9,6 +9,7 @@
 namespace inspector {
 namespace {
 
+constexpr const char* kNoName = "(no name)";
 constexpr double kSidePadding = 12;
 constexpr double kWidestTitle = 320;
 constexpr int kMostTitleLines = 4;
@@ -16,7 +17,7 @@ constexpr double kPictureWidth = 192;
 constexpr double kCompactPictureWidth = 128;
 
 QString oneLine(const DiagramFonts& fonts, TextRole role, std::string_view name, double room) {
-    return name.empty() ? QStringLiteral("(no name)")
+    return name.empty() ? QString(kNoName)
                         : fonts.elided(role, QString::fromStdString(shownName(name)), room);
 }
 
@@ -32,7 +33,6 @@ public:
         const bool isMap = m_scene.form == Scene::Form::Map;
         node.colour = isMap ? colourInMap(index) : state.colour;
         node.visited = state.visits > 0;
-        node.status = state.status;
         node.compact = node.isBox || (m_options.view == DiagramView::Map && m_graph.shape != Shape::Set);
         node.note = QString::fromStdString(m_options.figures ? nodeNote(m_graph, state)
                                                              : statusSpan(state.status).text);
@@ -43,7 +43,7 @@ public:
         // The boxes around a nested state tell the rest of its path.
         const std::string& shortName = state.shortName.empty() ? state.name : state.shortName;
         const std::string name = m_graph.shape == Shape::Nested ? splitPath(shortName).back() : shortName;
-        QSizeF size = node.compact ? setCompactTitle(node, name) : setTitle(node, name);
+        QSizeF size = node.compact ? setWordsInLine(node, name) : setWordsInColumn(node, name);
         if (m_options.pictures && !node.isBox)
             node.picture = imageOf(state.picture);
         if (!node.picture.isNull()) {
@@ -70,8 +70,8 @@ private:
                                                               : state.colour;
     }
 
-    QStringList wrapped(const QString& line) const {
-        QTextLayout layout(line, m_fonts.font(TextRole::Name));
+    QStringList wrapped(const QString& line, TextRole role) const {
+        QTextLayout layout(line, m_fonts.font(role));
         QTextOption option;
         option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
         layout.setTextOption(option);
@@ -85,39 +85,44 @@ private:
         return lines;
     }
 
-    /// Each returns the size that the node's words need.
-    QSizeF setTitle(SceneNode& node, const std::string& name) const {
+    /// Returns its width.
+    double setTitle(SceneNode& node, const std::string& name, TextRole role) const {
         double width = 0;
-        for (const std::string& shown : shownLines(name.empty() ? "(no name)" : name)) {
+        for (const std::string& shown : shownLines(name.empty() ? kNoName : name)) {
             const QString line = QString::fromStdString(shown);
-            const double lineWidth = m_fonts.width(TextRole::Name, line);
-            node.title += lineWidth > kWidestTitle ? wrapped(line) : QStringList{line};
+            const double lineWidth = m_fonts.width(role, line);
+            node.title += lineWidth > kWidestTitle ? wrapped(line, role) : QStringList{line};
             width = std::max(width, lineWidth);
         }
         if (node.title.size() > kMostTitleLines) {
             const QString rest = node.title.mid(kMostTitleLines - 1).join(QString());
             node.title.resize(kMostTitleLines - 1);
-            node.title += m_fonts.elided(TextRole::Name, "…" + rest, kWidestTitle);
-            width = std::max(width, m_fonts.width(TextRole::Name, node.title.last()));
+            node.title += m_fonts.elided(role, "…" + rest, kWidestTitle);
+            width = std::max(width, m_fonts.width(role, node.title.last()));
         }
-        width =
-            std::max({std::min(width, kWidestTitle), captionRoom(), m_fonts.width(TextRole::Badge, node.note),
-                      m_fonts.width(TextRole::Caption, node.waysIn)});
-        const int smallLines = int{m_options.figures} + int{!node.note.isEmpty()} + int{node.isHub};
+        return std::min(width, kWidestTitle);
+    }
+
+    /// Each returns the size that the node's words need.
+    QSizeF setWordsInColumn(SceneNode& node, const std::string& name) const {
+        const double width = std::max({setTitle(node, name, TextRole::Name), captionRoom(),
+                                       m_fonts.width(TextRole::Badge, node.note),
+                                       m_fonts.width(TextRole::Caption, node.waysIn)});
+        const int smallLines =
+            int{m_options.figures} + int{!node.note.isEmpty()} + int{!node.waysIn.isEmpty()};
         return {width + 2 * kSidePadding, 2 * kNodePadding +
                                               node.title.size() * styleOf(TextRole::Name).lineHeight +
                                               smallLines * styleOf(TextRole::Caption).lineHeight};
     }
 
-    QSizeF setCompactTitle(SceneNode& node, const std::string& name) const {
-        const TextRole role = node.isBox ? TextRole::Name : TextRole::CompactName;
-        node.title = {oneLine(m_fonts, role, name, kWidestTitle)};
-        double width = m_fonts.width(role, node.title[0]) + 2 * kCompactPadding;
+    QSizeF setWordsInLine(SceneNode& node, const std::string& name) const {
+        double width =
+            setTitle(node, name, node.isBox ? TextRole::Name : TextRole::CompactName) + 2 * kCompactPadding;
         if (!node.waysIn.isEmpty())
             width += kWordGap + m_fonts.width(TextRole::Caption, node.waysIn);
         if (!node.note.isEmpty())
             width += kWordGap + m_fonts.width(TextRole::Badge, node.note);
-        return {std::max(width, 2 * kCompactHeight), kCompactHeight};
+        return {std::max(width, 2 * kCompactHeight), compactHeight(node.title.size())};
     }
 
     double captionRoom() const {
@@ -216,8 +221,10 @@ double foldedHandleWidth(const DiagramFonts& fonts, const SceneNode& node) {
 
 void describeStates(Scene& scene, const SceneSource& source) {
     StateDescriber describer(scene, source);
-    for (const Index index : scene.order)
-        describer.describe(index);
+    for (const Index index : scene.order) {
+        if (scene.nodes[index].isState())
+            describer.describe(index);
+    }
 }
 
 void addRegions(Scene& scene, const SceneSource& source) {

@@ -14,10 +14,10 @@ struct SceneSource {
     DiagramFonts fonts;
 };
 
-/// Gives the states that are not hidden their words, colours and sizes.
-void describeStates(Scene& scene, const SceneSource& source);
 /// With the markers that they need.
 void addEdges(Scene& scene, const SceneSource& source);
+/// Gives the states that are not hidden their words, colours and sizes.
+void describeStates(Scene& scene, const SceneSource& source);
 /// The machines inside states, which grow to hold them.
 void addRegions(Scene& scene, const SceneSource& source);
 

@@ -1,1 +1,2 @@
 statescope_add_test(test_diagram SOURCES test_diagram.cpp LIBRARIES statescope_test_diagrams)
+statescope_add_test(test_diagram_forms SOURCES test_diagram_forms.cpp LIBRARIES statescope_test_diagrams)

@@ -130,13 +130,16 @@ private slots:
     void namesStayTextInDotAndSvg() {
         const HistoryPtr tour = tourOf(awkwardNames(), "<&\"\\\x01");
         const Drawn dot = drawnByGraphviz(exported("dot", {tour}, {.title = "\"\\N &amp;"}));
-        const Svg svg = readSvg(exported("svg", {tour}, {.title = "]]> <&\x02"}));
+        const Svg svg = readSvg(exported("svg", {tour}, {.view = DiagramView::Graph, .title = "]]> <&\x02"}));
         QCOMPARE(svg.error, "");
         QCOMPARE(svg.texts[0], "]]> <&\\u0002");
-        for (const Drawn& drawn : {dot, Drawn(svg)}) {
-            QCOMPARE(drawn.names, awkwardNames());
-            QCOMPARE(drawn.edges, playedEdges({tour}));
-        }
+        QCOMPARE(dot.names, awkwardNames());
+        QCOMPARE(dot.edges, playedEdges({tour}));
+        const QStringList shortNames = awkwardNames().replaceInStrings("ns::", "");
+        QCOMPARE(svg.names, shortNames);
+        QCOMPARE(svg.edges, sorted(playedEdges({tour}).replaceInStrings("ns::", "")));
+        QVERIFY(svg.tooltips.contains("ns::Menu<int>"));
+        QCOMPARE(readSvg(exported("svg", {tour}, {.view = DiagramView::Map})).names, shortNames);
     }
 
     void controlCharactersAndHugeNamesAreMadeShowable() {

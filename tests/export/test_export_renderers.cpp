@@ -295,6 +295,34 @@ private slots:
         QCOMPARE(textsOf(seen["colours"][1]), QStringList({"rgb(28, 31, 38)", "rgb(230, 233, 239)"}));
     }
 
+    void theMapCanBeSearchedOnThePage() {
+        QByteArray lines = R"({"type": "machine", "machine": "hero", "shape": "nested", )"
+                           R"("parent": {"machine": "screens", "state": "ui::Shop2"}})"
+                           "\n";
+        for (int i = 0; i < 20; ++i) {
+            const QString shop = "ui::Shop" + QString::number(i);
+            lines += lineOf("screens", 2 * i, {"ui::Town", shop}) +
+                     lineOf("screens", 2 * i + 1, {"ui::Town", shop, "Pause"});
+            lines +=
+                lineOf("screens", 2 * i + 1, {"ui::Town", shop}) + lineOf("screens", 2 * i + 1, {"ui::Town"});
+        }
+        lines += lineOf("hero", 41, {"Air", "Fall"}, R"(, "instance": "Ayla")");
+        for (const bool figures : {true, false}) {
+            const QJsonObject seen =
+                consume("map", "map.html", exported("html", {historyOf(lines)}, {.figures = figures}));
+            QCOMPARE(textsOf(seen["errors"]), QStringList());
+            QCOMPARE(textsOf(seen["views"]), QStringList({"map", "graph"}));
+            QCOMPARE(seen["quietAtFirst"].toInt(), 0);
+            QCOMPARE(seen["quietOfHub"].toInt(), 20);
+            QCOMPARE(seen["found"].toString(), "11 states");
+            QCOMPARE(seen["second"].toString(), "Shop10");
+            QCOMPARE(seen["stateRows"].toInt(), figures ? 11 : 0);
+            QCOMPARE(seen["hasTimeline"].toBool(), figures);
+            QCOMPARE(seen["machineFound"].toString(), "hero");
+            QCOMPARE(seen["machineOpened"].toString(), "hero");
+        }
+    }
+
     void namesStayTextOnThePage() {
         const QString script = "</script><img src=x>{{data}}<!--";
         QStringList names = QStringList(script) + awkwardNames();
@@ -310,6 +338,7 @@ private slots:
         QCOMPARE(columnOf(seen["edges"], 1), names);
         QCOMPARE(columnOf(seen["edges"], 0).mid(1), names.first(names.size() - 1));
         names[names.indexOf("")] = "(no name)";
+        names.replaceInStrings("ns::", "");
         QCOMPARE(textsOf(seen["names"]).mid(1), names.mid(1));
     }
 };

@@ -38,7 +38,7 @@ public:
             const SceneEdge& edge = scene.edges[i];
             if (!edge.quiet && edge.from == edge.to)
                 m_loops[edge.from] = i;
-            else if (!edge.quiet)
+            else if (!edge.quiet && edge.opposite == kNone)
                 boxAroundNode(edge.from).edges.push_back(i);
         }
         for (const SceneNode& node : scene.nodes) {
@@ -69,6 +69,10 @@ public:
             if (m_scene.nodes[node].isBox)
                 place(layout, m_boxes[node],
                       {box.center().x() - inside.width() / 2, box.bottom() - kBoxPadding - inside.height()});
+        }
+        for (Index i = 0; i < m_scene.edges.size(); ++i) {
+            if (const Index opposite = m_scene.edges[i].opposite; opposite != kNone)
+                layout.edges[i].route = reversed(layout.edges[opposite].route);
         }
         settle(m_scene, layout);
         return layout;

@@ -36,9 +36,11 @@ QPolygonF quietRoute(const QRectF& from, const QRectF& to) {
         const double x = std::max(start.x(), end.x()) + 34;
         return QPolygonF({start, {x, start.y()}, {x, end.y()}, end});
     }
-    const QPointF shift(0, goesRight ? -kOffMiddle : kOffMiddle);
-    const QPointF start = sideOf(from, goesRight) + shift;
-    const QPointF end = sideOf(to, !goesRight) + shift;
+    // Steep lines keep to the corners that they head for, so that their heads do not all meet.
+    const double slope = std::clamp((to.center().y() - from.center().y()) / 25, -9.0, 9.0);
+    const QPointF shift(0, (goesRight ? -kOffMiddle : kOffMiddle) * (1 - std::abs(slope) / 9));
+    const QPointF start = ontoOutline(from, sideOf(from, goesRight) + shift + QPointF(0, slope));
+    const QPointF end = ontoOutline(to, sideOf(to, !goesRight) + shift - QPointF(0, slope));
     // Along a row it arches over the states between, rather than through their names.
     const double arch =
         std::abs(end.y() - start.y()) < 40 ? std::min(std::abs(end.x() - start.x()) / 4, 30.0) : 0;

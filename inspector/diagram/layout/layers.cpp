@@ -18,19 +18,22 @@ constexpr double kLayerGap = 14;
 constexpr int kRounds = 8;
 
 /// The places nearest to the wanted ones that keep their order, with `gaps[i]` or more between i - 1 and i.
-std::vector<double> spreadOut(const std::vector<double>& wanted, const std::vector<double>& gaps) {
+/// A heavier one gives way less.
+std::vector<double> spreadOut(const std::vector<double>& wanted, const std::vector<double>& gaps,
+                              const std::vector<double>& weights) {
     struct Run {
         double sum;
+        double weight;
         size_t count;
-        double mean() const { return sum / static_cast<double>(count); }
+        double mean() const { return sum / weight; }
     };
     std::vector<double> places(wanted.size());
     std::partial_sum(gaps.begin(), gaps.end(), places.begin());
     std::vector<Run> runs;
     for (size_t i = 0; i < wanted.size(); ++i) {
-        Run run{wanted[i] - places[i], 1};
+        Run run{(wanted[i] - places[i]) * weights[i], weights[i], 1};
         for (; !runs.empty() && runs.back().mean() > run.mean(); runs.pop_back())
-            run = {run.sum + runs.back().sum, run.count + runs.back().count};
+            run = {run.sum + runs.back().sum, run.weight + runs.back().weight, run.count + runs.back().count};
         runs.push_back(run);
     }
     auto place = places.begin();
@@ -181,28 +184,36 @@ private:
         double sum = 0;
         for (const std::vector<Index>& near : cell.near) {
             for (const Index other : near) {
-                const double slack = index < m_boxes ? 0 : reachOf(other) * 0.8;
-                sum += std::clamp(cell.x, m_cells[other].x - slack, m_cells[other].x + slack);
+                const double slack = reachOf(std::min(index, other)) * 0.8;
+                const double away = m_cells[other].x - cell.x;
+                sum += away - 0.7 * std::clamp(away, -slack, slack);
             }
         }
-        return sum / static_cast<double>(cell.near[0].size() + cell.near[1].size());
+        return cell.x + sum / linesOf(index);
+    }
+
+    double linesOf(Index cell) const {
+        return static_cast<double>(m_cells[cell].near[0].size() + m_cells[cell].near[1].size());
     }
 
     void placeAcross() {
-        for (int round = 0; round < 3 * kRounds; ++round) {
+        for (int round = 0; round < 5 * kRounds; ++round) {
             for (size_t i = 0; i < m_layers.size(); ++i) {
                 const std::vector<Index>& layer = m_layers[round % 2 == 0 ? i : m_layers.size() - 1 - i];
                 std::vector<double> wanted;
                 std::vector<double> gaps;
+                std::vector<double> weights;
                 Index before = layer[0];
                 for (const Index cell : layer) {
-                    // A pull to the middle keeps the whole from leaning, which would waste its corners.
-                    wanted.push_back(round == 0 ? 0 : wantedPlace(cell) * (round < 2 * kRounds ? 0.9 : 1));
+                    // A pull to the middle keeps the whole from leaning, which would waste its corners. The
+                    // last rounds, without it, straighten the lines.
+                    wanted.push_back(round == 0 ? 0 : wantedPlace(cell) * (round < 3 * kRounds ? 0.9 : 1));
                     gaps.push_back((m_cells[before].size.width() + m_cells[cell].size.width()) / 2 +
                                    (before < m_boxes && cell < m_boxes ? kBoxGap : kLineGap));
+                    weights.push_back(linesOf(cell));
                     before = cell;
                 }
-                const std::vector<double> places = spreadOut(wanted, gaps);
+                const std::vector<double> places = spreadOut(wanted, gaps, weights);
                 for (size_t place = 0; place < layer.size(); ++place)
                     m_cells[layer[place]].x = places[place];
             }
@@ -242,7 +253,8 @@ private:
                 std::vector<double> wanted;
                 for (const Index cell : near)
                     wanted.push_back(std::clamp(m_cells[cell].x - m_cells[box].x, -reach, reach));
-                const std::vector<double> places = spreadOut(wanted, std::vector(near.size(), gap));
+                const std::vector<double> places =
+                    spreadOut(wanted, std::vector(near.size(), gap), std::vector(near.size(), 1.0));
                 for (size_t i = 0; i < near.size(); ++i) {
                     const double least = -reach + gap * static_cast<double>(i);
                     const double most = reach - gap * (others - static_cast<double>(i));

@@ -39,6 +39,13 @@ Index edgeAt(const Scene& scene, const Layout& layout, QPointF point, double tol
         const EdgePlace& place = layout.edges[i];
         if (edge.quiet && !edge.notable && i != selected.edge && edge.from != chosen && edge.to != chosen)
             continue;
+        if (edge.opposite != kNone) {
+            // Of a shared line, each edge has the half with its head.
+            if (found == edge.opposite &&
+                lengthOf(point - place.route.last()) < lengthOf(point - place.route.first()))
+                found = i;
+            continue;
+        }
         if (!scene.big && place.label.contains(point))
             return i;
         if (!grown(place.route.boundingRect(), tolerance).contains(point))

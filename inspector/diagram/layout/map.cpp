@@ -3,7 +3,9 @@
 #include "diagram/layout/routing.h"
 #include "diagram/scene_parts.h"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace inspector {
 namespace {
@@ -14,9 +16,9 @@ constexpr double kStub = 22;
 constexpr double kHeadRoom = 15;
 constexpr double kBend = 6;
 constexpr double kRowGap = 6;
-/// Between two trees, and between states that are in none.
-constexpr double kTreeGap = 26;
-constexpr double kLoneGap = 12;
+/// Below the main tree, and between the others.
+constexpr double kMainGap = 24;
+constexpr double kTreeGap = 18;
 /// The states that a game goes through before its first choice stand in a column, if there are this many.
 constexpr size_t kShortestColumn = 3;
 constexpr double kColumnGap = 24;
@@ -76,17 +78,17 @@ public:
         placeAcross();
         for (auto node = m_order.rbegin(); node != m_order.rend(); ++node)
             outline(*node);
-        Branch forest{.children = m_roots};
-        stack(forest, kTreeGap);
         for (const Index node : m_order) {
             const Branch& branch = m_branches[node];
             const double base = isRoot(node) ? 0 : boxOf(m_scene.edges[branch.way].from).center().y();
             boxOf(node).moveTop(base + branch.y - boxOf(node).height() / 2);
+        }
+        placeTrees();
+        for (const Index node : m_order) {
             if (!isRoot(node))
-                routeBranch(branch.way);
+                routeBranch(m_branches[node].way);
         }
         placeColumn();
-        placeLoneStates();
         settle(m_scene, m_layout);
         return std::move(m_layout);
     }
@@ -96,6 +98,8 @@ private:
         std::vector<Index> children;
         /// The edge that it hangs by.
         Index way = kNone;
+        /// Into m_roots.
+        Index tree = 0;
         /// Of its middle, from its parent's.
         double y = 0;
         /// Where its children's lines part.
@@ -109,21 +113,22 @@ private:
         return m_branches[node].way == kNone || (!m_column.empty() && node == m_column.back());
     }
 
+    /// The main tree, then the hubs, then what the start does not lead to; each time those with a branch
+    /// first.
     void findRoots() {
-        std::vector<Index> hubs;
         for (Index i = 0; i < m_scene.nodes.size(); ++i) {
             const SceneNode& node = m_scene.nodes[i];
-            if (node.isHidden() || node.isInner() || m_branches[i].way != kNone)
-                continue;
-            if (node.isMarker())
-                m_roots.insert(m_roots.begin(), endOfColumn(i));
-            else if (node.descendants > 0)
-                (node.isHub ? hubs : m_roots).push_back(i);
-            else
-                m_lone.push_back(i);
+            if (!node.isHidden() && !node.isInner() && m_branches[i].way == kNone)
+                m_roots.push_back(i);
         }
-        m_roots.insert(m_roots.end(), hubs.begin(), hubs.end());
-        std::ranges::stable_sort(m_lone, {}, [&](Index node) { return !m_scene.nodes[node].isHub; });
+        const bool hasStart = std::ranges::any_of(m_scene.nodes, &SceneNode::isMarker);
+        std::ranges::stable_sort(m_roots, {}, [&](Index index) {
+            const SceneNode& node = m_scene.nodes[index];
+            const bool isMain = hasStart ? node.isMarker() : index == m_scene.order.front();
+            return std::tuple(!isMain, !node.isHub, node.descendants == 0);
+        });
+        if (hasStart)
+            m_roots[0] = endOfColumn(m_roots[0]);
     }
 
     /// The root of the main tree: the first choice if a column leads to it, else the start.
@@ -155,8 +160,10 @@ private:
     /// Siblings start at the same distance from their parent, which leaves room for their longest label.
     void placeAcross() {
         m_order = m_roots;
-        for (const Index root : m_roots)
-            boxOf(root).moveLeft(0);
+        for (Index tree = 0; tree < m_roots.size(); ++tree) {
+            boxOf(m_roots[tree]).moveLeft(0);
+            m_branches[m_roots[tree]].tree = tree;
+        }
         const double column = columnWidth();
         for (const Index node : m_column)
             boxOf(node).moveLeft((column - boxOf(node).width()) / 2);
@@ -173,6 +180,7 @@ private:
             }
             for (const Index child : branch.children) {
                 boxOf(child).moveLeft(branch.trunk + reach);
+                m_branches[child].tree = branch.tree;
                 m_order.push_back(child);
             }
         }
@@ -181,10 +189,10 @@ private:
     static double tailRoom(const SceneEdge& edge) { return kBend + (edge.pop == kNone ? 2 : kHeadRoom - 3); }
 
     /// Puts the children one under another, and gives the branch their outline.
-    void stack(Branch& branch, double gap) {
+    void stack(Branch& branch) {
         for (const Index index : branch.children) {
             Branch& child = m_branches[index];
-            child.y = branch.bottom.steps.empty() ? 0 : overlap(branch.bottom, child.top) + gap;
+            child.y = branch.bottom.steps.empty() ? 0 : overlap(branch.bottom, child.top) + kRowGap;
             child.top.shift += child.y;
             child.bottom.shift += child.y;
             branch.bottom.cover(std::move(child.bottom));
@@ -196,7 +204,7 @@ private:
 
     void outline(Index node) {
         Branch& branch = m_branches[node];
-        stack(branch, kRowGap);
+        stack(branch);
         const double middle = branch.children.empty() ? 0 : middleOf(branch.children);
         for (const Index child : branch.children)
             m_branches[child].y -= middle;
@@ -204,7 +212,7 @@ private:
         branch.bottom.shift -= middle;
         // Half a gap more on its right keeps a neighbour's trunk and corners clear of it.
         const double right = branch.children.empty() ? rightOf(node) + kBend : branch.trunk - kBend;
-        const double half = boxOf(node).height() / 2 + (m_scene.nodes[node].isHub ? 3 : 0);
+        const double half = boxOf(node).height() / 2;
         branch.top.steps.push_back({right, -half - branch.top.shift});
         branch.bottom.steps.push_back({right, half - branch.bottom.shift});
     }
@@ -263,23 +271,30 @@ private:
         }
     }
 
-    /// In rows below the trees: the hubs without a branch, then the states that nothing leads to.
-    void placeLoneStates() {
-        QRectF trees;
+    /// The other trees go in rows below the main one.
+    void placeTrees() {
+        std::vector<QRectF> extents(m_roots.size());
         for (const Index node : m_order)
-            trees |= boxOf(node);
+            extents[m_branches[node].tree] |=
+                boxOf(node).adjusted(0, 0, rightOf(node) - boxOf(node).right(), 0);
         double area = 0;
-        for (const Index node : m_lone)
-            area += (boxOf(node).width() + kLoneGap) * (boxOf(node).height() + kLoneGap);
-        const double width = std::max({trees.right(), std::sqrt(area * 2), 440.0});
-        QPointF next(0, trees.bottom() + kTreeGap);
+        for (size_t tree = 1; tree < extents.size(); ++tree)
+            area += (extents[tree].width() + kTreeGap) * (extents[tree].height() + kTreeGap);
+        std::vector<QPointF> shifts(extents.size());
+        const QRectF main = extents.empty() ? QRectF() : extents[0];
+        const double width = std::max({main.right(), std::sqrt(area * 2), 440.0});
+        QPointF next(0, main.bottom() + kMainGap);
         double bottom = next.y();
-        for (const Index node : m_lone) {
-            if (next.x() > 0 && next.x() + boxOf(node).width() > width)
-                next = {0, bottom + kLoneGap};
-            boxOf(node).moveTopLeft(next);
-            next.rx() += boxOf(node).width() + kLoneGap + (m_scene.nodes[node].isHub ? 6 : 0);
-            bottom = std::max(bottom, boxOf(node).bottom());
+        for (size_t tree = 1; tree < extents.size(); ++tree) {
+            if (next.x() > 0 && next.x() + extents[tree].width() > width)
+                next = {0, bottom + kTreeGap};
+            shifts[tree] = next - extents[tree].topLeft();
+            next.rx() += extents[tree].width() + kTreeGap;
+            bottom = std::max(bottom, next.y() + extents[tree].height());
+        }
+        for (const Index node : m_order) {
+            boxOf(node).translate(shifts[m_branches[node].tree]);
+            m_branches[node].trunk += shifts[m_branches[node].tree].x();
         }
     }
 
@@ -291,7 +306,6 @@ private:
     std::vector<Index> m_roots;
     /// From the start to the first choice; empty if they run across as the rest does.
     std::vector<Index> m_column;
-    std::vector<Index> m_lone;
     /// The nodes of the trees, each after its parent.
     std::vector<Index> m_order;
 };

@@ -93,7 +93,7 @@ private:
             head.setRight(m_handle.left() + 4);
         const int smallLines =
             int{!m_node.caption.isEmpty()} + int{!m_node.waysIn.isEmpty()} + int{!m_node.note.isEmpty()};
-        const double wordsHeight = m_node.compact ? kCompactHeight
+        const double wordsHeight = m_node.compact ? compactHeight(m_node.title.size())
                                                   : m_node.title.size() * styleOf(TextRole::Name).lineHeight +
                                                         smallLines * styleOf(TextRole::Caption).lineHeight +
                                                         2 * kNodePadding;
@@ -138,23 +138,24 @@ private:
     /// The name keeps to the left, and the smaller words to the right, so that no font makes them meet.
     void drawWordsInLine(const QRectF& room) {
         const TextRole role = m_node.isBox ? TextRole::Name : TextRole::CompactName;
-        const auto word = [&](double x, Anchor anchor, TextRole its, const QColor& colour,
+        const auto word = [&](QPointF at, Anchor anchor, TextRole its, const QColor& colour,
                               const QString& text) {
-            m_surface.text({x, room.center().y() + (m_node.isBox ? 1 : 0)}, anchor, its,
-                           m_solid ? m_theme.textOnState : colour, text);
+            m_surface.text(at, anchor, its, m_solid ? m_theme.textOnState : colour, text);
         };
-        if (!m_node.isBox && m_node.waysIn.isEmpty() && m_node.note.isEmpty()) {
-            word(room.center().x(), Anchor::Middle, role, nameColour(), m_node.title[0]);
-            return;
+        const bool isAlone = !m_node.isBox && m_node.waysIn.isEmpty() && m_node.note.isEmpty();
+        QPointF at(isAlone ? room.center().x() : room.left() + kCompactPadding,
+                   room.top() + kCompactHeight / 2);
+        for (const QString& line : m_node.title) {
+            word(at, isAlone ? Anchor::Middle : Anchor::Left, role, nameColour(), line);
+            at.ry() += styleOf(role).lineHeight;
         }
-        word(room.left() + kCompactPadding, Anchor::Left, role, nameColour(), m_node.title[0]);
         double right = room.right() - kCompactPadding;
         if (!m_node.note.isEmpty()) {
-            word(right, Anchor::Right, TextRole::Badge, noteColour(), m_node.note);
+            word({right, room.center().y()}, Anchor::Right, TextRole::Badge, noteColour(), m_node.note);
             right -= m_surface.fonts().width(TextRole::Badge, m_node.note) + kWordGap;
         }
         if (!m_node.waysIn.isEmpty())
-            word(right, Anchor::Right, TextRole::Caption, waysInColour(), m_node.waysIn);
+            word({right, room.center().y()}, Anchor::Right, TextRole::Caption, waysInColour(), m_node.waysIn);
     }
 
     void drawHandle() {

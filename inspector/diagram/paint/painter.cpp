@@ -171,7 +171,7 @@ private:
         arrow.small = m_scene.form != Scene::Form::Graph;
         arrow.sharesStart = m_scene.form == Scene::Form::Map && !edge.quiet;
         if (arrow.small || edge.quiet)
-            arrow.stroke.width = std::min(0.6 + arrow.stroke.width * 0.45, 2.0);
+            arrow.stroke.width = edge.forced ? 1.8 : 0.75 + arrow.stroke.width * 0.3;
         if (isLit(index)) {
             arrow.stroke.colour = litColour(index);
             arrow.stroke.width = std::max(arrow.stroke.width, index == m_highlights.currentEdge ? 2.4 : 1.7);

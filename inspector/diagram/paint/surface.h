@@ -47,8 +47,11 @@ constexpr double kLabelPadding = 3;
 /// Left and right of a compact node's words, and between them.
 constexpr double kCompactPadding = 9;
 constexpr double kWordGap = 6;
-/// Of a compact node's line of words, and of a region's heading.
-constexpr double kCompactHeight = 24;
+/// Of a compact node's words.
+constexpr double compactHeight(qsizetype lines) {
+    return 6 + static_cast<double>(lines) * styleOf(TextRole::CompactName).lineHeight;
+}
+constexpr double kCompactHeight = compactHeight(1);
 
 enum class Dash : uint8_t { Solid, Dashed, Dotted };
 /// The lengths of a dash and its gap, for round caps.

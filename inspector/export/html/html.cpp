@@ -1,7 +1,6 @@
-// One web page that needs nothing else. Its frame, style and script are the page.* files beside this one.
-#include "export/pictures/diagram_page.h"
+// One web page that needs nothing else. Its frame, style and script are the files beside this one.
+#include "export/html/timeline_data.h"
 #include "export/pictures/svg.h"
-#include "history/queries.h"
 #include "page_files.h"
 #include "words/diagram_labels.h"
 #include "words/finding_text.h"
@@ -16,10 +15,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Past these the timeline is sampled or cut short, and says so: the page must stay small enough to send.
-constexpr Index kMostTransitions = 60'000;
-constexpr size_t kMostLanes = 200;
-constexpr size_t kMostMarks = 500;
+/// Past these the page has only the chosen view, and does not show quiet edges: it must stay small enough to
+/// send.
+constexpr size_t kMostEdgesInBothViews = 500;
+constexpr size_t kMostQuietEdges = 4000;
 
 std::string escaped(std::string_view text) {
     return QString::fromStdString(joined(visibleLines(text), "\n")).toHtmlEscaped().toStdString();
@@ -50,9 +49,13 @@ std::string tableOf(const char* name, const std::vector<Column>& columns, const 
                 element("thead", "", element("tr", "", cells)) + element("tbody", "", '\n' + rows)));
 }
 
+/// By panel: the full graph of one that is a map, and the other way round.
+using OtherViews = std::map<size_t, MachinePanel>;
+
 class HtmlPage {
 public:
-    HtmlPage(const ExportContext& context, const DiagramPage& page) : m_context(context), m_diagrams(page) {}
+    HtmlPage(const ExportContext& context, const DiagramPage& page, const OtherViews& otherViews)
+        : m_context(context), m_diagrams(page), m_otherViews(otherViews) {}
 
     std::string html() {
         std::string tabs;
@@ -63,7 +66,11 @@ public:
             const std::string which = "data-machine=\"" + std::to_string(i) + '"';
             const std::string name = escaped(shownName(panel.graph.machine));
             tabs += element("button", which, name);
-            diagrams += element("figure", which, diagramOf(panel)) + '\n';
+            diagrams += figureOf(panel, which);
+            if (const auto other = m_otherViews.find(i); other != m_otherViews.end())
+                diagrams += figureOf(other->second, which + " hidden");
+            if (!m_context.options.figures)
+                continue;
             statistics +=
                 element("div", which,
                         element("h3", "", name + ' ' + element("small", "", panel.summary.toStdString())) +
@@ -84,7 +91,9 @@ public:
             {"statistics", statistics},
             {"findings", findings()},
             {"data", data()},
-            {"script", kPageScript}};
+            {"figures", m_context.options.figures ? "" : "hidden"},
+            {"script", std::string(kPageScript) + kDiagramsScript +
+                           (m_context.options.figures ? kTimelineScript : "")}};
         parts["style"] = colours() + kPageStyle;
 
         std::string text;
@@ -142,9 +151,11 @@ private:
         return svgElement(role, box, variable, [&](Surface& surface) { draw(surface, Theme::light()); });
     }
 
-    std::string diagramOf(const MachinePanel& panel) {
+    std::string figureOf(const MachinePanel& panel, const std::string& attributes) {
+        m_figures.push_back(nodesOf(panel.scene));
         const auto draw = [&](Surface& surface, const Theme& theme) {
-            drawDiagram(surface, panel.graph, panel.scene, panel.layout, theme);
+            drawDiagram(surface, panel.graph, panel.scene, panel.layout, theme,
+                        panel.scene.edges.size() <= kMostQuietEdges);
         };
         std::string legend;
         const DiagramFonts fonts;
@@ -153,8 +164,12 @@ private:
                 "legend", QRectF(0, 0, legendItemWidth(fonts, item) + 4, kLegendRowHeight),
                 [&](Surface& surface, const Theme& theme) { drawLegendItem(surface, item, theme, {}); });
         }
-        return svgOf("diagram", panel.layout.bounds().adjusted(-12, -12, 12, 12), draw) +
-               element("figcaption", "", legend);
+        const char* view =
+            panel.options.view == DiagramView::Map ? R"( data-view="map")" : R"( data-view="graph")";
+        return element("figure", attributes + view,
+                       svgOf("diagram", panel.layout.bounds().adjusted(-24, -16, 24, 16), draw) +
+                           element("figcaption", "", legend)) +
+               '\n';
     }
 
     /// A number with Tone::Link is a time of run `run`, and leads there on the timeline.
@@ -197,32 +212,14 @@ private:
         return html + htmlOf("edges", edgeTable(graph, Medium::Graphical));
     }
 
-    int64_t fromNs(const History& history) const {
-        return std::max(history.startNs, m_context.options.filter.fromNs.value_or(0));
-    }
-    int64_t toNs(const History& history) const {
-        return std::min(history.now.timeNs, m_context.options.filter.toNs.value_or(INT64_MAX));
-    }
-
-    /// Those in the chosen time; none for a machine that was not chosen.
-    std::vector<When> occurrencesOf(const Finding& finding) const {
-        if (!finding.machine.empty() && !m_context.includes(finding.machine))
-            return {};
-        const GraphFilter& filter = m_context.options.filter;
-        std::vector<When> chosen;
-        for (const When& at : finding.occurrences) {
-            if (at.timeNs >= filter.fromNs.value_or(0) && at.timeNs <= filter.toNs.value_or(INT64_MAX))
-                chosen.push_back(at);
-        }
-        return chosen;
-    }
-
     std::string findings() {
-        const std::vector<Column> columns = findingColumns(m_context.histories.size() > 1);
+        std::vector<Column> columns = findingColumns(m_context.histories.size() > 1);
+        for (Column& column : columns)
+            column.shown = column.shown && (m_context.options.figures || !column.numeric);
         std::string rows;
         for (size_t run = 0; run < m_context.histories.size(); ++run) {
             for (const Finding& finding : m_diagrams.findings[run]) {
-                if (const std::vector<When> times = occurrencesOf(finding); !times.empty())
+                if (const std::vector<When> times = occurrencesOf(finding, m_context); !times.empty())
                     rows += rowOf(columns, findingRow(*m_context.histories[run], run, finding, times), run);
             }
         }
@@ -230,102 +227,36 @@ private:
                             : tableOf("findings", columns, rows);
     }
 
-    /// The index in the page's table of states, which the runs share.
-    Index entryOf(const History& history, Index index) {
-        const State& state = history.state(index);
-        const std::string& machine = history.machine(state.machine).name;
-        const auto [found, isNew] = m_entries.try_emplace({machine, state.name}, m_states.size());
-        if (!isNew)
-            return found->second;
-        GraphNode node{.colour = state.colour, .picture = state.picture};
-        for (const MachinePanel& panel : m_diagrams.panels) {
-            if (const Index at = panel.graph.machine == machine ? panel.graph.findNode(state.name) : kNone;
-                at != kNone)
-                node = panel.graph.nodes[at];
+    /// By node: the state's name, and the machine that a region leads to.
+    Json nodesOf(const Scene& scene) const {
+        Json names = Json::array();
+        Json opens = Json::object();
+        for (const SceneNode& node : scene.nodes) {
+            const auto isIts = [&](const MachinePanel& panel) { return panel.graph.machine == node.machine; };
+            const auto panel = std::ranges::find_if(m_diagrams.panels, isIts);
+            if (node.isInner() && panel != m_diagrams.panels.end())
+                opens[std::to_string(names.size())] = panel - m_diagrams.panels.begin();
+            names.push_back(node.isState() ? Json(shownName(node.name)) : Json());
         }
-        const QImage picture = imageOf(node.picture);
-        m_states.push_back({{"name", shownName(state.name)},
-                            {"colour", variableOf(node.colour)},
-                            {"picture", picture.isNull() ? "" : dataUrlOf(picture).toStdString()}});
-        return found->second;
-    }
-
-    /// Its bars are a flat list: state, depth, visit number, begin and end for each.
-    Json laneOf(const History& history, Index index, int64_t resolutionNs) {
-        std::vector<int64_t> bars;
-        for (const Bar& bar : barsBetween(history, index, fromNs(history), toNs(history), resolutionNs)) {
-            const Visit& visit = history.visit(bar.visit);
-            bars.insert(bars.end(),
-                        {entryOf(history, visit.state), bar.depth, visit.number, bar.beginNs, bar.endNs});
-        }
-        return {{"name", shownName(history.machineOfInstance(index).name) + instanceSuffix(history, index)},
-                {"bars", bars}};
-    }
-
-    Json runOf(size_t run) {
-        const History& history = *m_context.histories[run];
-        std::vector<Index> instances;
-        for (Index i = 0; i < history.instances().size(); ++i) {
-            if (m_context.includes(history.machineOfInstance(i).name))
-                instances.push_back(i);
-        }
-        // Every machine's first instance comes before any machine's second.
-        std::ranges::stable_sort(instances, {}, [&](Index i) { return history.instance(i).ordinal; });
-        const size_t all = instances.size();
-        instances.resize(std::min(all, kMostLanes));
-
-        const auto allowed =
-            std::max<int64_t>(kMostTransitions / static_cast<int64_t>(m_context.histories.size()), 2000);
-        const int64_t held =
-            int64_t{momentAt(history, toNs(history)).position} - momentAt(history, fromNs(history)).position;
-        const int64_t samples = std::max<int64_t>(allowed / std::max<int64_t>(std::ssize(instances), 1), 1);
-        const int64_t resolutionNs = held <= allowed ? 0 : (toNs(history) - fromNs(history)) / samples + 1;
-        Json lanes = Json::array();
-        for (const Index instance : instances)
-            lanes.push_back(laneOf(history, instance, resolutionNs));
-
-        std::vector<std::string> remarks;
-        if (resolutionNs > 0)
-            remarks.push_back("Visits shorter than " + formatDuration(resolutionNs, history.clock) +
-                              " may be missing; a shorter time range keeps them all.");
-        if (instances.size() < all)
-            remarks.push_back("The first " + formatCount(kMostLanes) + " of " + countOf(all, "instance") +
-                              " are shown.");
-        Json marks = Json::array();
-        for (const Finding& finding : m_diagrams.findings[run]) {
-            const std::vector<When> times = occurrencesOf(finding);
-            for (size_t i = 0; i < times.size() && (i == 0 || marks.size() < kMostMarks); ++i) {
-                marks.push_back({{"ns", times[i].timeNs},
-                                 {"severity", nameOf(finding.severity)},
-                                 {"rule", finding.rule},
-                                 {"message", shownName(finding.message)}});
-            }
-        }
-        constexpr const char* kClocks[] = {"order", "frames", "time"};
-        return {{"name", shownName(history.game.name)},
-                {"ending", nameOf(history.ending)},
-                {"clock", kClocks[static_cast<int>(history.clock)]},
-                {"from", fromNs(history)},
-                {"to", toNs(history)},
-                {"remark", joined(remarks, " ")},
-                {"marks", std::move(marks)},
-                {"lanes", std::move(lanes)}};
+        return {{"names", std::move(names)}, {"opens", std::move(opens)}};
     }
 
     std::string data() {
-        Json runs = Json::array();
-        for (size_t run = 0; run < m_context.histories.size(); ++run)
-            runs.push_back(runOf(run));
-        const std::string json = Json{{"runs", std::move(runs)}, {"states", m_states}}.dump();
+        Json all = m_context.options.figures
+                       ? timelineData(m_context, m_diagrams, [&](Index colour) { return variableOf(colour); })
+                       : Json::object();
+        all["figures"] = m_figures;
+        const std::string json = all.dump();
         // Inside a script element, "</script" and "<!--" count even within a string.
         return QByteArray::fromStdString(json).replace('<', "\\u003c").toStdString();
     }
 
     const ExportContext& m_context;
     const DiagramPage& m_diagrams;
+    const OtherViews& m_otherViews;
     std::map<std::pair<QRgb, QRgb>, size_t> m_variables;
-    std::map<std::pair<std::string, std::string>, Index> m_entries;
-    Json m_states = Json::array();
+    /// nodesOf() for each figure.
+    Json m_figures = Json::array();
 };
 
 } // namespace
@@ -334,7 +265,23 @@ std::optional<Error> writeHtml(const ExportContext& context) {
     const Result<DiagramPage> page = makePage(context, true);
     if (!page)
         return Error{page.error()};
-    return context.write(HtmlPage(context, *page).html());
+    OtherViews otherViews;
+    // Nobody asked for these, so one that goes in rows for want of Graphviz is worth no note.
+    const ExportObserver quiet{.progress = context.observer.progress};
+    std::set<std::string> notesGiven;
+    for (size_t i = 0; i < page->panels.size(); ++i) {
+        const MachinePanel& chosen = page->panels[i];
+        const bool isMap = chosen.options.view == DiagramView::Map;
+        if ((!isMap && viewBySize(chosen.graph) == DiagramView::Graph) || chosen.graph.shape == Shape::Set ||
+            (isMap && chosen.graph.edges.size() > kMostEdgesInBothViews))
+            continue;
+        MachinePanel& other = otherViews[i] = {.graph = chosen.graph, .options = chosen.options};
+        other.options.view = isMap ? DiagramView::Graph : DiagramView::Map;
+        if (std::optional<Error> cancelled = layOutPanel(
+                other, {context.histories, context.options, quiet, context.sink}, 0.8, notesGiven))
+            return cancelled;
+    }
+    return context.write(HtmlPage(context, *page, otherViews).html());
 }
 
 } // namespace inspector

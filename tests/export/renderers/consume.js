@@ -1,5 +1,5 @@
 // Feeds an export to the program that it is meant for, and prints what that made of it as JSON.
-// Usage: node consume.js csv|mermaid|page FILE, with NODE_PATH at the packages of package.json.
+// Usage: node consume.js csv|mermaid|page|map FILE, with NODE_PATH at the packages of package.json.
 'use strict';
 const fs = require('fs');
 const path = require('path');
@@ -121,7 +121,38 @@ const page = file => inBrowser(async page => {
   return seen;
 });
 
-({csv, mermaid, page})[process.argv[2]](process.argv[3]).then(
+// Finds its way on a page with a map of shops, the hub Pause, and a machine inside a state.
+const map = file => inBrowser(async page => {
+  const seen = {errors: []};
+  page.on('pageerror', error => seen.errors.push(error.message));
+  await page.goto(pathToFileURL(file).href);
+  const figure = page.locator('figure:not([hidden])');
+  const machine = () => page.locator('#machines [aria-pressed=true]').textContent();
+  seen.views = [await figure.getAttribute('data-view')];
+  seen.hasTimeline = await page.locator('#timeline').isVisible();
+  seen.quietAtFirst = await figure.locator('.edge.quiet:visible').count();
+  await figure.locator('.node', {hasText: 'Pause'}).click();
+  await page.mouse.move(0, 0);
+  seen.quietOfHub = await figure.locator('.edge.quiet:visible').count();
+
+  await page.keyboard.type('/SHOP1');
+  seen.found = await page.locator('#found').textContent();
+  seen.stateRows = await page.locator('table.states tbody tr:visible').count();
+  for (let i = 0; i < 2; ++i) await page.keyboard.press('Enter');
+  seen.second = await figure.locator('.chosen text').first().textContent();
+  await page.fill('#search', 'air fall');
+  seen.machineFound = await machine();
+  await page.fill('#search', '');
+  await page.locator('#machines button', {hasText: 'screens'}).click();
+  await page.click('#views [data-view=graph]');
+  seen.views.push(await figure.getAttribute('data-view'));
+  await page.click('#views [data-view=map]');
+  await figure.locator('.inner').click();
+  seen.machineOpened = await machine();
+  return seen;
+});
+
+({csv, mermaid, page, map})[process.argv[2]](process.argv[3]).then(
   result => console.log(JSON.stringify(result)),
   error => {
     console.error(error);
