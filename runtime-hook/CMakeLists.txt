@@ -32,6 +32,7 @@ statescope_add_objects(statescope_hook_objects
     src/api.cpp
     src/control/breakpoints.cpp
     src/control/clients.cpp
+    src/control/condition.cpp
     src/control/forced_marks.cpp
     src/control/recipe_choice.cpp
     src/control/recipes.cpp
@@ -40,6 +41,7 @@ statescope_add_objects(statescope_hook_objects
     src/record/clock.cpp
     src/record/dispatch.cpp
     src/record/evidence.cpp
+    src/record/identity.cpp
     src/record/journal_writer.cpp
     src/record/machines.cpp
     src/record/names.cpp

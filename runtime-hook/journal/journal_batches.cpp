@@ -139,19 +139,35 @@ bool JournalReader::readIdleStacks(uint64_t start) {
         if (format::frontRecord(base::bytesFrom(base::view(first), at), slot) != format::Framing::Whole ||
             slot.kind != format::Kind::Stack || slot.bytes.size() < format::recordSize<format::Stack>())
             return damaged(m_layout.table.offset + at);
-        format::Fields fields(slot);
-        const auto stack = fields.take<format::Stack>();
+        const auto stack = format::Fields(slot).take<format::Stack>();
         format::Stack later{};
         std::memcpy(&later, second.data() + at + sizeof(format::Header), sizeof later);
         if (stack.instance == 0 || later.instance != stack.instance || later.journal[0] >= start)
             continue;
-        const std::string_view layers = fields.text(stack.depth * sizeof(format::StackLayer));
-        if (!fields.ok())
-            return damaged(m_layout.table.offset + at);
-        if (!emitRecord(stack, layers))
+        if (!emitSlot(slot, m_layout.table.offset + at))
             return false;
     }
     return true;
+}
+
+bool JournalReader::emitSlot(const format::Record& slot, uint64_t offset) {
+    format::Fields fields(slot);
+    auto stack = fields.take<format::Stack>();
+    const std::string_view layers = fields.text(stack.depth * sizeof(format::StackLayer));
+    const bool hasIdentity = (stack.flags & kSlotHasIdentity) != 0;
+    stack.flags &= static_cast<uint16_t>(~kSlotHasIdentity);
+    if (!fields.ok())
+        return damaged(offset);
+    if (!hasIdentity)
+        return emitRecord(stack, layers);
+
+    format::Identity identity{};
+    std::memcpy(&identity, slot.bytes.data() + slot.bytes.size() - sizeof identity, sizeof identity);
+    if (identity.labelSize > fields.remaining() || slotIdentitySize(identity.labelSize) > fields.remaining())
+        return damaged(offset);
+    const size_t size = slotIdentitySize(identity.labelSize);
+    const std::string_view end = base::bytesFrom(slot.bytes, slot.bytes.size() - size);
+    return emitRecord(stack, layers) && emitRecord(identity, base::firstBytes(end, size - sizeof identity));
 }
 
 /// Returns Record if it stopped for the budget.

@@ -88,6 +88,7 @@ private:
     bool readDefinitions(uint64_t& position, uint64_t limit, size_t budget);
     Step crossGap(bool skipAhead);
     bool readIdleStacks(uint64_t start);
+    bool emitSlot(const format::Record& slot, uint64_t offset);
     Step merge(uint64_t gapEnd, size_t budget);
     Step mergeSide(RingIndex ring, uint64_t gapEnd, size_t budget, uint64_t& due);
     Step peek(RingIndex ring);

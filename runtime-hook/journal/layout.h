@@ -46,7 +46,7 @@ struct Layout {
     uint32_t version;
     uint64_t fileSize;
     uint64_t launch;
-    /// Session, then Name, Declare, Recipe and Note records; only appended to.
+    /// Session, then Name, Declare, Recipe, MachineShape, MachineParent and Note records; only appended to.
     Area definitions;
     /// A Stack record for each open instance, updated in place.
     Area table;
@@ -75,6 +75,14 @@ struct BlockStart {
     format::Stamp at;
     uint64_t transitionsBefore;
 };
+
+/// In the Stack::flags of a slot in the table: the slot ends with the instance's label, padded to 8 bytes,
+/// and then its Identity. The reader of 0.1.0 passes over both, as it does over a slot's unused layers.
+constexpr uint16_t kSlotHasIdentity = 0x8000;
+
+constexpr size_t slotIdentitySize(size_t labelSize) {
+    return ((labelSize + 7) & ~size_t{7}) + sizeof(format::Identity);
+}
 
 constexpr bool staysInJournal(format::Kind kind) {
     return kind == format::Kind::Padding || static_cast<uint8_t>(kind) >= 96;

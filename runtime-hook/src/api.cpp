@@ -5,6 +5,7 @@
 #include "src/lifetime.h"
 #include "src/record/dispatch.h"
 #include "src/record/evidence.h"
+#include "src/record/identity.h"
 #include "src/record/machines.h"
 #include "src/record/pictures.h"
 #include "src/record/transitions.h"
@@ -38,6 +39,16 @@ void withLock(Machine* machine, Action action) {
     if (!hook)
         return;
     if (const Locked locked(hook->lock); locked)
+        action(*hook, *machine);
+}
+
+/// For the calls that a game may make as its objects come and go, in whatever order.
+template <class Action>
+void withLockIfOpen(Machine* machine, Action action) {
+    Hook* hook = hookFor(machine);
+    if (!hook)
+        return;
+    if (const Locked locked(hook->lock); locked && hook->machines.holds(machine))
         action(*hook, *machine);
 }
 
@@ -126,6 +137,22 @@ void statescope_close(statescope_machine* m) {
     withLock(m, closeMachine);
 }
 
+void statescope_set_shape(statescope_machine* m, statescope_shape shape) {
+    const unsigned number = numberOf(shape);
+    withLockIfOpen(m, [&](Hook& hook, Machine& machine) { setShape(hook, machine, number); });
+}
+
+void statescope_set_label(statescope_machine* m, const char* label) {
+    withLockIfOpen(m, [&](Hook& hook, Machine& machine) { setLabel(hook, machine, label); });
+}
+
+void statescope_set_parent(statescope_machine* m, statescope_machine* parent, const char* state) {
+    withLockIfOpen(m, [&](Hook& hook, Machine& machine) {
+        if (state && hook.machines.holds(parent))
+            setParent(hook, machine, *parent, state);
+    });
+}
+
 int statescope_tick(void) {
     Hook* hook = runningHook();
     if (!hook && !(hook = startHookOnce()))
@@ -211,6 +238,14 @@ void statescope_lifecycle(statescope_machine* m, const char* state, const void* 
 
 void statescope_lifecycle_end(statescope_machine* m) {
     withLock(m, recordCallbackEnd);
+}
+
+void statescope_input(const char* text) {
+    Hook* hook = text && *text ? runningHook() : nullptr;
+    if (!hook)
+        return;
+    if (const Locked locked(hook->lock); locked)
+        recordInput(*hook, text);
 }
 
 void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase, double amount) {

@@ -118,9 +118,14 @@ struct statescope_machine {
     /// Null if the table was full.
     statescope::hook::Slot* slot = nullptr;
     size_t slotCapacity = 0;
+    statescope::format::Shape shape = statescope::format::Shape::Stack;
+    /// It is nested and has declared an ID for a path, so each of its IDs stands for a whole path.
+    bool idsArePaths = false;
 
     statescope::format::Stamp changedAt{};
     statescope::format::EdgeTracker<NameId, statescope::format::kNoName> edges;
+    /// Of the stack, when it was last emptied.
+    uint16_t emptiedDepth = 0;
     /// Written by the user without the lock.
     bool inputSinceRequest = false;
     bool watchesUnrecorded = false;
@@ -143,11 +148,21 @@ struct statescope_machine {
     /// For the last transition that emptied the stack.
     Array<statescope::hook::EmptyingMatch> emptyingMatches;
 
+    /// Its `instance` is 0 until the game has given a label or a parent.
+    statescope::format::Identity identity{};
+    statescope::base::Bytes label;
+
     /// All open instances, oldest first.
     statescope_machine* older = nullptr;
     statescope_machine* newer = nullptr;
+    /// The next in its bucket of MachineList.
+    statescope_machine* sameBucket = nullptr;
 
     NameId top() const { return layers.empty() ? 0 : layers[layers.size() - 1].state; }
+    /// Only a change makes room for layers.
+    bool hasChanged() const { return layers.data() != nullptr; }
+    /// While the stack is empty, it still answers for the layers below `emptiedDepth`.
+    NameId lastStateAt(size_t layer) const { return layers.data()[layer].state; }
 };
 
 namespace statescope::hook {
@@ -178,6 +193,15 @@ struct Change {
                 return false;
         }
         return oldLayer >= kept;
+    }
+
+    /// No visit begins or ends, which in a set is no transition.
+    bool onlyReorders(const Machine& before) const {
+        for (size_t layer = kept; layer < depth(); ++layer) {
+            if (enters(layer))
+                return false;
+        }
+        return depth() == before.layers.size();
     }
 };
 

@@ -68,6 +68,19 @@ private slots:
             QVERIFY2(used.contains(line.trimmed().section(' ', 0, 0)), qPrintable(line));
     }
 
+    void onlyTodaysHookTakesTheNewConditions() {
+        QFETCH_GLOBAL(QString, name);
+        const Process game(program(name), {}, {"STATESCOPE_WAIT=600"});
+        QVERIFY(eventually([] { return !listedGames().isEmpty(); }));
+        Debugger debugger(game);
+        QCOMPARE(debugger.stackAfter("pause"), "Menu");
+        for (const char* condition : {"break enter Opt*", "break enter Pause for #1"}) {
+            const QJsonValue answer = debugger.ask(condition);
+            QCOMPARE(answer["ok"], name == "game-today");
+            QCOMPARE(answer["error"].toString().contains("older than the inspector"), name != "game-today");
+        }
+    }
+
     void theVariablesMeanWhatTheyDid() {
         QFETCH_GLOBAL(QString, name);
         Process game(program(name), {},

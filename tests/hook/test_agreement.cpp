@@ -1,5 +1,6 @@
 // The hook and the inspector each work out edges and what was forced. They must come to the same results.
 #include "analysis/findings.h"
+#include "debugger/conditions.h"
 #include "history/queries.h"
 #include "support/clients.h"
 
@@ -13,6 +14,7 @@ using format::Test;
 using inspector::Index;
 using inspector::kNone;
 using inspector::Request;
+using inspector::Shape;
 
 namespace {
 
@@ -127,6 +129,17 @@ std::vector<bool> forcedMarksIn(const QString& journal) {
     return marks;
 }
 
+inspector::HistoryPtr historyIn(const QString& journal, const inspector::ShapeChoices& shapes) {
+    statescope::journal::JournalReader reader;
+    inspector::HistoryBuilder builder(shapes);
+    format::JournalCursor cursor{};
+    for (bool more = reader.open(QFile::encodeName(journal).constData()); more;) {
+        const statescope::journal::Batch batch = reader.read(cursor);
+        more = !builder.add(batch.records) && batch.more;
+    }
+    return builder.snapshot();
+}
+
 /// Whether a recipe asked the transition's instance for a change in the 600 frames before it.
 bool followsForcedRequest(const History& history, Index index) {
     const inspector::Transition& transition = history.transition(index);
@@ -148,10 +161,12 @@ QStringList rulesFiring(const History& history) {
 /// Plays three instances of two machines, in rounds that each end with a tick.
 class RandomPlayer {
 public:
-    explicit RandomPlayer(quint32 seed) : m_random(seed), m_stepped("open one") {
+    /// The game gives both machines the shape.
+    explicit RandomPlayer(quint32 seed, Shape shape = Shape::Stack) : m_random(seed), m_stepped("open one") {
         declareIds(0);
         open("one");
         open("two");
+        m_stepped.game.ask(QString("shape 0 %1 | shape 2 %1").arg(static_cast<int>(shape)).toUtf8());
     }
 
     SteppedGame& stepped() { return m_stepped; }
@@ -211,6 +226,7 @@ private:
         m_stepped.game.ask(QString("declare %1 0 ~ | declare %1 1 A | declare %1 2 B | declare %1 3 C")
                                .arg(instance)
                                .toUtf8());
+        m_stepped.game.ask(QString("label %1 Bat_%2").arg(instance).arg(instance % 3).toUtf8());
         m_open.push_back(instance);
         ++m_opened;
     }
@@ -282,6 +298,66 @@ private:
     std::vector<int64_t> m_recipeFrames;
 };
 
+/// Every condition on these states that a transition's visits or edges decide.
+std::vector<inspector::Breakpoint> conditionsOn(const QStringList& states) {
+    std::vector<inspector::Breakpoint> conditions;
+    const auto add = [&](const QString& text) {
+        conditions.push_back(*inspector::parseBreakpoint(text.toStdString() + " hit 4000000000"));
+    };
+    for (const QString& state : states) {
+        for (const char* form : {"enter %1", "leave %1", "from %1", "to %1", "(empty) -> %1", "%1 -> (empty)",
+                                 "enter %1 for Bat_1", "leave %1 in one for #2", "to %1 for Bat_?"})
+            add(QString(form).arg(state));
+        for (const QString& other : states)
+            add(state + " -> " + other + " in one");
+    }
+    add("any");
+    add("to (empty)");
+    return conditions;
+}
+
+/// How often it should have hit, going by the history alone.
+uint32_t expectedHits(const inspector::Breakpoint& breakpoint, const History& history) {
+    uint32_t hits = 0;
+    for (Index index = 0; index < history.transitions().size(); ++index) {
+        const inspector::Transition& made = history.transition(index);
+        const inspector::Machine& machine = history.machineOfInstance(made.instance);
+        if (!breakpoint.covers(machine.name) || !breakpoint.covers(history.instance(made.instance)))
+            continue;
+        const auto isMeant = [&](const inspector::Breakpoint::Clause& clause, Index state) {
+            return state == kNone
+                       ? !clause.namesState()
+                       : clause.namesState() && clause.means(history.state(state).name, machine.shape);
+        };
+        if (breakpoint.clauses.empty()) {
+            ++hits;
+        } else if (const auto& first = breakpoint.clauses[0]; !first.isEdgeEnd()) {
+            const inspector::StackChange change = changeOf(history, index);
+            hits +=
+                std::ranges::any_of(first.test == Test::Enter ? change.entered : change.left,
+                                    [&](Index visit) { return isMeant(first, history.visit(visit).state); });
+        } else if (!made.emptiesBriefly) {
+            for (const inspector::EdgeKey& edge : edgesOf(history, index)) {
+                hits += std::ranges::all_of(breakpoint.clauses, [&](const auto& clause) {
+                    return isMeant(clause, clause.test == Test::From ? edge.from : edge.to);
+                });
+            }
+        }
+    }
+    return hits;
+}
+
+/// How often the graph counts the edges on which it is marked.
+uint64_t markedCount(const inspector::Breakpoint& breakpoint, const inspector::HistoryPtr& history) {
+    uint64_t count = 0;
+    for (const char* machine : {"one", "two"}) {
+        const inspector::Graph graph = inspector::buildGraph({history}, machine);
+        for (const Index edge : targetsOf(breakpoint, graph).edges)
+            count += graph.edges[edge].count;
+    }
+    return count;
+}
+
 constexpr int kRounds = 150;
 
 void addSeeds() {
@@ -312,6 +388,49 @@ private slots:
             refills += transition.refills;
         QVERIFY(refills >= 5);
         QVERIFY((EdgePattern{.machine = "one", .from = {}, .to = ""}.countIn(client.history()) >= 5));
+    }
+
+    void pathsSetsAndInstancesHitAsTheHistorySays_data() {
+        QTest::addColumn<quint32>("seed");
+        QTest::addColumn<int>("given");
+        QTest::addColumn<int>("chosen");
+        quint32 seed = 0;
+        for (int given = 0; given < 3; ++given) {
+            for (int chosen = 0; chosen < 3; ++chosen)
+                QTest::addRow("shape %d read as %d", given, chosen) << ++seed << given << chosen;
+        }
+    }
+
+    void pathsSetsAndInstancesHitAsTheHistorySays() {
+        QFETCH(quint32, seed);
+        QFETCH(int, given);
+        QFETCH(int, chosen);
+        RandomPlayer player(seed, static_cast<Shape>(given));
+        Client& client = player.stepped().client;
+        inspector::ShapeChoices shapes;
+        if (chosen != given)
+            shapes = {{"one", static_cast<Shape>(chosen)}, {"two", static_cast<Shape>(chosen)}};
+        client.sendBytes(inspector::encodeShapes(1000, shapes));
+        const auto conditions = conditionsOn({"A", "/B", "A/B", "/C/A", "B/*", "/*/C", "?", "\"C\""});
+        for (uint32_t i = 0; i < conditions.size(); ++i) {
+            client.sendBytes(inspector::encodeBreakpoint(1001 + i, i + 1, conditions[i]));
+            QVERIFY(client.await(1001 + i).ok);
+        }
+        for (int round = 0; round < kRounds; ++round)
+            player.playRound();
+
+        const auto history = historyIn(player.stepped().game.journal(), shapes);
+        QCOMPARE(history->machine(0).shape, static_cast<Shape>(chosen));
+        int hitting = 0;
+        for (uint32_t i = 0; i < conditions.size(); ++i) {
+            const std::string text = textOf(conditions[i]) + " hit " + std::to_string(client.hits(i + 1));
+            QVERIFY2(client.hits(i + 1) == expectedHits(conditions[i], *history), text.c_str());
+            if (!conditions[i].clauses.empty() && conditions[i].clauses[0].isEdgeEnd() &&
+                !conditions[i].isForInstance())
+                QVERIFY2(client.hits(i + 1) == markedCount(conditions[i], history), text.c_str());
+            hitting += client.hits(i + 1) > 0;
+        }
+        QVERIFY(hitting >= (static_cast<Shape>(chosen) == Shape::Nested ? 70 : 20));
     }
 
     void bothSidesAgreeOnWhatWasForced_data() { addSeeds(); }

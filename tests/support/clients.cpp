@@ -31,10 +31,10 @@ const History& Follower::history() {
     return m_builder.history();
 }
 
-Client::Client(const QString& journal, uint16_t major)
+Client::Client(const QString& journal, uint16_t major, uint16_t minor)
     : m_socket(statescope::journal::connectToGame(QFile::encodeName(journal).constData())) {
     std::string hello;
-    format::append(hello, format::Hello{major, format::kMinorVersion, 0});
+    format::append(hello, format::Hello{major, minor, 0});
     sendBytes(hello);
 }
 

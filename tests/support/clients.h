@@ -46,7 +46,8 @@ struct Clause {
 /// Speaks the socket protocol.
 class Client {
 public:
-    explicit Client(const QString& journal, uint16_t major = format::kMajorVersion);
+    explicit Client(const QString& journal, uint16_t major = format::kMajorVersion,
+                    uint16_t minor = format::kMinorVersion);
     /// Over TCP, to 127.0.0.1. Without a token it does not say hello.
     Client(uint16_t port, std::optional<std::string_view> token);
     Client(const Client&) = delete;

@@ -142,6 +142,9 @@ void Catalogue::setShape(Index index, Shape shape) {
 }
 
 bool Catalogue::setHome(Index machine, const Home& home) {
+    // Each checkpoint of each instance says it again.
+    if (m_history.machine(machine).home.machine == home.machine)
+        return true;
     std::vector<std::string> chain{jsonString(m_history.machine(machine).name)};
     for (Index outer = home.machine; outer != kNone; outer = m_history.machine(outer).home.machine) {
         chain.push_back(jsonString(m_history.machine(outer).name));

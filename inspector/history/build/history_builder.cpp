@@ -10,6 +10,7 @@
 #include "history/queries.h"
 
 #include <charconv>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace inspector {
@@ -197,6 +198,7 @@ private:
             owner.instances.append(
                 history.tables().instances.append({machine, stack.ordinal, stack.instance}));
             m_instances.add(stack.instance, instance);
+            adoptChildren(stack.instance, instance);
         }
         owner.instancesOpened = std::max({owner.instancesOpened, stack.opened, owner.instances.size()});
         m_stacks.open(instance, at, layers);
@@ -219,12 +221,27 @@ private:
         if (home.machine != kNone && !m_catalogue.setHome(history.instance(index).machine, home))
             home = {};
         const Index parent = m_instances.find(identity.parentInstance);
+        if (parent == kNone && identity.parentInstance != 0)
+            m_childrenAwaiting[identity.parentInstance].insert(index);
         Instance& instance = history.tables().instances.edit(index);
         instance.label = validUtf8(fields.text(identity.labelSize));
         instance.parent =
             parent != kNone && history.instance(parent).machine == home.machine ? parent : kNone;
         instance.home = std::move(home);
         return true;
+    }
+
+    /// After a Gap, an instance may come before its parent.
+    void adoptChildren(uint32_t id, Index parent) {
+        const auto found = m_childrenAwaiting.find(id);
+        if (found == m_childrenAwaiting.end())
+            return;
+        for (const Index child : found->second) {
+            Instance& instance = history.tables().instances.edit(child);
+            if (instance.parent == kNone && instance.home.machine == history.instance(parent).machine)
+                instance.parent = parent;
+        }
+        m_childrenAwaiting.erase(found);
     }
 
     bool read(const format::Close& closed, Fields&) {
@@ -500,6 +517,8 @@ private:
     CallbackMatcher m_callbacks{history};
     IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
+    /// By the ID of a parent that has not come yet.
+    std::unordered_map<uint32_t, std::unordered_set<Index>> m_childrenAwaiting;
     std::unordered_set<std::string> m_declaredIds;
     std::optional<Context> m_origin;
     std::vector<StackKeeper::NewLayer> m_entries;

@@ -9,6 +9,7 @@
 -- Without the library or the FFI every call does nothing. With them, no argument makes a call raise an error.
 
 local statescope = {
+    STACK = 0, NESTED = 1, SET = 2,
     PUSH = 0, POP = 1, REPLACE = 2, SWITCH_BASE = 3, CLEAR = 4,
     ACTIVE = 0, TOPMOST = 1, OBSCURED = 2, INACTIVE = 3,
     INPUT = 0, SIMULATE = 1, ANIMATE = 2, RENDER = 3,
@@ -46,6 +47,14 @@ int statescope_start(void* m);
 void statescope_poll(void* m);
 ]]
 
+-- The library of release 0.1.0 lacks these, and they then do nothing.
+local NEWER_FUNCTIONS = [[
+void statescope_set_shape(void* m, int shape);
+void statescope_set_label(void* m, const char* label);
+void statescope_set_parent(void* m, void* parent, const char* state);
+void statescope_input(const char* text);
+]]
+
 local function warn(message)
     io.stderr:write("statescope: ", message, "\n")
 end
@@ -65,7 +74,7 @@ local function load_library()
     if os.getenv("STATESCOPE_OFF") == "1" then return nil, "STATESCOPE_OFF is 1" end
     if not has_ffi then return nil, "this Lua has no FFI" end
     -- A module that is reloaded must not define the types again.
-    if not pcall(ffi.typeof, "statescope_origin") then ffi.cdef(TYPES .. FUNCTIONS) end
+    if not pcall(ffi.typeof, "statescope_origin") then ffi.cdef(TYPES .. FUNCTIONS .. NEWER_FUNCTIONS) end
 
     -- An engine that has the hook linked in shares it with its scripts.
     if pcall(complete, ffi.C) then return ffi.C end
@@ -107,7 +116,8 @@ statescope.why_unavailable = why_not
 local Inert = {}
 Inert.__index = Inert
 for name in ([[close push pop replace switch_base clear change sync declare declare_state refused lifecycle
-    lifecycle_end dispatch dispatch_end watch picture recipe stack_recipe poll]]):gmatch("%S+") do
+    lifecycle_end dispatch dispatch_end watch picture recipe stack_recipe poll set_shape set_label
+    set_parent]]):gmatch("%S+") do
     Inert[name] = function() end
 end
 function Inert.returned(_, id) return id end
@@ -118,6 +128,7 @@ function Inert.start() return false end
 if not C then
     function statescope.open() return setmetatable({}, Inert) end
     function statescope.tick() return true end
+    function statescope.input() end
     return statescope
 end
 
@@ -220,6 +231,35 @@ function Machine:close()
     setmetatable(self, Inert)
 end
 
+local function newer(name)
+    local found, call = pcall(function() return C[name] end)
+    return found and call or function() end
+end
+
+local set_shape, set_label = newer("statescope_set_shape"), newer("statescope_set_label")
+local set_parent, input = newer("statescope_set_parent"), newer("statescope_input")
+
+local SHAPES = { stack = statescope.STACK, nested = statescope.NESTED, set = statescope.SET }
+
+--- statescope.STACK, NESTED or SET, or its name in small letters. Call it before the machine's first change.
+function Machine:set_shape(shape)
+    local known = SHAPES[shape] or number(shape)
+    if not known and not self.warned_of_shape then
+        self.warned_of_shape = true
+        warn('unknown shape "' .. (text(shape) or "nil") .. '"; use "stack", "nested" or "set"')
+    end
+    set_shape(self.handle, known or -1)
+end
+
+function Machine:set_label(label)
+    set_label(self.handle, text(label))
+end
+
+--- This instance lives inside that state of the machine `parent`.
+function Machine:set_parent(parent, state)
+    if getmetatable(parent) == Machine then set_parent(self.handle, parent.handle, text(state)) end
+end
+
 local function change(self, op, state, from)
     self.synced, self.steady_id = nil, nil
     C.statescope_change_at(self.handle, op, text(state), token(state), from)
@@ -283,6 +323,11 @@ function Machine:returned(id, why)
 end
 
 -- ---- Optional evidence ----
+
+--- What the player just did, as in "Escape".
+function statescope.input(what)
+    input(text(what))
+end
 
 function Machine:request(op, state, why)
     return (C.statescope_request_at(self.handle, number(op, -1), text(state), origin_of(why)))

@@ -65,7 +65,7 @@ public:
     /// Shows a number, text or enumerator with this state in the inspector.
     template <class Value>
     void watch(const char* valueName, const Value& value) const {
-        m_owner->machine().watch(m_name.c_str(), valueName, value);
+        m_owner->machine().watch(m_path.back().c_str(), valueName, value);
     }
 
 private:
@@ -74,6 +74,8 @@ private:
     StateMachine<Id>* m_owner = nullptr;
     Id m_id{};
     std::string m_name;
+    /// The name, or in a nested machine its steps.
+    std::vector<std::string> m_path;
     bool m_initialised = false;
 };
 
@@ -86,7 +88,7 @@ public:
     explicit StateMachine(const char* name) : m_machine(name) {
         m_machine.stackRecipe([this](const std::vector<std::string>& names, const char* argument) {
             for (const auto& state : m_states) {
-                if (names.size() == 1 && state->m_name == names.front())
+                if (state->m_path == names)
                     return force(state->m_id, argument);
             }
             return false;
@@ -117,6 +119,7 @@ public:
         state.m_owner = this;
         state.m_id = id;
         state.m_name = name;
+        state.m_path = pathOf(name);
         return added;
     }
 
@@ -171,7 +174,7 @@ public:
     void render() {
         if (m_active) {
             const Pass pass(*this);
-            const Timed timed = m_machine.dispatch(0, STATESCOPE_RENDER);
+            const Timed timed = dispatch(STATESCOPE_RENDER, 1);
             m_active->render();
         }
         settle();
@@ -194,6 +197,22 @@ public:
     /// The unregistered ID that was refused in or since the latest frame, if any.
     std::optional<Id> refusedId() const { return m_refused; }
 
+    // ---- For the inspector: see Machine ----
+
+    /// With STATESCOPE_NESTED, a state's name is its path, as in "Hunting/Chase". Call it before the start.
+    STATESCOPE_THIN void setShape(statescope_shape shape) {
+        m_machine.setShape(shape);
+        if (m_active)
+            return;
+        m_nested = shape == STATESCOPE_NESTED;
+        for (const auto& state : m_states)
+            state->m_path = pathOf(state->m_name);
+    }
+    void setLabel(const std::string& label) { m_machine.setLabel(label); }
+    template <class ParentState>
+    void setParent(const Machine& parent, const ParentState& state) {
+        m_machine.setParent(parent, state);
+    }
     /// For recipes, watched values and pictures. Do not report changes through it.
     Machine& machine() { return m_machine; }
 
@@ -229,8 +248,27 @@ private:
         int& depth;
     };
 
+    std::vector<std::string> pathOf(const std::string& name) const {
+        if (!m_nested)
+            return {name};
+        std::vector<std::string> path(1);
+        for (size_t at = 0; at < name.size(); ++at) {
+            if (name[at] == '/')
+                path.emplace_back();
+            else if (name[at] == '\\' && (name[at + 1] == '/' || name[at + 1] == '\\'))
+                path.back() += name[++at];
+            else
+                path.back() += name[at];
+        }
+        return path;
+    }
+
+    STATESCOPE_THIN Timed dispatch(statescope_phase phase, double amount) {
+        return m_machine.dispatch(m_active->m_path.size() - 1, phase, amount);
+    }
+
     Id update(double seconds) {
-        const Timed timed = m_machine.dispatch(0, STATESCOPE_SIMULATE, seconds);
+        const Timed timed = dispatch(STATESCOPE_SIMULATE, seconds);
         return m_active->update(seconds);
     }
 
@@ -247,17 +285,37 @@ private:
             activate(*find(*std::exchange(m_next.id, std::nullopt)));
     }
 
+    /// The steps of its path from `kept` on end. Its parents have no callbacks, but the inspector expects
+    /// them.
+    void deactivate(State& leaving, size_t kept) {
+        const std::vector<std::string>& path = leaving.m_path;
+        if (kept == path.size())
+            return leaving.onInactive();
+        {
+            const Timed timed = m_machine.lifecycle(path.back().c_str(), STATESCOPE_INACTIVE);
+            leaving.onInactive();
+        }
+        for (size_t step = path.size() - 1; step-- > kept;)
+            static_cast<void>(m_machine.lifecycle(path[step].c_str(), STATESCOPE_INACTIVE));
+    }
+
     void activate(State& entering) {
         State* const leaving = std::exchange(m_active, &entering);
+        const std::vector<std::string>& path = entering.m_path;
         // To the hook, an ID whose state is already on top is no transition.
-        if (leaving && leaving->m_name == entering.m_name)
-            m_machine.replace(entering.m_name.c_str(), m_next.origin());
+        if (leaving && leaving->m_path == path)
+            m_machine.replace(path.back().c_str(), m_next.origin());
         m_machine.returned(entering.m_id, m_next.origin());
+        size_t kept = 0;
         if (leaving) {
-            const Timed timed = m_machine.lifecycle(leaving->m_name.c_str(), STATESCOPE_INACTIVE);
-            leaving->onInactive();
+            while (kept + 1 < path.size() && kept < leaving->m_path.size() &&
+                   leaving->m_path[kept] == path[kept])
+                ++kept;
+            deactivate(*leaving, kept);
         }
-        const Timed timed = m_machine.lifecycle(entering.m_name.c_str(), STATESCOPE_ACTIVE);
+        for (size_t step = kept; step + 1 < path.size(); ++step)
+            static_cast<void>(m_machine.lifecycle(path[step].c_str(), STATESCOPE_ACTIVE));
+        const Timed timed = m_machine.lifecycle(path.back().c_str(), STATESCOPE_ACTIVE);
         if (!std::exchange(entering.m_initialised, true))
             entering.initialise();
         entering.onActive();
@@ -271,6 +329,7 @@ private:
     std::optional<Id> m_refused;
     int m_passes = 0;
     bool m_quit = false;
+    bool m_nested = false;
 };
 
 } // namespace STATESCOPE_BUILD

@@ -227,6 +227,14 @@ public:
                std::any_of(m_stack.begin(), m_stack.end(), [](State* state) { return state->m_entering; });
     }
 
+    // ---- For the inspector: see Machine ----
+
+    STATESCOPE_THIN void setShape(statescope_shape shape) { m_machine.setShape(shape); }
+    void setLabel(const std::string& label) { m_machine.setLabel(label); }
+    template <class ParentState>
+    void setParent(const Machine& parent, const ParentState& state) {
+        m_machine.setParent(parent, state);
+    }
     /// For recipes, watched values and pictures. Do not report changes through it.
     Machine& machine() { return m_machine; }
 

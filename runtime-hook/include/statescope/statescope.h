@@ -51,6 +51,13 @@ typedef struct statescope_origin {
     const char* reason;
 } statescope_origin;
 
+/* How a machine's states belong together. All three are reported with the same calls, usually `sync`. */
+typedef enum statescope_shape {
+    STATESCOPE_STACK,  /* each covers those below it; the default */
+    STATESCOPE_NESTED, /* a path of states, each inside the one before */
+    STATESCOPE_SET     /* they are open together, in no order */
+} statescope_shape;
+
 typedef enum statescope_op {
     STATESCOPE_PUSH,
     STATESCOPE_POP,
@@ -91,6 +98,16 @@ STATESCOPE_API statescope_machine* statescope_open(const char* name);
  * stays on record. */
 STATESCOPE_API void statescope_close(statescope_machine* m);
 
+/* For all instances of the machine. Set it before the machine's first change; a later one only gets a note.
+ */
+STATESCOPE_API void statescope_set_shape(statescope_machine* m, statescope_shape shape);
+/* Names this instance, as in "Guard_137". It is cut at 256 bytes, and null or "" removes it. */
+STATESCOPE_API void statescope_set_label(statescope_machine* m, const char* label);
+/* `m` lives inside that state of `parent`, which in a nested parent may be a path. Several machines in one
+ * state are its parallel regions. With a null `parent` or `state` it does nothing. */
+STATESCOPE_API void statescope_set_parent(statescope_machine* m, statescope_machine* parent,
+                                          const char* state);
+
 /* Call once a frame. 1: run the frame. 0: paused, so skip input and update but keep the window alive. The
  * frame number is the count of ticks that returned 1. Recipes run inside this call. */
 STATESCOPE_API int statescope_tick(void);
@@ -112,7 +129,8 @@ STATESCOPE_API void statescope_sync(statescope_machine* m, const statescope_entr
                                     size_t count);
 
 /* For updates that return the next state's ID: says which state an ID of this instance stands for. An ID
- * declared with a null state ("stay", "quit") changes nothing. */
+ * declared with a null state ("stay", "quit") changes nothing. Once a nested instance has an ID for a path,
+ * as in "Air/Jump", each of its IDs stands for a whole path and not only for the top. */
 STATESCOPE_API void statescope_declare(statescope_machine* m, int id, const char* state);
 /* Reports what an update returned, every frame if you like. An ID whose state is not the current top replaces
  * the top; report the first state's ID when activating it. An undeclared ID is recorded as a mistake. */
@@ -145,6 +163,10 @@ STATESCOPE_API void statescope_refused_because(statescope_machine* m, unsigned r
 STATESCOPE_API void statescope_lifecycle(statescope_machine* m, const char* state, const void* token,
                                          statescope_callback callback);
 STATESCOPE_API void statescope_lifecycle_end(statescope_machine* m);
+
+/* What the player just did, as in "Escape"; cut at 256 bytes. It labels the arrow of a change that follows
+ * within ten frames and has no reason of its own. */
+STATESCOPE_API void statescope_input(const char* text);
 
 /* A phase is about to reach a layer, 0 being the bottom. `amount` is what that layer receives: the
  * player's input events (not network messages, which rightly pass a menu), or seconds. Amounts are
@@ -223,6 +245,10 @@ STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
 
 #define statescope_open(name) (STATESCOPE_DROP1_(name), statescope_off_machine_())
 #define statescope_close(m) STATESCOPE_DROP1_(m)
+#define statescope_set_shape(m, shape) STATESCOPE_DROP2_(m, shape)
+#define statescope_set_label(m, label) STATESCOPE_DROP2_(m, label)
+#define statescope_set_parent(m, parent, state) STATESCOPE_DROP3_(m, parent, state)
+#define statescope_input(text) STATESCOPE_DROP1_(text)
 #define statescope_tick() statescope_off_int_(1)
 #define statescope_push(m, state) STATESCOPE_DROP2_(m, state)
 #define statescope_pop(m) STATESCOPE_DROP1_(m)

@@ -64,6 +64,14 @@ STATESCOPE_THIN inline bool tick() {
     return statescope_tick() != 0;
 }
 
+/// What the player just did, as in "Escape". It labels the arrow of a change that follows with no reason.
+STATESCOPE_THIN inline void input(const char* text) {
+    statescope_input(text);
+}
+STATESCOPE_THIN inline void input(const std::string& text) {
+    input(text.c_str());
+}
+
 #ifdef STATESCOPE_HAS_RTTI
 /// What objects of a class are called unless they name themselves: to declare a state, or name its recipe,
 /// where a factory is registered and no object exists yet.
@@ -107,6 +115,16 @@ public:
 
     /// For calls to the C API.
     statescope_machine* handle() const { return m_handle; }
+
+    /// Before the machine's first change.
+    STATESCOPE_THIN void setShape(statescope_shape shape) { statescope_set_shape(m_handle, shape); }
+    void setLabel(const char* label) { statescope_set_label(m_handle, label); }
+    void setLabel(const std::string& label) { setLabel(label.c_str()); }
+    /// This instance lives inside that state of `parent`.
+    template <class State>
+    void setParent(const Machine& parent, const State& state) {
+        statescope_set_parent(m_handle, parent.m_handle, nameFor(state));
+    }
 
     // ---- Changes: call right after the change, before the states' own callbacks run ----
 

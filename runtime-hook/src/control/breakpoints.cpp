@@ -1,6 +1,7 @@
-// Keeping breakpoints, and matching them against a transition.
+// Keeping breakpoints, and counting their hits.
 #include "src/control/breakpoints.h"
 
+#include "src/control/condition.h"
 #include "src/hook.h"
 
 namespace statescope::hook {
@@ -9,144 +10,15 @@ namespace {
 using format::Test;
 using Status = EmptyingMatch::Status;
 
-constexpr size_t kMaxClauses = 32;
 constexpr uint32_t kInterrupts = format::SetBreakpoint::kHold | format::SetBreakpoint::kTrap;
 
-/// A breakpoint's condition, read from the bytes that its client sent.
-struct Condition {
-    struct Clause {
-        Test test;
-        int32_t number;
-        std::string_view state;
-    };
-
-    std::string_view machine;
-    Clause clauses[kMaxClauses];
-    size_t count = 0;
-    /// The bytes that it took up.
-    size_t size = 0;
-
-    bool read(const format::SetBreakpoint& settings, std::string_view bytes) {
-        if (settings.clauseCount > kMaxClauses || settings.machineSize > bytes.size())
-            return false;
-        machine = base::firstBytes(bytes, settings.machineSize);
-        size = settings.machineSize;
-        for (count = 0; count < settings.clauseCount; ++count) {
-            format::Clause clause{};
-            if (bytes.size() - size < sizeof clause)
-                return false;
-            std::memcpy(&clause, bytes.data() + size, sizeof clause);
-            size += sizeof clause;
-            if (clause.test > Test::Returned || clause.stateSize > bytes.size() - size)
-                return false;
-            clauses[count] = {clause.test, clause.number, {bytes.data() + size, clause.stateSize}};
-            size += clause.stateSize;
-        }
-        return true;
-    }
-
-    const Clause* begin() const { return clauses; }
-    const Clause* end() const { return clauses + count; }
-
-    bool has(Test test) const {
-        for (const Clause& clause : *this) {
-            if (clause.test == test)
-                return true;
-        }
-        return false;
-    }
-};
-
-struct ConditionMatcher {
-    const Hook& hook;
-    const Machine& machine;
-    const Change& change;
-    format::Edge<format::NameId> edge;
-    const Condition& condition;
-    bool newId;
-    int32_t id;
-
-    /// The empty stack has the empty name.
-    bool is(format::NameId state, std::string_view name) const {
-        return hook.recorder.names.text(state) == base::clipped(name, kMaxNameSize);
-    }
-
-    template <class StateAt>
-    bool isOverAll(size_t layer, StateAt stateAt) const {
-        for (const Condition::Clause& clause : condition) {
-            bool found = clause.test != Test::Over;
-            for (size_t below = 0; below < layer && !found; ++below)
-                found = is(stateAt(below), clause.state);
-            if (!found)
-                return false;
-        }
-        return true;
-    }
-
-    bool isOverAllAfter(size_t layer) const {
-        return isOverAll(layer, [this](size_t below) { return change.stateAt(machine, below); });
-    }
-
-    bool enters(std::string_view name) const {
-        for (size_t layer = change.kept; layer < change.depth(); ++layer) {
-            if (change.enters(layer) && is(change.stateAt(machine, layer), name) && isOverAllAfter(layer))
-                return true;
-        }
-        return false;
-    }
-
-    bool leaves(std::string_view name) const {
-        for (size_t layer = change.kept; layer < machine.layers.size(); ++layer) {
-            if (is(machine.layers[layer].state, name) && change.leaves(layer) &&
-                isOverAll(layer, [this](size_t below) { return machine.layers[below].state; }))
-                return true;
-        }
-        return false;
-    }
-
-    bool meets(const Condition::Clause& clause) const {
-        const auto depth = static_cast<int32_t>(change.depth());
-        switch (clause.test) {
-        case Test::Enter:
-            return enters(clause.state);
-        case Test::Leave:
-            return leaves(clause.state);
-        case Test::Over:
-            return condition.has(Test::Enter) || condition.has(Test::Leave) ||
-                   (depth > 0 && isOverAllAfter(change.depth() - 1));
-        case Test::From:
-            return is(edge.from, clause.state);
-        case Test::To:
-            return is(edge.to, clause.state);
-        case Test::DepthAbove:
-            return depth > clause.number;
-        case Test::DepthBelow:
-            return depth < clause.number;
-        case Test::DepthEquals:
-            return depth == clause.number;
-        case Test::Returned:
-            return newId && id == clause.number;
-        }
-        return false;
-    }
-
-    bool matches() const {
-        if (!condition.machine.empty() && !is(machine.name, condition.machine))
-            return false;
-        for (const Condition::Clause& clause : condition) {
-            if (!meets(clause))
-                return false;
-        }
-        return true;
-    }
-};
-
-/// Counts a hit, and returns whether it stops the game.
-bool hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine) {
-    const format::SetBreakpoint& settings = breakpoint.settings;
-    ++breakpoint.hits;
+/// Counts hits, and returns whether they stop the game.
+bool hit(Hook& hook, Breakpoint& breakpoint, const Machine& machine, uint32_t times = 1) {
+    const uint32_t wanted = breakpoint.settings.hit;
+    const uint32_t before = breakpoint.hits;
+    breakpoint.hits += times;
     hook.clients.notify();
-    if (settings.hit != 0 && settings.hit != breakpoint.hits)
+    if (wanted != 0 && (wanted <= before || wanted > breakpoint.hits))
         return false;
     breakpoint.triggered = true;
     wantStop(hook, format::StopReason::Breakpoint, machine.instance);
@@ -221,17 +93,23 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
     const Change none{format::TransitionKind::Returned, machine.layers.size(), nullptr, 0, id};
     const Change& made = change ? *change : none;
     const format::NameId top = made.depth() > 0 ? made.stateAt(machine, made.depth() - 1) : format::kNoName;
-    const auto edge = machine.edges.edgeOf(machine.top(), top, hook.recorder.frame());
+    const bool refills = machine.edges.edgeOf(machine.top(), top, hook.recorder.frame()).refills;
+    const size_t fromDepth = refills ? machine.emptiedDepth : machine.layers.size();
     const bool empties = change && change->depth() == 0;
     if (empties)
         machine.emptyingMatches.clear();
 
     Interruption interruption{0, machine.instance};
     Condition condition;
-    const ConditionMatcher matcher{hook, machine, made, edge, condition, newId, id};
     for (Client* client : hook.clients) {
+        const format::Shape shape = client->shapeOf(machine, hook.recorder.names);
+        // A set's members open and close one by one, so its edges are certain at once.
+        const bool isSet = shape == format::Shape::Set;
+        if (isSet && change && change->onlyReorders(machine))
+            continue;
+        const Occasion occasion{hook.recorder.names, machine, made, shape, fromDepth, newId};
         for (Breakpoint& breakpoint : client->breakpoints) {
-            const EmptyingMatch* earlier = edge.refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
+            const EmptyingMatch* earlier = refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
             if (earlier && earlier->status == Status::Hit)
                 continue;
             // A refill takes the edge to the empty stack back, as in the graph.
@@ -240,10 +118,13 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
                 hook.clients.notify();
             }
             condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
-            if ((!change && !condition.has(Test::Returned)) || !matcher.matches())
+            const uint32_t times =
+                change || condition.has(Test::Returned) ? countMatches(condition, occasion) : 0;
+            if (times == 0)
                 continue;
-            const bool putOff = empties && rememberEmptyingMatch(hook, machine, breakpoint, condition);
-            if (!putOff && hit(hook, breakpoint, machine))
+            const bool putOff =
+                empties && !isSet && rememberEmptyingMatch(hook, machine, breakpoint, condition);
+            if (!putOff && hit(hook, breakpoint, machine, times))
                 interruption.flags |= breakpoint.settings.flags & kInterrupts;
         }
     }

@@ -1,9 +1,46 @@
-// Queueing answers for clients.
+// The shapes that clients have chosen, and queueing answers for them.
 #include "src/control/clients.h"
 
 #include "format/codec.h"
 
 namespace statescope::hook {
+namespace {
+
+/// Takes one choice off the front of `bytes`.
+bool takeChosenShape(std::string_view& bytes, format::Shape& shape, std::string_view& machine) {
+    format::ChosenShape chosen{};
+    if (bytes.size() < sizeof chosen)
+        return false;
+    std::memcpy(&chosen, bytes.data(), sizeof chosen);
+    shape = chosen.shape;
+    machine = base::firstBytes(base::bytesFrom(bytes, sizeof chosen), chosen.machineSize);
+    bytes.remove_prefix(sizeof chosen + machine.size());
+    return machine.size() == chosen.machineSize && shape <= format::Shape::Set;
+}
+
+} // namespace
+
+bool Client::chooseShapes(uint32_t count, std::string_view choices) {
+    std::string_view rest = choices;
+    format::Shape shape{};
+    std::string_view machine;
+    for (uint32_t i = 0; i < count; ++i) {
+        if (!takeChosenShape(rest, shape, machine))
+            return false;
+    }
+    chosenShapes.clear();
+    return base::append(chosenShapes, base::firstBytes(choices, choices.size() - rest.size()));
+}
+
+format::Shape Client::shapeOf(const Machine& machine, const Names& names) const {
+    format::Shape shape{};
+    std::string_view name;
+    for (std::string_view rest = base::view(chosenShapes); takeChosenShape(rest, shape, name);) {
+        if (name == names.text(machine.name))
+            return shape;
+    }
+    return knowsShapes ? machine.shape : format::Shape::Stack;
+}
 
 void Clients::remove(const Client& client) {
     m_clients.eraseIf([&client](const Client* other) { return other == &client; });

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "src/control/breakpoints.h"
+#include "src/record/names.h"
 
 #include <atomic>
 
@@ -18,6 +19,15 @@ struct Client {
     base::Array<uint32_t> awaitingStop;
     /// Reply records.
     base::Bytes replies;
+    /// A client of version 1.0 sees every machine as a stack.
+    bool knowsShapes = true;
+    /// The ChosenShapes of its last ChooseShapes, each with its name; checked.
+    base::Bytes chosenShapes;
+
+    /// False if the command is malformed, or there is no memory.
+    bool chooseShapes(uint32_t count, std::string_view choices);
+    /// The shape in which this client reads a machine.
+    format::Shape shapeOf(const Machine& machine, const Names& names) const;
 };
 
 class Clients {

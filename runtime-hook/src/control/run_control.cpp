@@ -145,7 +145,12 @@ void wantStop(Hook& hook, StopReason reason, uint32_t instance) {
     }
 }
 
-void checkRunToTransition(Hook& hook, const Machine& machine) {
+void checkRunToTransition(Hook& hook, const Machine& machine, const Change& change) {
+    for (const Client* client : hook.clients) {
+        if (client->controlling && client->shapeOf(machine, hook.recorder.names) == format::Shape::Set &&
+            change.onlyReorders(machine))
+            return;
+    }
     const std::string_view wanted = hook.control.transitionMachine.view();
     if (wanted.empty() || wanted == hook.recorder.names.text(machine.name))
         wantStop(hook, StopReason::Next, machine.instance);

@@ -63,7 +63,7 @@ bool waitForGo(Hook& hook, double seconds);
 /// Has the next tick stop the game.
 void wantStop(Hook& hook, format::StopReason reason, uint32_t instance);
 /// For running to the next transition.
-void checkRunToTransition(Hook& hook, const Machine& machine);
+void checkRunToTransition(Hook& hook, const Machine& machine, const Change& change);
 /// Pauses at once; for the thread that is in a tick.
 void pauseNow(Hook& hook, format::StopReason reason);
 /// Lets the game run, and drops any step or run to a transition.

@@ -1,4 +1,4 @@
-// Requests, refusals and life-cycle callbacks.
+// Requests, refusals, life-cycle callbacks and input.
 #include "src/record/evidence.h"
 
 #include "format/requests.h"
@@ -49,6 +49,13 @@ void recordCallback(Hook& hook, Machine& machine, const char* state, const void*
 
 void recordCallbackEnd(Hook& hook, Machine& machine) {
     hook.recorder.writeFor(machine, format::CallbackEnd{hook.recorder.stamp(), machine.instance, 0});
+}
+
+void recordInput(Hook& hook, const char* text) {
+    const std::string_view kept = base::clipped(text, kMaxInputSize);
+    hook.recorder.writeToSideRing(
+        journal::DetailRing, format::Input{0, hook.recorder.stamp(), static_cast<uint32_t>(kept.size()), 0},
+        {kept});
 }
 
 } // namespace statescope::hook

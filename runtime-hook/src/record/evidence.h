@@ -1,4 +1,4 @@
-// Requests, refusals and life-cycle callbacks.
+// Requests, refusals, life-cycle callbacks and input.
 #pragma once
 
 #include "src/record/origin.h"
@@ -12,5 +12,6 @@ void recordRefusal(Hook& hook, Machine& machine, uint32_t request, const char* r
 void recordCallback(Hook& hook, Machine& machine, const char* state, const void* token,
                     format::CallbackKind callback);
 void recordCallbackEnd(Hook& hook, Machine& machine);
+void recordInput(Hook& hook, const char* text);
 
 } // namespace statescope::hook

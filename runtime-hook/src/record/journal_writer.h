@@ -50,6 +50,7 @@ struct Slot {
     format::Stack stack;
 
     format::StackLayer* layers() { return reinterpret_cast<format::StackLayer*>(this + 1); }
+    char* end() { return reinterpret_cast<char*>(this) + format::sizeOf(header); }
 };
 
 class JournalWriter {
@@ -83,9 +84,9 @@ public:
 
 private:
     static constexpr size_t kNoteReserve = 4096;
-    /// Class n holds 2 << n layers.
-    static constexpr size_t kSlotClasses = 10;
-    static_assert(size_t{2} << (kSlotClasses - 1) == format::kMaxDepth);
+    /// Class n holds 2 << n layers. The last is for the deepest stack with an identity.
+    static constexpr size_t kSlotClasses = 11;
+    static_assert(size_t{2} << (kSlotClasses - 2) == format::kMaxDepth);
 
     Ring m_rings[journal::RingCount];
     journal::Counters* m_counters = nullptr;

@@ -2,6 +2,7 @@
 #include "src/record/machines.h"
 
 #include "base/heap.h"
+#include "format/name_pattern.h"
 #include "src/hook.h"
 #include "src/record/watches.h"
 
@@ -20,6 +21,29 @@ size_t placeOfId(const Machine& machine, int32_t id) {
     return low;
 }
 
+bool isPath(const Hook& hook, const Machine& machine, format::NameId name) {
+    return machine.shape == format::Shape::Nested &&
+           hook.recorder.names.text(name).find('/') != std::string_view::npos;
+}
+
+void addState(Hook& hook, Machine& machine, format::NameId added) {
+    for (const format::NameId state : machine.states) {
+        if (state == added)
+            return;
+    }
+    if (machine.states.size() == kMaxDeclared || !machine.states.push(added))
+        hook.recorder.note(Limit::Declared);
+}
+
+/// A stack recipe is given a path step by step, so each step is a state that can be forced.
+void addStates(Hook& hook, Machine& machine, format::NameId declared) {
+    if (!isPath(hook, machine, declared))
+        return addState(hook, machine, declared);
+    const size_t count = splitPath(hook, declared, hook.scratch.entries);
+    for (size_t step = 0; step < count; ++step)
+        addState(hook, machine, hook.scratch.entries[step].state);
+}
+
 /// Instances of one machine mostly declare the same things, which are recorded once.
 void recordDeclaration(Hook& hook, Machine& machine, const format::Declare& declaration) {
     const auto bit = static_cast<uint8_t>(1U << declaration.flags);
@@ -30,14 +54,8 @@ void recordDeclaration(Hook& hook, Machine& machine, const format::Declare& decl
     else
         *recorded |= bit;
 
-    if (declaration.state == format::kNoName)
-        return;
-    for (const format::NameId state : machine.states) {
-        if (state == declaration.state)
-            return;
-    }
-    if (machine.states.size() == kMaxDeclared || !machine.states.push(declaration.state))
-        hook.recorder.note(Limit::Declared);
+    if (declaration.state != format::kNoName)
+        addStates(hook, machine, declaration.state);
 }
 
 } // namespace
@@ -46,11 +64,24 @@ void MachineList::add(Machine& machine) {
     machine.older = m_newest;
     (m_newest ? m_newest->newer : m_oldest) = &machine;
     m_newest = &machine;
+    machine.sameBucket = m_buckets[bucketOf(&machine)];
+    m_buckets[bucketOf(&machine)] = &machine;
 }
 
 void MachineList::remove(Machine& machine) {
     (machine.older ? machine.older->newer : m_oldest) = machine.newer;
     (machine.newer ? machine.newer->older : m_newest) = machine.older;
+    Machine** link = &m_buckets[bucketOf(&machine)];
+    while (*link != &machine)
+        link = &(*link)->sameBucket;
+    *link = machine.sameBucket;
+}
+
+bool MachineList::holds(const Machine* machine) const {
+    const Machine* open = m_buckets[bucketOf(machine)];
+    while (open && open != machine)
+        open = open->sameBucket;
+    return open != nullptr;
 }
 
 Machine* MachineList::find(uint32_t instance) const {
@@ -101,6 +132,7 @@ void declareId(Hook& hook, Machine& machine, int32_t id, const char* state) {
     else if (machine.ids.size() == kMaxDeclared || !machine.ids.insert(place, declared))
         return hook.recorder.note(Limit::Declared);
     machine.steadyId = kNoId;
+    machine.idsArePaths |= isPath(hook, machine, declared.state);
     recordDeclaration(hook, machine, {machine.name, declared.state, id, format::Declare::kHasId});
 }
 
@@ -112,6 +144,32 @@ void declareState(Hook& hook, Machine& machine, const char* state) {
 const DeclaredId* findId(const Machine& machine, int32_t id) {
     const size_t place = placeOfId(machine, id);
     return place < machine.ids.size() && machine.ids[place].id == id ? &machine.ids[place] : nullptr;
+}
+
+void adoptShape(Hook& hook, Machine& machine, format::Shape shape) {
+    machine.shape = shape;
+    machine.idsArePaths = false;
+    for (const DeclaredId& declared : machine.ids)
+        machine.idsArePaths |= isPath(hook, machine, declared.state);
+    for (size_t left = machine.states.size(); left > 0; --left) {
+        const format::NameId declared = machine.states[0];
+        machine.states.erase(0);
+        addStates(hook, machine, declared);
+    }
+}
+
+size_t splitPath(Hook& hook, format::NameId path, format::TransitionEntry* steps) {
+    const std::string_view text = hook.recorder.names.text(path);
+    size_t count = 0;
+    for (size_t at = 0; at <= text.size() && count < format::kMaxDepth; ++at) {
+        base::Text<kMaxNameSize + 1> step;
+        for (; at < text.size() && text[at] != '/'; ++at) {
+            at += format::isPathEscape(text, at);
+            step.add({&text[at], 1});
+        }
+        steps[count++] = {hook.recorder.intern(step.c_str()), format::TransitionEntry::kNewVisit, 0, 0};
+    }
+    return count;
 }
 
 } // namespace statescope::hook

@@ -26,14 +26,24 @@ public:
     void remove(Machine& machine);
     /// Null if no open instance has that number.
     Machine* find(uint32_t instance) const;
+    /// Whether this is the address of an open instance. It is not read.
+    bool holds(const Machine* machine) const;
 
     uint32_t lastInstance = 0;
     /// By machine, state and ID: the Declare flags recorded, as bits.
     base::KeyMap<uint8_t> declared;
 
 private:
+    static constexpr int kBucketBits = 10;
+
+    static size_t bucketOf(const Machine* machine) {
+        return static_cast<size_t>((reinterpret_cast<uintptr_t>(machine) * uint64_t{0x9E3779B97F4A7C15}) >>
+                                   (64 - kBucketBits));
+    }
+
     Machine* m_oldest = nullptr;
     Machine* m_newest = nullptr;
+    Machine* m_buckets[size_t{1} << kBucketBits] = {};
 };
 
 /// Null if there is no memory.
@@ -44,5 +54,10 @@ void closeMachine(Hook& hook, Machine& machine);
 void declareId(Hook& hook, Machine& machine, int32_t id, const char* state);
 void declareState(Hook& hook, Machine& machine, const char* state);
 const DeclaredId* findId(const Machine& machine, int32_t id);
+/// What the instance has declared so far is then read by that shape.
+void adoptShape(Hook& hook, Machine& machine, format::Shape shape);
+
+/// Fills `steps`, which has room for kMaxDepth, with the own names along a path. Returns how many.
+size_t splitPath(Hook& hook, format::NameId path, format::TransitionEntry* steps);
 
 } // namespace statescope::hook

@@ -37,7 +37,10 @@ void Recorder::note(Limit limit) {
     if ((m_limitsNoted & bit) != 0)
         return;
     m_limitsNoted |= bit;
-    const std::string_view message = limitMessage(limit);
+    note(limitMessage(limit));
+}
+
+void Recorder::note(std::string_view message) {
     journal.define(format::Note{static_cast<uint32_t>(message.size()), 0}, {message});
     platform::warn(message);
 }
@@ -76,10 +79,14 @@ format::Stack Recorder::describe(const Machine& machine) {
 void Recorder::checkpoint(Machine& machine, size_t size) {
     const std::string_view layers = format::bytesOf(machine.layers.data(), machine.layers.size());
     Ring& ring = mainRing();
-    if (!ring.fits(format::recordSize<format::Stack>(layers.size()) + size))
+    const bool hasIdentity = machine.identity.instance != 0;
+    const size_t identitySize = hasIdentity ? format::recordSize<format::Identity>(machine.label.size()) : 0;
+    if (!ring.fits(format::recordSize<format::Stack>(layers.size()) + identitySize + size))
         ring.beginBlock(m_latest, m_transitions);
     machine.checkpointBlock = ring.blockStart();
     ring.put(describe(machine), {layers});
+    if (hasIdentity)
+        ring.put(machine.identity, {base::view(machine.label)});
     ring.publish();
     // From here on readers take the checkpoint and pass over the slot, which is therefore free to change.
     if (machine.slot)
@@ -90,15 +97,33 @@ void Recorder::checkpoint(Machine& machine, size_t size) {
     machine.watchesUnrecorded = !machine.watches.empty();
 }
 
+bool Recorder::renewSlot(Machine& machine) {
+    const size_t identitySize =
+        machine.identity.instance != 0 ? journal::slotIdentitySize(machine.label.size()) : 0;
+    const size_t layersTaken = (identitySize + sizeof(format::StackLayer) - 1) / sizeof(format::StackLayer);
+    journal.releaseSlot(machine.slot);
+    machine.slot = journal.takeSlot(machine.layers.size() + layersTaken, machine.slotCapacity);
+    if (!machine.slot)
+        return false;
+    machine.slotCapacity -= layersTaken;
+    base::publish(machine.slot->stack.journal[0], machine.checkpointBlock);
+    machine.slot->stack = describe(machine);
+    if (identitySize == 0)
+        return true;
+    char* start = machine.slot->end() - identitySize;
+    std::memset(start, 0, identitySize);
+    if (!machine.label.empty())
+        std::memcpy(start, machine.label.data(), machine.label.size());
+    std::memcpy(machine.slot->end() - sizeof machine.identity, &machine.identity, sizeof machine.identity);
+    machine.slot->stack.flags |= journal::kSlotHasIdentity;
+    return true;
+}
+
 void Recorder::updateSlot(Machine& machine, size_t first) {
     const size_t depth = machine.layers.size();
     if (!machine.slot || depth > machine.slotCapacity) {
-        journal.releaseSlot(machine.slot);
-        machine.slot = journal.takeSlot(depth, machine.slotCapacity);
-        if (!machine.slot)
+        if (!renewSlot(machine))
             return note(Limit::Table);
-        base::publish(machine.slot->stack.journal[0], machine.checkpointBlock);
-        machine.slot->stack = describe(machine);
         first = 0;
     }
     machine.slot->stack.depth = static_cast<uint16_t>(depth);
@@ -114,6 +139,7 @@ bool Recorder::recordOpen(Machine& machine) {
     if (!shared)
         return false;
     machine.ordinal = ++shared->opened;
+    machine.shape = shared->shape;
     checkpoint(machine, 0);
     updateSlot(machine, 0);
     return true;
@@ -122,7 +148,8 @@ bool Recorder::recordOpen(Machine& machine) {
 void Recorder::recordClose(Machine& machine, format::Stamp at) {
     writeFor(machine, format::Close{at, machine.instance, 0});
     // The slot of a machine's last closed instance is kept, so that its stack outlives a wrap of the ring.
-    SharedByInstances& shared = *m_shared.find({machine.name, 0, 0});
+    SharedByInstances& shared = sharedBy(machine);
+    shared.closedAfterChange |= machine.hasChanged();
     journal.releaseSlot(shared.closed);
     updateSlot(machine, machine.layers.size());
     shared.closed = machine.slot;
@@ -130,6 +157,14 @@ void Recorder::recordClose(Machine& machine, format::Stamp at) {
         machine.slot->stack.opened = shared.opened;
         machine.slot->stack.flags |= format::Stack::kClosed;
     }
+}
+
+void Recorder::recordIdentity(Machine& machine) {
+    machine.identity.instance = machine.instance;
+    writeFor(machine, machine.identity, {base::view(machine.label)});
+    journal.releaseSlot(machine.slot);
+    machine.slot = nullptr;
+    updateSlot(machine, 0);
 }
 
 } // namespace statescope::hook

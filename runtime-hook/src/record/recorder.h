@@ -15,6 +15,14 @@ struct SharedByInstances {
     uint32_t opened;
     /// The slot of the instance that was closed last.
     Slot* closed;
+    format::Shape shape;
+    /// An instance that had changed has been closed.
+    bool closedAfterChange;
+    bool lateShapeNoted;
+    bool wrongShapeNoted;
+    /// A MachineShape, and a MachineParent, has been recorded.
+    bool hasShape;
+    bool hasParent;
 };
 
 /// For making the paths in a call stack absolute.
@@ -106,11 +114,20 @@ public:
     /// Gives a new instance its ordinal, its first checkpoint and its slot. False if there is no memory.
     bool recordOpen(Machine& machine);
     void recordClose(Machine& machine, format::Stamp at);
+    /// After a change to the instance's `identity` or `label`.
+    void recordIdentity(Machine& machine);
+    /// Valid until the next recordOpen().
+    SharedByInstances& sharedBy(const Machine& machine) { return *m_shared.find({machine.name, 0, 0}); }
+
     void note(Limit limit);
+    /// In the history and on stderr.
+    void note(std::string_view message);
 
 private:
-    /// Writes the instance's Stack, with room for `size` bytes after it.
+    /// Writes the instance's Stack and Identity, with room for `size` bytes after them.
     void checkpoint(Machine& machine, size_t size);
+    /// Moves the instance to a slot that holds its stack and identity. False if the table is full.
+    bool renewSlot(Machine& machine);
     format::NameId internUncached(const char* name);
     format::Stack describe(const Machine& machine);
 

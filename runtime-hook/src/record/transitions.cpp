@@ -47,8 +47,10 @@ void recordTransition(Hook& hook, Machine& machine, const Change& change, format
 }
 
 void applyChange(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
-    if (change.depth() == 0)
+    if (change.depth() == 0) {
         machine.edges.noteEmptied(machine.top(), at.frame);
+        machine.emptiedDepth = static_cast<uint16_t>(machine.layers.size());
+    }
 
     // Only a rearrangement takes visits from the layers that it overwrites.
     const bool movesVisits = change.kind == TransitionKind::Rearrange;
@@ -84,7 +86,7 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         (!hook.recipes.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
     recordTransition(hook, machine, change, at, forced, origin);
     if (hook.control.stopAtTransition)
-        checkRunToTransition(hook, machine);
+        checkRunToTransition(hook, machine, change);
     const Interruption interruption = hook.breakpoints.count > 0
                                           ? checkBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
@@ -115,6 +117,9 @@ bool applyBeyondDepthLimit(Hook& hook, Machine& machine, format::Op op) {
 
 /// Pairs the entries with the old layers from `kept` on, and says whether any found its visit there.
 bool findMovedVisits(const Machine& machine, size_t kept, TransitionEntry* entries, size_t count) {
+    // Under another parent, a state of the same name is another state.
+    if (machine.shape == format::Shape::Nested)
+        return false;
     bool taken[format::kMaxDepth];
     std::memset(taken, 0, machine.layers.size());
     bool found = false;
@@ -128,6 +133,20 @@ bool findMovedVisits(const Machine& machine, size_t kept, TransitionEntry* entri
         }
     }
     return found;
+}
+
+/// The change to the path that an ID stands for, with no entries if the instance is there already.
+Change changeToPath(Hook& hook, const Machine& machine, const DeclaredId& declared) {
+    TransitionEntry* steps = hook.scratch.entries;
+    const size_t count = splitPath(hook, declared.state, steps);
+    const size_t depth = machine.layers.size();
+    size_t kept = 0;
+    while (kept < depth && kept < count && steps[kept].state == machine.layers[kept].state)
+        ++kept;
+    // An ID enters its state, also from further inside it.
+    if (kept == count && kept < depth)
+        --kept;
+    return {TransitionKind::Returned, kept, steps + kept, count - kept, declared.id};
 }
 
 void setLastReturned(Machine& machine, int32_t id) {
@@ -200,11 +219,14 @@ void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origi
     const bool newId = id != machine.lastReturned;
     const DeclaredId* declared = findId(machine, id);
     Interruption interruption;
-    if (declared && declared->state != format::kNoName && declared->state != machine.top() &&
-        machine.excessDepth == 0) {
-        const TransitionEntry entry = newVisit(declared->state, nullptr);
-        const size_t kept = machine.layers.empty() ? 0 : machine.layers.size() - 1;
-        interruption = commit(hook, machine, {TransitionKind::Returned, kept, &entry, 1, id}, origin, newId);
+    const bool hasState = declared && declared->state != format::kNoName && machine.excessDepth == 0;
+    const TransitionEntry entry = newVisit(hasState ? declared->state : format::kNoName, nullptr);
+    Change change{TransitionKind::Returned, machine.layers.empty() ? 0 : machine.layers.size() - 1, &entry,
+                  hasState && entry.state != machine.top() ? 1U : 0U, id};
+    if (hasState && machine.idsArePaths)
+        change = changeToPath(hook, machine, *declared);
+    if (change.count > 0) {
+        interruption = commit(hook, machine, change, origin, newId);
     } else if (newId) {
         const format::Stamp at = hook.recorder.stamp();
         if (!declared)

@@ -86,7 +86,11 @@ bool handleCommand(Hook& hook, Client& client, const format::Record& record) {
         client.capture = capture.flags;
         updateCapture(hook);
         hook.clients.answer(client, capture.command, true);
-    } else if (record.kind > format::Seek::kKind) {
+    } else if (record.kind == format::ChooseShapes::kKind) {
+        const auto choose = fields.take<format::ChooseShapes>();
+        const bool ok = client.chooseShapes(choose.count, fields.text(fields.remaining()));
+        hook.clients.answer(client, choose.command, ok, ok ? "" : kUnknownCommand);
+    } else if (record.kind > format::ChooseShapes::kKind) {
         hook.clients.answer(client, fields.take<uint32_t>(), false, kUnknownCommand);
     } else {
         return false;

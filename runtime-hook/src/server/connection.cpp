@@ -106,6 +106,7 @@ bool Connection::greet(journal::JournalReader& reader, const format::Record& rec
         return false;
     }
     m_greeted = hello.major == format::kMajorVersion;
+    client.knowsShapes = hello.minor > 0;
     if (!m_greeted) {
         format::JournalCursor start{};
         format::Record session;

@@ -41,7 +41,8 @@ private slots:
              QRegularExpression(R"(\nSTATESCOPE_API \S+ statescope_(\w+)\()").globalMatch(header)) {
             const QString name = match.captured(1);
             QVERIFY2(module.contains("C.statescope_" + name) ||
-                         module.contains("function Machine:" + name + '('),
+                         module.contains("function Machine:" + name + '(') ||
+                         module.contains("function statescope." + name + '('),
                      qPrintable(name));
             ++count;
         }
@@ -69,6 +70,27 @@ private slots:
         QCOMPARE(linesOf({recording()}, "declare").first()["state"], "Credits");
         QCOMPARE(linesOf({recording()}, "lifecycle").first()["derived"], false);
         QVERIFY(readFile(recording()).contains("locked"));
+    }
+
+    void givesShapesLabelsParentsAndInput() {
+        const Finished game = record({"-e", R"(
+            local statescope = require "statescope"
+            local screens, hero, gone = statescope.open("screens"), statescope.open("hero"), statescope.open("gone")
+            gone:close()
+            hero:set_shape("nested")
+            hero:set_label("Ada")
+            hero:set_parent(screens, "Play")
+            hero:set_parent(gone, "Play")
+            screens:set_shape("tree")
+            statescope.input("Enter")
+            screens:push("Play")
+            hero:sync({ "Air", "Jump" }))"});
+        QVERIFY2(game.exitCode == 0 && game.err.contains("unknown shape \"tree\""), game.err);
+        const QJsonObject hero = linesOf({recording()}, "machine").last();
+        QCOMPARE(hero["shape"], "nested");
+        QCOMPARE(hero["parent"].toObject()["state"], "Play");
+        QCOMPARE(linesOf({recording()}).last()["label"], "Ada");
+        QCOMPARE(linesOf({recording()}, "input").first()["text"], "Enter");
     }
 
     void doesNothingWithoutTheLibrary_data() {

@@ -254,6 +254,34 @@ private slots:
         QCOMPARE(rulesFiring(*m_inspector.history(), "returning"), QStringList{"unknown-id"});
     }
 
+    void nestedMachineGoesFromPathToPath() {
+        QStringList log;
+        statescope::StateMachine<Id> machine("paths");
+        machine.add<ReturningState>(Id::A, "Ground/Idle", log);
+        machine.setShape(STATESCOPE_NESTED);
+        machine.setLabel("Ada");
+        machine.add<ReturningState>(Id::B, "Ground/Run", log);
+        machine.add<ReturningState>(Id::C, "Dead", log);
+        for (const Id id : {Id::A, Id::B, Id::B, Id::C, Id::A}) {
+            machine.switchTo(id);
+            machine.frame(1);
+            statescope::tick();
+        }
+        QVERIFY(m_inspector.force("paths:Ground/Run").ok);
+        QVERIFY(!m_inspector.force("paths:Run").ok);
+        statescope::tick();
+
+        const auto history = m_inspector.history();
+        QCOMPARE(storyOf(*history, "paths"),
+                 "returned Ground/Idle, returned Ground/Run, replace Ground/Run, returned Dead, "
+                 "returned Ground/Idle, forced returned Ground/Run");
+        const Index paths = inspector::findMachine(*history, "paths");
+        QCOMPARE(history->machine(paths).states.size(), 4U);
+        QCOMPARE(history->state(inspector::findState(*history, paths, "Ground")).visits, 2U);
+        QCOMPARE(history->instance(instanceOf(*history, "paths")).label, "Ada");
+        QCOMPARE(rulesFiring(*history, "paths"), QStringList());
+    }
+
     void machineCanBeForcedAndRestarted() {
         ScriptedMachine s("single");
         s.machine.start(Id::A);

@@ -53,6 +53,10 @@ int main() {
     names.watch("mode", Mode::Play);
 
     statescope::StateStack<Pad> stack("stack");
+    stack.setShape(STATESCOPE_STACK);
+    stack.setLabel("Only");
+    stack.setParent(names, Mode::Play);
+    statescope::input(std::string("Escape"));
     stack.add<Layer>("Loaded");
     stack.start("Loaded");
     stack.waitForLoads();
@@ -61,6 +65,9 @@ int main() {
     stack.render();
 
     statescope::StateMachine<Mode> machine("machine");
+    machine.setShape(STATESCOPE_NESTED);
+    machine.setLabel("Only");
+    machine.setParent(stack.machine(), "Loaded");
     machine.add<Step>(Mode::Title, "Title");
     machine.add<Step>(Mode::Play, "Play");
     machine.start(Mode::Title);

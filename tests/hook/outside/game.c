@@ -28,6 +28,10 @@ int main(void) {
     statescope_machine* other = statescope_open("Secret other");
     const unsigned request = statescope_request(other, STATESCOPE_PUSH, "Secret asked");
 
+    statescope_set_shape(other, STATESCOPE_NESTED);
+    statescope_set_label(other, "Secret label");
+    statescope_set_parent(other, screens, "Secret Game");
+    statescope_input("Secret key");
     statescope_refused(other, request);
     statescope_refused_because(other, statescope_request_at(other, STATESCOPE_POP, NULL, NULL),
                                "Secret reason");

@@ -113,6 +113,12 @@ Commands apiCommands() {
     return {
         {"is-null", [](W w) { return std::to_string(w.machine() == nullptr); }},
         {"close", quiet([](W w) { statescope_close(w.machine()); })},
+        {"shape", quiet([](W w) {
+             statescope_set_shape(w.machine(),
+                                  static_cast<statescope_shape>(w.choice(1, {"stack", "nested", "set"})));
+         })},
+        {"label", quiet([](W w) { statescope_set_label(w.machine(), w.text(1)); })},
+        {"parent", quiet([](W w) { statescope_set_parent(w.machine(), w.machine(1), w.text(2)); })},
         {"push", quiet([](W w) { statescope_push(w.machine(), w.text(1)); })},
         {"program", pushFromProgram},
         {"library", [](W w) { return "line " + std::to_string(pushFromLibrary(w.machine(), w.text(1))); }},

@@ -100,6 +100,7 @@ Commands otherCommands() {
     commands["open"] = quiet(openMachine);
     commands["use"] = quiet(useMachine);
     commands["say"] = [](const Words& words) { return words.all.at(1); };
+    commands["input"] = quiet([](const Words& words) { statescope_input(words.text(0)); });
     commands["print-frames"] = quiet([](const Words&) { g_printsFrames = true; });
     commands["run"] = quiet([](const Words&) { g_running = true; });
     commands["tick"] = quiet([](const Words& words) {
@@ -135,8 +136,8 @@ int Words::choice(size_t index, const std::vector<std::string>& names) const {
     return static_cast<int>(found == names.end() ? number(index) : found - names.begin());
 }
 
-statescope_machine* Words::machine() const {
-    return text(0) ? machines().at(static_cast<size_t>(number(0))) : nullptr;
+statescope_machine* Words::machine(size_t index) const {
+    return text(index) ? machines().at(static_cast<size_t>(number(index))) : nullptr;
 }
 
 std::vector<statescope_machine*>& machines() {

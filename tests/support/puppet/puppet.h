@@ -29,7 +29,7 @@ struct Words {
     long long number(size_t index) const;
     /// The word's place among the names, or else its number.
     int choice(size_t index, const std::vector<std::string>& names) const;
-    statescope_machine* machine() const;
+    statescope_machine* machine(size_t index = 0) const;
 };
 
 using Command = std::function<std::string(const Words&)>;

@@ -204,6 +204,20 @@ Commands machineStunts() {
              for (long long n = 0; n < w.number(1); ++n)
                  statescope_replace(w.machine(), ("Level " + std::to_string(n)).c_str());
          })},
+        {"spawn", quiet([](W w) {
+             for (long long n = 0; n < w.number(1); ++n) {
+                 statescope_machine* spawned = statescope_open("spawned");
+                 statescope_set_shape(spawned, STATESCOPE_NESTED);
+                 statescope_set_label(spawned, ("Bat_" + std::to_string(n)).c_str());
+                 statescope_set_parent(spawned, w.machine(), "Cave");
+                 statescope_push(spawned, "Asleep");
+                 statescope_close(spawned);
+             }
+         })},
+        {"mash", quiet([](W w) {
+             for (long long n = 0; n < w.number(1); ++n)
+                 statescope_input("Space");
+         })},
         {"bounce", quiet(bounce)},
         {"fidget", quiet(fidget)},
         {"fork", forkChild},
