@@ -181,11 +181,9 @@ private:
             return expected("for", "an instance's label or number", word);
         if (m_breakpoint.isForInstance())
             return twice("for");
-        const bool hasSign = !word->quoted && word->text.starts_with('#');
-        const Word digits{word->text.substr(hasSign), word->quoted};
-        if (const auto ordinal = digits.number(1, INT32_MAX)) {
+        if (const auto ordinal = instanceNumberOf(*word)) {
             m_breakpoint.ordinal = static_cast<uint32_t>(*ordinal);
-        } else if (hasSign || word->is("0")) {
+        } else if ((!word->quoted && word->text.starts_with('#')) || word->is("0")) {
             return expected("for", "a number from 1, or a label", word);
         } else {
             m_breakpoint.label = word->text;

@@ -8,6 +8,9 @@
 
 #include <QString>
 
+#include <algorithm>
+#include <set>
+
 namespace inspector {
 namespace {
 
@@ -27,9 +30,44 @@ std::string prefixFor(const History& history, Index machine) {
     return {};
 }
 
-bool isDeclared(const History& history, Index machine, const std::string& name) {
-    const Index state = findState(history, machine, name);
-    return state != kNone && history.state(state).declared;
+/// As the game spells them in a stack: a nested machine's by their own names.
+std::vector<std::string> declaredNames(const History& history, const Machine& machine) {
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (const Index index : machine.states) {
+        if (const State& state = history.state(index); state.declared && seen.insert(state.ownName).second)
+            names.push_back(state.ownName);
+    }
+    return names;
+}
+
+/// The text for a stack recipe, if all of the stack is among `declared`.
+std::optional<std::string> stackRecipeText(const std::vector<std::string>& stack,
+                                           const std::vector<std::string>& declared) {
+    std::vector<std::string> parts;
+    for (const std::string& name : stack) {
+        if (std::ranges::find(declared, name) == declared.end())
+            return std::nullopt;
+        parts.push_back(escaped(name));
+    }
+    return joined(parts, "/");
+}
+
+/// The states to offer by themselves: in a nested machine, the whole paths that nothing is known to lie in.
+std::vector<const State*> forcibleStates(const History& history, const Machine& machine) {
+    std::set<Index> parents;
+    for (const Index state : machine.states)
+        parents.insert(history.state(state).parent);
+    std::vector<const State*> states;
+    for (const Index state : machine.states) {
+        if (machine.forcesStacks && !parents.contains(state))
+            states.push_back(&history.state(state));
+    }
+    return states;
+}
+
+bool isSameStack(const std::vector<std::string>& first, const std::vector<std::string>& second, Shape shape) {
+    return shape == Shape::Set ? std::ranges::is_permutation(first, second) : first == second;
 }
 
 /// The machine's recipe of that name, else one that differs only in case.
@@ -54,7 +92,7 @@ std::optional<std::string> recipeSeenToReach(const History& history, Index machi
             history.instance(forcing.instance).machine != machine)
             continue;
         const Index top = topAt(history, forcing.instance, forcing.at);
-        if (top == kNone || namesOf(history, top) != stack)
+        if (top == kNone || !isSameStack(namesOf(history, top), stack, history.machine(machine).shape))
             continue;
         // A recipe that only asks for its changes ends before they happen, on the stack that it found.
         const Index entered = history.visit(history.layer(top).visit).entered;
@@ -75,11 +113,19 @@ struct Offer {
 
 Offer offerOf(const History& history, const Machine& machine) {
     Offer offer{.machine = machine.name, .recipes = machine.recipes, .forcesStacks = machine.forcesStacks};
-    for (const Index state : machine.states) {
-        if (machine.forcesStacks && history.state(state).declared)
-            offer.states.push_back(history.state(state).name);
-    }
+    if (machine.forcesStacks)
+        offer.states = declaredNames(history, machine);
     return offer;
+}
+
+bool isOfferedName(const History& history, const std::string& name) {
+    for (const Machine& machine : history.machines()) {
+        const Offer offer = offerOf(history, machine);
+        if (offersRecipes(machine) && (machine.name == name || std::ranges::count(offer.recipes, name) > 0 ||
+                                       std::ranges::count(offer.states, name) > 0))
+            return true;
+    }
+    return false;
 }
 
 } // namespace
@@ -91,14 +137,16 @@ std::vector<RecipeChoice> recipeChoices(const History& history) {
         if (!offersRecipes(machine))
             continue;
         const Offer offer = offerOf(history, machine);
-        std::vector<std::string> names = offer.recipes;
-        for (const std::string& state : offer.states) {
-            if (std::ranges::find(offer.recipes, state) == offer.recipes.end())
-                names.push_back(state);
-        }
         const std::string prefix = prefixFor(history, index);
-        for (const std::string& name : names)
+        for (const std::string& name : offer.recipes)
             choices.push_back({.machine = machine.name, .name = name, .text = prefix + escaped(name)});
+        for (const State* state : forcibleStates(history, machine)) {
+            const auto text = stackRecipeText(machine.shape == Shape::Nested ? splitPath(state->name)
+                                                                             : std::vector{state->name},
+                                              offer.states);
+            if (text && std::ranges::find(offer.recipes, state->name) == offer.recipes.end())
+                choices.push_back({.machine = machine.name, .name = state->name, .text = prefix + *text});
+        }
     }
     return choices;
 }
@@ -106,25 +154,26 @@ std::vector<RecipeChoice> recipeChoices(const History& history) {
 Result<std::string> recipeForStack(const History& history, Index machine,
                                    const std::vector<std::string>& stack) {
     const Machine& owner = history.machine(machine);
+    if (stack.empty() && owner.shape == Shape::Set)
+        return Error{"nothing of " + jsonString(owner.name) + " is open there; choose a moment with a state"};
     if (stack.empty())
         return Error{"the stack of " + jsonString(owner.name) +
                      " is empty there; choose a moment with a state"};
     const std::string prefix = prefixFor(history, machine);
-    const auto declared = [&](const std::string& name) { return isDeclared(history, machine, name); };
-    if (owner.forcesStacks && std::ranges::all_of(stack, declared)) {
-        std::vector<std::string> parts(stack.size());
-        std::transform(stack.begin(), stack.end(), parts.begin(), escaped);
-        return prefix + joined(parts, "/");
-    }
+    if (const auto text = stackRecipeText(stack, offerOf(history, owner).states))
+        return prefix + *text;
     const std::string path = joined(stack, "/");
     if (const auto recipe = recipeNamed(owner, path))
         return prefix + escaped(*recipe);
-    if (const auto recipe = recipeNamed(owner, stack.back()))
+    // One member's recipe would not open the others.
+    const bool topStandsForAll = owner.shape != Shape::Set || stack.size() == 1;
+    if (const auto recipe = topStandsForAll ? recipeNamed(owner, stack.back()) : std::nullopt)
         return prefix + escaped(*recipe);
     if (const auto text = recipeSeenToReach(history, machine, stack))
         return *text;
     const std::string advice =
-        "; register one named " + jsonString(stack.back()) + " with statescope_recipe()";
+        topStandsForAll ? "; register one named " + jsonString(stack.back()) + " with statescope_recipe()"
+                        : "; declare its states and offer statescope_stack_recipe()";
     if (!offersRecipes(owner))
         return Error{"the game has no recipes for " + jsonString(owner.name) + advice};
     return Error{"no recipe of " + jsonString(owner.name) + " is known to reach " + jsonString(path) +
@@ -147,7 +196,6 @@ std::optional<Error> checkRecipe(const History& history, std::string_view text) 
 }
 
 Result<std::string> unquoteRecipe(const History& history, std::string_view typed) {
-    const std::vector<RecipeChoice> choices = recipeChoices(history);
     std::string text;
     if (typed.size() > format::kMaxCommandSize)
         return Error{format::kCommandTooLong};
@@ -163,10 +211,7 @@ Result<std::string> unquoteRecipe(const History& history, std::string_view typed
         if (!name)
             return Error{name.error()};
         // A name that the game knows is one name. Any other string is a piece of the recipe's text.
-        const auto hasName = [&](const RecipeChoice& choice) {
-            return choice.name == *name || choice.machine == *name;
-        };
-        text += !inArgument && std::ranges::any_of(choices, hasName) ? escaped(*name) : *name;
+        text += !inArgument && isOfferedName(history, *name) ? escaped(*name) : *name;
     }
     return text;
 }

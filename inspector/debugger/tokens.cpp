@@ -33,6 +33,10 @@ std::optional<int64_t> Word::number(int64_t least, int64_t most) const {
     return value;
 }
 
+std::optional<int64_t> instanceNumberOf(const Word& word) {
+    return Word{word.text.substr(word.text.starts_with('#')), word.quoted}.number(1, INT32_MAX);
+}
+
 Result<std::string> takeJsonString(std::string_view& text) {
     size_t end = 1;
     while (end < text.size() && text[end] != '"')

@@ -165,6 +165,28 @@ private slots:
             chosen["stack"]);
     }
 
+    void instancesGoByTheirLabels() {
+        Example game("demo-game");
+        Debugger debugger(game);
+        VERIFY_CONTAINS(debugger.ask("break enter Hostile/* for Slime_2")["warning"].toString(), "yet");
+        const QJsonValue stopped = debugger.ask("wait")["stopped_by"];
+        QCOMPARE(stopped["label"], "Slime_2");
+        QCOMPARE(pathOf(stopped["stack"]), "Hostile/Chase");
+        QCOMPARE(pathOf(debugger.ask("select Slime_2")["stacks"]["enemy"]), "Hostile/Chase");
+
+        const QJsonValue enemy = entryWith(debugger.ask("stack")["machines"], "name", "enemy");
+        QCOMPARE(enemy["label"], "Slime_2");
+        QCOMPARE(enemy["shape"], "nested");
+        QCOMPARE(enemy["parent"]["state"], "Gameplay");
+        const QJsonArray byTime = debugger.ask("instances enemy time")["instances"].toArray();
+        QCOMPARE(byTime.last()["label"], "Slime_2");
+        QVERIFY(byTime.first()["time_in_state_ns"].toDouble() > byTime.last()["time_in_state_ns"].toDouble());
+
+        QCOMPARE(pathOf(debugger.ask("force Calm/Wander")["stacks"]["enemy"]), "Calm/Wander");
+        QVERIFY(entryWith(debugger.ask("recipes")["recipes"], "text", "enemy:Hostile/Attack").isObject());
+        VERIFY_CONTAINS(debugger.stackAfter("select enemy Slime_999"), "no instance Slime_999");
+    }
+
     void restartRelaunchesIntoTheCursorsStack() {
         Example game("demo-game");
         Debugger debugger(game);

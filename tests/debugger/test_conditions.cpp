@@ -185,6 +185,25 @@ private slots:
         VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message), "music:battle");
     }
 
+    void aNestedMachineIsForcedByItsPathAndASetByItsMembers() {
+        History history = **readHistory(R"({"type": "machine", "machine": "hero", "shape": "nested"}
+{"type": "machine", "machine": "windows", "shape": "set"}
+{"type": "declare", "machine": "hero", "state": "Ground/Idle"}
+{"type": "declare", "machine": "hero", "state": "Water"}
+{"machine": "hero", "stack": ["Water", "Idle"]}
+{"machine": "windows", "stack": ["Map", "Chat"]}
+)");
+        history.tables().machines.edit(0).forcesStacks = true;
+        QCOMPARE(recipeAfter(history, 1), "Water/Idle");
+        QVERIFY(!checkRecipe(history, "Water/Idle"));
+        QCOMPARE(recipeChoices(history).size(), 2U);
+        QCOMPARE(text(recipeChoices(history)[0].text), "Ground/Idle");
+
+        history.tables().machines.edit(1).recipes = {"Chat"};
+        QCOMPARE(shown(recipeForStack(history, 1, {"Chat"})), "windows:Chat");
+        VERIFY_CONTAINS(text(recipeForStack(history, 1, {"Map", "Chat"}).error()), "statescope_stack_recipe");
+    }
+
     void otherwiseARecipeMustMatch() {
         History history = played();
         VERIFY_CONTAINS(recipeAfter(history, 1), "error: the game has no recipes");

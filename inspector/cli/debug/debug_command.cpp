@@ -67,7 +67,7 @@ Result<Report> quit(DebugSession&, const HistoryPtr&, const Operands&) {
 
 std::vector<Verb> allVerbs() {
     std::vector<Verb> verbs = steeringVerbs();
-    for (const std::vector<Verb>& more : {cursorVerbs(), viewingVerbs()})
+    for (const std::vector<Verb>& more : {cursorVerbs(), viewingVerbs(), machineVerbs()})
         verbs.insert(verbs.end(), more.begin(), more.end());
     verbs.push_back({"help", "", "Show this list", 1, help});
     verbs.push_back({"quit", "", "Leave; the game runs on", 0, quit});
@@ -86,9 +86,11 @@ std::string commandsHelp() {
            "\nA CONDITION combines any of these, and a transition must meet them all:\n"
            "  enter STATE   leave STATE   over STATE   STATE -> STATE   from STATE\n"
            "  to STATE   depth > N (or < = <= >=)   returned ID   any   in MACHINE   hit N\n"
+           "  for LABEL   for #NUMBER\n"
+           "A STATE may lack its namespace, have * and ? in it, or be a path such as Air/Fall.\n"
            "Add `hold` to stop inside the transition, or `trap` for the native debugger.\n"
            "`break finding [RULE]` stops soon after a mistake is found.\n"
-           "A name that is not a single plain word is written as a JSON string.\n";
+           "A name in double quotes is literal, and may have spaces.\n";
 }
 
 std::string_view trimmed(std::string_view text) {

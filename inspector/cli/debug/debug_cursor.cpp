@@ -1,5 +1,4 @@
 // The commands of `statescope debug` that move the cursor.
-#include "base/strings.h"
 #include "cli/debug/debug_session.h"
 #include "history/queries.h"
 
@@ -50,29 +49,6 @@ Result<Report> live(DebugSession& session, const HistoryPtr&, const Operands&) {
     return Report{session.stateText()};
 }
 
-Result<Report> select(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
-    const Result<Index> machine = operands.machine(history, kNone);
-    if (!machine)
-        return Error{machine.error()};
-    Index chosen = kNone;
-    if (operands.words.size() > 1) {
-        const std::optional<int64_t> ordinal = operands.words[1].number(1, UINT32_MAX);
-        for (const Index instance : history->machine(*machine).instances) {
-            if (history->instance(instance).ordinal == ordinal)
-                chosen = instance;
-        }
-        if (chosen == kNone)
-            return Error{"there is no instance " + quotedName(operands.words[1].text) +
-                         "; `instances` lists them"};
-    }
-    session.cursor.clearSelection();
-    if (chosen != kNone)
-        session.cursor.selectInstance(chosen);
-    else if (*machine != kNone)
-        session.cursor.selectMachine(history->machine(*machine).name);
-    return Report{session.stateText()};
-}
-
 } // namespace
 
 std::vector<Verb> cursorVerbs() {
@@ -81,7 +57,6 @@ std::vector<Verb> cursorVerbs() {
         {"back", "[COUNT]", "Move the cursor back by transitions", 1, moveBy<true>},
         {"forward", "[COUNT]", "Move it forward", 1, moveBy<false>},
         {"live", "", "Return it to the present", 0, live},
-        {"select", "[MACHINE [NUMBER]]", "Look at one machine or instance, or again at all", 2, select},
     };
 }
 

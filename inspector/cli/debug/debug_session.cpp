@@ -5,6 +5,7 @@
 #include "cli/sources.h"
 #include "debugger/conditions.h"
 #include "history/queries.h"
+#include "words/state_text.h"
 
 #include <QCoreApplication>
 
@@ -114,6 +115,10 @@ std::string DebugSession::runStateText() const {
     return kNames[std::min<size_t>(static_cast<size_t>(status.state), std::size(kNames) - 1)];
 }
 
+Index DebugSession::stoppedInstance() const {
+    return cursor.isFollowing() && m_debugger->isStopped() ? m_debugger->stoppedInstance() : kNone;
+}
+
 std::string DebugSession::stateText() const {
     const History& snapshot = *history();
     std::string text = runStateText() + " at " + whenText(snapshot, snapshot.now);
@@ -125,13 +130,23 @@ std::string DebugSession::stateText() const {
                std::to_string(snapshot.transitions().size()) + " (the game is " + runStateText() + ')';
     }
     Table stacks;
+    const auto addRow = [&](Index instance, const std::string& remark) {
+        const Index top = topAt(snapshot, instance, cursor.when());
+        const bool isSet = snapshot.machineOfInstance(instance).shape == Shape::Set;
+        stacks.push_back({instanceText(snapshot, instance),
+                          isSet ? plainText(currentStateText(snapshot, instance, top, Medium::Terminal))
+                                : stackText(snapshot, top),
+                          remark.empty() ? "" : '(' + remark + ')'});
+    };
+    const Index stopped = stoppedInstance();
     for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
         const Index instance = cursor.openInstanceOf(machine);
         if (instance != kNone)
-            stacks.push_back({instanceText(snapshot, instance),
-                              stackText(snapshot, topAt(snapshot, instance, cursor.when()))});
+            addRow(instance, shapeAndHomeText(snapshot, machine, instance));
+        if (stopped != kNone && stopped != instance && snapshot.instance(stopped).machine == machine)
+            addRow(stopped, "it stopped the game");
     }
-    return text + '\n' + formatTable(stacks, "ll", "  ");
+    return text + '\n' + formatTable(stacks, "lll", "  ");
 }
 
 Json DebugSession::stateJson() const {
@@ -150,6 +165,12 @@ Json DebugSession::stateJson() const {
         json["cursor"] = cursor.when().position;
     if (const ListedBreakpoint* hit = m_debugger->breakpointHit())
         json["breakpoint"] = hit->number;
+    if (const Index stopped = stoppedInstance(); stopped != kNone) {
+        const Instance& instance = snapshot.instance(stopped);
+        json["stopped_by"] = {{"machine", snapshot.machine(instance.machine).name},
+                              {"stack", namesOf(snapshot, instance.top)}};
+        json["stopped_by"].update(identityJson(snapshot, instance.machine, stopped));
+    }
     if (status.connected && status.state == RunState::Held)
         json["held"] = true;
     if (status.connected && status.state == RunState::Waiting)

@@ -43,10 +43,17 @@ struct Verb {
     /// The history is the snapshot of the moment at which the command was read.
     Result<Report> (*run)(DebugSession&, const HistoryPtr&, const Operands&);
 };
-/// Those that act on the game, those that move the cursor, and those that look at the history.
+/// Those that act on the game, move the cursor, look at the history, and list or choose machines.
 std::vector<Verb> steeringVerbs();
 std::vector<Verb> cursorVerbs();
 std::vector<Verb> viewingVerbs();
+std::vector<Verb> machineVerbs();
+
+constexpr const char* kNoMachineYet = "the game has not opened a machine yet";
+/// "shape", and those of "parent", "instance" and "label" that apply. `instance` may be kNone.
+Json identityJson(const History& history, Index machine, Index instance);
+/// "nested, inside Gameplay of screens"; empty for a stack without a parent.
+std::string shapeAndHomeText(const History& history, Index machine, Index instance);
 
 /// A game that waits for a client goes on waiting, so that breakpoints can be set first.
 inline const SourceOptions kDebugSourceOptions{.saysGo = false};
@@ -94,6 +101,8 @@ private:
     /// Says how the game ended, or why else it is out of reach.
     Error endedError() const;
     std::string runStateText() const;
+    /// The one whose transition stopped the game, while the cursor is there; else kNone.
+    Index stoppedInstance() const;
 
     std::optional<double> m_timeoutSeconds;
     std::shared_ptr<const Flow> m_flow;

@@ -13,7 +13,7 @@
 namespace inspector::cli {
 namespace {
 
-const Error kNoMachine{"the game has not opened a machine yet"};
+const Error kNoMachine{kNoMachineYet};
 
 Json transitionJson(const History& history, Index index) {
     const Transition& transition = history.transition(index);
@@ -25,13 +25,20 @@ Json transitionJson(const History& history, Index index) {
               {"kind", nameOf(transition.kind)},
               {"forced", bool{transition.forced}},
               {"stack", namesOf(history, transition.after)}};
+    if (const std::string& label = history.instance(transition.instance).label; !label.empty())
+        json["label"] = label;
     if (history.context(transition.context).hasReturnedId)
         json["id"] = history.context(transition.context).returnedId;
     return json;
 }
 
 Result<Report> stack(DebugSession& session, const HistoryPtr& history, const Operands&) {
-    Report report{session.stateText()};
+    Report report{session.stateText(), {{"machines", Json::array()}}};
+    for (Index machine = 0; machine < history->machines().size(); ++machine) {
+        report.json["machines"]
+            .emplace_back(Json{{"name", history->machine(machine).name}})
+            .update(identityJson(*history, machine, session.cursor.openInstanceOf(machine)));
+    }
     const Index instance = session.instance();
     if (instance == kNone)
         return report;
@@ -195,43 +202,6 @@ Result<Report> statistics(DebugSession& session, const HistoryPtr& history, cons
                    {"edges", edgesJson(graph, order)}}};
 }
 
-Result<Report> machines(DebugSession& session, const HistoryPtr& history, const Operands&) {
-    Json list = Json::array();
-    for (Index index = 0; index < history->machines().size(); ++index) {
-        const Machine& machine = history->machine(index);
-        const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.cursor.when());
-        Json topmost = Json::object();
-        for (const Index stateIndex : machine.states) {
-            const State& state = history->state(stateIndex);
-            if (const Index count = occupancy[state.number].topmost; count > 0)
-                topmost[state.name] = count;
-        }
-        list.push_back({{"name", machine.name},
-                        {"instances", machine.instancesOpened},
-                        {"transitions", machine.transitions},
-                        {"topmost", topmost}});
-    }
-    return Report{formatTable(machineTable(*history, session.cursor.when(), session.cursor.machine())),
-                  {{"machines", list}}};
-}
-
-Result<Report> instances(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
-    const Result<Index> machine = operands.machine(history, session.cursor.machine());
-    if (!machine || *machine == kNone)
-        return machine ? kNoMachine : Error{machine.error()};
-    Table table;
-    Json list = Json::array();
-    for (const Index instance : history->machine(*machine).instances) {
-        if (!isOpenAt(*history, instance, session.cursor.when()))
-            continue;
-        const Index top = topAt(*history, instance, session.cursor.when());
-        table.push_back({instanceText(*history, instance), stackText(*history, top)});
-        list.push_back(
-            {{"instance", history->instance(instance).ordinal}, {"stack", namesOf(*history, top)}});
-    }
-    return Report{table.empty() ? "no open instances\n" : formatTable(table, "ll"), {{"instances", list}}};
-}
-
 Result<Report> findings(DebugSession& session, const HistoryPtr&, const Operands&) {
     std::string text;
     Json list = Json::array();
@@ -259,8 +229,6 @@ std::vector<Verb> viewingVerbs() {
         {"values", "", "Show the watched values, and what changed", 0, values},
         {"stats", "[ORDER]", "Show statistics per state and edge", 1, statistics},
         {"findings", "", "List the mistakes found so far", 0, findings},
-        {"machines", "", "List the machines", 0, machines},
-        {"instances", "[MACHINE]", "List a machine's open instances", 1, instances},
     };
 }
 
