@@ -24,8 +24,8 @@ set_target_properties(plain-c-game plain-c-game-unhooked PROPERTIES C_STANDARD 9
 
 # The programs that docs/guide/hooking.md points to, which the tests build and run.
 add_custom_target(integration-examples)
-foreach(source enum_and_switch.c print_only.c queued_requests.cpp returned_ids.c several_stacks.cpp
-        vector_of_pointers.cpp)
+foreach(source enum_and_switch.c open_windows.cpp print_only.c queued_requests.cpp returned_ids.c
+        several_stacks.cpp vector_of_pointers.cpp)
     get_filename_component(shape ${source} NAME_WE)
     add_executable(shape_${shape} EXCLUDE_FROM_ALL integration/${source})
     target_link_libraries(shape_${shape} PRIVATE StateScope::hook)

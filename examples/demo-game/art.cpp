@@ -159,10 +159,10 @@ void drawWorld(Canvas& canvas, const Game& game, double clock) {
     for (const Cell potion : world.dungeon.potions)
         drawPotion(canvas, corner(potion).x + 4, corner(potion).y + 4);
     for (const auto& enemy : world.enemies) {
-        constexpr Colour kByMood[] = {0x8BD94A, 0xF2A93B, 0xF04850, 0xA9B4D0};
+        constexpr Colour kByMood[] = {0x8BD94A, 0x8BD94A, 0xF2A93B, 0xF04850, 0xA9B4D0};
         const Point at = corner(enemy->walker);
         drawSlime(canvas, at.x + 2, at.y + 5, kByMood[static_cast<int>(enemy->mood())]);
-        if (enemy->mood() != Mood::Wander)
+        if (!enemy->calm())
             canvas.text(at.x + 5, at.y - 3, enemy->mood() == Mood::Stunned ? "?" : "!", kCream);
     }
     const Point hero = corner(world.hero.walker);

@@ -1,4 +1,4 @@
-// A slime's four states.
+// A slime's states: two while it is calm, two while it is hostile, and being stunned.
 #include "enemy.h"
 
 #include "world.h"
@@ -38,11 +38,22 @@ public:
     Mood update(double seconds) override {
         if (heroDistance() <= kNoticeDistance)
             return go(Mood::Chase, "saw the hero");
-        if ((m_elapsed += seconds) > 0.9 && m_enemy.walker.arrived()) {
-            m_elapsed = 0.1 * m_world.random.between(0, 4);
-            step(kArrows[m_world.random.between(0, 3)]);
-        }
-        return id();
+        if ((m_enemy.boredom += seconds) <= 0.9 || !m_enemy.walker.arrived())
+            return id();
+        m_enemy.boredom = 0.1 * m_world.random.between(0, 4);
+        step(kArrows[m_world.random.between(0, 3)]);
+        return go(Mood::Wander, "got bored");
+    }
+};
+
+/// Until its first step.
+class Rest : public Wander {
+public:
+    using Wander::Wander;
+
+    void onActive() override {
+        Wander::onActive();
+        m_enemy.boredom = 0;
     }
 };
 
@@ -53,7 +64,7 @@ public:
     Mood update(double seconds) override {
         const int giveUp = m_world.session.bug == Bug::Flicker ? kNoticeDistance - 2 : kGiveUpDistance;
         if (heroDistance() > giveUp)
-            return go(Mood::Wander, "lost the hero");
+            return go(Mood::Rest, "lost the hero");
         if ((m_elapsed += seconds) < 0.2 || !m_enemy.walker.arrived())
             return id();
         if (heroDistance() <= 1)
@@ -96,12 +107,16 @@ public:
 } // namespace
 
 Enemy::Enemy(World& home, Cell nest, int number) : world(home), instance(number), walker(nest) {
-    m_brain.add<Wander>(Mood::Wander, "Wander", *this);
-    m_brain.add<Chase>(Mood::Chase, "Chase", *this);
-    m_brain.add<Attack>(Mood::Attack, "Attack", *this);
+    m_brain.setShape(STATESCOPE_NESTED);
+    m_brain.setLabel("Slime_" + std::to_string(number));
+    m_brain.setParent(home.screens, "Gameplay");
+    m_brain.add<Rest>(Mood::Rest, "Calm/Rest", *this);
+    m_brain.add<Wander>(Mood::Wander, "Calm/Wander", *this);
+    m_brain.add<Chase>(Mood::Chase, "Hostile/Chase", *this);
+    m_brain.add<Attack>(Mood::Attack, "Hostile/Attack", *this);
     m_brain.add<Stunned>(Mood::Stunned, "Stunned", *this);
     m_brain.machine().watch("health", m_health);
-    m_brain.switchTo(Mood::Wander, "left its nest");
+    m_brain.switchTo(Mood::Rest, "left its nest");
 }
 
 void Enemy::simulate(double seconds) {

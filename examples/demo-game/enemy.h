@@ -1,4 +1,4 @@
-// A slime. Each has a StateMachine of its own, and the inspector draws them all as one graph, "enemy".
+// A slime. Each has a nested StateMachine of its own, and the inspector draws them all as one graph, "enemy".
 #pragma once
 
 #include "dungeon.h"
@@ -9,7 +9,7 @@ namespace demo {
 
 class World;
 
-enum class Mood { Wander, Chase, Attack, Stunned };
+enum class Mood { Rest, Wander, Chase, Attack, Stunned };
 
 class Enemy {
 public:
@@ -19,11 +19,14 @@ public:
     void simulate(double seconds);
     void takeBlow();
     Mood mood() const { return m_brain.active()->id(); }
+    bool calm() const { return mood() == Mood::Rest || mood() == Mood::Wander; }
     bool defeated() const { return m_health == 0; }
 
     World& world;
     const int instance;
     Walker walker;
+    /// Seconds since it last strolled.
+    double boredom = 0;
 
 private:
     statescope::StateMachine<Mood> m_brain{"enemy"};

@@ -21,7 +21,7 @@ struct Game {
     /// First, so that it is the machine that the inspector shows first.
     Screens screens{"screens"};
     Music music{session};
-    World world{session};
+    World world{session, screens.machine()};
 
     int cloak = 0;
     bool showTrack = true;

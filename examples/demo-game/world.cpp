@@ -14,7 +14,8 @@ bool take(std::vector<Cell>& items, Cell cell) {
 
 } // namespace
 
-World::World(const Session& run) : session(run), random(run.seed) {}
+World::World(const Session& run, const statescope::Machine& shownBy)
+    : session(run), screens(shownBy), random(run.seed) {}
 
 void World::newGame(int firstLevel) {
     level = firstLevel;
@@ -99,8 +100,7 @@ bool World::isFree(Cell cell) const {
 }
 
 bool World::inBattle() const {
-    return std::any_of(enemies.begin(), enemies.end(),
-                       [](const auto& enemy) { return enemy->mood() != Mood::Wander; });
+    return std::any_of(enemies.begin(), enemies.end(), [](const auto& enemy) { return !enemy->calm(); });
 }
 
 bool World::levelDone() const {

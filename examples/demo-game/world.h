@@ -22,7 +22,7 @@ struct Hero {
 
 class World {
 public:
-    explicit World(const Session& run);
+    World(const Session& run, const statescope::Machine& shownBy);
 
     void newGame(int firstLevel);
     void enter(Dungeon map);
@@ -42,6 +42,8 @@ public:
     bool levelDone() const;
 
     const Session& session;
+    /// The enemies' machines live inside its state Gameplay.
+    const statescope::Machine& screens;
     example::Random random;
     bool hard = false;
     int level = 1;

@@ -20,7 +20,8 @@ Edges edgesPlayed(const QByteArray& trace) {
     Edges edges;
     QMap<QString, QString> tops;
     for (const QString& line : QString::fromUtf8(trace).split('\n', Qt::SkipEmptyParts)) {
-        const QString top = line.section(' ', 3).section('/', -1);
+        // The enemies are nested, so their states are paths.
+        const QString top = line.section(' ', 3).section('/', line.contains(" enemy ") ? 0 : -1);
         const QString from = std::exchange(tops[line.section(' ', 1, 2)], top);
         ++edges[line.section(' ', 1, 1) + ": " + from + " -> " + top];
     }
@@ -87,11 +88,14 @@ private slots:
                 shown[name + ": " + edge["from"].toString() + " -> " + edge["to"].toString()] +=
                     edge["count"].toInt();
             }
-            drawn.insert(edgesDrawn(
-                name, statescope({"export", recording, "--machine", name, "--format", "mermaid"}).out));
+            if (machine.toObject()["shape"] == "stack")
+                drawn.insert(edgesDrawn(
+                    name, statescope({"export", recording, "--machine", name, "--format", "mermaid"}).out));
         }
         QCOMPARE(shown, played);
-        QCOMPARE(drawn, played);
+        // A diagram lifts the edges of a nested machine to its boxes.
+        shown.removeIf([](Edges::iterator edge) { return edge.key().startsWith("enemy"); });
+        QCOMPARE(drawn, shown);
     }
 
     void eachBugYieldsItsFinding_data() {

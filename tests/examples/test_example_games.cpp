@@ -152,6 +152,18 @@ private slots:
         QVERIFY(storyOf(*history, "screens").contains("Pause/Options"));
     }
 
+    void theDemosEnemiesAreNamedAndItsArrowsSayWhy() {
+        const auto history = recordRun(program("demo-game"), selfPlay(1, 1800));
+        const Machine& enemy = history->machine(findMachine(*history, "enemy"));
+        QCOMPARE(enemy.shape, Shape::Nested);
+        QCOMPARE(enemy.home.state, "Gameplay");
+        QCOMPARE(history->instance(enemy.instances[1]).label, "Slime_2");
+        for (const Machine& machine : history->machines()) {
+            for (const EdgeTally& edge : machine.edges)
+                QVERIFY(edge.count == 0 || edge.trigger.source == Trigger::Source::Reason);
+        }
+    }
+
     void startsAnywhereAndPlaysOn_data() {
         QTest::addColumn<QString>("game");
         QTest::addColumn<QString>("start");

@@ -38,6 +38,7 @@ private slots:
             "switch_base Logo, switch_base Title, switch_base Level, switch_base Ending");
         row("enum_and_switch", "Level", "screens", "forced switch_base Level, switch_base Ending");
         row("returned_ids", "", "screens", "returned Menu, returned Match");
+        row("open_windows", "", "windows", "open Map, open Inventory/Map, close Inventory");
         row("several_stacks", "", "dialogs", "push Halt!");
         row("several_stacks", "", "guard", "push Patrol, push Patrol, push Patrol, replace Alert");
     }
