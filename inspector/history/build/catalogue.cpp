@@ -4,6 +4,8 @@
 #include "format/codec.h"
 #include "words/labels.h"
 
+#include <map>
+
 namespace inspector {
 
 void Catalogue::define(format::NameId id, std::string_view bytes) {
@@ -130,15 +132,39 @@ void Catalogue::setShape(Index index, Shape shape) {
     m_history.tables().machines.edit(index).shape = shape;
     m_machines[index] = {ShortNames(shape)};
     std::vector<std::string> declared;
+    // By depth, so that a declared parent is in place before what it holds.
+    std::multimap<size_t, Index> paths;
     for (const Index known : was.states) {
         State& state = m_history.tables().states.edit(known);
         state.name = shape == Shape::Nested ? childPath({}, state.ownName) : state.ownName;
+        const size_t depth = state.declared && shape == Shape::Nested ? splitPath(state.ownName).size() : 1;
         if (std::exchange(state.declared, false))
             declared.push_back(state.ownName);
-        enrol(known);
+        if (depth > 1)
+            paths.emplace(depth, known);
+        else
+            enrol(known);
     }
+    for (const auto& [depth, known] : paths)
+        placeAlongPath(known);
     for (const std::string& name : declared)
         declareText(index, name);
+}
+
+void Catalogue::placeAlongPath(Index index) {
+    const Index machine = m_history.state(index).machine;
+    const std::vector<std::string> path = splitPath(m_history.state(index).ownName);
+    Index parent = kNone;
+    for (size_t step = 0; step + 1 < path.size(); ++step)
+        parent = stateByText(machine, path[step], parent);
+    const std::string name = childPath(nameOfState(m_history, parent), path.back());
+    if (!m_machines[machine].byName.contains(name)) {
+        State& state = m_history.tables().states.edit(index);
+        state.name = name;
+        state.ownName = path.back();
+        state.parent = parent;
+    }
+    enrol(index);
 }
 
 bool Catalogue::setHome(Index machine, const Home& home) {

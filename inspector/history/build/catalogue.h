@@ -52,6 +52,8 @@ private:
 
     Index stateByText(Index machine, const std::string& ownName, Index parent);
     void enrol(Index state);
+    /// For a state that was declared as a path before its machine was known to be nested.
+    void placeAlongPath(Index state);
     Index declareText(Index machine, const std::string& name);
     void noteOnce(const std::string& text);
 
