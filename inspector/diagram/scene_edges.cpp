@@ -245,35 +245,59 @@ private:
                                  m_scene.nodes[line.from].isState() && line.from != edge.from;
         if (isLaterStep)
             return {};
-        const QString words = QString::fromStdString(edgeLabel(edge, m_options.labels));
-        constexpr double kWidestCompactLabel = 150;
-        return compact ? m_fonts.elided(TextRole::Label, words, kWidestCompactLabel) : words;
+        return QString::fromStdString(edgeLabel(edge, m_options.labels));
+    }
+
+    /// Long words would push the states apart. Between the map's rows there is no room for a second line.
+    QStringList linesOf(const QString& words, const SceneEdge& line) const {
+        constexpr double kWidestInMap = 190;
+        constexpr double kWidestLine = 130;
+        if (words.isEmpty() || line.quiet)
+            return words.isEmpty() ? QStringList() : QStringList(words);
+        if (m_scene.form == Scene::Form::Map)
+            return {m_fonts.elided(TextRole::Label, words, kWidestInMap, Qt::ElideRight)};
+        const qsizetype later = words.indexOf(' ', words.size() / 2);
+        const qsizetype space = later < 0 ? words.lastIndexOf(' ') : later;
+        if (space <= 0 || m_fonts.width(TextRole::Label, words) <= kWidestLine)
+            return {words};
+        return {words.left(space), words.mid(space + 1)};
     }
 
     void setLabel(SceneEdge& line) const {
         const bool compact = m_options.view == DiagramView::Map && !line.quiet;
-        const QString words = wordsOf(line, compact);
-        const bool counts = m_options.figures && !compact && m_options.labels != EdgeLabels::None &&
-                            line.status != GraphStatus::Expected;
-        const QString times = words.isEmpty() ? QStringLiteral("×") : words + " ×";
-        if (counts && line.count > 1)
-            line.label += times + QString::fromStdString(compactCount(line.count));
-        else if (!words.isEmpty())
-            line.label += words;
-        const QString status = QString::fromStdString(statusSpan(line.status).text);
-        // In the map a second line would not fit between the rows, and the state says "expected" itself.
-        if (compact && !status.isEmpty() && !words.isEmpty())
-            line.label.last() += " · " + status;
-        else if (!status.isEmpty() && !(compact && m_scene.nodes[line.to].status == line.status))
-            line.label += status;
-        if (line.quiet || (line.label.isEmpty() && !counts))
+        line.label = linesOf(wordsOf(line, compact), line);
+        // The same with the widest count, which is what it needs room for.
+        QStringList widest = line.label;
+        const auto append = [](QStringList& lines, const QString& separator, const QString& text) {
+            if (lines.isEmpty())
+                lines += text;
+            else
+                lines.last() += separator + text;
+        };
+        if (m_options.figures && !compact && m_options.labels != EdgeLabels::None &&
+            line.status != GraphStatus::Expected) {
+            append(widest, " ", "×000");
+            if (line.count > 1)
+                append(line.label, " ", "×" + QString::fromStdString(compactCount(line.count)));
+        }
+        // In the map, a state that is itself expected, gained or lost says so.
+        const bool isInMap = m_scene.form == Scene::Form::Map && !line.quiet;
+        if (line.status != GraphStatus::Plain && !(isInMap && m_scene.nodes[line.to].status == line.status)) {
+            const QString status = QString::fromStdString(statusSpan(line.status).text);
+            for (QStringList* lines : {&line.label, &widest}) {
+                if (isInMap)
+                    append(*lines, " · ", status);
+                else
+                    *lines += status;
+            }
+        }
+        if (line.quiet || widest.isEmpty())
             return;
-        double width = counts ? m_fonts.width(TextRole::Label, times + "000") : 0;
-        for (Index i = counts && (line.count > 1 || !words.isEmpty()); i < line.label.size(); ++i)
-            width = std::max(width, m_fonts.width(TextRole::Label, line.label[i]));
-        const qsizetype lines = counts ? 1 + !status.isEmpty() : line.label.size();
+        double width = 0;
+        for (const QString& text : widest)
+            width = std::max(width, m_fonts.width(TextRole::Label, text));
         line.labelSize = {std::ceil(width) + 2 * kLabelPadding,
-                          lines * styleOf(TextRole::Label).lineHeight + 1};
+                          widest.size() * styleOf(TextRole::Label).lineHeight + 1};
     }
 
     /// There and back are one line with two heads, unless words or a style would have to tell them apart.

@@ -50,10 +50,13 @@ public:
     /// Tall boxes suit a row of them, and wide ones a column; only trying tells which comes out smaller.
     Layout make() {
         std::vector<Box> best;
-        for (const double aspect : {0.3, 1.0, 4.0}) {
+        // For the outermost boxes, and for those inside them.
+        constexpr std::pair<double, double> kAspects[] = {
+            {kRoomAspect, 0.3}, {0.3, 0.3}, {kRoomAspect, 1}, {1, 1}, {kRoomAspect, 4}, {4, 4}};
+        for (const auto& [outer, inner] : kAspects) {
             for (auto node = m_scene.order.rbegin(); node != m_scene.order.rend(); ++node) {
                 if (m_scene.nodes[*node].isBox)
-                    arrange(m_boxes[*node], aspect);
+                    arrange(m_boxes[*node], m_scene.nodes[*node].parent == kNone ? outer : inner);
             }
             arrange(m_boxes[m_top], kRoomAspect);
             if (best.empty() || bulkOf(m_boxes[m_top].layers.size, kRoomAspect) <
@@ -84,6 +87,10 @@ private:
         /// Those between two of its children.
         std::vector<Index> edges;
         Layers layers;
+        /// Both ways of laying it out, for as long as its children have these sizes.
+        std::vector<QSizeF> sizes;
+        Layers across;
+        Layers down;
     };
 
     Box& boxAroundNode(Index node) {
@@ -112,12 +119,12 @@ private:
             const SceneEdge& edge = m_scene.edges[index];
             links.push_back({m_places[edge.from], m_places[edge.to], edge.labelSize});
         }
-        box.layers = layOutLayers(sizes, links, true);
-        if (m_scene.leftToRight || links.empty())
-            return;
-        if (Layers down = layOutLayers(sizes, links, false);
-            bulkOf(down.size, aspect) < bulkOf(box.layers.size, aspect))
-            box.layers = std::move(down);
+        if (sizes != box.sizes) {
+            box.across = layOutLayers(sizes, links, true);
+            box.down = m_scene.leftToRight || links.empty() ? box.across : layOutLayers(sizes, links, false);
+            box.sizes = std::move(sizes);
+        }
+        box.layers = bulkOf(box.down.size, aspect) < bulkOf(box.across.size, aspect) ? box.down : box.across;
     }
 
     void place(Layout& layout, const Box& box, QPointF corner) const {

@@ -197,12 +197,15 @@ private:
     }
 
     void placeAcross() {
+        std::vector<double> wanted;
+        std::vector<double> gaps;
+        std::vector<double> weights;
         for (int round = 0; round < 5 * kRounds; ++round) {
             for (size_t i = 0; i < m_layers.size(); ++i) {
                 const std::vector<Index>& layer = m_layers[round % 2 == 0 ? i : m_layers.size() - 1 - i];
-                std::vector<double> wanted;
-                std::vector<double> gaps;
-                std::vector<double> weights;
+                wanted.clear();
+                gaps.clear();
+                weights.clear();
                 Index before = layer[0];
                 for (const Index cell : layer) {
                     // A pull to the middle keeps the whole from leaning, which would waste its corners. The

@@ -281,9 +281,9 @@ private:
         for (size_t tree = 1; tree < extents.size(); ++tree)
             area += (extents[tree].width() + kTreeGap) * (extents[tree].height() + kTreeGap);
         std::vector<QPointF> shifts(extents.size());
-        const QRectF main = extents.empty() ? QRectF() : extents[0];
-        const double width = std::max({main.right(), std::sqrt(area * 2), 440.0});
-        QPointF next(0, main.bottom() + kMainGap);
+        const QRectF first = extents.empty() ? QRectF() : extents[0];
+        const double width = std::max({first.right(), std::sqrt(area * 2), 440.0});
+        QPointF next(0, first.bottom() + kMainGap);
         double bottom = next.y();
         for (size_t tree = 1; tree < extents.size(); ++tree) {
             if (next.x() > 0 && next.x() + extents[tree].width() > width)

@@ -25,6 +25,10 @@ struct NodeLook {
     bool showsHandle = false;
     Index instances = 0;
 };
+/// How much of its colour a box lays over what is behind it.
+inline double boxTint(const NodeLook& look) {
+    return (look.stacked ? 0.13 : 0.06) + (look.hovered ? 0.04 : 0);
+}
 void drawNode(Surface& surface, const SceneNode& node, const NodePlace& place, const NodeLook& look,
               const Theme& theme);
 /// Its name on its colour, centred on the origin.
@@ -66,6 +70,7 @@ enum class LegendItem : uint8_t {
     Error,
     OtherWays,
     Hub,
+    NeverVisited,
 };
 constexpr double kLegendRowHeight = 20;
 std::set<LegendItem> legendOf(const Scene& scene);

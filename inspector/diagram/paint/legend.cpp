@@ -24,7 +24,8 @@ QString wordsFor(LegendItem item) {
                                       "warning",
                                       "error",
                                       "other ways in",
-                                      "entered from many states"};
+                                      "entered from many states",
+                                      kNeverVisited};
     return QLatin1String(kWords[static_cast<int>(item)]);
 }
 
@@ -74,6 +75,8 @@ std::set<LegendItem> legendOf(const Scene& scene) {
         addFinding(node.finding);
         if (!node.waysIn.isEmpty())
             items.insert(node.isHub ? LegendItem::Hub : LegendItem::OtherWays);
+        if (node.isState() && !node.visited && (node.compact || node.caption.isEmpty()))
+            items.insert(LegendItem::NeverVisited);
         if (node.isMarker())
             items.insert(node.role == SceneNode::Role::Start ? LegendItem::Start : LegendItem::End);
     }
@@ -97,6 +100,8 @@ void drawLegendItem(Surface& surface, LegendItem item, const Theme& theme, QPoin
     } else if (item == LegendItem::OtherWays) {
         surface.text(left + span, Surface::Anchor::Right, TextRole::Badge, theme.mutedText,
                      QString::fromStdString(waysInText({.otherWays = 2})));
+    } else if (item == LegendItem::NeverVisited) {
+        surface.box(boxAround(mark - QPointF(4, 0), {24, 13}), 4, {}, {theme.mutedText, 1, Dash::Dashed});
     } else if (item == LegendItem::Hub) {
         for (const double gap : {0.0, 2.5})
             surface.box(grown(boxAround(mark - QPointF(4, 0), {20, 9}), gap), 3 + gap, {}, {theme.mutedText});

@@ -61,7 +61,7 @@ private:
 
     QColor fillColour() const {
         if (m_node.isBox)
-            return translucent(m_colour, (m_look.stacked ? 0.13 : 0.06) + (m_look.hovered ? 0.04 : 0));
+            return translucent(m_colour, boxTint(m_look));
         if (m_solid)
             return m_colour;
         const double tint = m_node.compact ? 0.11 : m_theme.isDark ? 0.03 : 0.05;

@@ -242,7 +242,8 @@ private:
         if (lengthOf(first - room.center()) < lengthOf(second - room.center()))
             std::swap(first, second);
         if (m_scene.form == Scene::Form::Map && !edge.quiet) {
-            first = route.size() > 4 ? route[route.size() - 4] : pointAt(route, 0.4) - QPointF(12, 0);
+            first = route.size() > 4 ? route[route.size() - 4] - QPointF(7, 0)
+                                     : pointAt(route, 0.4) - QPointF(12, 0);
             second = first - QPointF(13, 0);
         }
         if (edge.finding != Severity::Off)
@@ -250,6 +251,15 @@ private:
         if (m_breaks[index])
             drawBreakpointMark(m_surface, m_theme, edge.finding == Severity::Off ? first : second);
         m_surface.end();
+    }
+
+    /// The canvas under the tints of the boxes around a node.
+    QColor backgroundOf(Index node) const {
+        QColor colour = m_theme.canvas;
+        for (Index box = m_scene.nodes[node].parent; box != kNone && m_scene.nodes[box].isBox;
+             box = m_scene.nodes[box].parent)
+            colour = mixed(colour, m_theme.stateColour(m_scene.nodes[box].colour), boxTint(m_looks[box]));
+        return colour;
     }
 
     void drawLabelText(Index index, const QRectF& room, const QPolygonF& lines) {
@@ -266,7 +276,7 @@ private:
         const double x = centre.x() + side * width / 2;
         const bool isOnLine = m_scene.form != Scene::Form::Graph || edge.quiet;
         m_surface.box(boxAround(centre, {width + (isOnLine ? 5 : 2), room.height() - 2}), 3,
-                      isOnLine ? m_theme.canvas : translucent(m_theme.canvas, 0.85));
+                      isOnLine ? backgroundOf(edge.from) : translucent(m_theme.canvas, 0.85));
         const QColor colour =
             isLit(index) ? litColour(index) : colourOf(edge.status, m_theme, m_theme.mutedText);
         for (int i = 0; i < edge.label.size(); ++i)

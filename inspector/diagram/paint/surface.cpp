@@ -34,9 +34,8 @@ double DiagramFonts::width(TextRole role, const QString& text) const {
     return width;
 }
 
-QString DiagramFonts::elided(TextRole role, const QString& text, double room) const {
-    return width(role, text) <= room ? text
-                                     : QFontMetricsF(font(role)).elidedText(text, Qt::ElideMiddle, room);
+QString DiagramFonts::elided(TextRole role, const QString& text, double room, Qt::TextElideMode mode) const {
+    return width(role, text) <= room ? text : QFontMetricsF(font(role)).elidedText(text, mode, room);
 }
 
 QList<double> dashLengths(Dash dash, double width) {

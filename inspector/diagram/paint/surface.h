@@ -30,7 +30,8 @@ public:
     DiagramFonts();
     const QFont& font(TextRole role) const { return m_fonts[static_cast<int>(role)]; }
     double width(TextRole role, const QString& text) const;
-    QString elided(TextRole role, const QString& text, double room) const;
+    QString elided(TextRole role, const QString& text, double room,
+                   Qt::TextElideMode mode = Qt::ElideMiddle) const;
 
 private:
     std::vector<QFont> m_fonts;
