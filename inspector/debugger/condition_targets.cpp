@@ -244,7 +244,7 @@ Result<std::string> checkNames(const Breakpoint& breakpoint, const History& hist
             warnings.push_back("the ID " + std::to_string(clause.number) + " is not declared");
         if (!clause.namesState() || !statesMeant(clause, breakpoint, history).empty())
             continue;
-        const Result<std::string> warning = judgeUnseenState(clause, known);
+        Result<std::string> warning = judgeUnseenState(clause, known);
         if (!warning)
             return warning;
         warnings.push_back(*warning);

@@ -12,6 +12,18 @@ target_include_directories(game-0.1.0 PRIVATE ${old_hook}/include ${old_hook}/in
 target_compile_options(game-0.1.0 PRIVATE -w)
 target_link_libraries(game-0.1.0 PRIVATE Threads::Threads)
 
+# Its journal reader. The game comes first, because that unpacks the hook.
+add_executable(reader-0.1.0 journal_reader_main.cpp)
+add_dependencies(reader-0.1.0 game-0.1.0)
+set_target_properties(reader-0.1.0 PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(reader-0.1.0 PRIVATE ${old_hook}/include/statescope)
+target_compile_definitions(reader-0.1.0 PRIVATE STATESCOPE_RELEASE_HOOK="${old_hook}/statescope.cpp")
+target_compile_options(reader-0.1.0 PRIVATE -w)
+target_link_libraries(reader-0.1.0 PRIVATE Threads::Threads)
+# For the linter.
+add_executable(reader-today EXCLUDE_FROM_ALL journal_reader_main.cpp)
+target_link_libraries(reader-today PRIVATE statescope_journal)
+
 add_executable(game-today 0.1.0/programs/game.c)
 target_link_libraries(game-today PRIVATE StateScope::hook)
 
@@ -32,3 +44,5 @@ statescope_add_test(test_release_settings SOURCES test_release_settings.cpp
     LIBRARIES statescope_test_release statescope_inspector_driver)
 statescope_add_test(test_release_steering SOURCES test_release_steering.cpp LIBRARIES statescope_test_release
     NEEDS statescope_cli game-0.1.0 game-today)
+statescope_add_test(test_release_reader SOURCES test_release_reader.cpp LIBRARIES statescope_test_histories
+    NEEDS hook-puppet reader-0.1.0)

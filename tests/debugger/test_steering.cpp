@@ -1,5 +1,6 @@
 // Run control, breakpoints, forcing, launching and call stacks, against real processes.
 #include "debugger/conditions.h"
+#include "debugger/debugger.h"
 #include "debugger/recipes.h"
 #include "debugger/symbolizer.h"
 #include "history/evidence.h"
@@ -50,6 +51,20 @@ private slots:
             if (game.alive())
                 ::kill(static_cast<pid_t>(game.pid), SIGKILL);
         }
+    }
+
+    void aPathMatchesOnceTheUserHasChosenTheShape() {
+        PuppetGame game("stack Ground Idle");
+        Debugger debugger(attachTo(game));
+        BreakpointList breakpoints;
+        breakpoints.add(*parseBreakpoint("enter Water/Idle"));
+        debugger.setBreakpoints(breakpoints);
+        debugger.setShapes({{"screens", Shape::Nested}});
+        Pending pending;
+        debugger.catchUp(pending);
+        QCOMPARE(pending.wait(), "ok");
+        game.perform("stack Water Idle");
+        QVERIFY(eventually([&] { return debugger.breakpointHit() != nullptr; }));
     }
 
     void stepsAreExactByTheGamesOwnCount() {

@@ -103,6 +103,16 @@ Index findInstance(const History& history, Index machine, const Word& word, Mome
     return found;
 }
 
+Error unknownChoice(const HistoryPtr& history, const Word& word) {
+    std::vector<std::string> names = machineNames({history});
+    const size_t machineCount = names.size();
+    for (const Instance& instance : history->instances()) {
+        if (instance.open && !instance.label.empty())
+            names.push_back(instance.label);
+    }
+    return {unknownName(names.size() > machineCount ? "machine or label" : "machine", word.text, names)};
+}
+
 Result<Report> select(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const Result<Index> machine = operands.machine(history, kNone);
     const Moment moment = session.cursor.when();
@@ -110,7 +120,8 @@ Result<Report> select(DebugSession& session, const HistoryPtr& history, const Op
     if (!machine && operands.words.size() == 1)
         chosen = findInstance(*history, kNone, operands.words[0], moment);
     if (!machine && chosen == kNone)
-        return Error{machine.error()};
+        return operands.words.size() == 1 ? unknownChoice(history, operands.words[0])
+                                          : Error{machine.error()};
     if (operands.words.size() > 1) {
         chosen = findInstance(*history, *machine, operands.words[1], moment);
         if (chosen == kNone)
