@@ -87,7 +87,7 @@ std::string commandsHelp() {
            "  enter STATE   leave STATE   over STATE   STATE -> STATE   from STATE\n"
            "  to STATE   depth > N (or < = <= >=)   returned ID   any   in MACHINE   hit N\n"
            "  for LABEL   for #NUMBER\n"
-           "A STATE may lack its namespace, have * and ? in it, or be a path such as Air/Fall.\n"
+           "A STATE may lack its namespace, hold * and ?, or be a path such as Air/Fall.\n"
            "Add `hold` to stop inside the transition, or `trap` for the native debugger.\n"
            "`break finding [RULE]` stops soon after a mistake is found.\n"
            "A name in double quotes is literal, and may have spaces.\n";

@@ -167,8 +167,7 @@ std::string shapeAndHomeText(const History& history, Index machine, Index instan
 std::vector<Verb> machineVerbs() {
     return {
         {"machines", "", "List the machines", 0, machines},
-        {"instances", "[MACHINE [ORDER]]", "List open instances, by name, state, time or findings", 2,
-         instances},
+        {"instances", "[MACHINE [ORDER]]", "List instances by name, state, time or findings", 2, instances},
         {"select", "[MACHINE] [INSTANCE]", "Look at one, by label or number, or again at all", 2, select},
     };
 }
