@@ -14,4 +14,8 @@ target_link_libraries(bench-game PRIVATE StateScope::hook)
 add_executable(bench-window window.cpp)
 target_link_libraries(bench-window PRIVATE statescope_gui)
 
+add_executable(bench-map map.cpp)
+target_include_directories(bench-map PRIVATE ..)
+target_link_libraries(bench-map PRIVATE statescope_diagram)
+
 add_executable(bench bench.cpp child.cpp rows.cpp)

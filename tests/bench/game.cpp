@@ -15,6 +15,7 @@ constexpr const char* kUsage = R"(Usage: bench-game WORKLOAD
   play TRANSITIONS PER_SECOND PER_FRAME INSTANCES
   evidence TRANSITIONS   each in a frame of its own, with request, callbacks and dispatches
   graph STATES EDGES
+  nested INSTANCES       labelled characters for 15 s, each changing five times a second
   stamped FILE           now and then a transition, whose time goes into the file
   idle                   steady frames, until it is ended
 )";
@@ -96,6 +97,37 @@ void playGraph(uint32_t states, uint32_t edges) {
     }
 }
 
+/// Three levels of 3, 3 and 4 states. A change of leaf is likelier than one of its parents.
+void playNested(int64_t instances) {
+    struct Character {
+        statescope_machine* machine;
+        statescope_entry path[3];
+    };
+    constexpr const char* kNames[3][4] = {
+        {"Calm", "Alert", "Hurt"}, {"Ground", "Air", "Water"}, {"Idle", "Move", "Strike", "Recover"}};
+    statescope_machine* const screens = openLayered("screens");
+    std::vector<Character> all;
+    for (int64_t number = 1; number <= instances; ++number) {
+        all.push_back({statescope_open("character"),
+                       {{kNames[0][0], nullptr}, {kNames[1][0], nullptr}, {kNames[2][0], nullptr}}});
+        statescope_set_shape(all.back().machine, STATESCOPE_NESTED);
+        statescope_set_label(all.back().machine, ("Guard_" + std::to_string(number)).c_str());
+        statescope_set_parent(all.back().machine, screens, "Gameplay");
+    }
+    const int64_t startNs = nowNs();
+    for (int64_t frame = 0; frame < int64_t{15} * 60; ++frame) {
+        sleepUntil(startNs + frame * kFrameNs);
+        steadyFrame(screens, frame);
+        for (Character& character : all) {
+            if (randomBelow(12) != 0)
+                continue;
+            for (unsigned level = std::min(randomBelow(6), 2U); level < 3; ++level)
+                character.path[level].name = kNames[level][randomBelow(level == 2 ? 4 : 3)];
+            statescope_sync(character.machine, character.path, 3);
+        }
+    }
+}
+
 void playStamped(const char* path) {
     statescope_machine* const machine = openLayered("screens");
     FILE* const file = std::fopen(path, "w");
@@ -155,6 +187,8 @@ int main(int argc, char** argv) {
         playWithEvidence(number(0));
     else if (is("graph", 2))
         playGraph(number(0), number(1));
+    else if (is("nested", 1))
+        playNested(number(0));
     else if (is("stamped", 1))
         playStamped(argv[2]);
     else if (is("idle", 0))

@@ -238,6 +238,31 @@ void measureLive(Run& run) {
     printCursor(run, "Window, 100,000 a second", window);
 }
 
+void measureNested(Run& run) {
+    Child window({run.programs + "bench-window", "nested", run.programs + "bench-game"}, freshSettings(run));
+    window.finish();
+    require(window.figure("instances") == 200, "the window does not have 200 nested instances");
+    printStall(run, "200 nested instances", window);
+    printCursor(run, "200 nested instances", window);
+}
+
+void measureMap(Run& run) {
+    const auto mapOf = [&](int states) {
+        Child child({run.programs + "bench-map",
+                     recordingOf(run, {"graph", std::to_string(states), std::to_string(states * 3)})});
+        child.finish();
+        require(child.figure("states") == states, "the graph is smaller than it should be");
+        return std::pair(child.figure("milliseconds"), child.figure("bytes"));
+    };
+    const auto [smallMs, smallBytes] = mapOf(1000);
+    const auto [largeMs, largeBytes] = mapOf(10'000);
+    run.print("The map of 1,000 states", "< 100 ms",
+              fixed(smallMs, 1) + " ms, " + fixed(smallBytes / kMib, 1) + " MiB", smallMs < 100);
+    run.print("Of 10,000: time; memory", "≤ 12 times that",
+              fixed(largeMs / smallMs, 1) + " times; " + fixed(largeBytes / smallBytes, 1) + " times",
+              largeMs <= 12 * smallMs && largeBytes <= 12 * smallBytes);
+}
+
 void measureLatency(Run& run) {
     Child window(
         {run.programs + "bench-window", "latency", run.programs + "bench-game", run.folder + "stamps"},
@@ -295,7 +320,9 @@ const std::vector<Row>& allRows() {
         {"rules", "checking a long recording", measureRules},
         {"history", "the window with a long recording", measureLongHistory},
         {"live", "the window with 100,000 transitions a second", measureLive},
+        {"nested", "the window with 200 nested instances, live", measureNested},
         {"latency", "from a transition to its paint", measureLatency},
+        {"map", "making the map of a large game", measureMap},
         {"layout", "large graphs in the window", measureLayout},
         {"idle", "game and inspector while nothing changes", measureIdle},
     };

@@ -21,7 +21,7 @@ namespace {
 using namespace inspector;
 
 constexpr const char* kUsage =
-    "Usage: bench-window file FILE | layout FILE | live GAME | latency GAME STAMPS\n";
+    "Usage: bench-window file FILE | layout FILE | live GAME | nested GAME | latency GAME STAMPS\n";
 
 double millisecondsOf(int64_t ns) {
     return static_cast<double>(ns) / 1e6;
@@ -131,6 +131,20 @@ public:
         runFor(500);
         stalls.print();
         report("lost", 1'500'000.0 - m_model.history()->transitions().size());
+    }
+
+    void nested(const std::string& game) {
+        const StallMeter stalls;
+        Session& session = launch(game, {"nested", "200"});
+        runUntil([&] { return m_model.history()->transitions().size() >= 2000; }, "the game");
+        m_model.selectMachine("character");
+        moveCursor();
+        m_model.followNewest();
+        useEveryPanel();
+        waitForEnd(session);
+        stalls.print();
+        report("instances",
+               m_model.graph().shape == Shape::Nested ? static_cast<double>(m_model.graph().instances) : 0);
     }
 
     void latency(const std::string& game, const std::string& stampsPath) {
@@ -259,6 +273,8 @@ int main(int argc, char** argv) {
         bench.layout(QFile::decodeName(argv[2]));
     else if (is("live", 1))
         bench.live(words[1]);
+    else if (is("nested", 1))
+        bench.nested(words[1]);
     else if (is("latency", 2))
         bench.latency(words[1], words[2]);
     else
