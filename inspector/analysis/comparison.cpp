@@ -1,6 +1,7 @@
 #include "analysis/comparison.h"
 
 #include "history/queries.h"
+#include "history/subgraph.h"
 
 #include <map>
 #include <set>
@@ -13,7 +14,33 @@ auto keyOf(const GraphEdge& edge) {
     return std::tuple(edge.from, edge.to, edge.kind, edge.forced);
 }
 
+/// Whether the second run began at a state that the first had to get to, as after a forced start.
+bool beginsLater(const Graph& first, const Graph& second) {
+    if (first.edges.empty() || second.edges.empty())
+        return false;
+    const Index start = first.findNode(second.nodes[0].name);
+    const Index firstStart = second.findNode(first.nodes[0].name);
+    return start != kNone && start > 0 && first.nodes[start].visits > 0 &&
+           (second.edges[0].forced || firstStart == kNone || second.nodes[firstStart].visits == 0);
+}
+
+/// Puts the `leading` nodes before the others that were visited.
+void reorder(Graph& graph, std::vector<Index> leading) {
+    std::erase_if(leading, [&](Index node) { return graph.nodes[node].visits == 0; });
+    std::vector<bool> leads(graph.nodes.size());
+    for (const Index node : leading)
+        leads[node] = true;
+    for (const bool visited : {true, false}) {
+        for (Index node = 0; node < graph.nodes.size(); ++node) {
+            if (!leads[node] && (graph.nodes[node].visits > 0) == visited)
+                leading.push_back(node);
+        }
+    }
+    keepNodes(graph, leading);
+}
+
 Graph overlaid(const Graph& first, Graph graph) {
+    const bool firstLeads = beginsLater(first, graph);
     std::map<std::string, Index> nodes;
     for (Index index = 0; index < graph.nodes.size(); ++index) {
         GraphNode& node = graph.nodes[index];
@@ -60,6 +87,7 @@ Graph overlaid(const Graph& first, Graph graph) {
     }
     if (graph.runs == 0)
         graph.shape = first.shape;
+    reorder(graph, firstLeads ? moved : std::vector<Index>());
     completeNodes(graph);
     return graph;
 }

@@ -1,9 +1,9 @@
 #include "history/graph.h"
 
 #include "history/queries.h"
+#include "history/subgraph.h"
 #include "history/triggers.h"
 
-#include <functional>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -46,10 +46,10 @@ public:
             if (cost.count > 0)
                 m_graph.nodes[node].enterCostNs = cost.totalNs / cost.count;
         }
-        keepEdges([&](const GraphEdge& edge) { return edge.count >= m_filter.minCount; });
+        keepEdges(m_graph, [&](const GraphEdge& edge) { return edge.count >= m_filter.minCount; });
         completeNodes(m_graph);
         m_extras.resize(m_graph.nodes.size());
-        keepNodes(chosenNodes());
+        keepNodes(m_graph, chosenNodes());
         return std::move(m_graph);
     }
 
@@ -204,34 +204,7 @@ private:
     /// The nodes that the filter leaves, in play order.
     std::vector<Index> chosenNodes() const {
         const size_t count = m_graph.nodes.size();
-        std::vector<bool> chosen(count, !m_filter.around && m_filter.minCount <= 1);
-        for (Index node = 0; node < count && m_filter.around; ++node) {
-            for (Index outer = node; outer != kNone; outer = m_graph.nodes[outer].parent)
-                chosen[node] = chosen[node] || m_graph.nodes[outer].name == *m_filter.around;
-        }
-        for (int step = 0; step < (m_filter.around ? m_filter.radius : 1); ++step) {
-            const std::vector<bool> reached = chosen;
-            const auto isReached = [&](Index node) {
-                return !m_filter.around || (node != kNone && reached[node]);
-            };
-            const auto follow = [&](Index from, Index to) {
-                for (const Index end : {from, to}) {
-                    if (end != kNone && (isReached(from) || isReached(to)))
-                        chosen[end] = true;
-                }
-            };
-            for (const GraphEdge& edge : m_graph.edges)
-                follow(edge.from, edge.to);
-            for (const GraphEntry& entry : m_graph.entries)
-                follow(entry.from, entry.to);
-            if (chosen == reached)
-                break;
-        }
-        for (Index node = 0; node < count; ++node) {
-            for (Index outer = chosen[node] ? m_graph.nodes[node].parent : kNone;
-                 outer != kNone && !chosen[outer]; outer = m_graph.nodes[outer].parent)
-                chosen[outer] = true;
-        }
+        const std::vector<bool> chosen = nodesChosenBy(m_graph, m_filter);
         std::vector<Index> nodes;
         for (Index node = 0; node < count; ++node) {
             // A state that was visited, but not in the chosen time, must not pass for one never visited.
@@ -242,49 +215,6 @@ private:
         }
         std::ranges::stable_sort(nodes, {}, [&](Index node) { return m_extras[node].playOrder; });
         return nodes;
-    }
-
-    void keepNodes(const std::vector<Index>& kept) {
-        std::vector<Index> moved(m_graph.nodes.size(), kNone);
-        std::vector<GraphNode> nodes;
-        for (const Index node : kept) {
-            moved[node] = nodes.size();
-            nodes.push_back(std::move(m_graph.nodes[node]));
-        }
-        m_graph.nodes = std::move(nodes);
-        const auto move = [&](Index& node) { node = node == kNone ? kNone : moved[node]; };
-        const auto isKept = [&](const auto& link) {
-            return (link.from == kNone || moved[link.from] != kNone) &&
-                   (link.to == kNone || moved[link.to] != kNone);
-        };
-        keepEdges(isKept);
-        std::erase_if(m_graph.entries, std::not_fn(isKept));
-        for (GraphNode& node : m_graph.nodes)
-            move(node.parent);
-        for (GraphEdge& edge : m_graph.edges) {
-            move(edge.from);
-            move(edge.to);
-        }
-        for (GraphEntry& entry : m_graph.entries) {
-            move(entry.from);
-            move(entry.to);
-        }
-    }
-
-    /// The entries go with their edges.
-    void keepEdges(const std::function<bool(const GraphEdge&)>& isKept) {
-        std::vector<Index> moved(m_graph.edges.size(), kNone);
-        std::vector<GraphEdge> edges;
-        for (size_t edge = 0; edge < moved.size(); ++edge) {
-            if (isKept(m_graph.edges[edge])) {
-                moved[edge] = edges.size();
-                edges.push_back(std::move(m_graph.edges[edge]));
-            }
-        }
-        m_graph.edges = std::move(edges);
-        for (GraphEntry& entry : m_graph.entries)
-            entry.edge = moved[entry.edge];
-        std::erase_if(m_graph.entries, [](const GraphEntry& entry) { return entry.edge == kNone; });
     }
 
     const GraphFilter& m_filter;

@@ -43,10 +43,11 @@ bool isKnown(const Cell& cell) {
     return cell.value >= 0;
 }
 
-/// "8 of 9 states visited"
+/// "8 of 9 states visited". Of a comparison it speaks of the second run.
 std::string visitedText(const Graph& graph, bool evenIfAll) {
-    const size_t visited =
-        std::ranges::count_if(graph.nodes, [](const GraphNode& node) { return node.visits > 0; });
+    const size_t visited = std::ranges::count_if(graph.nodes, [](const GraphNode& node) {
+        return node.visits > 0 && node.status != GraphStatus::Lost;
+    });
     const std::string states = countOf(graph.nodes.size(), "state");
     return evenIfAll || visited < graph.nodes.size() ? formatCount(visited) + " of " + states + " visited"
                                                      : states;
