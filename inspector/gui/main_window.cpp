@@ -150,6 +150,8 @@ void MainWindow::connectPanels() {
         m_game->addForcing(menu, state);
         menu->addSeparator();
         m_debug->addBreaking(menu, state);
+        menu->addSeparator();
+        m_panels->graph->addStateCommands(menu, state);
         menu->popup(position);
     };
     const auto edgeMenu = [this](const NamedEdge& edge, const QPoint& position) {

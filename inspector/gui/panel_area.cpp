@@ -117,7 +117,8 @@ void PanelArea::connectPanels(ViewModel& model) {
         if (m_workspace.current() && &m_workspace.current()->profile() == m_profile)
             m_profile->setGraph(graph->memory());
     });
-    connect(&m_workspace, &Workspace::statusChanged, this, &PanelArea::followProfile);
+    for (const auto signal : {&Workspace::statusChanged, &Workspace::breakpointsChanged})
+        connect(&m_workspace, signal, this, &PanelArea::followProfile);
     followProfile();
 }
 
@@ -273,6 +274,8 @@ void PanelArea::hideEvent(QHideEvent* event) {
 
 void PanelArea::followProfile() {
     GameProfile* const profile = m_workspace.current() ? &m_workspace.current()->profile() : nullptr;
+    graph->arranger().setPlayed(profile && m_workspace.current()->game());
+    graph->setBreakpoints(profile ? profile->breakpoints().all() : std::vector<ListedBreakpoint>());
     if (profile == m_profile)
         return;
     m_profile = profile;

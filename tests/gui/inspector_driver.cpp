@@ -163,7 +163,7 @@ QPoint Inspector::placeOfState(const std::string& state) {
     auto* canvas = find<inspector::GraphCanvas>();
     const inspector::GraphArranger& arranger = canvas->arranger();
     if (!QTest::qWaitFor(
-            [&] { return arranger.isSettled() && arranger.graph().findNode(state) != inspector::kNone; },
+            [&] { return canvas->isSettled() && arranger.graph().findNode(state) != inspector::kNone; },
             kPatienceMs))
         return {-1, -1};
     return canvas->transform()

@@ -139,12 +139,13 @@ void ViewMenu::addGraph() {
                                 zoom(&GraphView::zoomOut, &TimelineView::zoomOut));
     m_needSession << addCommand(this, "fit", "Zoom to fi&t", {Qt::CTRL | Qt::Key_0},
                                 zoom(&GraphView::fit, &TimelineView::fit));
-    m_needSession << addCommand(this, "tidy", "Tid&y the graph", {}, [graph] { graph->tidy(); });
+    m_needSession << addCommand(this, "switchView", "&Map or full graph", {Qt::CTRL | Qt::Key_M},
+                                [graph] { graph->switchView(); });
     QAction* pictures = addCommand(this, "showPictures", "&Pictures of the states", {Qt::CTRL | Qt::Key_P},
                                    [graph] { graph->setShowsPictures(!graph->showsPictures()); });
     makeCheckable(pictures, graph->showsPictures());
     connect(graph, &GraphView::showsPicturesChanged, pictures, &QAction::setChecked);
-    m_needSession << pictures;
+    m_needSession << pictures << addMenu(graph->optionsMenu());
 }
 
 QMenu* newHelpMenu(QWidget* window) {

@@ -1,11 +1,10 @@
 // The graph panel, laid out by the real Graphviz and worked by mouse and keys.
-#include "played_game.h"
+#include "graph_bench.h"
 
 #include "analysis/flow/flow.h"
-#include "gui/panels/graph/graph_canvas.h"
-#include "gui/panels/graph/graph_view.h"
 #include "support/sandbox.h"
 
+#include <QApplication>
 #include <QLineEdit>
 #include <QScopeGuard>
 #include <QSignalSpy>
@@ -13,65 +12,6 @@
 
 using namespace inspector;
 using namespace testing;
-
-namespace {
-
-struct Bench {
-    PlayedGame game;
-    ViewModel model;
-    GraphView view{model};
-    GraphCanvas* canvas = &view;
-    GraphArranger& arranger = canvas->arranger();
-
-    void settle() const {
-        QVERIFY(QTest::qWaitFor([&] { return arranger.isSettled(); }, kPatienceMs));
-    }
-    void show() {
-        model.setHistory(game.snapshot());
-        present(view, 800, 700);
-        view.setFocus();
-        settle();
-    }
-    void showMenus() {
-        playMenus(game);
-        show();
-    }
-    void update() {
-        model.extendHistory(game.snapshot());
-        settle();
-    }
-
-    Index node(const std::string& name) const { return arranger.scene().findState(name); }
-    Index edge(const std::string& from, const std::string& to) const {
-        const std::vector<SceneEdge>& edges = arranger.scene().edges;
-        return std::find_if(
-                   edges.begin(), edges.end(),
-                   [&](const SceneEdge& drawn) { return drawn.from == node(from) && drawn.to == node(to); }) -
-               edges.begin();
-    }
-    QPoint at(const std::string& name) const {
-        return canvas->transform().map(arranger.layout().nodes.at(node(name)).box.center()).toPoint();
-    }
-    QPoint at(const std::string& from, const std::string& to) const {
-        return canvas->transform().map(arranger.layout().edges.at(edge(from, to)).label.center()).toPoint();
-    }
-    void click(QPoint point, Qt::KeyboardModifiers modifiers = {}) const {
-        QTest::mouseClick(canvas, Qt::LeftButton, modifiers, point);
-    }
-    void press(const QString& button) const {
-        QTest::mouseClick(childNamed(view, button), Qt::LeftButton);
-        settle();
-    }
-    bool showsAll() const {
-        return QRectF(canvas->rect()).contains(canvas->transform().mapRect(arranger.layout().bounds()));
-    }
-};
-
-bool isNear(QPoint a, QPoint b) {
-    return (a - b).manhattanLength() <= 2;
-}
-
-} // namespace
 
 class TestGraphView : public QObject {
     Q_OBJECT
@@ -148,7 +88,7 @@ private slots:
         QVERIFY(remembered.size() == 1 && bench.model.isFollowing());
 
         const QTransform before = bench.canvas->transform();
-        bench.game.push("Map").wait(1).push("Pause").wait(1).switchBase("Over");
+        bench.game.switchBase("Over").wait(1).push("Pause");
         bench.update();
         QVERIFY(bench.node("Over") != kNone);
         QCOMPARE(bench.canvas->transform(), before);
@@ -157,13 +97,14 @@ private slots:
 
         bench.press("Fit");
         QVERIFY(bench.showsAll() && bench.canvas->transform() != before);
-        bench.press("Tidy");
+        bench.choose("tidy");
         QVERIFY(bench.view.placedPositions().empty());
     }
 
     void onlyTheLatestShapesLayoutIsTaken() {
         Bench bench;
         bench.showMenus();
+        bench.arranger.setChoices({.view = DiagramView::Graph});
         for (int i = 0; i < 25; ++i) {
             bench.model.extendHistory(bench.game.wait(1).replace("Level " + std::to_string(i)).snapshot());
             QCoreApplication::processEvents();
@@ -207,7 +148,7 @@ private slots:
         second.update();
         QCOMPARE(moves.size(), 0);
         QCOMPARE(second.arranger.layout().edges[second.edge("Menu", "Game")].opacity, 1.0);
-        second.press("Tidy");
+        second.choose("tidy");
         QCOMPARE(second.node("Pause"), kNone);
     }
 
@@ -234,11 +175,14 @@ private slots:
         auto* field = bench.view.findChild<QLineEdit*>();
         QTest::keyClicks(field, "me");
         QCOMPARE(bench.canvas->highlights().matches, (std::vector{bench.node("Menu"), bench.node("Game")}));
+        bench.settle();
         QVERIFY(bench.canvas->rect().contains(bench.at("Menu")));
         for (const char* expected : {"Menu", "Game", "Menu"}) {
-            QTest::keyClick(field, Qt::Key_Return);
+            QWidget* const list = QApplication::activePopupWidget();
+            QTest::keyClick(list ? list : field, Qt::Key_Return);
             QCOMPARE(bench.model.selectedState(), expected);
         }
+        QVERIFY(QTest::qWaitFor([] { return !QApplication::activePopupWidget(); }));
         QTest::keyClick(field, Qt::Key_Escape);
         QVERIFY(!bench.canvas->highlights().matches && bench.canvas->hasFocus());
     }
@@ -302,10 +246,10 @@ private slots:
     void picturesMakeAStoryboard() {
         Bench bench;
         bench.showMenus();
-        QVERIFY(!childNamed(bench.view, "Pictures")->isEnabled());
+        QVERIFY(!childNamed(bench.view, "Pictures")->isVisible());
         bench.game.wait(1).picture("Pause", 250, 10, 20);
         bench.update();
-        QTRY_VERIFY_WITH_TIMEOUT(childNamed(bench.view, "Pictures")->isEnabled(), kPatienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(childNamed(bench.view, "Pictures")->isVisible(), kPatienceMs);
         bench.press("Pictures");
         QVERIFY(bench.view.showsPictures());
         QCOMPARE(bench.canvas->grab().toImage().pixelColor(bench.at("Pause")), QColor(250, 10, 20));
@@ -338,6 +282,7 @@ private slots:
         for (const std::string& name : names)
             bench.game.switchBase(name).wait(1);
         bench.show();
+        bench.choose("graphAll");
         for (const std::string& name : names) {
             const QString shown = name.empty() ? "\"\"" : QString::fromStdString(name).replace('\n', "\\n");
             QVERIFY2(readAs(toolTipAt(bench.canvas, bench.at(name))).startsWith(shown + '\n'), name.c_str());

@@ -1,15 +1,18 @@
 #include "gui/panels/graph/graph_arranger.h"
 
+#include "gui/panels/graph/graph_camera.h"
+
 #include <QElapsedTimer>
 #include <QtConcurrentRun>
 
 namespace inspector {
 namespace {
 
-constexpr int kMoveMs = 320;
 /// Graphviz usually answers sooner, and then the graph moves once rather than twice.
 constexpr int kPatienceMs = 300;
 constexpr size_t kMostAnswers = 12;
+/// The names of a full graph are bold, so they bear a little less than kLegibleZoom.
+constexpr double kLegibleGraphZoom = 0.64;
 constexpr double kRememberedOpacity = 0.35;
 
 /// For two graphs of one shape.
@@ -19,24 +22,32 @@ bool differInTimesAlone(const Graph& a, const Graph& b) {
                std::tie(y.visits, y.colour, y.picture, y.status, y.finding);
     };
     const auto sameEdge = [](const GraphEdge& x, const GraphEdge& y) {
-        return std::tie(x.count, x.status, x.finding) == std::tie(y.count, y.status, y.finding);
+        return std::tie(x.count, x.status, x.finding, x.trigger) ==
+               std::tie(y.count, y.status, y.finding, y.trigger);
     };
     return std::ranges::equal(a.nodes, b.nodes, sameNode) && std::ranges::equal(a.edges, b.edges, sameEdge);
+}
+
+/// For two scenes of one shape: what the graph alone does not tell.
+bool haveSameMarks(const Scene& a, const Scene& b) {
+    const auto sameNode = [](const SceneNode& x, const SceneNode& y) {
+        return x.finding == y.finding && x.visited == y.visited;
+    };
+    return std::ranges::equal(a.nodes, b.nodes, sameNode) &&
+           std::ranges::equal(a.edges, b.edges, {}, &SceneEdge::label, &SceneEdge::label);
 }
 
 } // namespace
 
 GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
     m_worker.setMaxThreadCount(1);
-    m_move.setDuration(kMoveMs);
-    m_move.setEasingCurve(QEasingCurve::InOutCubic);
-    m_move.setStartValue(0.0);
-    m_move.setEndValue(1.0);
+    prepareMove(m_move);
     m_refreshTimer.setSingleShot(true);
     m_patience.setSingleShot(true);
     m_patience.setInterval(kPatienceMs);
     connect(&m_move, &QVariantAnimation::valueChanged, this, &GraphArranger::step);
     connect(&m_job, &QFutureWatcherBase::finished, this, &GraphArranger::takeLayout);
+    connect(&m_foldJob, &QFutureWatcherBase::finished, this, &GraphArranger::takeFolds);
     connect(&m_refreshTimer, &QTimer::timeout, this, &GraphArranger::refresh);
     connect(&m_patience, &QTimer::timeout, this, [this] {
         if (std::optional<Drawing> drawing = std::exchange(m_waiting, std::nullopt)) {
@@ -49,121 +60,170 @@ GraphArranger::GraphArranger(const ViewModel& model) : m_model(model) {
         if (!m_refreshTimer.isActive())
             m_refreshTimer.start();
     });
+    connect(&model, &ViewModel::machineChanged, this, [this] {
+        if (m_model.machineName() != m_focusedMachine)
+            m_contents.focus.reset();
+    });
+    connect(&model, &ViewModel::historyReplaced, this, &GraphArranger::refold);
     m_refreshTimer.start();
 }
 
-double GraphArranger::progress() const {
-    return m_move.state() == QAbstractAnimation::Running ? m_move.currentValue().toDouble() : 1;
+bool GraphArranger::isSettled() const {
+    return !m_refreshTimer.isActive() && !m_waiting && m_wanted == 0 && !m_folding && !isMoving();
 }
 
-bool GraphArranger::isSettled() const {
-    return !m_refreshTimer.isActive() && !m_waiting && m_wanted == 0 &&
-           m_move.state() != QAbstractAnimation::Running;
+void GraphArranger::setChoices(const GraphChoices& choices) {
+    m_contents.memory[m_model.machineName()].choices = choices;
+    m_sizes.clear();
+    m_foldsAreStale = true;
+    m_refreshTimer.start(0);
+    emit memoryChanged();
 }
 
 void GraphArranger::setShowsPictures(bool shown) {
-    m_pictures = shown;
+    m_contents.pictures = shown;
+    m_sizes.clear();
+    m_foldsAreStale = true;
+    m_refreshTimer.start(0);
+}
+
+void GraphArranger::setPlayed(bool played) {
+    if (std::exchange(m_contents.isPlayed, played) != played)
+        m_refreshTimer.start(0);
+}
+
+void GraphArranger::setFocus(std::optional<GraphFocus> focus) {
+    m_contents.focus = std::move(focus);
+    m_focusedMachine = m_model.machineName();
+    // Each focus begins fitted.
+    std::erase_if(m_folds,
+                  [this](const auto& entry) { return entry.first.focus && entry.first != subject(); });
+    m_refreshTimer.start(0);
+}
+
+void GraphArranger::setMemory(GraphMemory memory) {
+    m_contents.memory = std::move(memory);
+    m_move.stop();
+    m_start = m_layout;
+    retarget();
+    emit moveStarted(subject());
+    step();
     m_refreshTimer.start(0);
 }
 
 void GraphArranger::place(const std::string& state, QPointF centre) {
-    m_memory[m_shown.graph.machine].placed[state] = centre;
+    m_contents.memory[subject().machine].placedIn(subject().leftToRight)[state] = centre;
     m_move.stop();
     retarget();
     step();
 }
 
 PlacedPositions GraphArranger::positionsForExport() const {
-    const auto memory = m_memory.find(m_model.machineName());
-    PlacedPositions positions = memory == m_memory.end() ? PlacedPositions() : memory->second.placed;
+    const auto memory = m_contents.memory.find(m_model.machineName());
+    if (memory == m_contents.memory.end() || subject().focus)
+        return {};
+    PlacedPositions positions = subject().leftToRight ? memory->second.placedAcross : memory->second.placed;
     // An export knows nothing of earlier runs, so it would put the other states elsewhere than we do.
-    if (!positions.empty() && m_shown.graph.machine == m_model.machineName() &&
-        makeScene(m_model.graph(), {.pictures = m_pictures}).shape != m_shown.scene.shape) {
-        for (Index i = 0; i < m_shown.graph.nodes.size(); ++i)
-            positions.emplace(m_shown.graph.nodes[i].name, m_target.nodes[i].box.center());
+    if (!positions.empty() && subject().canBePlaced() && subject().machine == m_model.machineName() &&
+        makeScene(m_model.graph(), options()).shape != scene().shape) {
+        for (Index i = 0; i < graph().nodes.size(); ++i)
+            positions.emplace(graph().nodes[i].name, m_target.nodes[i].box.center());
     }
     return positions;
 }
 
 void GraphArranger::tidy() {
-    m_memory.erase(m_model.machineName());
+    const std::string& machine = m_model.machineName();
+    m_contents.memory[machine] = {.choices = m_contents.choicesOf(machine)};
+    m_folds.erase(subject());
+    m_foldsAreStale = true;
     m_answers.clear();
+    m_sizes.clear();
     refresh();
     if (!m_waiting) {
-        if (m_wanted == 0 && !m_problem.isEmpty())
+        if (m_wanted == 0 && !problem().isEmpty())
             startLayout(m_shown.scene);
         show(m_shown, m_base);
     }
     emit memoryChanged();
 }
 
-void GraphArranger::setMemory(GraphMemory memory) {
-    m_memory = std::move(memory);
-    m_move.stop();
-    retarget();
-    emit moveStarted(false);
-    step();
-    m_refreshTimer.start(0);
-}
-
-GraphArranger::Drawing GraphArranger::currentDrawing() {
-    const Graph& graph = m_model.graph();
-    if (!m_model.comparison().empty() || graph.runs != 1)
-        return {graph, makeScene(graph, {.pictures = m_pictures})};
-    MachineMemory& memory = m_memory[graph.machine];
-    const bool learnt = rememberGraph(memory, graph);
-    Drawing drawing{withRemembered(graph, memory), {}};
-    drawing.scene = makeScene(drawing.graph, {.pictures = m_pictures});
-    for (Index i = 0; i < memory.states.size() && i < drawing.graph.nodes.size(); ++i) {
-        if (drawing.graph.nodes[i].visits == 0)
-            drawing.scene.nodes[i].caption = tr("not in this run");
-    }
-    if (learnt)
-        emit memoryChanged();
-    return drawing;
+bool GraphArranger::isLegible(const Subject& subject, size_t states) const {
+    const auto known = m_sizes.find(subject);
+    // One that the user has zoomed or moved is theirs. A big one takes too long to lay out both ways.
+    if (known == m_sizes.end() || known->second.second > states || states > kMostStatesInPlayOrder ||
+        !isFitted(subject) || m_room.isEmpty())
+        return true;
+    return fittedCamera({{}, known->second.first}, m_room).zoom >= kLegibleGraphZoom;
 }
 
 void GraphArranger::refresh() {
     QElapsedTimer spent;
     spent.start();
     m_refreshTimer.stop();
-    Drawing drawing = currentDrawing();
+    if (m_contents.learn(m_model))
+        emit memoryChanged();
+    Drawing drawing = m_contents.drawingOf(m_model, std::bind_front(&GraphArranger::isLegible, this));
+    if (applyFolds(drawing)) {
+        completeScene(drawing);
+        arrange(std::move(drawing));
+    } else {
+        cancelLayout();
+        m_waiting.reset();
+    }
+    // However large the graph, and however often it changes, it takes a fifth of the UI thread at most.
+    m_refreshTimer.setInterval(static_cast<int>(std::min<qint64>(spent.elapsed() * 4, 1000)));
+}
+
+void GraphArranger::arrange(Drawing drawing) {
     const uint64_t shape = drawing.scene.shape;
-    const bool sameMachine = drawing.graph.machine == m_shown.graph.machine;
+    const bool needsGraphviz = drawing.scene.form == Scene::Form::Graph;
     const auto answer = std::ranges::find(m_answers, shape, &Layout::shape);
     if (m_wanted != shape)
         cancelLayout();
     m_waiting.reset();
 
-    if (shape == m_shown.scene.shape && sameMachine) {
-        const Drawing old = std::exchange(m_shown, std::move(drawing));
-        if (answer == m_answers.end() && m_problem.isEmpty())
-            startLayout(m_shown.scene);
-        if (differInTimesAlone(old.graph, m_shown.graph)) {
-            for (Index i = 0; i < old.scene.nodes.size(); ++i) {
-                const SceneNode& node = m_shown.scene.nodes[i];
-                if (node.caption != old.scene.nodes[i].caption || node.note != old.scene.nodes[i].note)
-                    emit nodeChanged(i);
-            }
-        } else {
-            emit sceneChanged();
-            step();
-        }
+    if (shape == scene().shape && drawing.subject == subject()) {
+        if (needsGraphviz && answer == m_answers.end() && m_problem.isEmpty())
+            startLayout(drawing.scene);
+        updateInPlace(std::move(drawing));
+    } else if (!needsGraphviz) {
+        Layout layout = layOut(drawing.scene);
+        const bool resized = !m_foldsAreFresh && layout.bounds().size() != m_base.bounds().size();
+        show(std::move(drawing), std::move(layout));
+        if (resized)
+            refold();
     } else if (answer != m_answers.end()) {
+        m_sizes[drawing.subject] = {answer->bounds().size(), drawing.graph.nodes.size()};
         show(std::move(drawing), *answer);
+        if (!isLegible(subject(), graph().nodes.size()))
+            m_refreshTimer.start(0);
     } else {
         startLayout(drawing.scene);
-        if (sameMachine && shape != 0 && !m_shown.scene.nodes.empty()) {
+        if (drawing.subject.machine == subject().machine && shape != 0 && !scene().nodes.empty()) {
             m_waiting = std::move(drawing);
             if (!m_patience.isActive())
                 m_patience.start();
         } else {
-            Layout rows = layOutInRows(drawing.scene);
+            Layout rows = layOut(drawing.scene);
             show(std::move(drawing), std::move(rows));
         }
     }
-    // However large the graph, and however often it changes, it takes a fifth of the UI thread at most.
-    m_refreshTimer.setInterval(static_cast<int>(std::min<qint64>(spent.elapsed() * 4, 1000)));
+}
+
+void GraphArranger::updateInPlace(Drawing drawing) {
+    const Drawing old = std::exchange(m_shown, std::move(drawing));
+    if (!differInTimesAlone(old.graph, graph()) || !haveSameMarks(old.scene, scene())) {
+        emit sceneChanged();
+        step();
+        return;
+    }
+    for (Index i = 0; i < old.scene.nodes.size(); ++i) {
+        const SceneNode& node = scene().nodes[i];
+        if ((!node.compact && node.caption != old.scene.nodes[i].caption) ||
+            node.note != old.scene.nodes[i].note)
+            emit nodeChanged(i);
+    }
 }
 
 void GraphArranger::startLayout(const Scene& scene) {
@@ -191,19 +251,25 @@ void GraphArranger::takeLayout() {
     m_wanted = 0;
     m_problem = result ? QString() : QString::fromStdString(result.error());
     Drawing drawing = std::exchange(m_waiting, std::nullopt).value_or(m_shown);
-    Layout base = result ? *result : layOutInRows(drawing.scene);
+    Layout base = result ? *result : layOut(drawing.scene);
     if (result) {
         if (m_answers.size() == kMostAnswers)
             m_answers.erase(m_answers.begin());
         m_answers.push_back(base);
     }
-    show(std::move(drawing), std::move(base));
+    m_sizes[drawing.subject] = {base.bounds().size(), drawing.graph.nodes.size()};
+    const auto judge = std::bind_front(&GraphArranger::isLegible, this);
+    if (judge(drawing.subject, drawing.graph.nodes.size()) ||
+        m_contents.drawingOf(m_model, judge).subject == drawing.subject)
+        show(std::move(drawing), std::move(base));
+    else
+        refresh();
 }
 
 /// The states that are on screen stay where they are, and new ones line up under them.
 Layout GraphArranger::provisionalLayout(const Scene& scene) const {
-    if (scene.big)
-        return layOutInRows(scene);
+    if (scene.big || m_shown.scene.form != scene.form || m_shown.scene.leftToRight != scene.leftToRight)
+        return layOut(scene);
     PlacedPositions positions;
     QPointF next(0, m_base.bounds().bottom() + 60);
     for (const SceneNode& node : scene.nodes) {
@@ -211,15 +277,18 @@ Layout GraphArranger::provisionalLayout(const Scene& scene) const {
             continue;
         const Index known = m_shown.scene.findState(node.name);
         if (known != kNone && m_shown.scene.nodes[known].size != node.size)
-            return layOutInRows(scene);
+            return layOut(scene);
         positions[node.name] = known == kNone ? next : m_base.nodes[known].box.center();
         next.rx() += known == kNone ? node.size.width() + 60 : 0;
     }
-    return withPlaced(scene, layOutInRows(scene), positions);
+    return withPlaced(scene, layOut(scene), positions);
 }
 
 void GraphArranger::show(Drawing drawing, Layout base) {
-    const bool otherMachine = drawing.graph.machine != m_shown.graph.machine || m_shown.scene.nodes.empty();
+    const Subject before = subject();
+    // A big graph is painted too slowly for a move to look like one.
+    const bool moves = drawing.subject.game == before.game && drawing.subject.machine == before.machine &&
+                       !scene().nodes.empty() && !scene().big && !drawing.scene.big;
     m_patience.stop();
     m_move.stop();
     m_start = std::move(m_layout);
@@ -227,22 +296,23 @@ void GraphArranger::show(Drawing drawing, Layout base) {
     m_base = std::move(base);
     retarget();
     m_layout = m_target;
-    emit sceneChanged();
-    emit moveStarted(otherMachine);
-    // A big graph is painted too slowly for a move to look like one.
-    if (!otherMachine && !m_shown.scene.big)
+    if (moves)
         m_move.start();
+    emit sceneChanged();
+    emit moveStarted(before);
     step();
 }
 
 void GraphArranger::retarget() {
-    const auto memory = m_memory.find(m_shown.graph.machine);
-    m_target = memory == m_memory.end() ? m_base : withPlaced(m_shown.scene, m_base, memory->second.placed);
+    const auto memory = m_contents.memory.find(subject().machine);
+    m_target = memory == m_contents.memory.end() || !subject().canBePlaced()
+                   ? m_base
+                   : withPlaced(scene(), m_base, memory->second.placedIn(subject().leftToRight));
 }
 
 void GraphArranger::step() {
-    m_layout = interpolate(m_start, m_target, progress());
-    for (Index i = 0; i < m_layout.edges.size(); ++i) {
+    m_layout = interpolate(m_start, m_target, isMoving() ? m_move.currentValue().toDouble() : 1);
+    for (Index i = 0; i < m_layout.edges.size() && m_shown.remembered > 0; ++i) {
         const SceneEdge& edge = m_shown.scene.edges[i];
         if (isOnlyRemembered(m_shown.graph.edges[edge.edge]) &&
             (edge.pop == kNone || isOnlyRemembered(m_shown.graph.edges[edge.pop])))

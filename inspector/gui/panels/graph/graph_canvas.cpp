@@ -1,7 +1,6 @@
-// The diagram itself: its camera and its painting. graph_canvas_input.cpp has the mouse and the keys.
+// The diagram itself: what is lit, and its painting. The other graph_canvas files have its camera and input.
 #include "gui/panels/graph/graph_canvas.h"
 
-#include "gui/panels/graph/graph_highlights.h"
 #include "gui/widgets/styled_text.h"
 
 #include <QElapsedTimer>
@@ -9,13 +8,21 @@
 #include <QPainter>
 
 namespace inspector {
+namespace {
 
-constexpr double kLeastZoom = 0.005;
-constexpr double kMostZoom = 6;
-/// Fitting enlarges a small graph no further than this.
-constexpr double kMostFittedZoom = 1.15;
-constexpr double kLegibleZoom = 0.7;
 constexpr double kMargin = 10;
+/// A letter or two match nearly everything, and unfolding all that would help nobody.
+constexpr size_t kMostMatchesRevealed = 12;
+
+std::vector<Index> keysOf(const std::map<Index, std::set<std::string>>& marks) {
+    std::vector<Index> keys;
+    keys.reserve(marks.size());
+    for (const auto& [key, conditions] : marks)
+        keys.push_back(key);
+    return keys;
+}
+
+} // namespace
 
 GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), m_search(model) {
     setFocusPolicy(Qt::StrongFocus);
@@ -23,41 +30,55 @@ GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), 
     setAttribute(Qt::WA_OpaquePaintEvent);
     setAccessibleName(tr("Graph of states"));
     m_countTimer.setSingleShot(true);
+    m_followTimer.setSingleShot(true);
     connect(&m_countTimer, &QTimer::timeout, this, &GraphCanvas::countInstances);
+    connect(&m_followTimer, &QTimer::timeout, this, &GraphCanvas::follow);
+    connect(&m_camera, &GraphCamera::moved, this, qOverload<>(&QWidget::update));
+    connect(&m_camera, &GraphCamera::moved, this, &GraphCanvas::viewChanged);
     connect(&m_arranger, &GraphArranger::changed, this, qOverload<>(&QWidget::update));
     connect(&m_arranger, &GraphArranger::nodeChanged, this, [this](Index node) {
         update(transform().mapRect(m_arranger.layout().nodes[node].box).toAlignedRect());
     });
     connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
     connect(&m_arranger, &GraphArranger::memoryChanged, this, &GraphCanvas::memoryChanged);
-    connect(&m_arranger, &GraphArranger::moveStarted, this, [this](bool otherMachine) {
-        m_fitted = m_fitted || otherMachine;
+    connect(&m_arranger, &GraphArranger::moveStarted, this, [this](const Subject& before) {
         m_highlights.hovered = {};
-        m_highlights.instances.clear();
-        m_cameraStart = m_cameraPainted;
-        if (m_fitted)
-            m_camera = fittedCamera();
+        if (m_highlights.instances.size() != m_arranger.scene().nodes.size() ||
+            before != m_arranger.subject())
+            m_highlights.instances.clear();
+        markBreakpoints();
+        followLayout(before);
     });
     connect(&model, &ViewModel::themeChanged, this, qOverload<>(&QWidget::update));
-    connect(&model, &ViewModel::machineChanged, this, &GraphCanvas::markStale);
     connect(&model, &ViewModel::selectionChanged, this, &GraphCanvas::markStale);
     connect(&model, &ViewModel::cursorTransitionChanged, this, &GraphCanvas::markStale);
     connect(&model, &ViewModel::historyExtended, this, [this] {
-        // Instances open and close with no transition.
-        if (m_model.isFollowing() && hasSeveralInstances(m_model))
+        // Instances open and close with no transition, and the machines inside states have their own.
+        if (m_model.isFollowing() && (hasSeveralInstances(m_model) || !m_arranger.options().inner.empty()))
             markStale();
     });
-    connect(&model, &ViewModel::cursorMoved, this, [this] {
+    const auto followAgain = [this] {
+        m_follows = true;
+        markStale();
+    };
+    connect(&model, &ViewModel::cursorMoved, this, [this, followAgain] {
         if (!m_model.isFollowing())
-            markStale();
+            followAgain();
     });
-    connect(&model, &ViewModel::followingChanged, this, &GraphCanvas::markStale);
+    connect(&model, &ViewModel::followingChanged, this, followAgain);
+    connect(&model, &ViewModel::machineChanged, this, &GraphCanvas::markStale);
+}
+
+bool GraphCanvas::isSettled() const {
+    return m_arranger.isSettled() && !m_camera.isMoving() && !m_followTimer.isActive();
 }
 
 void GraphCanvas::markStale() {
     m_highlightsStale = true;
-    if (!m_countTimer.isActive())
-        m_countTimer.start();
+    for (QTimer* timer : {&m_countTimer, &m_followTimer}) {
+        if (!timer->isActive())
+            timer->start();
+    }
     update();
 }
 
@@ -65,12 +86,30 @@ void GraphCanvas::countInstances() {
     QElapsedTimer spent;
     spent.start();
     std::vector<Index> instances;
-    if (m_arranger.graph().machine == m_model.machineName())
-        instances = instancesAt(m_model, m_arranger.scene());
+    if (showsSelectedMachine())
+        instances = instanceBadgesAt(m_model, m_arranger.scene());
     if (instances != m_highlights.instances)
         update();
     m_highlights.instances = std::move(instances);
     m_countTimer.setInterval(static_cast<int>(std::min<qint64>(spent.elapsed() * 8, 1000)));
+}
+
+void GraphCanvas::setBreakpoints(const std::vector<ListedBreakpoint>& listed) {
+    std::vector<Breakpoint> breakpoints;
+    for (const ListedBreakpoint& each : listed) {
+        if (each.enabled)
+            breakpoints.push_back(each.breakpoint);
+    }
+    if (breakpoints == m_breakpoints)
+        return;
+    m_breakpoints = std::move(breakpoints);
+    markBreakpoints();
+}
+
+void GraphCanvas::markBreakpoints() {
+    m_marks = marksOf(m_breakpoints, m_arranger.graph(), m_arranger.scene());
+    m_highlightsStale = true;
+    update();
 }
 
 const Highlights& GraphCanvas::highlights() {
@@ -79,109 +118,58 @@ const Highlights& GraphCanvas::highlights() {
             std::exchange(m_highlights, highlightsAt(m_model, m_arranger.graph(), m_arranger.scene()));
         m_highlights.hovered = old.hovered;
         m_highlights.instances = std::move(old.instances);
+        m_highlights.breakNodes = keysOf(m_marks.nodes);
+        m_highlights.breakEdges = keysOf(m_marks.edges);
         if (!m_findText.isEmpty())
             m_highlights.matches = matches();
     }
     return m_highlights;
 }
 
-GraphCanvas::Camera GraphCanvas::camera() const {
-    const double done = m_arranger.progress();
-    return {m_cameraStart.centre * (1 - done) + m_camera.centre * done,
-            m_cameraStart.zoom * (1 - done) + m_camera.zoom * done};
+Index GraphCanvas::currentNode() {
+    return highlights().stack.empty() ? kNone : highlights().stack.back();
 }
 
-QTransform GraphCanvas::transformOf(const Camera& camera) const {
-    QTransform transform;
-    transform.translate(width() / 2.0, height() / 2.0);
-    transform.scale(camera.zoom, camera.zoom);
-    return transform.translate(-camera.centre.x(), -camera.centre.y());
-}
-
-QRectF GraphCanvas::legendBox() const {
-    const QSizeF size = legendSize(m_arranger.scene());
-    if (size.width() > width() / 2.0 || size.height() > height() / 2.0)
-        return {};
-    return {QPointF(width() - size.width() - 6, height() - size.height() - 6), size};
-}
-
-GraphCanvas::Camera GraphCanvas::fittedCamera() const {
-    const Layout& layout = m_arranger.target();
-    const QRectF bounds = layout.bounds();
-    if (bounds.isEmpty())
-        return {};
-    const auto into = [&](const QRectF& room) {
-        const double zoom =
-            std::clamp(std::min(room.width() / bounds.width(), room.height() / bounds.height()), kLeastZoom,
-                       kMostFittedZoom);
-        return Camera{bounds.center() - (room.center() - QRectF(rect()).center()) / zoom, zoom};
-    };
-    const QRectF room = QRectF(rect()).adjusted(kMargin, m_topRoom, -kMargin, -kMargin);
-    const QRectF legend = legendBox();
-    const QRectF covered = transformOf(into(room)).inverted().mapRect(legend);
-    const auto hidesNode = [&](const NodePlace& node) { return node.box.intersects(covered); };
-    const auto hidesEdge = [&](const EdgePlace& edge) {
-        return (edge.route.boundingRect() | edge.label).intersects(covered);
-    };
-    if (std::ranges::none_of(layout.nodes, hidesNode) && std::ranges::none_of(layout.edges, hidesEdge))
-        return into(room);
-    const Camera beside = into(room.adjusted(0, 0, -legend.width(), 0));
-    const Camera above = into(room.adjusted(0, 0, 0, -legend.height()));
-    return beside.zoom > above.zoom ? beside : above;
-}
-
-void GraphCanvas::setCamera(Camera camera) {
-    m_cameraStart = m_cameraPainted = m_camera = camera;
-    m_fitted = false;
-    update();
-}
-
-void GraphCanvas::fit() {
-    setCamera(fittedCamera());
-    m_fitted = true;
-}
-
-void GraphCanvas::zoomBy(double factor, std::optional<QPointF> anchor) {
-    const Camera old = camera();
-    const QPointF offset = anchor ? *anchor - QRectF(rect()).center() : QPointF();
-    const double zoom =
-        std::clamp(old.zoom * factor, std::min({old.zoom, fittedCamera().zoom / 2, 0.25}), kMostZoom);
-    setCamera({old.centre + offset / old.zoom - offset / zoom, zoom});
-}
-
-void GraphCanvas::panBy(QPointF pixels) {
-    const Camera old = camera();
-    setCamera({old.centre - pixels / old.zoom, old.zoom});
-}
-
-void GraphCanvas::reveal(Hit hit, bool legibly) {
-    const Layout& layout = m_arranger.target();
-    const QRectF box = hit.node != kNone
-                           ? layout.nodes[hit.node].box
-                           : QRectF(layout.edges[hit.edge].route.boundingRect().center(), QSizeF(1, 1));
-    const double zoom = legibly && m_camera.zoom < kLegibleZoom / 2 ? kLegibleZoom : m_camera.zoom;
-    if (zoom != m_camera.zoom ||
-        !QRectF(rect().adjusted(0, m_topRoom, 0, 0)).contains(transformOf(m_camera).mapRect(box)))
-        setCamera({box.center(), zoom});
-}
-
+/// The best first: the very name, then short names that begin so, that hold it, and last whole names.
 std::vector<Index> GraphCanvas::matches() const {
-    std::vector<Index> found;
+    std::multimap<int, Index> ranked;
     const std::vector<GraphNode>& nodes = m_arranger.graph().nodes;
     for (Index i = 0; i < nodes.size() && !m_findText.isEmpty(); ++i) {
-        if (QString::fromStdString(nodes[i].name).contains(m_findText, Qt::CaseInsensitive))
-            found.push_back(i);
+        const QString name = QString::fromStdString(nodes[i].name);
+        if (!name.contains(m_findText, Qt::CaseInsensitive))
+            continue;
+        const QString shortName = QString::fromStdString(nodes[i].shortName);
+        const qsizetype at = shortName.indexOf(m_findText, 0, Qt::CaseInsensitive);
+        const bool isExact = name == m_findText || (at == 0 && shortName.size() == m_findText.size());
+        ranked.emplace(isExact ? 0 : at == 0 ? 1 : at > 0 ? 2 : 3, i);
     }
+    std::vector<Index> found;
+    found.reserve(ranked.size());
+    for (const auto& [rank, node] : ranked)
+        found.push_back(node);
     return found;
 }
 
-int GraphCanvas::find(const QString& text) {
-    const bool isNew = std::exchange(m_findText, text) != text;
-    const std::vector<Index> found = matches();
-    if (isNew && !found.empty())
-        reveal({.node = found.front()}, found.size() == 1);
+void GraphCanvas::find(const QString& text) {
+    if (text == m_findText)
+        return;
+    if (std::exchange(m_findText, text).isEmpty())
+        m_wasFittedBeforeFinding = m_arranger.isFitted();
+    std::vector<std::string> names;
+    for (const Index node : matches()) {
+        if (names.size() < kMostMatchesRevealed)
+            names.push_back(m_arranger.graph().nodes[node].name);
+    }
+    // What the search has led to stays in sight when it ends.
+    const std::optional<std::string> selected = m_model.selectedState();
+    if (text.isEmpty() && selected)
+        m_arranger.unfoldTowards(*selected);
+    m_arranger.holdInSight(names);
     markStale();
-    return static_cast<int>(found.size());
+    if (const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]); first != kNone)
+        reveal(m_arranger.target().nodes[first].box, names.size() == 1);
+    else if (text.isEmpty() && !selected && m_wasFittedBeforeFinding)
+        fit();
 }
 
 void GraphCanvas::paintEvent(QPaintEvent* event) {
@@ -189,32 +177,24 @@ void GraphCanvas::paintEvent(QPaintEvent* event) {
     const Scene& scene = m_arranger.scene();
     QPainter painter(this);
     painter.fillRect(event->rect(), theme.canvas);
-    m_cameraPainted = camera();
-    painter.save();
-    painter.setTransform(transform());
-    paintDiagram(painter, scene, m_arranger.layout(), theme, highlights(),
-                 transform().inverted().mapRect(QRectF(event->rect())));
-    painter.restore();
-
-    const QRectF legend = legendBox();
-    if (legend.intersects(event->rect()))
-        paintLegend(painter, scene, theme, legend.topLeft());
+    if (const QRectF area = room().intersected(event->rect()); !area.isEmpty()) {
+        painter.save();
+        painter.setClipRect(area);
+        painter.setTransform(transform());
+        paintDiagram(painter, scene, m_arranger.layout(), theme, highlights(), seen());
+        painter.restore();
+    }
     painter.setFont(font());
     painter.setPen(theme.mutedText);
-    if (scene.nodes.empty())
-        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
+    if (scene.nodes.empty() && m_model.graph().nodes.empty())
+        painter.drawText(room(), Qt::AlignCenter | Qt::TextWordWrap,
                          tr("States appear here as the game enters them"));
     painter.setFont(scaledFont(font(), 0.9));
     painter.setPen(theme.warning);
-    painter.drawText(QRectF(rect()).adjusted(kMargin, 0, -legend.width() - 2 * kMargin, -kMargin),
-                     Qt::AlignBottom | Qt::TextWordWrap, m_arranger.problem());
+    painter.drawText(room().adjusted(kMargin, 0, -kMargin, 0), Qt::AlignBottom | Qt::TextWordWrap,
+                     m_arranger.problem());
     if (hasFocus())
         painter.fillRect(0, 0, width(), 1, theme.link);
-}
-
-void GraphCanvas::resizeEvent(QResizeEvent*) {
-    if (m_fitted)
-        fit();
 }
 
 } // namespace inspector

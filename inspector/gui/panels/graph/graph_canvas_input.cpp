@@ -1,8 +1,9 @@
 // What the mouse and the keys do on the diagram.
 #include "gui/panels/graph/graph_canvas.h"
 
-#include "gui/panels/graph/graph_highlights.h"
+#include "gui/panels/graph/graph_tooltips.h"
 #include "gui/widgets/styled_text.h"
+#include "words/labels.h"
 
 #include <QApplication>
 #include <QContextMenuEvent>
@@ -18,19 +19,36 @@ constexpr double kPanStep = 60;
 constexpr double kPlaceStep = 16;
 
 /// The state that lies most nearly in a direction from another; kNone if none lies that way.
-Index neighbourOf(const Layout& layout, Index states, Index from, QPointF direction) {
+Index neighbourOf(const Scene& scene, const Layout& layout, Index from, QPointF direction) {
+    // A box stands where its heading is.
+    const auto placeOf = [&](Index node) {
+        const QRectF& box = layout.nodes[node].box;
+        return scene.nodes[node].isBox ? box.topLeft() : box.center();
+    };
     Index best = kNone;
     double bestCost = 0;
-    for (Index i = 0; i < states; ++i) {
-        const QPointF offset = layout.nodes[i].box.center() - layout.nodes[from].box.center();
+    for (const Index i : scene.order) {
+        const QPointF offset = placeOf(i) - placeOf(from);
         const double along = QPointF::dotProduct(offset, direction);
         const double cost = along + 2 * (offset - direction * along).manhattanLength();
-        if (along > kPlaceStep && (best == kNone || cost < bestCost)) {
+        if (scene.nodes[i].isState() && along > kPlaceStep && (best == kNone || cost < bestCost)) {
             best = i;
             bestCost = cost;
         }
     }
     return best;
+}
+
+/// In the map, Left and Right go along the tree; kNone where it has no such step.
+Index relativeOf(const Scene& scene, Index from, QPointF direction) {
+    if (scene.form != Scene::Form::Map || direction.x() == 0)
+        return kNone;
+    if (direction.x() < 0)
+        return scene.nodes[from].parent;
+    const auto child = std::ranges::find_if(scene.order, [&](Index node) {
+        return scene.nodes[node].parent == from && scene.nodes[node].isState();
+    });
+    return child == scene.order.end() ? kNone : *child;
 }
 
 /// The item after or before `current`, going round at the ends; the first or last if `current` is not there.
@@ -43,19 +61,19 @@ Index nextAmong(std::vector<Index> items, Index current, bool backwards) {
 
 } // namespace
 
-Hit GraphCanvas::hitAt(QPointF point) const {
+Hit GraphCanvas::hitAt(QPointF point) {
     // For a moment after another machine is selected, what is on screen is not that machine's.
-    if (m_arranger.graph().machine != m_model.machineName())
+    if (!showsSelectedMachine() || !room().contains(point))
         return {};
     return hitTest(m_arranger.scene(), m_arranger.layout(), transform().inverted().map(point),
-                   6 / camera().zoom);
+                   6 / m_camera.now().zoom, highlights().selected);
 }
 
 void GraphCanvas::hover(Hit hit) {
     if (std::exchange(m_highlights.hovered, hit) != hit)
         update();
-    setCursor(hit.edge != kNone || hit.node < m_arranger.graph().nodes.size() ? Qt::PointingHandCursor
-                                                                              : Qt::ArrowCursor);
+    const bool isMarker = hit.node != kNone && m_arranger.scene().nodes[hit.node].isMarker();
+    setCursor(hit && !isMarker ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 
 void GraphCanvas::select(Hit hit) {
@@ -77,9 +95,19 @@ void GraphCanvas::select(Hit hit) {
     }
 }
 
-void GraphCanvas::selectAndReveal(Hit hit) {
-    select(hit);
-    reveal(hit, hit.node != kNone);
+void GraphCanvas::click(Hit hit, bool shifted) {
+    // A copy, because the scene may change.
+    const SceneNode node = hit.node == kNone ? SceneNode() : m_arranger.scene().nodes[hit.node];
+    if (hit.handle) {
+        toggleFold(node.name);
+    } else if (node.isInner()) {
+        m_model.selectMachine(node.machine);
+        if (node.role == SceneNode::Role::InnerState)
+            m_model.selectState(node.name);
+    } else {
+        select(hit);
+        visitSelection(shifted);
+    }
 }
 
 void GraphCanvas::visitSelection(bool backwards) {
@@ -87,14 +115,18 @@ void GraphCanvas::visitSelection(bool backwards) {
         m_search.findVisit(*state, backwards);
     else if (const auto& edge = m_model.selectedEdge())
         m_search.findEdge(*edge, backwards);
+    else
+        return;
+    // What was clicked must stay under the pointer for the next click.
+    judgeFollowing();
 }
 
 bool GraphCanvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(),
-                           toolTipOf(hitAt(help->pos()), m_model, m_arranger.graph(), m_arranger.scene()),
-                           this);
+        QToolTip::showText(
+            help->globalPos(),
+            toolTipOf(hitAt(help->pos()), m_model, m_arranger.graph(), m_arranger.scene(), m_marks), this);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -112,7 +144,8 @@ void GraphCanvas::mousePressEvent(QMouseEvent* event) {
         return;
     Press press{event->position()};
     const Hit hit = hitAt(press.at);
-    if (event->button() == Qt::LeftButton && hit.node < m_arranger.graph().nodes.size()) {
+    if (event->button() == Qt::LeftButton && m_arranger.subject().canBePlaced() &&
+        hit.node < m_arranger.graph().nodes.size()) {
         press.state = m_arranger.graph().nodes[hit.node].name;
         press.offset =
             m_arranger.layout().nodes[hit.node].box.center() - transform().inverted().map(press.at);
@@ -133,7 +166,7 @@ void GraphCanvas::mouseMoveEvent(QMouseEvent* event) {
         return;
     setCursor(Qt::ClosedHandCursor);
     if (press.state) {
-        setCamera(camera());
+        moveByHand(m_camera.now());
         m_arranger.place(*press.state, transform().inverted().map(point) + press.offset);
     } else {
         panBy(point - std::exchange(press.at, point));
@@ -147,11 +180,12 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
     const Hit hit = hitAt(event->position());
     hover(hit);
     if (press->dragging && press->state) {
+        judgeFollowing();
         emit memoryChanged();
     } else if (!press->dragging && event->button() == Qt::LeftButton) {
-        select(hit);
-        visitSelection(event->modifiers() & Qt::ShiftModifier);
+        click(hit, event->modifiers() & Qt::ShiftModifier);
     }
+    m_followTimer.start();
 }
 
 void GraphCanvas::wheelEvent(QWheelEvent* event) {
@@ -163,34 +197,50 @@ void GraphCanvas::wheelEvent(QWheelEvent* event) {
 }
 
 void GraphCanvas::pressArrow(QPointF direction, Qt::KeyboardModifiers modifiers) {
-    const Graph& graph = m_arranger.graph();
+    const Scene& scene = m_arranger.scene();
     const Hit selected = highlights().selected;
+    const Index from = scene.standIn(selected.node);
     if (modifiers & Qt::ShiftModifier) {
         panBy(-direction * kPanStep);
     } else if (modifiers & Qt::ControlModifier) {
-        if (selected.node == kNone)
+        if (from == kNone || !m_arranger.subject().canBePlaced())
             return;
-        setCamera(camera());
-        m_arranger.place(graph.nodes[selected.node].name,
-                         m_arranger.target().nodes[selected.node].box.center() + direction * kPlaceStep);
-        reveal(selected, false);
+        moveByHand(m_camera.now());
+        m_arranger.place(scene.nodes[from].name,
+                         m_arranger.target().nodes[from].box.center() + direction * kPlaceStep);
+        reveal(m_arranger.target().nodes[from].box, false);
         emit memoryChanged();
-    } else if (!graph.nodes.empty()) {
-        const Index top = highlights().stack.empty() ? kNone : highlights().stack.back();
-        const Index next = selected.node != kNone   ? neighbourOf(m_arranger.target(), graph.nodes.size(),
-                                                                  selected.node, direction)
-                           : selected.edge != kNone ? m_arranger.scene().edges[selected.edge].to
-                           : top != kNone           ? top
-                                                    : 0;
-        if (next < graph.nodes.size())
-            selectAndReveal({.node = next});
+    } else if (from != kNone && scene.form == Scene::Form::Map && scene.nodes[from].folded &&
+               direction.x() > 0) {
+        foldSelection();
+    } else {
+        Index next = selected.edge != kNone ? scene.edges[selected.edge].to : currentNode();
+        if (from != kNone)
+            next = relativeOf(scene, from, direction);
+        if (next == kNone)
+            next = from == kNone ? 0 : neighbourOf(scene, m_arranger.target(), from, direction);
+        if (next < m_arranger.graph().nodes.size())
+            selectAndReveal(std::string(scene.nodes[next].name));
+    }
+}
+
+/// A state that has nothing to fold gives way to the one that it is in.
+void GraphCanvas::foldSelection() {
+    const Scene& scene = m_arranger.scene();
+    Index node =
+        scene.standIn(highlights().selected.node == kNone ? currentNode() : highlights().selected.node);
+    if (node != kNone && scene.nodes[node].descendants == 0)
+        node = scene.nodes[node].parent;
+    if (node != kNone) {
+        select({.node = node});
+        toggleFold(std::string(scene.nodes[node].name));
     }
 }
 
 void GraphCanvas::selectNextEdge(bool backwards) {
     const Scene& scene = m_arranger.scene();
     const Hit selected = highlights().selected;
-    const Index node = selected.node != kNone ? selected.node : selected ? scene.findState(m_edgesOf) : kNone;
+    const Index node = scene.standIn(selected.edge != kNone ? scene.findState(m_edgesOf) : selected.node);
     if (selected.node != kNone)
         m_edgesOf = scene.nodes[node].name;
     std::vector<Index> edges;
@@ -198,13 +248,17 @@ void GraphCanvas::selectNextEdge(bool backwards) {
         if (node == kNone || scene.edges[i].from == node || scene.edges[i].to == node)
             edges.push_back(i);
     }
-    if (!edges.empty())
-        selectAndReveal({.edge = nextAmong(edges, selected.edge, backwards)});
+    if (edges.empty())
+        return;
+    const Index next = nextAmong(edges, selected.edge, backwards);
+    select({.edge = next});
+    reveal({m_arranger.target().edges[next].route.boundingRect().center(), QSizeF(1, 1)}, false);
 }
 
 void GraphCanvas::selectMatch(bool backwards) {
     if (const std::vector<Index> found = matches(); !found.empty())
-        selectAndReveal({.node = nextAmong(found, highlights().selected.node, backwards)});
+        selectAndReveal(std::string(
+            m_arranger.graph().nodes[nextAmong(found, highlights().selected.node, backwards)].name));
 }
 
 void GraphCanvas::keyPressEvent(QKeyEvent* event) {
@@ -223,8 +277,10 @@ void GraphCanvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
         return visitSelection(shifted);
+    case Qt::Key_Space:
+        return foldSelection();
     case Qt::Key_Escape:
-        return select({});
+        return m_arranger.subject().focus ? m_arranger.setFocus({}) : select({});
     case Qt::Key_Plus:
     case Qt::Key_Equal:
         return zoomBy(kZoomStep);
@@ -240,21 +296,29 @@ void GraphCanvas::keyPressEvent(QKeyEvent* event) {
 void GraphCanvas::contextMenuEvent(QContextMenuEvent* event) {
     const bool byMouse = event->reason() == QContextMenuEvent::Mouse;
     const Hit hit = byMouse ? hitAt(event->pos()) : highlights().selected;
-    if (!hit)
-        return;
-    const Layout& layout = m_arranger.layout();
-    const QRectF box =
-        hit.node != kNone ? layout.nodes[hit.node].box : layout.edges[hit.edge].route.boundingRect();
+    const Scene& scene = m_arranger.scene();
+    const Graph& graph = m_arranger.graph();
+    const QRectF box = hit.node != kNone   ? m_arranger.layout().nodes[hit.node].box
+                       : hit.edge != kNone ? m_arranger.layout().edges[hit.edge].route.boundingRect()
+                                           : seen();
     const QPoint position =
         byMouse ? event->globalPos() : mapToGlobal(transform().map(box.center()).toPoint());
-    select(hit);
-    // Copies, because the selection may change while a menu is open.
-    const std::optional<std::string> state = m_model.selectedState();
-    const std::optional<NamedEdge> edge = m_model.selectedEdge();
-    if (state)
-        emit stateMenuRequested(*state, position);
-    else if (edge)
-        emit edgeMenuRequested(*edge, position);
+    // What is handed on is copied, because the scene may change while a menu is open.
+    if (hit.node < graph.nodes.size()) {
+        select(hit);
+        emit stateMenuRequested(std::string(graph.nodes[hit.node].name), position);
+    } else if (hit.edge != kNone) {
+        select(hit);
+        const SceneEdge& drawn = scene.edges[hit.edge];
+        NamedEdge edge = namedEdge(graph, graph.edges[drawn.edge]);
+        // Between nested states, the menu is for all that the line stands for.
+        if (scene.form == Scene::Form::Nested && std::max(drawn.from, drawn.to) < graph.nodes.size())
+            edge = {nameOfNode(graph, drawn.from), nameOfNode(graph, drawn.to), edge.kind, edge.forced};
+        emit edgeMenuRequested(edge, position);
+    } else {
+        const bool isInner = hit && scene.nodes[hit.node].isInner();
+        openMenu(isInner ? std::optional(scene.nodes[hit.node].machine) : std::nullopt, position);
+    }
 }
 
 } // namespace inspector

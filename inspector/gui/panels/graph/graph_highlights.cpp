@@ -1,61 +1,54 @@
 #include "gui/panels/graph/graph_highlights.h"
 
-#include "gui/panels/graph/graph_memory.h"
-#include "gui/widgets/styled_text.h"
-#include "words/finding_text.h"
-#include "words/stack_text.h"
-#include "words/statistics.h"
+#include "debugger/conditions.h"
+#include "gui/panels/view_model.h"
+#include "words/labels.h"
+
+#include <set>
 
 namespace inspector {
 namespace {
 
-constexpr int kMostFindingsTold = 5;
-
-template <class Test>
-QStringList findingLines(const ViewModel& model, Test isMeant) {
-    QStringList lines;
-    for (const Finding& finding : model.findings()) {
-        if (lines.size() < kMostFindingsTold && finding.machine == model.machineName() && isMeant(finding))
-            lines << displayText(severityMark(finding.severity).text + finding.message);
-    }
-    return lines;
-}
-
-QString nodeToolTip(const GraphNode& node, const SceneNode& drawn, const ViewModel& model) {
+/// Of the instance that stands for each machine inside a state.
+std::vector<Index> innerStatesAt(const ViewModel& model, const Scene& scene, Index first) {
     const History& history = *model.history();
-    ToolTip tip{
-        .title = displayName(node.name),
-        .lines = {displayText(statusSpan(node.status).text), node.visits == 0 ? drawn.caption : QString()},
-        .picture = drawn.picture.isNull() ? node.picture : nullptr};
-    tip.lines << displayLines(stateFigures(model.graph(), node));
-    const Index state = model.machine() == kNone ? kNone : findState(history, model.machine(), node.name);
-    if (state != kNone && hasSeveralInstances(model))
-        tip.lines << displayText(occupancyText(
-            occupancyAt(history, model.machine(), model.cursor())[history.state(state).number]));
-    tip.lines << findingLines(
-        model, [&](const Finding& finding) { return std::ranges::count(finding.states, state) > 0; });
-    if (state != kNone && history.state(state).visits > 0)
-        tip.hint = "Click to go through its visits";
-    return htmlOf(tip);
+    std::vector<Index> lit;
+    std::set<std::string_view> current;
+    for (Index i = first; i < scene.nodes.size(); ++i) {
+        const SceneNode& node = scene.nodes[i];
+        if (node.role == SceneNode::Role::InnerState && current.contains(node.name))
+            lit.push_back(i);
+        if (node.role != SceneNode::Role::Region)
+            continue;
+        current.clear();
+        const Index machine = findMachine(history, node.machine);
+        const Index instance = machine == kNone ? kNone : model.instanceOf(machine);
+        if (instance == kNone || !isOpenAt(history, instance, model.cursor()))
+            continue;
+        for (const Index visit : visitsOf(history, topAt(history, instance, model.cursor())))
+            current.insert(history.stateOfVisit(visit).name);
+    }
+    return lit;
 }
 
-QString edgeToolTip(const SceneEdge& drawn, const Graph& graph, const ViewModel& model) {
-    const GraphEdge& edge = graph.edges[drawn.edge];
-    ToolTip tip{.title = displayText({nodeSpan(graph, edge.from), Span{" → "}, nodeSpan(graph, edge.to)}),
-                .lines = {displayText(statusSpan(edge.status).text)}};
-    for (const Index index : {drawn.edge, drawn.pop}) {
-        if (index == kNone || edge.status == GraphStatus::Expected)
-            continue;
-        const GraphEdge& part = graph.edges[index];
-        tip.lines << displayText(
-            kindText(part.kind, part.forced) + " · " +
-            (isOnlyRemembered(part) ? "only in an earlier run" : countOf(part.count, "time")));
-        const std::optional<EdgeKey> key = keyOf(*model.history(), model.machine(), namedEdge(graph, part));
-        tip.lines << findingLines(model, [&](const Finding& finding) { return key && finding.edge == key; });
-        if (key && part.count > 0 && part.status != GraphStatus::Lost)
-            tip.hint = "Click to go through its transitions";
+/// The chips of the machines inside states, where those have several instances.
+void countInnerInstances(const ViewModel& model, const Scene& scene, std::vector<Index>& instances) {
+    const History& history = *model.history();
+    Index machine = kNone;
+    std::vector<Occupancy> occupancy;
+    for (Index i = 0; i < scene.nodes.size(); ++i) {
+        const SceneNode& node = scene.nodes[i];
+        if (node.role == SceneNode::Role::Region) {
+            machine = findMachine(history, node.machine);
+            occupancy.clear();
+            if (machine != kNone && history.machine(machine).instancesOpened > 1)
+                occupancy = occupancyAt(history, machine, model.cursor());
+        } else if (node.role == SceneNode::Role::InnerState && !occupancy.empty()) {
+            const Index state = findState(history, machine, node.name);
+            instances.resize(scene.nodes.size());
+            instances[i] = state == kNone ? 0 : occupancy[history.state(state).number].present;
+        }
     }
-    return htmlOf(tip);
 }
 
 } // namespace
@@ -75,6 +68,7 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
         highlights.selected.edge = scene.edgeDrawing(findEdge(graph, *edge));
     for (const Index visit : visitsOf(history, model.cursorTop()))
         highlights.stack.push_back(scene.findState(history.stateOfVisit(visit).name));
+    highlights.innerStates = innerStatesAt(model, scene, graph.nodes.size());
     if (model.cursorTransition() != kNone) {
         const EdgeKey key = edgeOf(history, model.cursorTransition());
         const NamedEdge edge{nameOfState(history, key.from), nameOfState(history, key.to), key.kind,
@@ -84,12 +78,14 @@ Highlights highlightsAt(const ViewModel& model, const Graph& graph, const Scene&
     return highlights;
 }
 
-std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene) {
+std::vector<Index> instanceBadgesAt(const ViewModel& model, const Scene& scene) {
+    std::vector<Index> instances;
+    countInnerInstances(model, scene, instances);
     if (!hasSeveralInstances(model))
-        return {};
+        return instances;
     const History& history = *model.history();
     const std::vector<Occupancy> occupancy = occupancyAt(history, model.machine(), model.cursor());
-    std::vector<Index> instances(scene.nodes.size());
+    instances.resize(scene.nodes.size());
     for (const Index index : history.machine(model.machine()).states) {
         const State& state = history.state(index);
         const Index count = occupancy[state.number].topmost;
@@ -99,12 +95,21 @@ std::vector<Index> instancesAt(const ViewModel& model, const Scene& scene) {
     return instances;
 }
 
-QString toolTipOf(Hit hit, const ViewModel& model, const Graph& graph, const Scene& scene) {
-    if (hit.edge != kNone)
-        return edgeToolTip(scene.edges[hit.edge], graph, model);
-    if (hit.node < graph.nodes.size())
-        return nodeToolTip(graph.nodes[hit.node], scene.nodes[hit.node], model);
-    return hit ? QStringLiteral("The empty stack") : QString();
+BreakpointMarks marksOf(const std::vector<Breakpoint>& breakpoints, const Graph& graph, const Scene& scene) {
+    BreakpointMarks marks;
+    for (const Breakpoint& breakpoint : breakpoints) {
+        const BreakpointTargets targets = targetsOf(breakpoint, graph);
+        const std::string text = textOf(breakpoint);
+        for (const Index node : targets.nodes)
+            marks.nodes[node].insert(text);
+        for (const Index edge : targets.edges) {
+            if (const Index drawn = scene.edgeDrawing(edge); drawn != kNone)
+                marks.edges[drawn].insert(text);
+            else if (const Index end = std::min(graph.edges[edge].from, graph.edges[edge].to); end != kNone)
+                marks.nodes[end].insert(text);
+        }
+    }
+    return marks;
 }
 
 } // namespace inspector

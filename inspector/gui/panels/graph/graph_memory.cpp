@@ -1,11 +1,13 @@
 #include "gui/panels/graph/graph_memory.h"
 
+#include "history/subgraph.h"
 #include "words/labels.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <numeric>
 #include <set>
 
 namespace inspector {
@@ -15,6 +17,9 @@ namespace {
 constexpr size_t kMostStates = 200;
 constexpr size_t kMostEdges = 600;
 constexpr double kFarthest = 1e6;
+/// By DiagramView and by EdgeLabels.
+constexpr const char* kViewNames[] = {"graph", "map"};
+constexpr const char* kLabelNames[] = {"trigger", "kind", "none"};
 
 auto orderOf(const NamedEdge& edge) {
     return std::tuple(edge.from, edge.to, edge.kind, edge.forced);
@@ -36,6 +41,47 @@ std::optional<NamedEdge> edgeFrom(const QJsonObject& json) {
     return std::nullopt;
 }
 
+PlacedPositions placedFrom(const QJsonObject& json) {
+    PlacedPositions placed;
+    for (auto entry = json.begin(); entry != json.end(); ++entry) {
+        const QPointF centre(entry.value()[0].toDouble(kFarthest), entry.value()[1].toDouble(kFarthest));
+        if (centre.manhattanLength() < kFarthest)
+            placed[entry.key().toStdString()] = centre;
+    }
+    return placed;
+}
+
+QJsonObject jsonOf(const PlacedPositions& placed) {
+    QJsonObject json;
+    for (const auto& [state, centre] : placed)
+        json[QString::fromStdString(state)] = QJsonArray{centre.x(), centre.y()};
+    return json;
+}
+
+GraphChoices choicesFrom(const QJsonObject& json) {
+    GraphChoices choices;
+    if (json["leftToRight"].isBool())
+        choices.leftToRight = json["leftToRight"].toBool();
+    for (const DiagramView view : {DiagramView::Graph, DiagramView::Map}) {
+        if (json["view"] == kViewNames[static_cast<int>(view)])
+            choices.view = view;
+    }
+    for (const EdgeLabels labels : {EdgeLabels::Kind, EdgeLabels::None}) {
+        if (json["labels"] == kLabelNames[static_cast<int>(labels)])
+            choices.labels = labels;
+    }
+    return choices;
+}
+
+QJsonObject jsonOf(const GraphChoices& choices) {
+    QJsonObject json{{"labels", kLabelNames[static_cast<int>(choices.labels)]}};
+    if (choices.leftToRight)
+        json["leftToRight"] = *choices.leftToRight;
+    if (choices.view)
+        json["view"] = kViewNames[static_cast<int>(*choices.view)];
+    return json;
+}
+
 MachineMemory machineFrom(const QJsonObject& json) {
     MachineMemory memory;
     for (const auto& value : json["states"].toArray()) {
@@ -48,12 +94,9 @@ MachineMemory machineFrom(const QJsonObject& json) {
         if (const auto edge = edgeFrom(value.toObject()); edge && memory.edges.size() < kMostEdges)
             memory.edges.push_back(*edge);
     }
-    const QJsonObject placed = json["placed"].toObject();
-    for (auto entry = placed.begin(); entry != placed.end(); ++entry) {
-        const QPointF centre(entry.value()[0].toDouble(kFarthest), entry.value()[1].toDouble(kFarthest));
-        if (centre.manhattanLength() < kFarthest)
-            memory.placed[entry.key().toStdString()] = centre;
-    }
+    memory.placed = placedFrom(json["placed"].toObject());
+    memory.placedAcross = placedFrom(json["placedAcross"].toObject());
+    memory.choices = choicesFrom(json["choices"].toObject());
     return memory;
 }
 
@@ -101,11 +144,14 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
             result.nodes[place->second] = node;
     }
 
+    const auto move = [&](auto& link) {
+        for (Index* end : {&link.from, &link.to})
+            *end = *end == kNone ? kNone : nodeOf[graph.nodes[*end].name];
+    };
     std::vector<GraphEdge> current = graph.edges;
     std::set<std::pair<Index, Index>> expected;
     for (GraphEdge& edge : current) {
-        for (Index* end : {&edge.from, &edge.to})
-            *end = *end == kNone ? kNone : nodeOf[graph.nodes[*end].name];
+        move(edge);
         if (edge.status == GraphStatus::Expected)
             expected.emplace(edge.from, edge.to);
     }
@@ -120,16 +166,36 @@ Graph withRemembered(const Graph& graph, const MachineMemory& memory) {
         if (!drawnAsExpected && edgeOf.emplace(std::tuple(from, to, edge.kind), result.edges.size()).second)
             result.edges.push_back({from, to, edge.kind});
     }
+    std::vector<Index> placeOf;
     for (const GraphEdge& edge : current) {
         const auto place = edgeOf.find({edge.from, edge.to, edge.kind});
-        if (place == edgeOf.end() || edge.forced)
-            result.edges.push_back(edge);
-        else
-            result.edges[place->second] = edge;
+        const bool isNew = place == edgeOf.end() || edge.forced;
+        placeOf.push_back(isNew ? result.edges.size() : place->second);
+        (isNew ? result.edges.emplace_back() : result.edges[place->second]) = edge;
     }
-    result.entries.clear();
+    for (GraphEntry& entry : result.entries) {
+        move(entry);
+        entry.edge = placeOf[entry.edge];
+    }
     completeNodes(result);
     return result;
+}
+
+Graph inRememberedOrder(Graph graph, const MachineMemory& memory) {
+    std::map<std::string_view, size_t> places;
+    for (const MachineMemory::State& state : memory.states)
+        places.emplace(state.name, places.size());
+    // Without its first state, the memory cannot tell where the graph begins.
+    if (graph.nodes.empty() || !places.contains(graph.nodes[0].name))
+        return graph;
+    std::vector<Index> order(graph.nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](Index node) {
+        const auto place = places.find(graph.nodes[node].name);
+        return place == places.end() || graph.nodes[node].visits == 0 ? places.size() : place->second;
+    });
+    keepNodes(graph, order);
+    return graph;
 }
 
 bool isOnlyRemembered(const GraphEdge& edge) {
@@ -148,12 +214,14 @@ QByteArray writeMemory(const GraphMemory& memory) {
             edges.append(QJsonObject{{"from", jsonOf(edge.from)},
                                      {"to", jsonOf(edge.to)},
                                      {"kind", jsonOf(std::string(nameOf(edge.kind)))}});
-        QJsonObject placed;
-        for (const auto& [state, centre] : machine.placed)
-            placed[QString::fromStdString(state)] = QJsonArray{centre.x(), centre.y()};
-        if (!states.empty() || !placed.empty())
-            machines[QString::fromStdString(name)] =
-                QJsonObject{{"states", states}, {"edges", edges}, {"placed", placed}};
+        if (states.empty() && machine.placed.empty() && machine.placedAcross.empty() &&
+            machine.choices == GraphChoices())
+            continue;
+        machines[QString::fromStdString(name)] = QJsonObject{{"states", states},
+                                                             {"edges", edges},
+                                                             {"placed", jsonOf(machine.placed)},
+                                                             {"placedAcross", jsonOf(machine.placedAcross)},
+                                                             {"choices", jsonOf(machine.choices)}};
     }
     return QJsonDocument(QJsonObject{{"machines", machines}}).toJson(QJsonDocument::Compact);
 }
