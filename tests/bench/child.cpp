@@ -96,6 +96,11 @@ void Child::writeLine() {
         fail("takes no input");
 }
 
+void Child::closeInput() {
+    close(m_input);
+    m_input = -1;
+}
+
 void Child::signal(int number) {
     if (m_pid > 0)
         kill(m_pid, number);

@@ -20,6 +20,7 @@ public:
     /// Waits for what the child gives to report() under this name.
     double figure(const std::string& name);
     void writeLine();
+    void closeInput();
     void signal(int number);
     /// Waits for its end, and returns all its output. Its exit status must not pass `mostStatus`.
     const std::string& finish(int mostStatus = 0);

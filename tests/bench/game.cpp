@@ -157,14 +157,6 @@ void playStamped(const char* path) {
 }
 
 } // namespace
-
-statescope_machine* openLayered(const char* name) {
-    statescope_machine* const machine = statescope_open(name);
-    for (unsigned layer = 0; layer < kLayers; ++layer)
-        statescope_push(machine, kStates[layer]);
-    return machine;
-}
-
 } // namespace bench
 
 int main(int argc, char** argv) {

@@ -13,7 +13,12 @@ constexpr unsigned kStateCount = sizeof kStates / sizeof *kStates;
 constexpr unsigned kLayers = 4;
 
 /// A machine with the first kLayers states on its stack.
-statescope_machine* openLayered(const char* name);
+inline statescope_machine* openLayered(const char* name) {
+    statescope_machine* const machine = statescope_open(name);
+    for (unsigned layer = 0; layer < kLayers; ++layer)
+        statescope_push(machine, kStates[layer]);
+    return machine;
+}
 
 /// A tick, and all four phases for each layer. No two frames in a row have the same time step.
 inline void steadyFrame(statescope_machine* machine, uint64_t frame) {

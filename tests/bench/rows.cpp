@@ -2,6 +2,7 @@
 #include "rows.h"
 
 #include "child.h"
+#include "hook_rows.h"
 #include "measure.h"
 
 #include <cmath>
@@ -17,12 +18,6 @@ constexpr double kMib = 1024 * 1024;
 constexpr int64_t kMillion = 1'000'000;
 /// The cost of a transition in a history ten times as long, as a multiple, that still counts as linear.
 constexpr double kMostGrowth = 1.25;
-
-std::string fixed(double value, int decimals) {
-    char text[32];
-    std::snprintf(text, sizeof text, "%.*f", decimals, value);
-    return text;
-}
 
 void require(bool condition, const std::string& otherwise) {
     if (!condition)
@@ -81,10 +76,10 @@ void measureCalls(Run& run) {
         run.print(what, target, fixed(floors, 2) + " floors (" + fixed(game.figure(name), 1) + " ns)",
                   floors <= most);
     };
-    print("A steady frame: `tick` and 16 `dispatch`", "frame", 6, "≤ 6 floors");
-    print("An unchanged `sync` of 4 entries", "sync", 3, "≤ 3 floors");
-    print("An unchanged `returned`", "returned", 0.5, "≤ 0.5 floors");
-    print("A transition, by name", "transition", 3, "≤ 3 floors; aim 1.5");
+    print("Hot loop: `tick` and 16 `dispatch`", "frame", 6, "≤ 6 floors");
+    print("Hot loop: an unchanged `sync` of 4 entries", "sync", 3, "≤ 3 floors");
+    print("Hot loop: an unchanged `returned`", "returned", 0.5, "≤ 0.5 floors");
+    print("Hot loop: a transition, by name", "transition", 3, "≤ 3 floors; aim 1.5");
 }
 
 void measureAllocations(Run& run) {
@@ -310,9 +305,17 @@ void measureIdle(Run& run) {
 
 } // namespace
 
+std::string fixed(double value, int decimals) {
+    char text[32];
+    std::snprintf(text, sizeof text, "%.*f", decimals, value);
+    return text;
+}
+
 const std::vector<Row>& allRows() {
     static const std::vector<Row> rows{
-        {"calls", "the time of the hook's calls", measureCalls},
+        {"frame", "a frame's calls after a sleep, against release 0.1.0", measurePacedFrame},
+        {"burst", "1,000 transitions after a sleep, against release 0.1.0", measureBurst},
+        {"calls", "the hook's calls in a hot loop", measureCalls},
         {"allocations", "allocations and system calls in steady frames", measureAllocations},
         {"memory", "the hook's memory after a day's frames", measureMemory},
         {"recording", "1,000,000 transitions a second into a file", measureRecording},

@@ -25,4 +25,6 @@ struct Row {
 
 const std::vector<Row>& allRows();
 
+std::string fixed(double value, int decimals);
+
 } // namespace bench
