@@ -1,10 +1,16 @@
 #include "analysis/coverage.h"
 
 #include "base/spelling.h"
+#include "history/queries.h"
 #include "words/labels.h"
 
 namespace inspector {
 namespace {
+
+bool hasMachine(const std::vector<HistoryPtr>& histories, const std::string& name) {
+    return std::ranges::any_of(histories,
+                               [&](const HistoryPtr& run) { return findMachine(*run, name) != kNone; });
+}
 
 Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& flow,
                          const std::string& name) {
@@ -40,7 +46,7 @@ Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& f
 std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const Flow& flow) {
     std::vector<std::string> names = machineNames(histories);
     for (const auto& [name, machine] : flow.machines) {
-        if (std::ranges::find(names, name) == names.end())
+        if (!hasMachine(histories, name))
             names.push_back(name);
     }
     std::vector<Coverage> coverage;
@@ -52,10 +58,15 @@ std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const
 
 std::vector<std::string> suspectNames(const std::vector<HistoryPtr>& histories, const Flow& flow) {
     const std::vector<std::string> machines = machineNames(histories);
+    // Each suggestion looks at every machine.
+    constexpr size_t kMostSuggestions = 20;
+    size_t unknown = 0;
     std::vector<std::string> remarks;
     for (const auto& [name, machine] : flow.machines) {
-        if (std::ranges::find(machines, name) == machines.end()) {
-            remarks.push_back("No run has it: " + unknownName("machine", name, machines));
+        if (!hasMachine(histories, name)) {
+            remarks.push_back("No run has it: " + (++unknown <= kMostSuggestions
+                                                       ? unknownName("machine", name, machines)
+                                                       : unknownName("machine", name, {})));
             continue;
         }
         Graph graph = buildGraph(histories, name);
@@ -64,11 +75,12 @@ std::vector<std::string> suspectNames(const std::vector<HistoryPtr>& histories, 
         for (const GraphNode& node : graph.nodes)
             known.push_back(node.name);
         applyFlow(graph, flow, histories);
+        NearMisses nearMisses(known);
         for (size_t node = known.size(); node < graph.nodes.size(); ++node) {
             const std::string& state = graph.nodes[node].name;
-            if (isNearMiss(state, nearestName(state, known)))
+            if (const std::optional<std::string> meant = nearMisses.of(state))
                 remarks.push_back("No run of " + jsonString(name) +
-                                  " has it: " + unknownName("state", state, known));
+                                  " has it: " + unknownName("state", state, {*meant}));
         }
     }
     return remarks;

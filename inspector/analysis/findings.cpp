@@ -6,6 +6,7 @@
 
 #include <map>
 #include <span>
+#include <unordered_map>
 
 namespace inspector {
 
@@ -210,10 +211,18 @@ std::vector<Finding> findingsOf(const History& history, std::shared_ptr<const Fl
 }
 
 void markFindings(Graph& graph, const History& history, const std::vector<Finding>& findings) {
+    if (std::ranges::count(findings, graph.machine, &Finding::machine) == 0)
+        return;
+    std::unordered_map<std::string_view, Index> nodes;
+    for (Index index = 0; index < graph.nodes.size(); ++index)
+        nodes.emplace(graph.nodes[index].name, index);
     // The findings may come from a later snapshot than this one.
     const auto node = [&](Index state) {
-        return state < history.states().size() ? graph.findNode(history.state(state).name) : kNone;
+        const auto found =
+            state < history.states().size() ? nodes.find(history.state(state).name) : nodes.end();
+        return found == nodes.end() ? kNone : found->second;
     };
+    std::map<std::tuple<Index, Index, TransitionKind, bool>, Severity> edges;
     for (const Finding& finding : findings) {
         if (finding.machine != graph.machine)
             continue;
@@ -221,14 +230,14 @@ void markFindings(Graph& graph, const History& history, const std::vector<Findin
             if (const Index marked = node(state); marked != kNone)
                 graph.nodes[marked].finding = std::max(graph.nodes[marked].finding, finding.severity);
         }
-        if (!finding.edge)
-            continue;
-        const EdgeKey key{node(finding.edge->from), node(finding.edge->to), finding.edge->kind,
-                          finding.edge->forced};
-        for (GraphEdge& edge : graph.edges) {
-            if (EdgeKey{edge.from, edge.to, edge.kind, edge.forced} == key)
-                edge.finding = std::max(edge.finding, finding.severity);
+        if (const std::optional<EdgeKey>& edge = finding.edge) {
+            Severity& worst = edges[{node(edge->from), node(edge->to), edge->kind, edge->forced}];
+            worst = std::max(worst, finding.severity);
         }
+    }
+    for (GraphEdge& edge : graph.edges) {
+        if (const auto found = edges.find({edge.from, edge.to, edge.kind, edge.forced}); found != edges.end())
+            edge.finding = std::max(edge.finding, found->second);
     }
 }
 

@@ -1,5 +1,6 @@
 // Which lines a scene has: what each stands for, which are quiet, and their labels.
 #include "diagram/scene_parts.h"
+#include "history/nested_edges.h"
 #include "words/rows.h"
 
 #include <cmath>
@@ -59,12 +60,7 @@ class EdgeMaker {
 public:
     EdgeMaker(Scene& scene, const SceneSource& source)
         : m_scene(scene), m_graph(source.graph), m_options(source.options), m_map(source.map),
-          m_fonts(source.fonts), m_partners(pairPushesWithPops(m_graph)), m_depths(scene.nodes.size() + 2) {
-        for (const Index node : scene.order) {
-            if (const Index parent = scene.nodes[node].parent; parent != kNone)
-                m_depths[node] = m_depths[parent] + 1;
-        }
-    }
+          m_fonts(source.fonts), m_partners(pairPushesWithPops(m_graph)) {}
 
     void make() {
         const bool isMap = m_scene.form == Scene::Form::Map;
@@ -121,15 +117,6 @@ private:
         }
     }
 
-    /// Up to the siblings at which the paths part. If one end lies inside the other, up to that one's child.
-    void lift(Index& from, Index& to) const {
-        const auto parentOf = [&](Index node) { return m_scene.nodes[node].parent; };
-        while (parentOf(from) != parentOf(to) && parentOf(from) != to && parentOf(to) != from) {
-            Index& deeper = m_depths[from] > m_depths[to] ? from : to;
-            deeper = parentOf(deeper);
-        }
-    }
-
     /// It leads into a hub by another way than the main one, or pops back out of a hub.
     bool crowdsHub(Index index) const {
         const GraphEdge& edge = m_graph.edges[index];
@@ -151,7 +138,7 @@ private:
         bool quiet = m_scene.form == Scene::Form::Map;
         Index line = m_scene.edges.size();
         if (m_scene.form == Scene::Form::Nested) {
-            lift(from, to);
+            std::tie(from, to) = liftedEnds(from, to, [&](Index node) { return m_scene.nodes[node].parent; });
             quiet = m_scene.nodes[from].parent != m_scene.nodes[to].parent;
         }
         if (m_scene.form == Scene::Form::Graph)
@@ -338,8 +325,6 @@ private:
     const StateMap& m_map;
     const DiagramFonts& m_fonts;
     std::vector<Index> m_partners;
-    /// By node, the markers too: how many parents it has.
-    std::vector<Index> m_depths;
     Index m_start = kNone;
     Index m_end = kNone;
     /// The line from one node to another, where there is only one.

@@ -1,5 +1,6 @@
 // The words and sizes of a scene's states, and the machines inside them.
 #include "diagram/scene_parts.h"
+#include "history/nested_edges.h"
 #include "words/rows.h"
 
 #include <QTextLayout>
@@ -228,11 +229,12 @@ void describeStates(Scene& scene, const SceneSource& source) {
 }
 
 void addRegions(Scene& scene, const SceneSource& source) {
+    if (source.options.inner.empty())
+        return;
     const Index first = scene.nodes.size();
+    const HomeNodes homes(source.graph);
     for (const Graph& inner : source.options.inner) {
-        const bool isInside =
-            inner.homeMachine == source.graph.machine && inner.machine != source.graph.machine;
-        const Index home = isInside ? scene.findState(inner.homeState) : kNone;
+        const Index home = inner.machine == source.graph.machine ? kNone : homes.of(inner);
         if (home == kNone || scene.nodes[home].isHidden())
             continue;
         const Index region = scene.nodes.size();

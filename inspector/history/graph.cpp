@@ -7,9 +7,33 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace inspector {
 namespace {
+
+/// Calls `visit` with each of the machine's transitions from `first` to before `end`, in order.
+template <class Visitor>
+void forEachTransition(const History& history, const Machine& machine, Index first, Index end,
+                       Visitor visit) {
+    // Few machines can have so large a share, and for those looking at every transition is quickest.
+    if (machine.transitions >= history.transitions().size() / 8) {
+        for (Index t = first; t < end; ++t) {
+            if (&history.machine(machineOf(history, t)) == &machine)
+                visit(t);
+        }
+        return;
+    }
+    std::vector<Index> found;
+    for (const Index instance : machine.instances) {
+        const SharedVector<Index>& own = history.instance(instance).transitions;
+        for (Index i = own.countWhile([&](Index t) { return t < first; }); i < own.size() && own[i] < end;
+             ++i)
+            found.push_back(own[i]);
+    }
+    std::ranges::sort(found);
+    std::ranges::for_each(found, visit);
+}
 
 /// Adds histories up, by the names of their states.
 class GraphSum {
@@ -27,11 +51,12 @@ public:
         }
         m_graph.clock = std::min(m_graph.clock, history.clock);
         m_graph.instances += machine.instancesOpened;
-        m_nodeOf.assign(history.states().size(), kNone);
+        m_history = &history;
+        m_nodeOf.assign(machine.states.size(), kNone);
         for (const Index index : machine.states) {
             const State& state = history.state(index);
             if (state.declared || state.visits > 0)
-                m_nodeOf[index] = addState(state);
+                m_nodeOf[state.number] = addState(state);
         }
         if (m_filter.fromNs || m_filter.toNs)
             addRange(history, machine, m_filter.fromNs.value_or(0), m_filter.toNs.value_or(kMaxNs));
@@ -80,14 +105,16 @@ private:
         return found->second;
     }
 
-    GraphNode& nodeOf(Index state) { return m_graph.nodes[m_nodeOf[state]]; }
+    GraphNode& nodeOf(Index state) { return m_graph.nodes[node(state)]; }
 
     void addStay(Index state, int64_t totalNs, int64_t longestNs) {
         addNs(nodeOf(state).totalNs, totalNs);
         nodeOf(state).longestNs = std::max(nodeOf(state).longestNs, longestNs);
     }
 
-    Index node(Index state) const { return state == kNone ? kNone : m_nodeOf[state]; }
+    Index node(Index state) const {
+        return state == kNone ? kNone : m_nodeOf[m_history->state(state).number];
+    }
 
     /// Returns its place in the graph.
     Index addEdge(const EdgeTally& tally) {
@@ -154,12 +181,10 @@ private:
 
     void addRange(const History& history, const Machine& machine, int64_t fromNs, int64_t toNs) {
         const Index end = momentAt(history, toNs).position;
-        for (Index t = momentAt(history, fromNs - 1).position; t < end; ++t) {
-            if (&history.machine(machineOf(history, t)) != &machine)
-                continue;
+        forEachTransition(history, machine, momentAt(history, fromNs - 1).position, end, [&](Index t) {
             ++m_graph.transitions;
             if (history.transition(t).emptiesBriefly)
-                continue;
+                return;
             Index edge = kNone;
             for (const EdgeKey& key : edgesOf(history, t))
                 edge = addEdge({key, 1, t, t, 0, triggerOf(history, t)});
@@ -167,7 +192,7 @@ private:
                 for (const Entry& entry : entriesOf(history, t))
                     addEntry(entry, edge, 1);
             }
-        }
+        });
         for (const Index instance : machine.instances) {
             std::vector<Index> visits;
             for (const Bar& bar : barsBetween(history, instance, fromNs, toNs, 0))
@@ -224,7 +249,8 @@ private:
     std::unordered_map<std::string, Index> m_nodes;
     /// The edge, and the run that first took it.
     std::map<std::tuple<Index, Index, TransitionKind, bool>, std::pair<size_t, Index>> m_edges;
-    /// By state of the history being added.
+    /// The history being added, and the nodes of its states by State::number.
+    const History* m_history = nullptr;
     std::vector<Index> m_nodeOf;
     std::map<std::tuple<Index, Index, Index>, size_t> m_entries;
     /// How often each edge had each trigger.
@@ -258,13 +284,14 @@ void completeNodes(Graph& graph) {
 
 std::vector<std::string> machineNames(const std::vector<HistoryPtr>& histories) {
     std::vector<std::string> names;
+    std::unordered_set<std::string> seen;
     for (const HistoryPtr& history : histories) {
         // A machine's index depends on when its declarations were read, and so on when a client attached.
         std::multimap<Index, std::string> byOpening;
         for (const Machine& machine : history->machines())
             byOpening.emplace(machine.instances.empty() ? kNone : machine.instances[0], machine.name);
         for (const auto& [instance, name] : byOpening) {
-            if (std::ranges::find(names, name) == names.end())
+            if (seen.insert(name).second)
                 names.push_back(name);
         }
     }

@@ -4,6 +4,7 @@
 // the same run keeps every index. All text is valid UTF-8. queries.h answers the usual questions.
 #pragma once
 
+#include "base/name_index.h"
 #include "base/shared_vector.h"
 #include "format/records.h"
 #include "history/state_names.h"
@@ -427,6 +428,7 @@ public:
     const Machine& machineOfInstance(Index index) const { return machine(instance(index).machine); }
 
     const SharedVector<Machine>& machines() const { return m_tables.machines; }
+    const NameIndex& machinesByName() const { return m_tables.machinesByName; }
     const SharedVector<State>& states() const { return m_tables.states; }
     const SharedVector<Instance>& instances() const { return m_tables.instances; }
     const SharedVector<Transition>& transitions() const { return m_tables.transitions; }
@@ -447,6 +449,7 @@ public:
 
     struct Tables {
         SharedVector<Machine> machines;
+        NameIndex machinesByName;
         SharedVector<State> states;
         SharedVector<Instance> instances;
         SharedVector<Transition> transitions;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "history/graph.h"
-#include "history/queries.h"
 
+#include <unordered_map>
 #include <utility>
 
 namespace inspector {
@@ -31,13 +31,26 @@ std::pair<Index, Index> liftedEnds(Index from, Index to, const ParentOf& parentO
     return {from, to};
 }
 
-/// The node of `outer` that the machine of `inner` lives in, or kNone. Linear.
-inline Index homeNodeOf(const Graph& inner, const Graph& outer) {
-    for (Index node = 0; node < outer.nodes.size() && inner.homeMachine == outer.machine; ++node) {
-        if (isHomeState(inner.homeState, outer.nodes[node].name, outer.shape))
-            return node;
+/// Finds the states of one machine in which other machines live, by the names that isHomeState() takes.
+class HomeNodes {
+public:
+    explicit HomeNodes(const Graph& outer) : m_machine(outer.machine) {
+        for (Index node = 0; node < outer.nodes.size(); ++node) {
+            m_nodes.emplace(outer.nodes[node].name, node);
+            if (outer.shape == Shape::Nested)
+                m_nodes.emplace(splitPath(outer.nodes[node].name).back(), node);
+        }
     }
-    return kNone;
-}
+
+    /// The first node that the machine of `inner` lives in, or kNone.
+    Index of(const Graph& inner) const {
+        const auto found = m_nodes.find(inner.homeState);
+        return inner.homeMachine == m_machine && found != m_nodes.end() ? found->second : kNone;
+    }
+
+private:
+    std::string m_machine;
+    std::unordered_map<std::string, Index> m_nodes;
+};
 
 } // namespace inspector

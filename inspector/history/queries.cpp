@@ -67,11 +67,7 @@ When boundaryOrTransition(const History& history, Index index) {
 } // namespace
 
 Index findMachine(const History& history, std::string_view name) {
-    for (Index machine = 0; machine < history.machines().size(); ++machine) {
-        if (history.machine(machine).name == name)
-            return machine;
-    }
-    return kNone;
+    return history.machinesByName().find(history.machines(), name);
 }
 
 Index findState(const History& history, Index machine, std::string_view name) {

@@ -12,6 +12,7 @@ namespace inspector {
 
 /// kNone if there is none.
 Index findMachine(const History& history, std::string_view name);
+/// The same. Linear in the machine's states.
 Index findState(const History& history, Index machine, std::string_view name);
 /// The machine to show first: the first one opened that has a single instance and any transitions, else
 /// the first with transitions, else the first. kNone if there is no machine.

@@ -53,7 +53,7 @@ private slots:
         const Result<Flow> flow = parseFlow(bytes.toStdString());
         QVERIFY2(flow, flow.error().c_str());
         const FlowMachine& machine = flow->machines.at("screens");
-        QCOMPARE(machine.transitions.value_or(std::vector<FlowEdge>()).at(2).to, "a//x");
+        QCOMPARE(machine.transitions.value().begin()[2].to, "a//x");
         QVERIFY(machine.states.at("Pause").modal && machine.states.at("Pause").pauses);
         QCOMPARE(machine.rules.at("duplicate").severity, Severity::Off);
         QCOMPARE(machine.rules.at("hitch").threshold, 33.5);

@@ -180,6 +180,7 @@ private slots:
         other.name = "music";
         other.recipes = {"battle"};
         history.tables().machines.append(other);
+        history.tables().machinesByName.addLast(history.machines());
         QCOMPARE(recipeAfter(history, 3), "screens:Gameplay/Pause");
         QCOMPARE(text(recipeChoices(history).back().text), "music:battle");
         VERIFY_CONTAINS(text(checkRecipe(history, "musik:battle").value_or(Error{}).message), "music:battle");

@@ -42,25 +42,38 @@ std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPt
     return listable;
 }
 
-/// The two are equal, or in a nested machine `listed` leads from and to parents of the edge's ends.
-bool covers(const FlowEdge& listed, const FlowEdge& edge, Shape shape) {
-    const auto holds = [shape](const std::optional<std::string>& outer,
-                               const std::optional<std::string>& state) {
-        return outer == state ||
-               (shape == Shape::Nested && outer && state && state->starts_with(*outer + '/'));
-    };
-    return holds(listed.from, edge.from) && holds(listed.to, edge.to);
+/// The state, and then in a nested machine its parents, outward.
+std::vector<std::optional<std::string>> withParents(const std::optional<std::string>& state, Shape shape) {
+    std::vector<std::optional<std::string>> states{state};
+    while (state && shape == Shape::Nested) {
+        std::optional<std::string> parent = parentPath(*states.back());
+        if (!parent)
+            break;
+        states.push_back(std::move(parent));
+    }
+    return states;
 }
 
-void applyLabels(Graph& graph, const FlowMachine& machine) {
+void applyLabels(Graph& graph, const FlowEdges& listed, const std::map<FlowEdge, std::string>& labels) {
     for (GraphEdge& edge : graph.edges) {
-        const FlowEdge named = flowEdgeOf(graph, edge);
-        // A path sorts after its parents, so the last that covers the edge is the closest.
-        for (const auto& [listed, label] : machine.labels) {
-            if (!edge.forced && covers(listed, named, graph.shape))
-                edge.trigger = {Trigger::Source::FlowLabel, label, edge.count};
-        }
+        const std::vector<FlowEdge> covers = listed.covering(flowEdgeOf(graph, edge), graph.shape);
+        const auto closest =
+            std::ranges::find_if(covers, [&](const FlowEdge& cover) { return labels.contains(cover); });
+        if (!edge.forced && closest != covers.end())
+            edge.trigger = {Trigger::Source::FlowLabel, labels.at(*closest), edge.count};
     }
+}
+
+/// The listed edges that the game took by itself.
+std::set<FlowEdge> takenEdges(const Graph& graph, const FlowEdges& listed) {
+    std::set<FlowEdge> taken;
+    for (const GraphEdge& edge : graph.edges) {
+        if (edge.forced)
+            continue;
+        for (FlowEdge& cover : listed.covering(flowEdgeOf(graph, edge), graph.shape))
+            taken.insert(std::move(cover));
+    }
+    return taken;
 }
 
 /// A state stops a phase if it was seen to, and never seen not to.
@@ -92,9 +105,26 @@ void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool F
 
 } // namespace
 
+void FlowEdges::add(const FlowEdge& edge) {
+    if (m_targets[edge.from].insert(edge.to).second)
+        m_edges.push_back(edge);
+}
+
+std::vector<FlowEdge> FlowEdges::covering(const FlowEdge& edge, Shape shape) const {
+    std::vector<FlowEdge> found;
+    const std::vector<std::optional<std::string>> ends = withParents(edge.to, shape);
+    for (const std::optional<std::string>& from : withParents(edge.from, shape)) {
+        const auto targets = m_targets.find(from);
+        for (size_t i = 0; i < ends.size() && targets != m_targets.end(); ++i) {
+            if (targets->second.contains(ends[i]))
+                found.push_back({from, ends[i]});
+        }
+    }
+    return found;
+}
+
 bool FlowMachine::allows(const FlowEdge& edge, Shape actualShape) const {
-    const auto coversEdge = [&](const FlowEdge& listed) { return covers(listed, edge, actualShape); };
-    return !transitions || std::ranges::any_of(*transitions, coversEdge);
+    return !transitions || !transitions->covering(edge, actualShape).empty();
 }
 
 ShapeChoices Flow::shapes() const {
@@ -136,7 +166,9 @@ Flow learnFlow(const std::vector<HistoryPtr>& histories) {
         std::set<FlowEdge> edges;
         for (const Index edge : listableEdges(graph, histories))
             edges.insert(flowEdgeOf(graph, graph.edges[edge]));
-        machine.transitions.emplace(edges.begin(), edges.end());
+        machine.transitions.emplace();
+        for (const FlowEdge& edge : edges)
+            machine.transitions->add(edge);
     }
     learnBarriers(histories, Phase::Input, &FlowState::modal, flow);
     learnBarriers(histories, Phase::Simulate, &FlowState::pauses, flow);
@@ -157,11 +189,9 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
 
     // What a filter has left out of the graph was still reached, and must not come back as expected.
     const Graph whole = buildGraph(histories, graph.machine);
-    std::set<FlowEdge> taken;
-    for (const GraphEdge& edge : whole.edges) {
-        if (!edge.forced)
-            taken.insert(flowEdgeOf(whole, edge));
-    }
+    const FlowEdges none;
+    const FlowEdges& transitions = machine.transitions ? *machine.transitions : none;
+    const std::set<FlowEdge> taken = takenEdges(whole, transitions);
     std::map<std::string, Index> nodes;
     for (const GraphNode& node : whole.nodes)
         nodes[node.name] = kNone;
@@ -177,20 +207,17 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
             graph.nodes[node->second].status = GraphStatus::Expected;
         return node->second;
     };
-    for (const FlowEdge& listed : machine.transitions.value_or(std::vector<FlowEdge>())) {
+    for (const FlowEdge& listed : transitions) {
         GraphEdge edge{expect(listed.from), expect(listed.to)};
         edge.status = GraphStatus::Expected;
-        const auto isCovered = [&](const FlowEdge& other) { return covers(listed, other, graph.shape); };
-        const bool isTaken =
-            taken.contains(listed) || (graph.shape == Shape::Nested && std::ranges::any_of(taken, isCovered));
-        if (!isTaken && flowEdgeOf(graph, edge) == listed)
+        if (!taken.contains(listed) && flowEdgeOf(graph, edge) == listed)
             graph.edges.push_back(edge);
     }
     for (const auto& [name, state] : machine.states)
         expect(name);
     completeNodes(graph);
     if (!machine.labels.empty())
-        applyLabels(graph, machine);
+        applyLabels(graph, transitions, machine.labels);
 }
 
 } // namespace inspector

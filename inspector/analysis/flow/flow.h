@@ -5,6 +5,7 @@
 #include "history/graph.h"
 
 #include <map>
+#include <set>
 
 namespace inspector {
 
@@ -32,13 +33,30 @@ struct FlowEdge {
     auto operator<=>(const FlowEdge&) const = default;
 };
 
+/// A machine's `transitions`: each once, in the order first listed.
+class FlowEdges {
+public:
+    void add(const FlowEdge& edge);
+    /// Those that stand for this edge, the closest first: itself, and in a nested machine those from and to
+    /// the parents of its ends.
+    std::vector<FlowEdge> covering(const FlowEdge& edge, Shape shape) const;
+
+    size_t size() const { return m_edges.size(); }
+    auto begin() const { return m_edges.begin(); }
+    auto end() const { return m_edges.end(); }
+
+private:
+    std::vector<FlowEdge> m_edges;
+    std::map<std::optional<std::string>, std::set<std::optional<std::string>>> m_targets;
+};
+
 struct FlowMachine {
     /// It goes before what the game said.
     std::optional<Shape> shape;
     /// The words for the arrows of those `transitions` that have any.
     std::map<FlowEdge, std::string> labels;
     /// Without a list, every edge is allowed.
-    std::optional<std::vector<FlowEdge>> transitions;
+    std::optional<FlowEdges> transitions;
     std::map<std::string, FlowState, std::less<>> states;
     RuleSettings rules;
 

@@ -41,12 +41,9 @@ private:
                     machine.states[named.key] = state(named);
             } else if (is(member, Type::Array, "\"transitions\"",
                           "a list, such as [{\"from\": \"Menu\", \"to\": \"Game\"}]")) {
-                std::vector<FlowEdge>& edges = machine.transitions.emplace();
-                for (const EditedJson& item : member.children) {
-                    if (const FlowEdge listed = edge(item, machine);
-                        std::ranges::find(edges, listed) == edges.end())
-                        edges.push_back(listed);
-                }
+                FlowEdges& edges = machine.transitions.emplace();
+                for (const EditedJson& item : member.children)
+                    edges.add(edge(item, machine));
             }
         }
         return machine;

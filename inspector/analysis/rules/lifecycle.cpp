@@ -29,8 +29,8 @@ class Lifecycle : public Rule {
         } else if (event.type == Event::Type::Gap) {
             // The gap may hide half of a change, so the frames on both sides of it are not checked.
             m_gapFrame = event.frame;
-            for (const Index instance : m_changed)
-                m_records[instance].skipFrame = true;
+            for (; m_changedBeforeGap < m_changed.size(); ++m_changedBeforeGap)
+                m_records[m_changed[m_changedBeforeGap]].skipFrame = true;
         } else if (event.type == Event::Type::Open) {
             for (const Index visit : visitsOf(history(), context().top(event.item)))
                 ++m_records[event.item].balances[keyOf(history().visit(visit).state)].onStack;
@@ -109,6 +109,7 @@ class Lifecycle : public Rule {
                         checkFrame(changed, found->second, false);
                 }
                 m_changed.clear();
+                m_changedBeforeGap = 0;
             });
         }
         InstanceRecord& record = m_records[instance];
@@ -166,6 +167,7 @@ class Lifecycle : public Rule {
     std::unordered_map<Index, InstanceRecord> m_records;
     /// The instances with something to check in this frame.
     std::vector<Index> m_changed;
+    size_t m_changedBeforeGap = 0;
     std::optional<int64_t> m_gapFrame;
 };
 

@@ -21,11 +21,11 @@ Result<Report> machines(DebugSession& session, const HistoryPtr& history, const 
     for (Index index = 0; index < history->machines().size(); ++index) {
         const Machine& machine = history->machine(index);
         const std::vector<Occupancy> occupancy = occupancyAt(*history, index, session.cursor.when());
-        Json topmost = Json::object();
+        Json::object_t topmost;
         for (const Index stateIndex : machine.states) {
             const State& state = history->state(stateIndex);
             if (const Index count = occupancy[state.number].topmost; count > 0)
-                topmost[state.name] = count;
+                topmost.emplace_back(state.name, count);
         }
         Json& entry = list.emplace_back(Json{{"name", machine.name},
                                              {"instances", machine.instancesOpened},

@@ -44,6 +44,27 @@ std::vector<double> spreadOut(const std::vector<double>& wanted, const std::vect
     return places;
 }
 
+/// Counts how many of the places added so far come after a given one: a Fenwick tree.
+class PlaceCounts {
+public:
+    explicit PlaceCounts(size_t places) : m_sums(places) {}
+
+    void add(size_t place) {
+        for (; place > 0; place &= place - 1)
+            ++m_sums[place];
+    }
+
+    size_t after(size_t place) const {
+        size_t count = 0;
+        for (++place; place < m_sums.size(); place += place & (~place + 1))
+            count += m_sums[place];
+        return count;
+    }
+
+private:
+    std::vector<size_t> m_sums;
+};
+
 /// Downwards. Boxes are in the even layers. A link has a cell of its own in each layer that it passes, and
 /// one of those is as large as its label.
 class Layerer {
@@ -130,15 +151,16 @@ private:
         }
     }
 
+    /// While the layers are being ordered, a cell's `x` is its place in its layer.
     size_t crossings() const {
         size_t count = 0;
-        for (const std::vector<Index>& layer : m_layers) {
-            std::vector<double> ends;
-            for (const Index cell : layer) {
+        for (size_t i = 0; i + 1 < m_layers.size(); ++i) {
+            PlaceCounts ends(m_layers[i + 1].size());
+            for (const Index cell : m_layers[i]) {
                 for (const Index below : m_cells[cell].near[1])
-                    count += std::ranges::count_if(ends, [&](double x) { return x > m_cells[below].x; });
+                    count += ends.after(static_cast<size_t>(m_cells[below].x));
                 for (const Index below : m_cells[cell].near[1])
-                    ends.push_back(m_cells[below].x);
+                    ends.add(static_cast<size_t>(m_cells[below].x));
             }
         }
         return count;

@@ -55,7 +55,10 @@ using OtherViews = std::map<size_t, MachinePanel>;
 class HtmlPage {
 public:
     HtmlPage(const ExportContext& context, const DiagramPage& page, const OtherViews& otherViews)
-        : m_context(context), m_diagrams(page), m_otherViews(otherViews) {}
+        : m_context(context), m_diagrams(page), m_otherViews(otherViews) {
+        for (size_t i = 0; i < page.panels.size(); ++i)
+            m_panels.emplace(page.panels[i].graph.machine, i);
+    }
 
     std::string html() {
         std::string tabs;
@@ -230,15 +233,14 @@ private:
     /// By node: the state's name, and the machine that a region leads to.
     Json nodesOf(const Scene& scene) const {
         Json names = Json::array();
-        Json opens = Json::object();
+        // Sorted, because an object that keeps its order looks through all its keys for each new one.
+        std::map<std::string, size_t> opens;
         for (const SceneNode& node : scene.nodes) {
-            const auto isIts = [&](const MachinePanel& panel) { return panel.graph.machine == node.machine; };
-            const auto panel = std::ranges::find_if(m_diagrams.panels, isIts);
-            if (node.isInner() && panel != m_diagrams.panels.end())
-                opens[std::to_string(names.size())] = panel - m_diagrams.panels.begin();
+            if (const auto panel = m_panels.find(node.machine); node.isInner() && panel != m_panels.end())
+                opens[std::to_string(names.size())] = panel->second;
             names.push_back(node.isState() ? Json(shownName(node.name)) : Json());
         }
-        return {{"names", std::move(names)}, {"opens", std::move(opens)}};
+        return {{"names", std::move(names)}, {"opens", Json::object_t(opens.begin(), opens.end())}};
     }
 
     std::string data() {
@@ -254,6 +256,8 @@ private:
     const ExportContext& m_context;
     const DiagramPage& m_diagrams;
     const OtherViews& m_otherViews;
+    /// By machine.
+    std::map<std::string_view, size_t> m_panels;
     std::map<std::pair<QRgb, QRgb>, size_t> m_variables;
     /// nodesOf() for each figure.
     Json m_figures = Json::array();
@@ -268,7 +272,7 @@ std::optional<Error> writeHtml(const ExportContext& context) {
     OtherViews otherViews;
     // Nobody asked for these, so one that goes in rows for want of Graphviz is worth no note.
     const ExportObserver quiet{.progress = context.observer.progress};
-    std::set<std::string> notesGiven;
+    LayoutMemory memory;
     for (size_t i = 0; i < page->panels.size(); ++i) {
         const MachinePanel& chosen = page->panels[i];
         const bool isMap = chosen.options.view == DiagramView::Map;
@@ -277,8 +281,8 @@ std::optional<Error> writeHtml(const ExportContext& context) {
             continue;
         MachinePanel& other = otherViews[i] = {.graph = chosen.graph, .options = chosen.options};
         other.options.view = isMap ? DiagramView::Graph : DiagramView::Map;
-        if (std::optional<Error> cancelled = layOutPanel(
-                other, {context.histories, context.options, quiet, context.sink}, 0.8, notesGiven))
+        if (std::optional<Error> cancelled =
+                layOutPanel(other, {context.histories, context.options, quiet, context.sink}, 0.8, memory))
             return cancelled;
     }
     return context.write(HtmlPage(context, *page, otherViews).html());

@@ -108,39 +108,56 @@ void arrange(DiagramPage& page) {
     page.size = QSizeF(width + 2 * kMargin, next.y() + kLegendRowHeight + kMargin - 6).toSize();
 }
 
-/// A machine that was not chosen still shows inside its state.
-std::vector<Graph> graphsInside(const Graph& outer, const std::vector<Graph>& chosen,
-                                const ExportContext& context) {
-    std::vector<Graph> inner;
+/// By machine: the graphs of those that live in it. One that was not chosen still shows inside its state.
+std::map<std::string, std::vector<Graph>> graphsInside(const std::vector<Graph>& chosen,
+                                                       const ExportContext& context) {
+    std::map<std::string, std::vector<Graph>> inner;
+    std::set<std::pair<std::string, std::string>> added;
     for (const Graph& graph : chosen) {
-        if (graph.homeMachine == outer.machine)
-            inner.push_back(graph);
+        inner[graph.machine];
+        if (graph.homeMachine && added.emplace(*graph.homeMachine, graph.machine).second)
+            inner[*graph.homeMachine].push_back(graph);
     }
     const GraphFilter& filter = context.options.filter;
     for (const HistoryPtr& history : context.histories) {
         for (const Machine& machine : history->machines()) {
-            if (machine.home.machine != kNone &&
-                history->machine(machine.home.machine).name == outer.machine &&
-                std::ranges::count(inner, machine.name, &Graph::machine) == 0)
-                inner.push_back(buildGraph(context.histories, machine.name, {filter.fromNs, filter.toNs}));
+            const auto outer = machine.home.machine == kNone
+                                   ? inner.end()
+                                   : inner.find(history->machine(machine.home.machine).name);
+            if (outer != inner.end() && added.emplace(outer->first, machine.name).second)
+                outer->second.push_back(
+                    buildGraph(context.histories, machine.name, {filter.fromNs, filter.toNs}));
         }
     }
     return inner;
 }
 
+void markAll(std::vector<Graph>& graphs, const History& history, const std::vector<Finding>& findings) {
+    std::map<std::string_view, std::vector<Finding>> byMachine;
+    for (const Finding& finding : findings)
+        byMachine[finding.machine].push_back(finding);
+    for (Graph& graph : graphs)
+        markFindings(graph, history, byMachine[graph.machine]);
+}
+
 } // namespace
 
 std::optional<Error> layOutPanel(MachinePanel& panel, const ExportContext& context, double done,
-                                 std::set<std::string>& notesGiven) {
+                                 LayoutMemory& memory) {
     panel.scene = makeScene(panel.graph, panel.options);
     std::optional<Error> cancelled;
     const auto isCancelled = [&] { return (cancelled = context.report(done)).has_value(); };
-    Result<Layout> layout = layOutWithGraphviz(panel.scene, {.cancelled = isCancelled});
+    const auto known = memory.layouts.find(panel.scene.shape);
+    Result<Layout> layout = known != memory.layouts.end()
+                                ? Result<Layout>(known->second)
+                                : layOutWithGraphviz(panel.scene, {.cancelled = isCancelled});
     if (cancelled)
         return cancelled;
-    if (!layout && notesGiven.insert(layout.error()).second)
+    if (!layout && memory.notesGiven.insert(layout.error()).second)
         context.observer.note(layout.error() + " The states are laid out in rows instead.");
     panel.layout = layout ? std::move(*layout) : layOut(panel.scene);
+    if (panel.scene.form == Scene::Form::Graph)
+        memory.layouts.try_emplace(panel.scene.shape, panel.layout);
     const std::map<std::string, PlacedPositions>& placed = context.options.placed;
     if (const auto found = placed.find(panel.graph.machine); found != placed.end())
         panel.layout = withPlaced(panel.scene, std::move(panel.layout), found->second);
@@ -160,11 +177,10 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
     }
 
     std::vector<Graph> graphs = context.graphs();
-    for (Graph& graph : graphs) {
-        for (size_t i = 0; i < context.histories.size() && options.findings; ++i)
-            markFindings(graph, *context.histories[i], page.findings[i]);
-    }
-    std::set<std::string> notesGiven;
+    for (size_t i = 0; i < context.histories.size() && options.findings; ++i)
+        markAll(graphs, *context.histories[i], page.findings[i]);
+    std::map<std::string, std::vector<Graph>> inner = graphsInside(graphs, context);
+    LayoutMemory memory;
     for (const Graph& graph : graphs) {
         const double done = 0.4 + share(page.panels.size(), graphs.size());
         MachinePanel& panel = page.panels.emplace_back(MachinePanel{graph});
@@ -174,8 +190,8 @@ Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings) {
                          .figures = options.figures,
                          .pictures = options.pictures,
                          .leftToRight = options.leftToRight,
-                         .inner = graphsInside(graph, graphs, context)};
-        if (std::optional<Error> cancelled = layOutPanel(panel, context, done, notesGiven))
+                         .inner = std::move(inner[graph.machine])};
+        if (std::optional<Error> cancelled = layOutPanel(panel, context, done, memory))
             return *cancelled;
     }
     const auto hasPicture = [](const MachinePanel& panel) {

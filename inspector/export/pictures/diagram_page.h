@@ -34,9 +34,15 @@ struct DiagramPage {
 /// Does the first 80 % of the export. With `needsFindings` the rules run even if their findings are not to be
 /// marked.
 Result<DiagramPage> makePage(const ExportContext& context, bool needsFindings = false);
+/// What laying out one panel leaves for the next.
+struct LayoutMemory {
+    std::set<std::string> notesGiven;
+    /// By Scene::shape, so that machines which look alike start Graphviz once.
+    std::map<uint64_t, Layout> layouts;
+};
 /// Makes the panel's scene and layout from its graph and options. `done` is what to report meanwhile.
 std::optional<Error> layOutPanel(MachinePanel& panel, const ExportContext& context, double done,
-                                 std::set<std::string>& notesGiven);
+                                 LayoutMemory& memory);
 void drawPage(Surface& surface, const DiagramPage& page, const Theme& theme);
 
 inline const Theme& themeOf(const ExportContext& context) {

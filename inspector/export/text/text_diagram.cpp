@@ -195,15 +195,44 @@ private:
     TextDiagram m_diagram;
 };
 
+/// Which of the graphs lives in which.
+struct Homes {
+    struct Inner {
+        size_t graph;
+        Index node;
+    };
+    /// By graph.
+    std::vector<std::vector<Inner>> inner;
+    std::vector<bool> isInside;
+};
+
+Homes homesOf(const std::vector<Graph>& graphs) {
+    std::unordered_map<std::string_view, std::vector<size_t>> byHome;
+    for (size_t index = 0; index < graphs.size(); ++index) {
+        if (graphs[index].homeMachine)
+            byHome[*graphs[index].homeMachine].push_back(index);
+    }
+    Homes homes{std::vector<std::vector<Homes::Inner>>(graphs.size()), std::vector<bool>(graphs.size())};
+    for (size_t outer = 0; outer < graphs.size(); ++outer) {
+        const HomeNodes nodes(graphs[outer]);
+        for (const size_t inner : byHome[graphs[outer].machine]) {
+            if (const Index node = nodes.of(graphs[inner]); node != kNone) {
+                homes.inner[outer].push_back({inner, node});
+                homes.isInside[inner] = true;
+            }
+        }
+    }
+    return homes;
+}
+
 /// Moves the diagrams of the machines that live in this one into its states, and theirs into them.
-void adoptRegions(size_t outer, const std::vector<Graph>& graphs, std::vector<TextDiagram>& diagrams,
+void adoptRegions(size_t outer, const Homes& homes, std::vector<TextDiagram>& diagrams,
                   std::vector<bool>& isPlaced) {
     isPlaced[outer] = true;
-    for (size_t inner = 0; inner < graphs.size(); ++inner) {
-        if (const Index home = isPlaced[inner] ? kNone : homeNodeOf(graphs[inner], graphs[outer]);
-            home != kNone) {
-            adoptRegions(inner, graphs, diagrams, isPlaced);
-            diagrams[outer].nodes[home].regions.push_back(std::move(diagrams[inner]));
+    for (const auto& [inner, node] : homes.inner[outer]) {
+        if (!isPlaced[inner]) {
+            adoptRegions(inner, homes, diagrams, isPlaced);
+            diagrams[outer].nodes[node].regions.push_back(std::move(diagrams[inner]));
         }
     }
 }
@@ -218,15 +247,15 @@ std::vector<TextDiagram> textDiagramsOf(const ExportContext& context) {
     for (const Graph& graph : graphs)
         diagrams.push_back(DiagramMaker(graph, context.options).make(stems));
 
+    const Homes homes = homesOf(graphs);
     std::vector<TextDiagram> outermost;
     std::vector<bool> isPlaced(graphs.size());
     // The second round is for merged runs that disagree on which machine is inside which.
     for (const bool evenIfInside : {false, true}) {
         for (size_t index = 0; index < graphs.size(); ++index) {
-            const auto isHome = [&](const Graph& outer) { return homeNodeOf(graphs[index], outer) != kNone; };
-            if (isPlaced[index] || (!evenIfInside && std::ranges::any_of(graphs, isHome)))
+            if (isPlaced[index] || (!evenIfInside && homes.isInside[index]))
                 continue;
-            adoptRegions(index, graphs, diagrams, isPlaced);
+            adoptRegions(index, homes, diagrams, isPlaced);
             outermost.push_back(std::move(diagrams[index]));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "format/codec.h"
+#include "history/queries.h"
 #include "words/labels.h"
 
 #include <map>
@@ -20,14 +21,14 @@ const std::string& Catalogue::text(format::NameId id) const {
 }
 
 Index Catalogue::machine(format::NameId name) {
-    const auto [found, isNew] = m_machineNames.try_emplace(text(name), m_history.machines().size());
-    if (isNew) {
-        const auto chosen = m_shapes.find(text(name));
-        const Shape shape = chosen == m_shapes.end() ? Shape::Stack : chosen->second;
-        m_history.tables().machines.append({text(name), shape});
-        m_machines.push_back({ShortNames(shape)});
-    }
-    return found->second;
+    if (const Index found = findMachine(m_history, text(name)); found != kNone)
+        return found;
+    const auto chosen = m_shapes.find(text(name));
+    const Shape shape = chosen == m_shapes.end() ? Shape::Stack : chosen->second;
+    const Index index = m_history.tables().machines.append({text(name), shape});
+    m_history.tables().machinesByName.addLast(m_history.machines());
+    m_machines.push_back({ShortNames(shape)});
+    return index;
 }
 
 Index Catalogue::state(Index machine, format::NameId name, Index parent) {
@@ -81,16 +82,19 @@ void Catalogue::enrol(Index index) {
 Index Catalogue::latestNamesake(Index machine, format::NameId name) {
     if (m_history.machine(machine).shape != Shape::Nested)
         return state(machine, name);
-    // kNone + 1 is 0, so a state that was never visited comes last.
-    const auto recency = [&](Index index) {
-        return std::pair(Index{m_history.state(index).lastVisit + 1}, index);
-    };
-    Index latest = kNone;
-    for (auto [found, end] = m_machines[machine].byOwnName.equal_range(text(name)); found != end; ++found) {
-        if (latest == kNone || recency(found->second) > recency(latest))
-            latest = found->second;
+    for (; m_visitsSeen < m_history.visits().size(); ++m_visitsSeen) {
+        const Index visited = m_history.visit(m_visitsSeen).state;
+        const State& known = m_history.state(visited);
+        if (m_history.machine(known.machine).shape == Shape::Nested)
+            m_machines[known.machine].latestByOwnName[known.ownName] = visited;
     }
-    return latest != kNone ? latest : state(machine, name);
+    const PerMachine& own = m_machines[machine];
+    if (const auto found = own.latestByOwnName.find(text(name)); found != own.latestByOwnName.end())
+        return found->second;
+    Index newest = kNone;
+    for (auto [found, end] = own.byOwnName.equal_range(text(name)); found != end; ++found)
+        newest = newest == kNone ? found->second : std::max(newest, found->second);
+    return newest != kNone ? newest : state(machine, name);
 }
 
 Index Catalogue::declare(Index machine, format::NameId name) {

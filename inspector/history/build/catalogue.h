@@ -48,6 +48,8 @@ private:
         std::unordered_map<std::string, Index> byName;
         /// Of a nested machine.
         std::unordered_multimap<std::string, Index> byOwnName;
+        /// The one that was entered last, among the visits that latestNamesake() has looked at.
+        std::unordered_map<std::string, Index> latestByOwnName;
     };
 
     Index stateByText(Index machine, const std::string& ownName, Index parent);
@@ -60,12 +62,12 @@ private:
     History& m_history;
     ShapeChoices m_shapes;
     std::unordered_map<format::NameId, std::string> m_names;
-    std::unordered_map<std::string, Index> m_machineNames;
     std::vector<PerMachine> m_machines;
     /// By NameId for speed; PerMachine has them by text, as two IDs may spell the same.
     IndexMap<StateKey, StateHash> m_statesById;
     std::unordered_map<std::string, Index> m_contexts;
     std::unordered_set<std::string> m_notes;
+    Index m_visitsSeen = 0;
 };
 
 } // namespace inspector

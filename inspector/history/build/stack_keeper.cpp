@@ -44,7 +44,8 @@ StackKeeper::Applied StackKeeper::apply(Transition& transition, Index kept,
         const NewLayer& entry = entries[i];
         CachedLayer& cached = layers[kept + i];
         if (entry.from == kNone)
-            cached = {kNone, beginVisit(own, entry.state, index), entry.state, transition.timeNs};
+            cached = {kNone, beginVisit(transition.instance, entry.state, index), entry.state,
+                      transition.timeNs};
         else
             cached = m_moved[entry.from];
         cached.layer = top = m_history.tables().layers.append({cached.visit, top});
@@ -82,7 +83,7 @@ void StackKeeper::open(Index instance, When at, const std::vector<Restored>& sta
     for (const Restored& layer : stack) {
         const Index boundary =
             m_history.tables().boundaries.append({{at.position, layer.enteredNs}, kUnknown});
-        const Index visit = beginVisit(own, layer.state, Visit::kBoundary | boundary);
+        const Index visit = beginVisit(instance, layer.state, Visit::kBoundary | boundary);
         top = m_history.tables().layers.append({visit, top});
         own.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
@@ -103,12 +104,26 @@ void StackKeeper::close(Index instance, When at, bool lost) {
     closed.resets.append({at, closed.top, false, lost});
 }
 
-Index StackKeeper::beginVisit(PerInstance& own, Index state, Index entered) {
+Index& StackKeeper::visitCount(Index instance, Index state, Index number) {
+    // A count for every state in every instance would take memory for their product.
+    constexpr Index kFirstFew = 64;
+    if (number < kFirstFew) {
+        std::vector<Index>& counts = m_instances[instance].visitCounts;
+        if (number >= counts.size())
+            counts.resize(number + 1);
+        return counts[number];
+    }
+    const uint64_t key = uint64_t{instance} << 32 | state;
+    if (const Index place = m_laterPlaces.find(key); place != kNone)
+        return m_laterCounts[place];
+    m_laterPlaces.add(key, m_laterCounts.size());
+    return m_laterCounts.emplace_back();
+}
+
+Index StackKeeper::beginVisit(Index instance, Index state, Index entered) {
     State& visited = m_history.tables().states.edit(state);
-    if (visited.number >= own.visitCounts.size())
-        own.visitCounts.resize(visited.number + 1);
-    const Index visit =
-        m_history.tables().visits.append({state, ++own.visitCounts[visited.number], entered, kNone});
+    const Index visit = m_history.tables().visits.append(
+        {state, ++visitCount(instance, state, visited.number), entered, kNone});
     ++visited.visits;
     visited.lastVisit = visit;
     if (visited.firstVisit == kNone)

@@ -62,18 +62,23 @@ private:
         Index machine = kNone;
         /// Bottom first.
         std::vector<CachedLayer> layers;
-        /// By State::number. They outlast a gap.
+        /// By State::number, for the machine's first few states. They outlast a gap.
         std::vector<Index> visitCounts;
     };
 
     /// Fills m_moved. False if an entry names a layer that is kept, missing or taken by another.
     bool takeMovedVisits(const std::vector<CachedLayer>& layers, Index kept,
                          const std::vector<NewLayer>& entries);
-    Index beginVisit(PerInstance& own, Index state, Index entered);
+    /// How often the instance has visited the state, whose State::number is `number`.
+    Index& visitCount(Index instance, Index state, Index number);
+    Index beginVisit(Index instance, Index state, Index entered);
     void endVisit(const CachedLayer& held, Index left, int64_t timeNs);
 
     History& m_history;
     std::vector<PerInstance> m_instances;
+    /// The visit counts of all other states, found by instance and state.
+    std::vector<Index> m_laterCounts;
+    IndexMap<uint64_t> m_laterPlaces;
     EdgeCounter m_edges{m_history};
     /// The states entered in this frame, as a set and as a list.
     std::vector<uint8_t> m_enteredInFrame;
