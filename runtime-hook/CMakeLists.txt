@@ -19,6 +19,8 @@ statescope_add_objects(statescope_journal_objects
     journal/folder.cpp
     journal/journal_batches.cpp
     journal/journal_reader.cpp
+    journal/shrink.cpp
+    journal/sweep.cpp
     platform/files_posix.cpp
     platform/sockets_posix.cpp)
 
@@ -37,6 +39,7 @@ statescope_add_objects(statescope_hook_objects
     src/control/recipe_choice.cpp
     src/control/recipes.cpp
     src/control/run_control.cpp
+    src/journal_file.cpp
     src/lifetime.cpp
     src/record/clock.cpp
     src/record/dispatch.cpp

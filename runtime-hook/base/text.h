@@ -92,7 +92,6 @@ private:
     bool m_overflowed = false;
 };
 
-using Path = Text<4096>;
 using Message = Text<2048>;
 
 } // namespace statescope::base

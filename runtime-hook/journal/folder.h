@@ -2,7 +2,7 @@
 // lives "<pid>-<start>.socket". A journal gets its name only once it is whole and its socket is listening.
 #pragma once
 
-#include "base/text.h"
+#include "base/path.h"
 #include "platform/files.h"
 
 namespace statescope::journal {
@@ -11,12 +11,18 @@ constexpr std::string_view kJournalSuffix = ".journal";
 constexpr std::string_view kSocketSuffix = ".socket";
 /// A journal that is being set up.
 constexpr std::string_view kDraftSuffix = ".draft";
-constexpr size_t kCrashJournalsKept = 20;
+/// Locked by an inspector for as long as it looks for the games that it launched.
+constexpr std::string_view kLaunchSuffix = ".launch";
 
 /// $STATESCOPE_DIR made absolute, else this user's default. It need not exist.
 base::Path gameFolder();
+bool isFolderChosen();
 /// Why gameFolder() must not be used, such as "it belongs to another user"; null if it may be.
 const char* whyFolderIsUnsafe();
+/// Where the default folder's journals may be links to; empty if there is no such place that is safe.
+base::Path memoryFolder();
+
+base::Path inFolder(std::string_view folder, std::string_view name);
 
 /// Calls `visit(const char* path)` for each journal, in no order. False if the folder cannot be read.
 template <class Visit>
@@ -28,7 +34,7 @@ bool forEachJournal(const char* folder, Visit visit) {
     const auto visitName = [](void* user, const char* name) {
         const Search& found = *static_cast<Search*>(user);
         if (base::endsWith(name, kJournalSuffix))
-            found.visit(base::Path(found.folder).add("/").add(name).c_str());
+            found.visit(inFolder(found.folder, name).c_str());
     };
     return platform::listFolder(folder, visitName, &search);
 }
@@ -36,13 +42,13 @@ bool forEachJournal(const char* folder, Visit visit) {
 base::Path journalPath(std::string_view folder, uint32_t pid, int64_t startedUnixNs);
 base::Path draftPath(std::string_view journalPath);
 base::Path socketPath(std::string_view journalPath);
+base::Path launchPath(std::string_view folder, uint64_t launch);
+
+/// Whether the file is there, and whoever made it with platform::createLocked() still has it.
+bool isHeld(const char* path);
 
 /// A connected, non-blocking socket to the journal's game, however long the path; the caller closes it.
 /// On failure kNoHandle, and platform::lastError() says why. Never blocks, even on a frozen game.
 platform::Handle connectToGame(const char* journalPath);
-
-/// Removes what dead games left: their sockets, and all but the newest crash journals. Every game does this
-/// as it starts; doing it before listing keeps the list to kCrashJournalsKept.
-void sweepFolder(const char* folder);
 
 } // namespace statescope::journal

@@ -32,7 +32,7 @@ void JournalReader::closeFile() {
     if (!m_own)
         platform::closeHandle(m_file);
     m_file = platform::kNoHandle;
-    m_own = false;
+    m_own = m_cutShort = false;
 }
 
 bool JournalReader::isJournal(std::string_view start) {
@@ -65,6 +65,7 @@ bool JournalReader::readLayout() {
     if (!platform::readAt(m_file, 0, magic, sizeof magic) || !isJournal({magic, sizeof magic})) {
         m_error.add("it is not a journal");
     } else if (!platform::readAt(m_file, 0, &m_layout, sizeof m_layout)) {
+        m_cutShort = true;
         m_error.add("the journal was cut short within its header");
     } else if (m_layout.major > format::kMajorVersion || m_layout.version > kLayoutVersion) {
         m_error.print("the journal has format %u.%u (layout %u) and this StateScope reads %u.%u (layout %u); "
@@ -75,6 +76,7 @@ bool JournalReader::readLayout() {
         m_error.add("the journal's header is damaged");
     } else if (const int64_t size = platform::fileSize(m_file);
                size < static_cast<int64_t>(m_layout.fileSize)) {
+        m_cutShort = true;
         m_error.print("the journal was cut short: it has %lld of its %llu bytes",
                       static_cast<long long>(size), static_cast<unsigned long long>(m_layout.fileSize));
     }

@@ -39,6 +39,12 @@ public:
     bool openOwn(platform::Handle file);
     /// Why open() or read() failed: a clause without the path, such as "it is not a journal".
     const char* error() const { return m_error.c_str(); }
+    /// Whether open() failed because the journal lacks its end.
+    bool wasCutShort() const { return m_cutShort; }
+
+    platform::Handle file() const { return m_file; }
+    const Layout& layout() const { return m_layout; }
+    Counters counters() const;
 
     uint32_t pid() const { return m_session.pid; }
     int64_t startedUnixNs() const { return m_session.startedUnixNs; }
@@ -76,7 +82,6 @@ private:
     void closeFile();
     bool readLayout();
     bool readSession();
-    Counters counters() const;
     bool readWord(size_t offset, uint64_t& word);
     bool fetch(uint64_t offset, size_t size, base::Bytes& out);
     bool damaged(uint64_t offset);
@@ -97,6 +102,7 @@ private:
 
     platform::Handle m_file = platform::kNoHandle;
     bool m_own = false;
+    bool m_cutShort = false;
     Layout m_layout{};
     format::Session m_session{};
     base::Text<256> m_name;

@@ -113,8 +113,13 @@ void closeHandle(Handle handle) {
         CloseHandle(nativeFile(handle));
 }
 
-Handle aboveStandardStreams(Handle handle) {
+Handle outOfTheWay(Handle handle) {
     return handle;
+}
+
+// No program closes handles wholesale here.
+uint64_t identityOf(Handle) {
+    return 0;
 }
 
 Handle openToRead(const char* path) {
@@ -141,6 +146,18 @@ bool readAt(Handle file, uint64_t offset, void* out, size_t size) {
             return false;
         done += count;
     }
+    return true;
+}
+
+bool writeAt(Handle file, uint64_t offset, std::string_view bytes) {
+    OVERLAPPED place = placeAt(offset);
+    DWORD count = 0;
+    return WriteFile(nativeFile(file), bytes.data(), static_cast<DWORD>(bytes.size()), &count, &place) &&
+           count == bytes.size();
+}
+
+// Only its user can open a journal.
+bool belongsToUs(Handle) {
     return true;
 }
 
@@ -189,6 +206,19 @@ void removeFile(const char* path) {
     const KeptError kept;
     closeHandle(
         openFile(path, DELETE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT));
+}
+
+// There is no memory folder, and so nothing to link to.
+base::Path memoryFolder() {
+    return {};
+}
+
+bool makeLink(const char*, const char*) {
+    return false;
+}
+
+base::Path linkTarget(const char*) {
+    return {};
 }
 
 int64_t fileAge(const char* path) {
@@ -261,6 +291,19 @@ bool listFolder(const char* folder, void (*visit)(void* user, const char* name),
     } while (FindNextFileW(listing, &entry));
     FindClose(listing);
     return true;
+}
+
+Handle keepFromCleaners(const char*) {
+    return kNoHandle;
+}
+
+Space spaceOf(const char* folder) {
+    ULARGE_INTEGER available{};
+    ULARGE_INTEGER total{};
+    if (!GetDiskFreeSpaceExW(SystemPath(base::Path(folder).add("\\").c_str()).text(), &available, &total,
+                             nullptr))
+        return {};
+    return {available.QuadPart, total.QuadPart, false};
 }
 
 } // namespace statescope::platform

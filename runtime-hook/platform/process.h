@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/path.h"
 
 #include <cstdint>
 

@@ -24,7 +24,7 @@ constexpr int kSocketFlags = 0;
 #endif
 
 Handle prepareSocket(int created) {
-    const int socket = static_cast<int>(aboveStandardStreams(created));
+    const int socket = static_cast<int>(outOfTheWay(created));
     if (socket < 0)
         return kNoHandle;
     fcntl(socket, F_SETFD, FD_CLOEXEC);

@@ -68,7 +68,7 @@ const char* lastError() {
     message[size] = L'\0';
     base::Path text = toUtf8(message);
     if (text.empty())
-        text.print("Windows error %lu", error);
+        text.add(base::Text<32>().print("Windows error %lu", error).view());
     const char* copy = permanentCopy(text.view());
     return copy ? copy : "there is not enough memory";
 }

@@ -5,6 +5,7 @@
 #include "platform/sockets.h"
 #include "src/control/recipes.h"
 #include "src/control/run_control.h"
+#include "src/journal_file.h"
 #include "src/record/dispatch.h"
 #include "src/server/streamer.h"
 
@@ -18,14 +19,11 @@ std::atomic<Hook*> g_hook{nullptr};
 namespace {
 
 constexpr size_t kMaxArgumentsSize = size_t{16} * 1024;
-constexpr size_t kMaxPathSize = 4000;
 
 /// Never destroyed: the game may call the hook until its last instruction.
 struct Process {
     Hook hook;
-    platform::Handle journalFile = platform::kNoHandle;
-    /// Empty if the journal is only in memory.
-    base::Path journalPath;
+    JournalFile file;
     uint32_t pid = 0;
 };
 
@@ -95,39 +93,6 @@ void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
                                  {base::view(text)});
 }
 
-void warnAboutFolder(const char* what, const base::Path& folder, const char* why) {
-    platform::warn(base::Text<4096>()
-                       .print("Cannot %s in %.3000s: %s. The game runs on, but no inspector can attach. Set "
-                              "STATESCOPE_DIR to another folder.",
-                              what, folder.c_str(), why)
-                       .view());
-}
-
-/// Null, after a warning, if the file cannot be made.
-char* mapDraft(Process& process, const base::Path& folder, const base::Path& draft, uint64_t size) {
-    const char* why = nullptr;
-    if (draft.size() > kMaxPathSize)
-        why = "its path is too long";
-    else if (!platform::makeFolder(folder.c_str()))
-        why = platform::lastError();
-    else
-        why = journal::whyFolderIsUnsafe();
-    if (!why) {
-        journal::sweepFolder(folder.c_str());
-        process.journalFile = platform::createLocked(draft.c_str(), size);
-        const bool created = process.journalFile != platform::kNoHandle;
-        if (char* memory = created ? platform::mapFile(process.journalFile, size) : nullptr)
-            return memory;
-        why = platform::lastError();
-        if (created)
-            platform::removeFile(draft.c_str());
-        platform::closeHandle(process.journalFile);
-        process.journalFile = platform::kNoHandle;
-    }
-    warnAboutFolder("keep a journal", folder, why);
-    return nullptr;
-}
-
 void listenOnPort(Listeners& listeners) {
     const std::string_view asked = variable("STATESCOPE_LISTEN");
     if (asked.empty())
@@ -152,27 +117,23 @@ void listenOnPort(Listeners& listeners) {
 }
 
 /// Opens the sockets, and then gives the journal its name. Returns whether clients can attach.
-bool publishJournal(Process& process, const base::Path& folder, const base::Path& draft,
-                    const base::Path& journalPath) {
-    const base::Path socketPath = journal::socketPath(journalPath.view());
+bool publishJournal(Process& process) {
+    JournalFile& file = process.file;
     Listeners listeners;
     listenOnPort(listeners);
-    listeners.local = platform::listenLocal(socketPath.c_str());
+    listeners.local = platform::listenLocal(file.socketPath().c_str());
     const bool listening =
         listeners.local != platform::kNoHandle || listeners.loopback != platform::kNoHandle;
-    const bool serving = listening && startStreamer(process.hook, process.journalFile, listeners);
+    const bool serving = listening && startStreamer(process.hook, file.handle().get(), listeners);
     if (!serving) {
-        warnAboutFolder("serve a socket", folder, platform::lastError());
-        platform::removeFile(socketPath.c_str());
+        file.warn("serve a socket", platform::lastError());
+        platform::removeFile(file.socketPath().c_str());
     }
-    if (platform::renameFile(draft.c_str(), journalPath.c_str())) {
-        process.journalPath = journalPath;
+    if (file.publish())
         return serving;
-    }
     if (serving)
-        warnAboutFolder("keep a journal", folder, platform::lastError());
-    platform::removeFile(draft.c_str());
-    platform::removeFile(socketPath.c_str());
+        file.warn("keep a journal", platform::lastError());
+    file.remove();
     return false;
 }
 
@@ -198,10 +159,7 @@ void onProcessExit() {
     if (consistent)
         stopStreamer();
     // Clients keep the file open, so they can still read the rest.
-    if (!process->journalPath.empty()) {
-        platform::removeFile(journal::socketPath(process->journalPath.view()).c_str());
-        platform::removeFile(process->journalPath.c_str());
-    }
+    process->file.remove();
 }
 
 /// The child may be inside a recipe and return into the hook, so what that touches must stay usable.
@@ -215,7 +173,7 @@ void detachChild() {
     g_process = nullptr;
     Hook& hook = process->hook;
     platform::detachMapping(hook.recorder.journal.memory(), hook.recorder.journal.layout().fileSize);
-    platform::closeHandle(process->journalFile);
+    process->file.close();
     hook.control = {};
     hook.lock.unlock();
 }
@@ -236,12 +194,9 @@ Hook* startProcess() {
     process.pid = platform::processId();
     const int64_t startedUnixNs = platform::unixNs();
     const journal::Layout layout = planJournal();
-    const base::Path folder = journal::gameFolder();
-    const base::Path journalPath = journal::journalPath(folder.view(), process.pid, startedUnixNs);
-    const base::Path draft = journal::draftPath(journalPath.view());
 
     // Without a file the hook still works, for the sake of the forced start.
-    char* memory = mapDraft(process, folder, draft, layout.fileSize);
+    char* memory = process.file.create(process.pid, startedUnixNs, layout.fileSize);
     const bool inFile = memory != nullptr;
     if (!inFile && !(memory = platform::mapMemory(layout.fileSize)))
         return nullptr;
@@ -249,7 +204,7 @@ Hook* startProcess() {
     writeSession(hook, process.pid, startedUnixNs);
     if (!hook.recorder.names.attach(hook.recorder.journal)) {
         platform::warn("There is not enough memory, so the hook is off.");
-        platform::removeFile(draft.c_str());
+        process.file.remove();
         return nullptr;
     }
     readForcedStart(hook.recipes.start);
@@ -259,7 +214,7 @@ Hook* startProcess() {
         beginWaiting(hook);
 
     g_process = &process;
-    const bool serving = inFile && publishJournal(process, folder, draft, journalPath);
+    const bool serving = inFile && publishJournal(process);
     platform::onFork(holdStreamerForFork, releaseStreamerAfterFork, detachChild);
     platform::onExit(onProcessExit);
     const Locked locked(hook.lock);

@@ -30,7 +30,7 @@ Game* startGame() {
     const journal::Layout layout = hook::JournalWriter::plan(hook::kLeastMemoryMib);
     const char* folder = std::getenv("TMPDIR");
     base::Path path(folder ? folder : "/tmp");
-    path.print("/fuzz-commands-%u", platform::processId());
+    path.add(base::Text<32>().print("/fuzz-commands-%u", platform::processId()).view());
     const platform::Handle file = platform::createLocked(path.c_str(), layout.fileSize);
     require(game && file != platform::kNoHandle);
     platform::removeFile(path.c_str());

@@ -2,6 +2,7 @@
 
 #include "journal/folder.h"
 #include "journal/journal_reader.h"
+#include "journal/sweep.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
@@ -73,9 +74,11 @@ std::vector<FoundGame> findGames() {
         return std::tuple(a.alive(), a.startedUnixNs, a.journal) >
                std::tuple(b.alive(), b.startedUnixNs, b.journal);
     });
-    // Games tidy the folder as they start, so the last to crash may have been one too many.
+    // Games tidy the folder as they start, so the last to crash may be one too many, or still in memory.
     const auto crashed = std::ranges::count_if(games, [](const FoundGame& game) { return !game.alive(); });
-    if (static_cast<size_t>(crashed) > journal::kCrashJournalsKept) {
+    const bool inMemory = std::ranges::any_of(
+        games, [](const FoundGame& game) { return !game.alive() && QFileInfo(game.journal).isSymLink(); });
+    if (inMemory || static_cast<size_t>(crashed) > journal::kCrashJournalsKept) {
         journal::sweepFolder(journal::gameFolder().c_str());
         std::erase_if(games, [](const FoundGame& game) { return !QFile::exists(game.journal); });
     }

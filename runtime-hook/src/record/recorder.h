@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/key_map.h"
+#include "base/path.h"
 #include "src/machine.h"
 #include "src/record/clock.h"
 #include "src/record/names.h"
