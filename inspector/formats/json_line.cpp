@@ -181,6 +181,8 @@ Type typeOf(const Members& members) {
     }
     if (*type == "input" && members.find("text"))
         return Type::Input;
+    if (*type == "failed" && members.find("message"))
+        return Type::Failed;
     if (*type == "gap" && members.find("lost"))
         return Type::Gap;
     if (*type == "now" && (members.find("frame") || members.find("time_ns")))
@@ -215,6 +217,8 @@ void readMembers(const Json& object, JsonLine& line) {
     }
     if (line.type == Type::Input)
         members.text("text", line.text);
+    if (line.type == Type::Failed)
+        members.text("message", line.text);
     line.at = {members.number("time_ns", 0, INT64_MAX).value_or(kUnknown),
                members.number("frame", 0, (int64_t{1} << 47) - 1).value_or(kUnknown)};
     if (line.type == Type::Transition) {

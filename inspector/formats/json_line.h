@@ -21,6 +21,7 @@ struct JsonLine {
         Declare,
         Machine,
         Input,
+        Failed,
         Open,
         Close,
         Gap,
@@ -45,7 +46,7 @@ struct JsonLine {
     std::optional<Parent> parent;
     /// For a machine line: it is about one instance.
     bool namesInstance = false;
-    /// Of an input.
+    /// Of an input, or the message of a failure.
     std::string text;
     format::Stamp at{kUnknown, kUnknown};
     std::vector<std::string> stack;

@@ -165,6 +165,10 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
         format::append(records, format::Input{0, line.at, static_cast<uint32_t>(line.text.size()), 0},
                        {line.text});
         break;
+    case Type::Failed:
+        format::append(records, format::Failure{line.at, 0, 0, static_cast<uint32_t>(line.text.size()), 0},
+                       {line.text});
+        break;
     case Type::Open:
         instanceOf(line, line.stack, records);
         break;

@@ -124,6 +124,12 @@ public:
         end();
     }
 
+    void failed(const std::string& message) {
+        begin("failed");
+        member("message", jsonString(message));
+        end();
+    }
+
     /// Closes the instances still open at `last`. The next run's instances get numbers after this run's.
     void endRun(Moment last) {
         for (Index instance = 0; instance < m_history.instances().size(); ++instance) {
@@ -236,6 +242,8 @@ bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
             return false;
     }
     lines.now(to);
+    if (history.failure && to.timeNs >= history.now.timeNs)
+        lines.failed(*history.failure);
     return true;
 }
 

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace inspector {
@@ -392,6 +393,8 @@ public:
     int signal = 0;
     /// -1 if not known.
     int exitCode = -1;
+    /// The error that the game said it was dying of, which may be empty. It may still be running.
+    std::optional<std::string> failure;
     /// Transitions that were overwritten before they were read.
     uint64_t lost = 0;
     /// What the user should be told about this history: it was cut, lines were skipped, a limit was passed.

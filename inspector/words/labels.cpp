@@ -197,6 +197,12 @@ std::string signalName(int signal) {
     return signal == 31 ? "SIGSYS" : "signal " + std::to_string(signal);
 }
 
+std::string failureText(const History& history) {
+    std::string message = history.failure.value_or("");
+    message.erase(message.find_last_not_of(" \t\r\n") + 1);
+    return message.empty() ? "failed without a message" : "failed: " + message;
+}
+
 std::string endingText(const History& history) {
     if (history.ending == Ending::Unknown)
         return "end unknown";

@@ -78,5 +78,7 @@ std::string fullLocation(const Context& context);
 std::string signalName(int signal);
 /// "running", "exited with code 0", "crashed (SIGSEGV)"
 std::string endingText(const History& history);
+/// "failed: index out of range", of a history that has a failure.
+std::string failureText(const History& history);
 
 } // namespace inspector

@@ -107,9 +107,10 @@ Counters JournalReader::counters() const {
 Life JournalReader::life() const {
     // In this order, or a game that exits between the two checks would seem to have crashed.
     const bool locked = m_own || platform::isLocked(m_file);
-    if (counters().exited != 0)
+    const Counters now = counters();
+    if (now.exited != 0)
         return Life::Exited;
-    return locked ? Life::Alive : Life::Crashed;
+    return locked && now.exitedAfterFailure == 0 ? Life::Alive : Life::Crashed;
 }
 
 format::RunState JournalReader::runState() const {

@@ -46,7 +46,7 @@ struct Layout {
     uint32_t version;
     uint64_t fileSize;
     uint64_t launch;
-    /// Session, then Name, Declare, Recipe, MachineShape, MachineParent and Note records; only appended to.
+    /// Session, then Name, Declare, Recipe, MachineShape, MachineParent, Note and Failure; only appended to.
     Area definitions;
     /// A Stack record for each open instance, updated in place.
     Area table;
@@ -63,6 +63,10 @@ struct Counters {
     uint64_t heads[RingCount];
     uint64_t definitionsUsed;
     uint64_t tableUsed;
+    /// The game has called statescope_failed.
+    uint64_t failed;
+    /// It has then exited. `exited` stays 0, so that every release takes the journal for a crash's.
+    uint64_t exitedAfterFailure;
 };
 
 constexpr size_t kCountersOffset = 256;

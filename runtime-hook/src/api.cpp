@@ -248,6 +248,11 @@ void statescope_input(const char* text) {
         recordInput(*hook, text);
 }
 
+void statescope_failed(const char* message) {
+    if (Hook* hook = startHookOnce())
+        recordFailure(*hook, message);
+}
+
 void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase, double amount) {
     const Hook* hook = hookFor(m);
     const unsigned number = numberOf(phase);

@@ -12,6 +12,7 @@ constexpr size_t kMaxReasonSize = 1024;
 constexpr size_t kMaxWatchTextSize = 256;
 constexpr size_t kMaxLabelSize = 256;
 constexpr size_t kMaxInputSize = 256;
+constexpr size_t kMaxFailureSize = 4096;
 constexpr size_t kMaxWatches = 256;
 constexpr size_t kMaxDeclared = 16384;
 constexpr size_t kMaxJobs = 64;

@@ -84,6 +84,11 @@ void JournalFile::remove() const {
     }
 }
 
+void JournalFile::removeSocket() const {
+    if (!m_socket.empty())
+        platform::removeFile(m_socket.c_str());
+}
+
 void JournalFile::close() {
     m_file.close();
     m_folderLock.close();

@@ -15,6 +15,8 @@ public:
     bool publish();
     /// Takes all its names away, and the socket's. Whoever has it open can still read it.
     void remove() const;
+    /// Leaves it as a crash would, but for the socket.
+    void removeSocket() const;
     /// For a forked child, whose copies of the locks would outlive the game.
     void close();
 

@@ -155,11 +155,16 @@ void onProcessExit() {
         for (Client* client : hook.clients)
             detachJobsFromClient(hook, *client, "The game has ended.");
     }
-    base::publish(hook.recorder.journal.counters().exited, 1);
+    journal::Counters& counters = hook.recorder.journal.counters();
+    const bool failed = counters.failed != 0;
+    base::publish(failed ? counters.exitedAfterFailure : counters.exited, 1);
     if (consistent)
         stopStreamer();
     // Clients keep the file open, so they can still read the rest.
-    process->file.remove();
+    if (failed)
+        process->file.removeSocket();
+    else
+        process->file.remove();
 }
 
 /// The child may be inside a recipe and return into the hook, so what that touches must stay usable.

@@ -1,6 +1,8 @@
 foreach(name records control faults identity)
     statescope_add_test(test_hook_${name} SOURCES test_hook_${name}.cpp LIBRARIES statescope_test_clients NEEDS hook-puppet)
 endforeach()
+statescope_add_test(test_failure SOURCES test_failure.cpp LIBRARIES statescope_test_clients
+    NEEDS hook-puppet statescope_cli)
 statescope_add_test(test_agreement SOURCES test_agreement.cpp LIBRARIES statescope_test_clients statescope_debugger
     NEEDS hook-puppet)
 

@@ -17,11 +17,10 @@ class Crash : public Rule {
         if (history().ending != Ending::Crashed)
             return;
         Report found{history().now};
-        found.doubtful = !isFault(history().signal);
-        found.message = history().signal == 0
-                            ? "The game ended without a normal exit; it crashed or was killed."
-                        : found.doubtful ? "The game was stopped by " + signalName(history().signal) + '.'
-                                         : "The game died of " + signalName(history().signal) + '.';
+        found.doubtful = !history().failure && !isFault(history().signal);
+        found.message = "The game " + cause();
+        if (!found.message.ends_with('.'))
+            found.message += '.';
         if (history().transitions().empty()) {
             found.instance = mainInstance(history(), mainMachine(history()));
             found.message += " It had made no transition.";
@@ -37,6 +36,15 @@ class Crash : public Rule {
         }
         found.message += pendingRequests();
         context().report(std::move(found));
+    }
+
+    std::string cause() const {
+        const int signal = history().signal;
+        if (history().failure)
+            return failureText(history()) + (isFault(signal) ? " (" + signalName(signal) + ')' : "");
+        if (signal == 0)
+            return "ended without a normal exit; it crashed or was killed";
+        return (isFault(signal) ? "died of " : "was stopped by ") + signalName(signal);
     }
 
     std::string pendingRequests() const {

@@ -47,7 +47,9 @@ bool report(const GameSource& game, const QString& path) {
                           quotedPath(path).toStdString();
     if (history.lost > 0)
         message += "; " + formatCount(history.lost) + " more had been overwritten";
-    if (history.ending == Ending::Crashed)
+    if (history.failure)
+        message += "; the game " + failureText(history);
+    else if (history.ending == Ending::Crashed)
         message +=
             history.signal != 0 ? "; the game died of " + signalName(history.signal) : "; the game crashed";
     printMessage(message);

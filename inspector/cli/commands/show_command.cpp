@@ -68,6 +68,8 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
         }
         json["machines"].push_back(std::move(machine));
     }
+    if (last.failure)
+        json["failure"] = *last.failure;
     if (details) {
         json["game"] = last.game.name;
         json["signal"] = last.signal != 0 ? Json(signalName(last.signal)) : Json();
@@ -108,8 +110,12 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
 
 std::string asText(const Loaded& loaded, std::string_view sortBy) {
     std::string text;
-    for (size_t i = 0; i < loaded.histories.size(); ++i)
-        text += printable(loaded.names[i] + ": " + runSummary(*loaded.histories[i])) + '\n';
+    for (size_t i = 0; i < loaded.histories.size(); ++i) {
+        const History& history = *loaded.histories[i];
+        text += printable(loaded.names[i] + ": " + runSummary(history)) + '\n';
+        if (history.failure)
+            text += "  The game " + printable(failureText(history)) + '\n';
+    }
     for (const std::string& name : machineNames(loaded.histories))
         text += '\n' + machineText(loaded, name, sortBy);
     return text;

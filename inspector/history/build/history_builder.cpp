@@ -73,8 +73,8 @@ private:
         return readOneOf<f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch, f::FrameEnd,
                          f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
                          f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
-                         f::Session, f::End, f::Identity, f::Input, f::MachineShape, f::MachineParent>(
-            record);
+                         f::Session, f::End, f::Failure, f::Identity, f::Input, f::MachineShape,
+                         f::MachineParent>(record);
     }
 
     // ---- The session and its definitions ----
@@ -162,8 +162,23 @@ private:
         history.ending = end.how == format::EndKind::Exited    ? Ending::Exited
                          : end.how == format::EndKind::Crashed ? Ending::Crashed
                                                                : Ending::Unknown;
+        if (history.failure)
+            history.ending = Ending::Crashed;
         history.signal = end.signal;
         history.exitCode = end.exitCode;
+        return true;
+    }
+
+    /// A journal gives it before the transitions that led to it, so its stamp does not move the clock.
+    bool read(const format::Failure& given, Fields& fields) {
+        fields.text(size_t{given.callCount} * sizeof(format::CallFrame));
+        const std::string_view message = fields.text(given.messageSize);
+        if (!fields.ok())
+            return false;
+        if (!history.failure)
+            history.failure = validUtf8(message);
+        if (history.ending != Ending::Running)
+            history.ending = Ending::Crashed;
         return true;
     }
 

@@ -53,6 +53,7 @@ void statescope_set_shape(void* m, int shape);
 void statescope_set_label(void* m, const char* label);
 void statescope_set_parent(void* m, void* parent, const char* state);
 void statescope_input(const char* text);
+void statescope_failed(const char* message);
 ]]
 
 local function warn(message)
@@ -129,6 +130,7 @@ if not C then
     function statescope.open() return setmetatable({}, Inert) end
     function statescope.tick() return true end
     function statescope.input() end
+    function statescope.failed() end
     return statescope
 end
 
@@ -238,6 +240,7 @@ end
 
 local set_shape, set_label = newer("statescope_set_shape"), newer("statescope_set_label")
 local set_parent, input = newer("statescope_set_parent"), newer("statescope_input")
+local failed = newer("statescope_failed")
 
 local SHAPES = { stack = statescope.STACK, nested = statescope.NESTED, set = statescope.SET }
 
@@ -327,6 +330,12 @@ end
 --- What the player just did, as in "Escape".
 function statescope.input(what)
     input(text(what))
+end
+
+--- The game is dying of this error, which may be any value: its end is a crash, even through os.exit.
+function statescope.failed(problem)
+    local ok, message = pcall(tostring, problem)
+    failed(problem ~= nil and ok and type(message) == "string" and message or nil)
 end
 
 function Machine:request(op, state, why)

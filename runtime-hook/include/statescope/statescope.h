@@ -168,6 +168,10 @@ STATESCOPE_API void statescope_lifecycle_end(statescope_machine* m);
  * within ten frames and has no reason of its own. */
 STATESCOPE_API void statescope_input(const char* text);
 
+/* The game is dying of an error: its end is a crash with this message, even through `exit`. The call returns,
+ * and only the first one counts. The message may be null, and is cut at 4096 bytes. */
+STATESCOPE_API void statescope_failed(const char* message);
+
 /* A phase is about to reach a layer, 0 being the bottom. `amount` is what that layer receives: the
  * player's input events (not network messages, which rightly pass a menu), or seconds. Amounts are
  * summed over the frame. When a client asks for times, a dispatch lasts until `statescope_dispatch_end`, else
@@ -249,6 +253,7 @@ STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
 #define statescope_set_label(m, label) STATESCOPE_DROP2_(m, label)
 #define statescope_set_parent(m, parent, state) STATESCOPE_DROP3_(m, parent, state)
 #define statescope_input(text) STATESCOPE_DROP1_(text)
+#define statescope_failed(message) STATESCOPE_DROP1_(message)
 #define statescope_tick() statescope_off_int_(1)
 #define statescope_push(m, state) STATESCOPE_DROP2_(m, state)
 #define statescope_pop(m) STATESCOPE_DROP1_(m)

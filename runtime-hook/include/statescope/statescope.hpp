@@ -72,6 +72,14 @@ STATESCOPE_THIN inline void input(const std::string& text) {
     input(text.c_str());
 }
 
+/// The game is dying of an error: its end is a crash with this message, even through exit().
+STATESCOPE_THIN inline void failed(const char* message) {
+    statescope_failed(message);
+}
+STATESCOPE_THIN inline void failed(const std::string& message) {
+    failed(message.c_str());
+}
+
 #ifdef STATESCOPE_HAS_RTTI
 /// What objects of a class are called unless they name themselves: to declare a state, or name its recipe,
 /// where a factory is registered and no object exists yet.

@@ -1,4 +1,4 @@
-// Requests, refusals, life-cycle callbacks and input.
+// Requests, refusals, life-cycle callbacks, input and failure.
 #pragma once
 
 #include "src/record/origin.h"
@@ -13,5 +13,7 @@ void recordCallback(Hook& hook, Machine& machine, const char* state, const void*
                     format::CallbackKind callback);
 void recordCallbackEnd(Hook& hook, Machine& machine);
 void recordInput(Hook& hook, const char* text);
+/// Takes the lock itself.
+void recordFailure(Hook& hook, const char* message);
 
 } // namespace statescope::hook

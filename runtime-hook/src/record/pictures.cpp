@@ -79,8 +79,9 @@ void scaleDown(const Pixels& pixels, PictureSize size, char* out) {
 
 bool wantsPicture(Hook& hook, Machine& machine) {
     const uint64_t* position = hook.pictures.find({machine.name, machine.top(), 0});
+    // What a failed game draws is its error screen.
     machine.pictureChecked =
-        machine.layers.empty() ||
+        machine.layers.empty() || hook.recorder.journal.counters().failed != 0 ||
         (position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position));
     const int64_t frames = hook.recorder.frame() - machine.changedAt.frame;
     // A frame that took long may have been spent loading, and have nothing of the new state to show.

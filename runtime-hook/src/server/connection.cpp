@@ -23,9 +23,13 @@ struct CommandStart {
     uint32_t command;
 };
 
+bool hasExited(const journal::Counters& counters) {
+    return base::observe(counters.exited) != 0 || base::observe(counters.exitedAfterFailure) != 0;
+}
+
 /// Grows whenever the journal has something new to read.
 uint64_t amountWritten(const journal::Counters& counters) {
-    uint64_t sum = base::observe(counters.definitionsUsed) + base::observe(counters.exited);
+    uint64_t sum = base::observe(counters.definitionsUsed) + (hasExited(counters) ? 1 : 0);
     for (const uint64_t& head : counters.heads)
         sum += base::observe(head);
     return sum;
@@ -153,7 +157,7 @@ bool Connection::flush() {
 bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowNs) {
     const journal::Counters& counters = hook.recorder.journal.counters();
     const bool reportsDue = hook.clients.notifications() != m_notificationsSeen || nowNs >= m_statusDueNs;
-    if (reportsDue && (m_reports.empty() || base::observe(counters.exited) != 0)) {
+    if (reportsDue && (m_reports.empty() || hasExited(counters))) {
         const Locked locked(hook.lock);
         m_notificationsSeen = hook.clients.notifications();
         m_statusDueNs = nowNs + kStatusPeriodNs;

@@ -32,6 +32,8 @@ int main(void) {
     statescope_set_label(other, "Secret label");
     statescope_set_parent(other, screens, "Secret Game");
     statescope_input("Secret key");
+    if (request > 1000)
+        statescope_failed("Secret failure");
     statescope_refused(other, request);
     statescope_refused_because(other, statescope_request_at(other, STATESCOPE_POP, NULL, NULL),
                                "Secret reason");

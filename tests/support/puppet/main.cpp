@@ -100,6 +100,7 @@ Commands otherCommands() {
     commands["open"] = quiet(openMachine);
     commands["use"] = quiet(useMachine);
     commands["say"] = [](const Words& words) { return words.all.at(1); };
+    commands["failed"] = quiet([](const Words& words) { statescope_failed(words.text(0)); });
     commands["input"] = quiet([](const Words& words) { statescope_input(words.text(0)); });
     commands["print-frames"] = quiet([](const Words&) { g_printsFrames = true; });
     commands["run"] = quiet([](const Words&) { g_running = true; });
