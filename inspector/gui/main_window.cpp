@@ -10,6 +10,7 @@
 #include "gui/panels/details/details_view.h"
 #include "gui/panels/findings_panel.h"
 #include "gui/panels/graph/graph_view.h"
+#include "gui/panels/instances/instance_view.h"
 #include "gui/panels/stack/stack_view.h"
 #include "gui/panels/statistics_view.h"
 #include "gui/panels/timeline/timeline_view.h"
@@ -165,6 +166,12 @@ void MainWindow::connectPanels() {
     connect(m_panels->statistics, &StatisticsView::stateMenuRequested, this, stateMenu);
     connect(m_panels->graph, &GraphView::edgeMenuRequested, this, edgeMenu);
     connect(m_panels->statistics, &StatisticsView::edgeMenuRequested, this, edgeMenu);
+    connect(m_panels->instances, &InstanceView::instanceMenuRequested, this,
+            [this](Index instance, const QPoint& position) {
+                QMenu* menu = newPopup(this);
+                m_debug->addBreakingFor(menu, instance);
+                menu->popup(position);
+            });
     connect(m_panels->details, &DetailsView::sourceRequested, this, source);
     connect(m_panels->transitions, &TransitionList::sourceRequested, this, source);
     connect(m_panels->findings, &FindingsPanel::sourceRequested, this, source);

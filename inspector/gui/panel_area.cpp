@@ -5,6 +5,7 @@
 #include "gui/panels/details/details_view.h"
 #include "gui/panels/findings_panel.h"
 #include "gui/panels/graph/graph_view.h"
+#include "gui/panels/instances/instance_view.h"
 #include "gui/panels/machines_panel.h"
 #include "gui/panels/stack/stack_view.h"
 #include "gui/panels/statistics_view.h"
@@ -62,7 +63,8 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     : QMainWindow(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)),
       graph(new GraphView(model)), details(new DetailsView(model)),
       findings(new FindingsPanel(workspace, model)), timeline(new TimelineView(model)),
-      transitions(new TransitionList(model)), statistics(new StatisticsView(model)), m_workspace(workspace),
+      transitions(new TransitionList(model)), statistics(new StatisticsView(model)),
+      instances(new InstanceView(model)), m_workspace(workspace),
       m_saveSoon(throttled(this, kSaveDelayMs, [this] { saveArrangement(); })) {
     setWindowFlags(Qt::Widget);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
@@ -77,6 +79,7 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     add(timeline, "timeline", "Timeline", Place::Below, Qt::CTRL | Qt::Key_3);
     add(transitions, "transitions", "Transitions", Place::Tables, Qt::CTRL | Qt::Key_4);
     add(statistics, "statistics", "Statistics", Place::Tables, Qt::CTRL | Qt::Key_5);
+    add(instances, "instances", "Instances", Place::Tables, Qt::CTRL | Qt::Key_6);
 
     m_lists = {dockOf(breakpoints), dockOf(findings)};
     for (PanelDock* dock : m_lists) {
@@ -102,6 +105,7 @@ void PanelArea::add(QWidget* panel, const char* name, const char* title, Place p
 }
 
 void PanelArea::connectPanels(ViewModel& model) {
+    connect(stack, &StackView::instanceTableRequested, this, [this] { activate(instances); });
     auto* symbolizer = new Symbolizer(this);
     connect(details, &DetailsView::callStackRequested, this,
             [this, symbolizer, &model](const std::vector<CallFrame>& calls) {

@@ -14,6 +14,7 @@ class DetailsView;
 class FindingsPanel;
 class GameProfile;
 class GraphView;
+class InstanceView;
 class PanelDock;
 class StackView;
 class StatisticsView;
@@ -53,6 +54,7 @@ public:
     TimelineView* const timeline;
     TransitionList* const transitions;
     StatisticsView* const statistics;
+    InstanceView* const instances;
 
 signals:
     /// A panel was shown, hidden, moved or resized.

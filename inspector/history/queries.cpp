@@ -1,5 +1,7 @@
 #include "history/queries.h"
 
+#include "history/measured_bars.h"
+
 #include <tuple>
 
 namespace inspector {
@@ -30,16 +32,16 @@ const Instance::Reset* latestReset(const Instance& instance, Progress done) {
 /// The stack that an instance shows, which is none while it is closed, and since when.
 struct Shown {
     Index top = kNone;
-    int64_t sinceNs = 0;
+    When since;
 };
 
 Shown shownAfter(const History& history, const Instance& instance, Progress done) {
     if (const Instance::Reset* reset = latestReset(instance, done))
-        return {reset->open ? reset->top : kNone, reset->at.timeNs};
+        return {reset->open ? reset->top : kNone, reset->at};
     if (done.transitions == 0)
         return {};
-    const Transition& transition = history.transition(instance.transitions[done.transitions - 1]);
-    return {transition.after, transition.timeNs};
+    const Index transition = instance.transitions[done.transitions - 1];
+    return {history.transition(transition).after, whenOf(history, transition)};
 }
 
 /// Moves `done` past the instance's next transition or reset. False at the end.
@@ -54,10 +56,10 @@ bool advance(const Instance& instance, Progress& done) {
     return hasTransition || hasReset;
 }
 
-Progress progressAtTime(const History& history, const Instance& instance, int64_t timeNs) {
+Progress progressBy(const History& history, const Instance& instance, int64_t place, const Measure& measure) {
     return {
-        instance.transitions.countWhile([&](Index t) { return history.transition(t).timeNs <= timeNs; }),
-        instance.resets.countWhile([&](const Instance::Reset& reset) { return reset.at.timeNs <= timeNs; })};
+        instance.transitions.countWhile([&](Index t) { return measure(whenOf(history, t)) <= place; }),
+        instance.resets.countWhile([&](const Instance::Reset& reset) { return measure(reset.at) <= place; })};
 }
 
 When boundaryOrTransition(const History& history, Index index) {
@@ -213,20 +215,25 @@ std::vector<Occupancy> occupancyAt(const History& history, Index machine, Moment
 
 std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fromNs, int64_t toNs,
                              int64_t resolutionNs) {
+    return barsAlong(history, instance, fromNs, toNs, resolutionNs, [](const When& at) { return at.timeNs; });
+}
+
+std::vector<Bar> barsAlong(const History& history, Index instance, int64_t from, int64_t to,
+                           int64_t resolution, const Measure& measure) {
     std::vector<Bar> bars;
     if (instance == kNone)
         return bars;
     const Instance& machine = history.instance(instance);
     std::vector<size_t> showing; // Into `bars`, by depth.
-    // `shown` is the outcome of changes from `earliestNs` on, which are more than one where they are sampled.
-    const auto show = [&](Shown shown, int64_t earliestNs) {
+    // `shown` is the outcome of changes from `earliest` on, which are more than one where they are sampled.
+    const auto show = [&](Shown shown, int64_t earliest) {
         const std::vector<Index> visits = visitsOf(history, shown.top);
         for (size_t depth = 0; depth < std::max(visits.size(), showing.size()); ++depth) {
             const bool had = depth < showing.size();
             if (had && depth < visits.size() && bars[showing[depth]].visit == visits[depth])
                 continue;
             if (had)
-                bars[showing[depth]].endNs = std::min(bars[showing[depth]].endNs, shown.sinceNs);
+                bars[showing[depth]].endNs = std::min(bars[showing[depth]].endNs, measure(shown.since));
             if (depth >= visits.size())
                 continue;
             const Index visit = visits[depth];
@@ -234,25 +241,26 @@ std::vector<Bar> barsBetween(const History& history, Index instance, int64_t fro
             showing.resize(std::max(showing.size(), depth + 1));
             showing[depth] = bars.size();
             bars.push_back({visit, static_cast<Index>(depth),
-                            std::max(beginOf(history, visit).timeNs, restored ? 0 : earliestNs),
-                            endOf(history, visit).value_or(history.now).timeNs});
+                            std::max(measure(beginOf(history, visit)), restored ? 0 : earliest),
+                            measure(endOf(history, visit).value_or(history.now))});
         }
         showing.resize(visits.size());
     };
 
-    Progress done = progressAtTime(history, machine, std::max(fromNs, -kMaxNs) - 1);
+    Progress done = progressBy(history, machine, std::max(from, -kMaxNs) - 1, measure);
     show(shownAfter(history, machine, done), 0);
-    int64_t nextSampleNs = INT64_MIN;
+    int64_t nextSample = INT64_MIN;
     while (advance(machine, done)) {
-        const int64_t changeNs = shownAfter(history, machine, done).sinceNs;
-        if (changeNs > toNs)
+        const int64_t change = measure(shownAfter(history, machine, done).since);
+        if (change > to)
             break;
-        if (resolutionNs > 0) {
-            if (changeNs < nextSampleNs)
-                done = progressAtTime(history, machine, nextSampleNs);
-            nextSampleNs = std::max(nextSampleNs, changeNs) + std::min(resolutionNs, kMaxNs);
+        if (resolution > 0) {
+            const Progress later =
+                change < nextSample ? progressBy(history, machine, nextSample, measure) : done;
+            done = {std::max(done.transitions, later.transitions), std::max(done.resets, later.resets)};
+            nextSample = std::max(nextSample, change) + std::min(resolution, kMaxNs);
         }
-        show(shownAfter(history, machine, done), changeNs);
+        show(shownAfter(history, machine, done), change);
     }
     return bars;
 }

@@ -91,6 +91,13 @@ std::string edgeText(const std::optional<std::string>& from, const std::optional
 
 std::string transitionText(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
+    if (history.machineOfInstance(made.instance).shape == Shape::Set) {
+        std::vector<std::string> steps;
+        for (const EdgeKey& edge : edgesOf(history, transition))
+            steps.push_back(kindText(edge.kind) + ' ' +
+                            history.state(edge.to == kNone ? edge.from : edge.to).name);
+        return joined(steps, ", ");
+    }
     return edgeText(nameOfState(history, stateOf(history, made.before)),
                     nameOfState(history, stateOf(history, made.after)));
 }

@@ -1,6 +1,7 @@
 #include "words/phase_text.h"
 
 #include "history/queries.h"
+#include "words/state_text.h"
 
 #include <QString>
 
@@ -110,7 +111,7 @@ std::vector<StyledText> phaseChanges(const History& history, Index transition, c
     std::vector<StyledText> lines;
     for (size_t depth = newVisits.size(); depth-- > 0;) {
         const size_t was = std::ranges::find(oldVisits, newVisits[depth]) - oldVisits.begin();
-        StyledText line{stateSpan(history, history.visit(newVisits[depth]).state)};
+        StyledText line{layerSpan(history, history.visit(newVisits[depth]).state)};
         for (const Phase phase : kPhases) {
             if (was == oldVisits.size() || !differs(oldLayers[was], newLayers[depth], phase))
                 continue;

@@ -1,5 +1,10 @@
 #include "words/stack_text.h"
 
+#include "words/machine_text.h"
+#include "words/state_text.h"
+
+#include <map>
+
 namespace inspector {
 namespace {
 
@@ -46,28 +51,43 @@ Card noteCard(const char* text) {
     return {.type = Card::Type::Note, .title = text};
 }
 
-} // namespace
+std::string visitText(const History& history, Index visit) {
+    const bool isSet = history.machine(history.stateOfVisit(visit).machine).shape == Shape::Set;
+    return (isSet ? "opening " : "visit ") + formatCount(history.visit(visit).number);
+}
 
-std::vector<Card> stackCards(const History& history, Index instance, const When& moment) {
-    if (instance == kNone)
-        return {noteCard(history.machines().empty() ? "No machine yet" : "This run has no instance of it")};
+std::string qualifierOf(const std::string& name, const std::string& title) {
+    const std::string lead = name.ends_with(title) ? name.substr(0, name.size() - title.size()) : "";
+    return lead.substr(0, lead.find_last_not_of(":.") + 1);
+}
+
+const char* roleOf(Shape shape, size_t depth, bool isLast, bool returnsIds) {
+    if (shape == Shape::Set)
+        return "open";
+    if (shape == Shape::Nested)
+        return isLast && depth > 0 ? "active · innermost" : "active";
+    if (isLast)
+        return returnsIds ? "active" : "topmost";
+    return depth == 0 ? "obscured · base" : "obscured";
+}
+
+std::vector<Card> layerCards(const History& history, Index instance, const When& moment) {
+    const Machine& machine = history.machineOfInstance(instance);
     const std::vector<Index> visits = visitsOf(history, topAt(history, instance, moment));
     const std::vector<LayerView> layers = layersOf(history, dispatchAt(history, instance, moment));
     const std::optional<int32_t> returned = returnedIdAt(history, instance, moment);
-    const bool open = isOpenAt(history, instance, moment);
-
     std::vector<Card> cards;
     for (size_t depth = visits.size(); depth-- > 0;) {
-        const Visit& visit = history.visit(visits[depth]);
-        Card card{.item = visits[depth], .state = visit.state, .colour = history.state(visit.state).colour};
-        card.topmost = depth + 1 == visits.size();
-        card.title = history.state(visit.state).name;
-        card.role = card.topmost ? (returned ? "active" : "topmost")
-                    : depth == 0 ? "obscured · base"
-                                 : "obscured";
-        card.detail = "visit " + formatCount(visit.number) + " · " + stayText(history, visits[depth], moment);
-        if (returned && card.topmost)
-            card.returns = returnsText(history, history.machineOfInstance(instance), *returned, visit.state);
+        const Index state = history.visit(visits[depth]).state;
+        const bool isLast = depth + 1 == visits.size();
+        Card card{.item = visits[depth], .state = state, .colour = history.state(state).colour};
+        card.topmost = isLast || machine.shape == Shape::Set;
+        card.title = layerName(history, state);
+        card.qualifier = qualifierOf(history.state(state).ownName, card.title);
+        card.role = roleOf(machine.shape, depth, isLast, returned.has_value());
+        card.detail = visitText(history, visits[depth]) + " · " + stayText(history, visits[depth], moment);
+        if (returned && isLast)
+            card.returns = returnsText(history, machine, *returned, state);
         if (depth < layers.size()) {
             card.detail += stoppedPhasesText(layers[depth]);
             for (const Phase phase : kPhases)
@@ -78,19 +98,98 @@ std::vector<Card> stackCards(const History& history, Index instance, const When&
         }
         cards.push_back(std::move(card));
     }
-    if (visits.empty())
-        cards.push_back(noteCard(open ? "The stack is empty" : "Not open at this moment"));
+    return cards;
+}
+
+Card innerCard(const History& history, Index machine, const std::vector<Index>& instances,
+               const When& moment) {
+    Card card{.type = Card::Type::Inner, .item = machine, .title = history.machine(machine).name};
+    if (instances.size() == 1) {
+        card.instance = instances.front();
+        card.title = instanceText(history, card.instance);
+        if (history.machine(machine).shape == Shape::Set)
+            card.role =
+                formatCount(visitsOf(history, topAt(history, card.instance, moment)).size()) + " open";
+        card.returns = currentStateText(history, card.instance, topAt(history, card.instance, moment),
+                                        Medium::Graphical);
+    } else {
+        card.role = countOf(instances.size(), "instance");
+        card.returns = crowdText(history, instances, moment);
+    }
+    return card;
+}
+
+/// Puts each machine that lives in one of the instance's states after the uppermost card of that state.
+void addInnerCards(std::vector<Card>& cards, const History& history, Index instance, const When& moment) {
+    const Index outer = history.instance(instance).machine;
+    const auto placeOf = [&](const Home& home) -> size_t {
+        const auto isHome = [&](const Card& card) {
+            return card.state != kNone && home.machine == outer &&
+                   isHomeState(home.state, history.state(card.state).name, history.machine(outer).shape);
+        };
+        return std::ranges::find_if(cards, isHome) - cards.begin();
+    };
+    std::multimap<size_t, Card> inner;
+    for (const ListedMachine& listed : listedMachines(history)) {
+        if (listed.depth == 0)
+            continue;
+        std::map<size_t, std::vector<Index>> byPlace;
+        for (const Index open : openInstancesAt(history, listed.machine, moment)) {
+            const Index parent = history.instance(open).parent;
+            if (parent == instance || parent == kNone)
+                byPlace[placeOf(homeOf(history, open))].push_back(open);
+        }
+        byPlace.erase(cards.size());
+        for (const auto& [place, instances] : byPlace)
+            inner.emplace(place, innerCard(history, listed.machine, instances, moment));
+    }
+    for (auto last = inner.rbegin(); last != inner.rend(); ++last)
+        cards.insert(cards.begin() + static_cast<ptrdiff_t>(last->first) + 1, last->second);
+}
+
+Card outerCard(const History& history, Index instance) {
+    const Home& home = homeOf(history, instance);
+    const Index parent = history.instance(instance).parent;
+    return {.type = Card::Type::Outer,
+            .item = home.machine,
+            .instance = parent,
+            .title = "inside " + std::string(unqualified(home.state)),
+            .role = parent == kNone ? history.machine(home.machine).name : instanceText(history, parent)};
+}
+
+} // namespace
+
+std::vector<Card> stackCards(const History& history, Index instance, const When& moment) {
+    if (instance == kNone)
+        return {noteCard(history.machines().empty() ? "No machine yet" : "This run has no instance of it")};
+    constexpr const char* kEmptyNotes[] = {"The stack is empty", "No state is active", "Nothing is open"};
+    const Shape shape = history.machineOfInstance(instance).shape;
+    std::vector<Card> cards = layerCards(history, instance, moment);
+    const bool open = isOpenAt(history, instance, moment);
+    if (cards.empty())
+        cards.push_back(noteCard(open ? kEmptyNotes[static_cast<int>(shape)] : "Not open at this moment"));
     else if (!open)
-        cards.push_back(noteCard("Closed: this was its last stack"));
+        cards.push_back(noteCard(shape == Shape::Stack ? "Closed: this was its last stack"
+                                                       : "Closed: this is how it ended"));
+    else
+        addInnerCards(cards, history, instance, moment);
     for (const Index request : pendingRequestsAt(history, instance, moment))
         cards.push_back(requestCard(history, request, moment));
+    if (homeOf(history, instance).machine != kNone)
+        cards.push_back(outerCard(history, instance));
     return cards;
+}
+
+std::string cardName(const History& history, const Card& card) {
+    return card.state == kNone ? card.title : history.state(card.state).name;
 }
 
 std::vector<std::string> cardDetails(const History& history, Index instance, const When& moment,
                                      const Card& card) {
     if (card.type == Card::Type::Request)
         return {card.detail, history.context(history.request(card.item).context).reason};
+    if (card.type != Card::Type::Layer)
+        return {card.role, plainText(card.returns)};
     std::vector<std::string> lines{
         card.detail, "Entered at " + whenText(history, beginOf(history, card.item), Medium::Graphical)};
     const std::vector<Index> visits = visitsOf(history, topAt(history, instance, moment));
@@ -106,7 +205,7 @@ std::vector<std::string> visitDetails(const History& history, Index visit) {
     const std::optional<When> end = endOf(history, visit);
     const std::string stay = formatDuration(end.value_or(history.now).timeNs - begin.timeNs, history.clock);
     const bool lasts = !end && history.ending == Ending::Running;
-    return {"visit " + formatCount(history.visit(visit).number) + " · " + stay + (lasts ? " so far" : ""),
+    return {visitText(history, visit) + " · " + stay + (lasts ? " so far" : ""),
             "from " + whenText(history, begin, Medium::Graphical),
             end ? "to " + whenText(history, *end, Medium::Graphical) : ""};
 }
@@ -125,17 +224,12 @@ TextTable watchTable(const History& history, const std::vector<WatchView>& watch
     return table;
 }
 
-std::string occupancyText(const Occupancy& occupancy) {
+std::string occupancyText(const Occupancy& occupancy, Shape shape) {
+    if (shape != Shape::Stack)
+        return (shape == Shape::Set ? "open in " : "active in ") + countOf(occupancy.present, "instance");
     const Index obscured = occupancy.present - occupancy.topmost;
     return "on top in " + countOf(occupancy.topmost, "instance") +
            (obscured > 0 ? ", obscured in " + formatCount(obscured) : "");
-}
-
-std::string machineStateText(const History& history, Index machine, Index instance, Moment moment) {
-    if (const Index opened = history.machine(machine).instancesOpened; opened > 1)
-        return countOf(opened, "instance");
-    return stateSpan(history, instance == kNone ? kNone : stateOf(history, topAt(history, instance, moment)))
-        .text;
 }
 
 TextTable machineTable(const History& history, Moment moment, Index selected) {

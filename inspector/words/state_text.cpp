@@ -21,14 +21,13 @@ StyledText membersText(const History& history, Index top, Medium medium) {
     const std::vector<Index> visits = visitsOf(history, top);
     if (visits.empty())
         return {{"nothing open", Tone::Dim}};
-    StyledText text;
+    std::vector<std::string> names;
     for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i) {
         const State& state = history.stateOfVisit(visits[i]);
-        if (i > 0)
-            text.push_back({", "});
-        text.push_back(
-            nameSpan(medium == Medium::Terminal ? state.name : state.shortName, Tone::Plain, state.colour));
+        names.push_back(medium == Medium::Terminal ? state.name : state.shortName);
     }
+    // One span, so that too little room costs the last names and not a part of each.
+    StyledText text{nameSpan(joined(names, ", "))};
     if (visits.size() > kMostNamed)
         text.push_back({" and " + formatCount(visits.size() - kMostNamed) + " more", Tone::Dim});
     return text;
@@ -58,6 +57,10 @@ std::string layerName(const History& history, Index state) {
     const State& named = history.state(state);
     return history.machine(named.machine).shape == Shape::Nested ? std::string(unqualified(named.ownName))
                                                                  : named.shortName;
+}
+
+Span layerSpan(const History& history, Index state) {
+    return nameSpan(layerName(history, state), Tone::Plain, history.state(state).colour);
 }
 
 StyledText currentStateText(const History& history, Index instance, Index top, Medium medium) {

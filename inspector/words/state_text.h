@@ -11,6 +11,7 @@ StyledText shortStateText(const History& history, Index state);
 StyledText shortNodeText(const Graph& graph, Index node);
 /// For where a nested state's parents are in sight: its own name, unqualified. Otherwise the short name.
 std::string layerName(const History& history, Index state);
+Span layerSpan(const History& history, Index state);
 
 /// What an instance with this top Layer is in: its topmost state, or each member of a set. The terminal has
 /// whole names.

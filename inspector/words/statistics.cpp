@@ -53,6 +53,18 @@ std::string visitedText(const Graph& graph, bool evenIfAll) {
                                                      : states;
 }
 
+void titleForShape(std::vector<Column>& columns, Shape shape) {
+    if (shape == Shape::Nested)
+        columns[2].hint = "Time in it or in a state inside it, over all visits";
+    if (shape != Shape::Set)
+        return;
+    columns[0].title = "Member";
+    columns[1].title = "Openings";
+    columns[2] = {.title = "Time open", .hint = "Over all openings", .numeric = true};
+    columns[3].hint = "Mean time that it stayed open";
+    columns[4].hint = "Longest time that it stayed open";
+}
+
 } // namespace
 
 int64_t meanVisitNs(const GraphNode& node) {
@@ -71,6 +83,7 @@ TextTable stateTable(const Graph& graph, Medium medium, const std::vector<Histor
              .hint = "Mean time of its active callback, or else of the frame that entered it",
              .numeric = true},
             {.title = "Ended here", .hint = "Runs that ended with this state on top", .numeric = true}}};
+    titleForShape(table.columns, graph.shape);
     addPhaseColumns(table);
     auto costs = phaseCostsOf(histories, graph.machine);
     for (const GraphNode& node : graph.nodes) {
@@ -91,38 +104,47 @@ TextTable stateTable(const Graph& graph, Medium medium, const std::vector<Histor
     for (size_t i = kEndedHereColumn - 1; i < table.columns.size(); ++i)
         table.columns[i].shown =
             std::ranges::any_of(table.rows, [i](const Row& row) { return isKnown(row[i]); });
-    table.columns[kEndedHereColumn].shown = graph.runs > 1;
+    table.columns[kEndedHereColumn].shown = graph.runs > 1 && graph.shape != Shape::Set;
     return table;
 }
 
 TextTable edgeTable(const Graph& graph, Medium medium) {
     std::map<Index, double> exits;
+    const bool isSet = graph.shape == Shape::Set;
     bool hasStatus = false;
+    bool hasTrigger = false;
     for (const GraphEdge& edge : graph.edges) {
         exits[edge.from] += static_cast<double>(edge.count);
         hasStatus = hasStatus || edge.status != GraphStatus::Plain;
+        hasTrigger = hasTrigger || edge.trigger.source != Trigger::Source::None;
     }
     TextTable table{
         .columns = {
-            {.title = "From"},
-            {.title = "To"},
+            {.title = "From", .shown = !isSet},
+            {.title = isSet ? "Member" : "To"},
             {.title = "Kind"},
             {.title = "Count", .numeric = true},
             {.title = "Share",
              .hint = "Of all the transitions from the same state",
              .numeric = true,
-             .shown = medium == Medium::Graphical},
-            {.title = "Status", .hint = "Against the flow file, or the other run", .shown = hasStatus}}};
+             .shown = medium == Medium::Graphical && !isSet},
+            {.title = "Status", .hint = "Against the flow file, or the other run", .shown = hasStatus},
+            {.title = "Trigger",
+             .hint = "The flow file's label, else the commonest reason, input or returned ID",
+             .shown = hasTrigger && medium == Medium::Graphical}}};
     for (const GraphEdge& edge : graph.edges) {
         const double share = edge.count ? 100 * static_cast<double>(edge.count) / exits[edge.from] : 0;
         const QString percent = QString::number(share, 'f', share > 0 && share < 1 ? 1 : 0) + " %";
         const Span kind{edge.status == GraphStatus::Expected ? "" : kindText(edge.kind)};
-        table.rows.push_back({{{nodeSpan(graph, edge.from)}},
-                              {{nodeSpan(graph, edge.to)}},
-                              {{kind, forcedSpan(edge.forced, medium)}},
-                              countCell(edge.count),
-                              {.text = {Span{percent.toStdString()}}, .value = share},
-                              {{statusSpan(edge.status)}}});
+        table.rows.push_back(
+            {{{nodeSpan(graph, edge.from)}},
+             {{nodeSpan(graph, isSet && edge.to == kNone ? edge.from : edge.to)}},
+             {{kind, forcedSpan(edge.forced, medium)}},
+             countCell(edge.count),
+             {.text = {Span{percent.toStdString()}}, .value = share},
+             {{statusSpan(edge.status)}},
+             textCell(edge.trigger.source == Trigger::Source::None ? ""
+                                                                   : triggerText(edge.trigger, edge.kind))});
     }
     return table;
 }
@@ -143,12 +165,21 @@ std::vector<std::string> stateFigures(const Graph& graph, const GraphNode& node)
     const auto duration = [&](int64_t ns) { return formatDuration(ns, graph.clock); };
     std::vector<std::string> lines;
     if (node.visits > 0)
-        lines.push_back(countOf(node.visits, "visit") + " · " + duration(node.totalNs) + " in all");
+        lines.push_back(countOf(node.visits, graph.shape == Shape::Set ? "opening" : "visit") + " · " +
+                        duration(node.totalNs) + " in all");
     if (node.visits > 1)
         lines.push_back("mean " + duration(meanVisitNs(node)) + " · longest " + duration(node.longestNs));
     if (node.enterCostNs != kUnknown)
         lines.push_back("entering takes " + formatDuration(node.enterCostNs));
     return lines;
+}
+
+std::string rangeText(int64_t fromNs, int64_t toNs, Clock clock) {
+    if (clock == Clock::Frames)
+        return frameText((fromNs + kFrameNs / 2) / kFrameNs) + " – " +
+               formatCount((toNs + kFrameNs / 2) / kFrameNs);
+    const int64_t stepNs = std::clamp<int64_t>((toNs - fromNs) / 10, 1, 100'000'000);
+    return formatTime(fromNs, clock, stepNs) + " – " + formatTime(toNs, clock, stepNs);
 }
 
 std::string graphSummary(const Graph& graph) {

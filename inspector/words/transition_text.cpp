@@ -1,21 +1,55 @@
 #include "words/transition_text.h"
 
 #include "history/queries.h"
+#include "history/triggers.h"
+#include "words/state_text.h"
 
 namespace inspector {
 namespace {
 
+// A stack can be a thousand deep.
+constexpr size_t kMostNamed = 60;
+
+Shape shapeOf(const History& history, const Transition& made) {
+    return history.machineOfInstance(made.instance).shape;
+}
+
 /// "returned 3". The command line leaves the ID to its JSON.
 Span kindSpan(const History& history, const Transition& made, Medium medium) {
+    if (shapeOf(history, made) == Shape::Set && made.kind == TransitionKind::Replace)
+        return {kindText(TransitionKind::Close) + " and " + kindText(TransitionKind::Open)};
     const Context& context = history.context(made.context);
     const bool withId = context.hasReturnedId && medium == Medium::Graphical;
     return {kindText(made.kind) + (withId ? ' ' + std::to_string(context.returnedId) : "")};
 }
 
-std::string sourceText(const Context& asker, Medium medium) {
-    if (medium == Medium::Terminal || asker.reason.empty())
-        return shortLocation(asker);
-    return asker.file.empty() ? asker.reason : shortLocation(asker) + " · " + asker.reason;
+StyledText changeText(const History& history, Index transition) {
+    const Transition& made = history.transition(transition);
+    StyledText text;
+    const auto add = [&](const Span& lead, Index state) {
+        const StyledText name = shortStateText(history, state);
+        if (!lead.text.empty())
+            text.push_back(lead);
+        text.insert(text.end(), name.begin(), name.end());
+    };
+    if (shapeOf(history, made) != Shape::Set) {
+        add({}, stateOf(history, made.before));
+        add({" → "}, stateOf(history, made.after));
+        return text;
+    }
+    const std::vector<EdgeKey> edges = edgesOf(history, transition);
+    for (size_t i = 0; i < std::min(edges.size(), kMostNamed); ++i)
+        add({(i > 0 ? ", " : "") + kindText(edges[i].kind) + ' '},
+            edges[i].to == kNone ? edges[i].from : edges[i].to);
+    if (edges.size() > kMostNamed)
+        text.push_back({", …"});
+    return text;
+}
+
+/// A returned ID is left to the kind.
+std::string reasonOrInput(const History& history, Index transition) {
+    const Trigger trigger = triggerOf(history, transition);
+    return trigger.source == Trigger::Source::ReturnedId ? "" : trigger.text;
 }
 
 /// Leaves out what `told` has said already.
@@ -30,15 +64,18 @@ void addOrigin(std::vector<Fact>& facts, const char* label, const Context& origi
 
 void addVisits(std::vector<Fact>& facts, const char* label, const History& history,
                const std::vector<Index>& visits) {
-    // A stack can be a thousand deep.
-    constexpr size_t kMostNamed = 60;
     StyledText names;
     for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i)
         names.insert(names.end(),
-                     {Span{i > 0 ? ", " : ""}, stateSpan(history, history.visit(visits[i]).state)});
+                     {Span{i > 0 ? ", " : ""}, layerSpan(history, history.visit(visits[i]).state)});
     names.push_back({visits.size() > kMostNamed ? ", …" : ""});
     if (!visits.empty())
         facts.push_back({label, std::move(names)});
+}
+
+void addInput(std::vector<Fact>& facts, const History& history, Index transition) {
+    if (const Trigger trigger = triggerOf(history, transition); trigger.source == Trigger::Source::Input)
+        facts.push_back({"After input", {Span{trigger.text}}});
 }
 
 std::string delayText(const When& asked, const When& done, Clock clock) {
@@ -60,6 +97,7 @@ std::vector<Fact> terminalFacts(const History& history, Index transition) {
         facts.push_back({"Request", {Span{requestText(history, request) + "; waited " + waited}}});
     }
     addOrigin(facts, "Asked by", history.context(askingContext(history, transition)), {}, kMedium);
+    addInput(facts, history, transition);
     return facts;
 }
 
@@ -73,10 +111,13 @@ std::vector<Fact> graphicalFacts(const History& history, Index transition) {
                               {made.emptiesBriefly ? " · refilled in the same frame" : "", Tone::Dim}}},
                             {"When", {Span{whenText(history, when, kMedium)}}}};
     const StackChange change = changeOf(history, transition);
-    if (change.left.size() > 1 || change.entered.size() > 1 || made.kind == TransitionKind::Rearrange) {
+    const bool saysMore =
+        change.left.size() > 1 || change.entered.size() > 1 || made.kind == TransitionKind::Rearrange;
+    if (saysMore && shapeOf(history, made) != Shape::Set) {
         addVisits(facts, "Left", history, change.left);
         addVisits(facts, "Entered", history, change.entered);
     }
+    addInput(facts, history, transition);
     Index lastAsker = kNone;
     for (const Index index : requestsOf(history, transition)) {
         const Request& request = history.request(index);
@@ -96,7 +137,8 @@ std::vector<Fact> graphicalFacts(const History& history, Index transition) {
 } // namespace
 
 std::string titleOf(TransitionColumn column, Medium medium) {
-    constexpr const char* kTitles[] = {"#", "Time", "Frame", "Machine", "Kind", "Transition", "Source"};
+    constexpr const char* kTitles[] = {"#",    "Time",       "Frame",   "Machine",
+                                       "Kind", "Transition", "Trigger", "Source"};
     return column == TransitionColumn::Source && medium == Medium::Terminal
                ? "Asked by"
                : kTitles[static_cast<int>(column)];
@@ -114,16 +156,36 @@ StyledText transitionCell(const History& history, Index transition, TransitionCo
         return {Span{made.frame == kUnknown ? "" : formatCount(made.frame)}};
     case TransitionColumn::Machine:
         return {nameSpan(history.machineOfInstance(made.instance).name),
-                {instanceSuffix(history, made.instance), Tone::Dim}};
+                {instanceSuffix(history, made.instance),
+                 history.instance(made.instance).label.empty() ? Tone::Dim : Tone::Plain}};
     case TransitionColumn::Kind:
         return {kindSpan(history, made, medium), forcedSpan(made.forced, medium)};
     case TransitionColumn::Change:
-        return {stateSpan(history, stateOf(history, made.before)), Span{" → "},
-                stateSpan(history, stateOf(history, made.after))};
+        return terminal ? StyledText{{transitionText(history, transition)}} : changeText(history, transition);
+    case TransitionColumn::Trigger:
+        return {Span{reasonOrInput(history, transition)}};
     case TransitionColumn::Source:
         break;
     }
-    return {{sourceText(history.context(askingContext(history, transition)), medium), Tone::Dim}};
+    return {{shortLocation(history.context(askingContext(history, transition))), Tone::Dim}};
+}
+
+std::string kindAndTransitionText(const History& history, Index transition) {
+    const Transition& made = history.transition(transition);
+    return (shapeOf(history, made) == Shape::Set ? "" : kindText(made.kind) + ' ') +
+           transitionText(history, transition);
+}
+
+StyledText outcomeText(const History& history, Index transition) {
+    const Transition& made = history.transition(transition);
+    const Shape shape = shapeOf(history, made);
+    if (shape == Shape::Nested)
+        return {};
+    if (made.after == kNone)
+        return {Span{shape == Shape::Set ? "Leaves nothing open" : "Leaves the stack empty"}};
+    if (shape == Shape::Set)
+        return {Span{"Open: "}, nameSpan(joined(namesOf(history, made.after), ", "))};
+    return {Span{"Stack, bottom first: "}, nameSpan(stackText(history, made.after))};
 }
 
 TextTable transitionTable(const History& history, const std::vector<Index>& transitions) {
@@ -143,7 +205,9 @@ std::vector<Fact> transitionFacts(const History& history, Index transition, Medi
 }
 
 StyledText callbackText(const History& history, const CallbackView& callback, Medium medium) {
-    StyledText text{nameSpan(nameOfState(history, callback.state).value_or("")),
+    const bool isShort = medium == Medium::Graphical && callback.state != kNone;
+    StyledText text{nameSpan(isShort ? layerName(history, callback.state)
+                                     : nameOfState(history, callback.state).value_or("")),
                     Span{' ' + std::string(nameOf(callback.kind))}};
     if (callback.derived)
         text.push_back({medium == Medium::Terminal ? " (derived)" : " · derived", Tone::Dim});

@@ -6,13 +6,17 @@
 
 namespace inspector {
 
-enum class TransitionColumn : uint8_t { Number, Time, Frame, Machine, Kind, Change, Source };
-constexpr int kTransitionColumns = 7;
+enum class TransitionColumn : uint8_t { Number, Time, Frame, Machine, Kind, Change, Trigger, Source };
+constexpr int kTransitionColumns = 8;
 
 std::string titleOf(TransitionColumn column, Medium medium);
 /// One cell at a time, since the window lists millions of rows.
 StyledText transitionCell(const History& history, Index transition, TransitionColumn column,
                           Medium medium = Medium::Graphical);
+/// "push Menu → Pause", "open Map"
+std::string kindAndTransitionText(const History& history, Index transition);
+/// "Stack, bottom first: Game / Pause", or what a set has open afterwards; nothing for a nested machine.
+StyledText outcomeText(const History& history, Index transition);
 /// All of the cells, for the command line.
 TextTable transitionTable(const History& history, const std::vector<Index>& transitions);
 

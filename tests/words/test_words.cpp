@@ -3,6 +3,7 @@
 #include "support/histories.h"
 #include "support/sandbox.h"
 #include "words/finding_text.h"
+#include "words/machine_text.h"
 #include "words/stack_text.h"
 #include "words/statistics.h"
 #include "words/transition_text.h"
@@ -55,8 +56,8 @@ private slots:
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("word");
         for (const char* command :
-             {"show", "diff", "export --format svg", "export --format html", "export --format dot",
-              "export --format mermaid", "export --format plantuml"})
+             {"show", "diff", "export --format svg --labels kind", "export --format html",
+              "export --format dot", "export --format mermaid", "export --format plantuml"})
             QTest::newRow(command) << command << "switch base";
         for (const char* command : {"show --json", "diff --json", "export --format jsonl",
                                     "export --format csv", "export --format perfetto"})
@@ -124,8 +125,8 @@ private slots:
 
         graph.edges[1].status = GraphStatus::Unexpected;
         const QStringList edges = shownLinesOf(edgeTable(graph, Medium::Graphical));
-        QCOMPARE(edges[0], "From|To|Kind|Count|Share|Status");
-        QCOMPARE(edges[2], "Menu|<b>|push|1|100 %|not allowed");
+        QCOMPARE(edges[0], "From|To|Kind|Count|Share|Status|Trigger");
+        QCOMPARE(edges[2], "Menu|<b>|push|1|100 %|not allowed|");
         const TextTable twice = stateTable(buildGraph({history, history}, "screens"), Medium::Graphical);
         QCOMPARE(shownLinesOf(twice)[0], "State|Visits|Total|Mean|Longest|Ended here");
         QCOMPARE(twice.rows[0][2].value, 6e9);
@@ -137,7 +138,8 @@ private slots:
         QCOMPARE(shownLinesOf(transitionTable(*history, {2})),
                  QStringList({"#|Frame|Time|Machine|Kind|Transition|Asked by",
                               "3|1,200|0:03.0|screens|switch base, forced|<b> → Game|cheats.cpp:7"}));
-        QCOMPARE(plainText(transitionCell(*history, 2, TransitionColumn::Source)), "cheats.cpp:7 · skip");
+        QCOMPARE(plainText(transitionCell(*history, 2, TransitionColumn::Source)), "cheats.cpp:7");
+        QCOMPARE(plainText(transitionCell(*history, 2, TransitionColumn::Trigger)), "skip");
         QCOMPARE(factsOf(*history, 2, Medium::Terminal),
                  QStringList({"Machine: screens", "Kind: switch base, forced", "When: frame 1,200, 0:03.0",
                               "Asked by: src/cheats.cpp:7", "Reason: skip"}));

@@ -2,6 +2,7 @@
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
 #include "words/labels.h"
+#include "words/transition_text.h"
 
 namespace inspector {
 namespace {
@@ -30,9 +31,9 @@ class Crash : public Rule {
             found.instance = last.instance;
             found.states = {stateOf(history(), last.after)};
             found.context = askingContext(history(), found.transition);
-            found.message += " Its last transition was " + kindText(last.kind) + ' ' +
-                             transitionText(history(), found.transition) + ", in " + frameText(last.frame) +
-                             '.';
+            found.message += " Its last transition was " +
+                             kindAndTransitionText(history(), found.transition) + ", in " +
+                             frameText(last.frame) + '.';
         }
         found.message += pendingRequests();
         context().report(std::move(found));

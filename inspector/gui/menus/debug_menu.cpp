@@ -127,6 +127,26 @@ void DebugMenu::addBreaking(QMenu* menu, const NamedEdge& edge) {
         add("breakOnWayBack", edge.to, edge.from);
 }
 
+void DebugMenu::addBreakingFor(QMenu* menu, Index instance) {
+    const History& history = *m_model.history();
+    const QString name = menuText(instanceName(history, instance), 32);
+    addToggle(menu, "breakOnInstance", "Break on each &transition of " + name,
+              forInstance({.machine = machineForBreakpoint()}, history, instance));
+    const auto add = [&](const char* key, const QString& verb, format::Test test, Index state) {
+        if (state == kNone)
+            return;
+        const Breakpoint onState =
+            breakOnState(machineForBreakpoint(), test, history.state(state).name, history);
+        addToggle(menu, key, "Break when " + name + verb + menuText(history.state(state).shortName, 32),
+                  forInstance(onState, history, instance));
+    };
+    const Index current = stateOf(history, topAt(history, instance, m_model.cursor()));
+    const std::optional<std::string>& selected = m_model.selectedState();
+    add("breakOnInstanceEnter", " &enters ", format::Test::Enter,
+        selected ? findState(history, m_model.machine(), *selected) : current);
+    add("breakOnInstanceLeave", " &leaves ", format::Test::Leave, current);
+}
+
 void DebugMenu::addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint) {
     const Session* session = m_workspace.current();
     const ListedBreakpoint* listed = session ? session->profile().breakpoints().find(breakpoint) : nullptr;

@@ -14,6 +14,8 @@ public:
     /// Add the entries that set or clear a breakpoint, for a state or edge of the selected machine.
     void addBreaking(QMenu* menu, const std::string& state);
     void addBreaking(QMenu* menu, const NamedEdge& edge);
+    /// The same for one of its instances.
+    void addBreakingFor(QMenu* menu, Index instance);
 
     QAction* resume = nullptr;
     QAction* pause = nullptr;

@@ -3,7 +3,7 @@
 #include "gui/panels/view_model.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/styled_text.h"
-#include "words/stack_text.h"
+#include "words/machine_text.h"
 
 #include <QListWidget>
 
@@ -24,17 +24,25 @@ MachinesPanel::MachinesPanel(ViewModel& model)
 }
 
 void MachinesPanel::refresh() {
-    m_names = m_model.machineNames();
-    std::erase(m_names, m_model.machineName());
+    const History& history = *m_model.history();
+    m_names.clear();
     std::vector<ListRow> rows;
-    rows.reserve(m_names.size());
-    for (const std::string& name : m_names) {
-        const Index machine = findMachine(*m_model.history(), name);
-        const std::string state = machine == kNone
-                                      ? "in another run"
-                                      : machineStateText(*m_model.history(), machine,
-                                                         m_model.instanceOf(machine), m_model.cursor());
-        rows.push_back({displayText(name), displayText(state)});
+    const auto add = [&](const std::string& name, const std::string& title, const std::string& state) {
+        if (name == m_model.machineName())
+            return;
+        m_names.push_back(name);
+        rows.push_back({displayText(title), displayText(state)});
+    };
+    for (const ListedMachine& listed : listedMachines(history)) {
+        const Machine& machine = history.machine(listed.machine);
+        const Index instance = m_model.instanceOf(listed.machine);
+        const bool isLone = instance != kNone && machine.instancesOpened == 1;
+        add(machine.name, isLone ? instanceText(history, instance) : machine.name,
+            machineStateText(history, listed.machine, instance, m_model.cursor()));
+    }
+    for (const std::string& name : m_model.machineNames()) {
+        if (findMachine(history, name) == kNone)
+            add(name, name, "in another run");
     }
     setRows(rows);
     setVisible(!rows.empty());

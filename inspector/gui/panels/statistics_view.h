@@ -3,11 +3,13 @@
 
 #include "gui/panels/transitions/transition_filter.h"
 
-#include <QSplitter>
+#include <QWidget>
+
+class QLabel;
 
 namespace inspector {
 
-class StatisticsView : public QSplitter {
+class StatisticsView : public QWidget {
     Q_OBJECT
 public:
     explicit StatisticsView(ViewModel& model);
@@ -22,6 +24,9 @@ protected:
 
 private:
     class Table;
+    QWidget* newRangeBar();
+    void connectTables();
+    void showRange();
     void refresh();
     void markSelection();
 
@@ -29,6 +34,7 @@ private:
     CursorSearch m_search;
     Table* m_states;
     Table* m_edges;
+    QLabel* m_range;
     /// What the rows refer to: the model's graph moves on while the panel is hidden or waits.
     Graph m_graph;
 };

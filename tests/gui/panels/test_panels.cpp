@@ -401,17 +401,19 @@ private slots:
             const QString shown =
                 names[i].empty() ? "\"\"" : QString::fromStdString(names[i]).replace('\n', "\\n");
             bench.model.goToTransition(i);
-            QCOMPARE(displayName(bench.cards->cards().front().title), shown);
+            const QString brief = displayName(bench.model.history()->state(i).shortName);
+            QVERIFY(!brief.isEmpty() && shown.endsWith(brief));
+            QCOMPARE(displayName(bench.cards->cards().front().title), brief);
             QVERIFY(readAs(toolTipAt(bench.cards->viewport(), bench.cards->cardRect(0).center()))
                         .startsWith(shown + '\n'));
             const QModelIndex cell =
                 bench.rows->model()->index(static_cast<int>(i), static_cast<int>(TransitionColumn::Change));
-            QVERIFY(cell.data().toString().endsWith("→ " + shown));
+            QVERIFY(cell.data().toString().endsWith("→ " + brief));
             QVERIFY(readAs(cell.data(Qt::ToolTipRole).toString()).endsWith(": " + shown));
             QCOMPARE(
                 readAs(bench.states->model()->index(static_cast<int>(i), 0).data(Qt::ToolTipRole).toString()),
                 shown);
-            TRY_SAYS(bench, "→ ■ " + shown + '\n');
+            TRY_SAYS(bench, "→ ■ " + brief + '\n');
             TRY_SAYS(bench, '\n' + shown + ' ' + shown);
             TRY_SAYS(bench, names[i].empty() ? "Asked by .cpp:1" : "Reason " + shown + '\n');
         }

@@ -171,10 +171,11 @@ private slots:
         const QImage image = bench.timeline.grab().toImage();
         const Theme& theme = bench.model.theme();
         const QPoint row(0, bench.laneRect(0).height() / 3);
-        QCOMPARE(image.pixelColor(bench.at(0.8)), theme.stateColour(0));
-        QCOMPARE(image.pixelColor(bench.at(3.8)), theme.stateColour(1));
-        QCOMPARE(image.pixelColor(bench.at(3.8) + row), theme.stateColour(2));
-        QCOMPARE(image.pixelColor(bench.at(3.8) + 2 * row), theme.stateColour(3));
+        QCOMPARE(image.pixelColor(bench.at(0.8)), theme.stateColour(colourOf("Menu", Shape::Stack)));
+        QCOMPARE(image.pixelColor(bench.at(3.8)), theme.stateColour(colourOf("Game", Shape::Stack)));
+        QCOMPARE(image.pixelColor(bench.at(3.8) + row), theme.stateColour(colourOf("Pause", Shape::Stack)));
+        QCOMPARE(image.pixelColor(bench.at(3.8) + 2 * row),
+                 theme.stateColour(colourOf("Options", Shape::Stack)));
         QCOMPARE(image.pixelColor(bench.at(5.5) + row), theme.window);
     }
 
@@ -188,6 +189,8 @@ private slots:
                 nsPerPixel(bench.timeline.scale()));
         dragMouse(&bench.timeline, bench.at(3.5), bench.at(0.5));
         QCOMPARE(bench.stack(), Names{"Menu"});
+        dragMouse(&bench.timeline, {bench.at(6.5).x(), 5}, {bench.at(1.5).x(), 5});
+        QVERIFY(bench.stack() == Names{"Game"} && !bench.model.range());
         QTest::mouseClick(&bench.timeline, Qt::LeftButton, {}, bench.at(2) - QPoint(2, 0));
         QCOMPARE(bench.model.cursor().timeNs, 2 * kSecond);
         QTest::keyClick(&bench.timeline, Qt::Key_Right);

@@ -41,8 +41,9 @@ ToolTip stateToolTip(const GraphNode& node, const SceneNode& drawn, const ViewMo
     tip.lines << displayLines(stateFigures(model.graph(), node));
     const Index state = model.machine() == kNone ? kNone : findState(history, model.machine(), node.name);
     if (state != kNone && hasSeveralInstances(model))
-        tip.lines << displayText(occupancyText(
-            occupancyAt(history, model.machine(), model.cursor())[history.state(state).number]));
+        tip.lines << displayText(
+            occupancyText(occupancyAt(history, model.machine(), model.cursor())[history.state(state).number],
+                          model.graph().shape));
     if (drawn.folded)
         tip.lines << displayText(countOf(drawn.descendants, "state") + " folded into it");
     tip.lines << findingLines(

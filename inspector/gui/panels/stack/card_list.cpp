@@ -19,6 +19,10 @@ std::pair<Card::Type, Index> identityOf(const Card& card) {
     return {card.type, card.item};
 }
 
+bool isMachine(const Card& card) {
+    return card.type == Card::Type::Inner || card.type == Card::Type::Outer;
+}
+
 } // namespace
 
 CardList::CardList(ViewModel& model, QWidget* parent) : QAbstractScrollArea(parent), m_model(model) {
@@ -98,8 +102,9 @@ void CardList::updateScrollRange() {
 }
 
 QRect CardList::cardRect(size_t card) const {
-    return {kMargin, m_tops[card] - verticalScrollBar()->value(), viewport()->width() - 2 * kMargin,
-            m_tops[card + 1] - m_tops[card] - kMargin + 1};
+    const int indent = indentOf(m_cards[card]);
+    return {kMargin + indent, m_tops[card] - verticalScrollBar()->value(),
+            viewport()->width() - 2 * kMargin - indent, m_tops[card + 1] - m_tops[card] - kMargin + 1};
 }
 
 QSize CardList::sizeHint() const {
@@ -125,8 +130,8 @@ void CardList::paintEvent(QPaintEvent* event) {
     if (moving) {
         for (const auto& [card, top] : m_leaving)
             paint(card,
-                  QRectF(kMargin + kSlide * done, top - verticalScrollBar()->value(),
-                         viewport()->width() - 2 * kMargin, heightOf(card, font())),
+                  QRectF(kMargin + indentOf(card) + kSlide * done, top - verticalScrollBar()->value(),
+                         viewport()->width() - 2 * kMargin - indentOf(card), heightOf(card, font())),
                   1 - done);
     }
     const Card* selected = hasFocus() ? selectedCard() : nullptr;
@@ -189,26 +194,37 @@ bool CardList::viewportEvent(QEvent* event) {
     QString tip;
     if (card && card->type != Card::Type::Note) {
         const auto lines = cardDetails(*m_model.history(), m_model.instance(), m_model.cursor(), *card);
-        tip = htmlOf(ToolTip{.title = displayName(card->title), .lines = displayLines(lines)});
+        tip = htmlOf(ToolTip{.title = displayName(cardName(*m_model.history(), *card)),
+                             .lines = displayLines(lines),
+                             .hint = isMachine(*card) ? tr("Click to select this machine") : QString()});
     }
     QToolTip::showText(help->globalPos(), tip, this);
     return true;
 }
 
 void CardList::mousePressEvent(QMouseEvent* event) {
-    if (const Card* card = cardAt(event->pos()))
+    const Card* card = cardAt(event->pos());
+    m_pressedMachine = card && isMachine(*card) && event->button() == Qt::LeftButton;
+    if (m_pressedMachine && card->instance != kNone)
+        m_model.selectInstance(Index{card->instance});
+    else if (m_pressedMachine)
+        m_model.selectMachine(m_model.history()->machine(card->item).name);
+    else if (card)
         select(*card);
 }
 
 void CardList::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const Card* card = cardAt(event->pos()))
+    if (const Card* card = m_pressedMachine ? nullptr : cardAt(event->pos()))
         goToStartOf(*card);
 }
 
 void CardList::keyPressEvent(QKeyEvent* event) {
     const Card* selected = selectedCard();
     const int key = event->key();
-    const size_t next = selected ? selected - m_cards.data() + (key == Qt::Key_Up ? -1 : 1) : 0;
+    const int step = key == Qt::Key_Up ? -1 : 1;
+    size_t next = selected ? selected - m_cards.data() + step : 0;
+    while (next < m_cards.size() && isMachine(m_cards[next]))
+        next += step;
     if ((key == Qt::Key_Up || key == Qt::Key_Down) && next < m_cards.size() && m_cards[next].state != kNone)
         select(m_cards[next]);
     else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && selected)

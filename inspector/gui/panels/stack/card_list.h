@@ -55,6 +55,8 @@ private:
     QElapsedTimer m_sinceChange;
     /// Tells apart two layers of the selected state.
     Index m_selectedVisit = kNone;
+    /// The last press put other cards under the pointer, so a double click does not mean them.
+    bool m_pressedMachine = false;
 };
 
 } // namespace inspector

@@ -13,6 +13,10 @@ int lineHeight(const QFont& font) {
     return QFontMetrics(font).height() + 5;
 }
 
+int paddingOf(const Card& card) {
+    return card.type == Card::Type::Inner || card.type == Card::Type::Outer ? kPadding / 2 : kPadding;
+}
+
 void paintChips(QPainter& painter, const std::vector<Chip>& chips, const QRect& row, const QFont& font,
                 const Theme& theme) {
     constexpr int kGap = 3;
@@ -52,6 +56,10 @@ void paintBackground(QPainter& painter, const Card& card, const QRectF& box, con
         painter.strokePath(outline, QPen(theme.warning, 1, Qt::DashLine));
         return;
     }
+    if (card.type != Card::Type::Layer) {
+        painter.strokePath(outline, theme.controlHover);
+        return;
+    }
     painter.fillPath(outline, card.topmost ? theme.stateFill(card.colour, false) : theme.card);
     if (!theme.isDark)
         painter.strokePath(outline, theme.border);
@@ -61,11 +69,44 @@ void paintBackground(QPainter& painter, const Card& card, const QRectF& box, con
     painter.restore();
 }
 
+/// The title has the first claim on the row, then the role, then the qualifier. Returns whether the role
+/// fitted.
+bool paintTitle(QPainter& painter, const Card& card, const QRect& row, const QFont& font,
+                const Theme& theme) {
+    constexpr int kGap = 8;
+    constexpr double kSmallest = 0.78;
+    QFont titleFont = font;
+    titleFont.setBold(card.type != Card::Type::Outer);
+    const QString title = displayName(card.title);
+    const int width = QFontMetrics(titleFont).horizontalAdvance(title);
+    painter.setFont(width <= row.width()
+                        ? titleFont
+                        : scaledFont(titleFont, std::max(0.97 * row.width() / width, kSmallest)));
+    painter.setPen(theme.text);
+    painter.drawText(row, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(title, Qt::ElideMiddle, row.width() + 1));
+
+    painter.setFont(scaledFont(font, 0.88));
+    const QRect rest = row.adjusted(width + kGap, 0, 0, 0);
+    const int spare = rest.width() - painter.fontMetrics().horizontalAdvance(displayText(card.role));
+    if (spare < 0)
+        return false;
+    painter.setPen(card.type == Card::Type::Request ? theme.warning : theme.mutedText);
+    painter.drawText(rest, Qt::AlignRight | Qt::AlignVCenter, displayText(card.role));
+    if (painter.fontMetrics().horizontalAdvance(displayText(card.qualifier)) + 2 * kGap <= spare)
+        painter.drawText(rest, Qt::AlignVCenter, displayText(card.qualifier));
+    return true;
+}
+
 } // namespace
+
+int indentOf(const Card& card) {
+    return card.type == Card::Type::Inner ? 2 * kPadding : 0;
+}
 
 int heightOf(const Card& card, const QFont& font) {
     const int lines = 1 + !card.detail.empty() + !card.returns.empty() + !card.chips.empty();
-    return lines * lineHeight(font) + 2 * kPadding - 2;
+    return lines * lineHeight(font) + 2 * paddingOf(card) - 2;
 }
 
 void paintCard(QPainter& painter, const Card& card, const QRectF& box, const QFont& font,
@@ -77,18 +118,12 @@ void paintCard(QPainter& painter, const Card& card, const QRectF& box, const QFo
         return;
     }
     paintBackground(painter, card, box, theme);
-    QRect row(qRound(box.left()) + kPadding + 6, qRound(box.top()) + kPadding - 1,
+    QRect row(qRound(box.left()) + kPadding + 6, qRound(box.top()) + paddingOf(card) - 1,
               qRound(box.width()) - 2 * kPadding - 6, lineHeight(font));
-    painter.setFont(scaledFont(font, 0.88));
-    painter.setPen(card.type == Card::Type::Request ? theme.warning : theme.mutedText);
-    painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter, displayText(card.role));
-    const int roleWidth = painter.fontMetrics().horizontalAdvance(displayText(card.role)) + 8;
-    QFont bold = font;
-    bold.setBold(true);
-    painter.setFont(bold);
-    paintText(painter, row.adjusted(0, 0, -roleWidth, 0), {nameSpan(card.title)}, theme);
+    const bool hasRole = paintTitle(painter, card, row, font, theme);
+    const StyledText detail{{hasRole ? card.detail : card.role + " · " + card.detail, Tone::Dim}};
     painter.setFont(scaledFont(font, 0.93));
-    for (const StyledText& line : {StyledText{{card.detail, Tone::Dim}}, card.returns}) {
+    for (const StyledText& line : {card.detail.empty() ? StyledText() : detail, card.returns}) {
         if (line.empty())
             continue;
         row.translate(0, row.height());

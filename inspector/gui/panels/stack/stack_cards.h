@@ -8,6 +8,8 @@ class QRectF;
 
 namespace inspector {
 
+/// A machine inside a state is set in under its card.
+int indentOf(const Card& card);
 int heightOf(const Card& card, const QFont& font);
 void paintCard(QPainter& painter, const Card& card, const QRectF& box, const QFont& font, const Theme& theme);
 

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "gui/panels/stack/card_list.h"
+#include "gui/panels/stack/instance_picker.h"
 
 #include <QPushButton>
-#include <QSpinBox>
-#include <QToolButton>
 
 namespace inspector {
 
@@ -13,25 +12,21 @@ class StackView : public QWidget {
     Q_OBJECT
 public:
     explicit StackView(ViewModel& model);
-    ~StackView() override;
 
 signals:
     /// The state belongs to the selected machine, and is already selected.
     void stateMenuRequested(const std::string& state, const QPoint& globalPosition);
+    void instanceTableRequested();
 
 private:
-    void prepareStep(QToolButton* button, const QString& sign, const QString& name, int step);
     void showHeading();
     void applyTheme();
     void offerMachines();
-    void chooseInstance(int ordinal);
 
     ViewModel& m_model;
     QWidget* m_heading = new QWidget(this);
     QPushButton* m_machine = new QPushButton(m_heading);
-    QToolButton* m_previous = new QToolButton(m_heading);
-    QSpinBox* m_instance = new QSpinBox(m_heading);
-    QToolButton* m_next = new QToolButton(m_heading);
+    InstancePicker* m_picker = new InstancePicker(m_model, this);
     CardList* m_cards = new CardList(m_model, this);
 };
 

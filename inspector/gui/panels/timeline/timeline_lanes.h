@@ -1,22 +1,22 @@
-// What the timeline shows of a range of time: where its lanes, bars and marks go, and their painting.
+// What the timeline shows of a range of time: where its lanes, bars and marks go.
 #pragma once
 
 #include "analysis/findings.h"
 #include "gui/panels/timeline/time_scale.h"
-#include "history/queries.h"
+#include "gui/panels/timeline/timeline_axis.h"
+#include "words/machine_text.h"
 
 #include <QFont>
 #include <QRect>
 
-class QPainter;
-
 namespace inspector {
 
-class ViewModel;
-
 struct LaneBar {
+    /// Its ends are places on the axis, and its depth is its row.
     Bar bar;
     QRectF box;
+    /// It is too narrow for a gap, and would run into the bar before it.
+    bool shaded = false;
 };
 
 /// A finding's occurrence, or else a forced transition.
@@ -27,24 +27,29 @@ struct LaneMark {
     QPointF centre;
 };
 
-struct Lane {
-    Index machine = kNone;
+struct Lane : ListedMachine {
     Index instance = kNone;
     /// As wide as the time scale. The marks have a strip of their own at its foot.
     QRect box;
     int rowHeight = 0;
+    /// The state of each row of a set, unless it is folded.
+    std::vector<Index> members;
     std::vector<LaneBar> bars;
     std::vector<LaneMark> marks;
 };
 
 struct LaneViewport {
+    TimelineAxis axis;
     TimeScale scale;
     /// Under the ruler, and right of the machines' names.
     QRect area;
     /// How far the lanes are scrolled up.
     int scrolled = 0;
     QFont font;
+    bool named = false;
 };
+/// Places far out of view are put just outside it.
+double xOf(const LaneViewport& viewport, int64_t place);
 
 struct Lanes {
     /// Only those in view.
@@ -60,23 +65,12 @@ struct Lanes {
     const LaneMark* markAt(QPoint point) const;
 };
 
+/// The states of a set that have been open, by name; none for any other machine.
+std::vector<Index> membersOf(const History& history, Index machine);
+
 /// Where the lanes do not all fit, each but the selected one is folded to a row of topmost states.
 /// The work is bounded by the pixels in view. `depths` holds the deepest stack yet seen of each machine: it
 /// only grows, so that the lanes stand still while the user pans.
 Lanes layOutLanes(const ViewModel& model, const LaneViewport& viewport, std::vector<Index>& depths);
-struct RulerLabel {
-    QString text;
-    /// Its left side is the tick.
-    QRect box;
-};
-QFont rulerFont(const QFont& font);
-std::vector<RulerLabel> rulerLabels(Clock clock, const LaneViewport& viewport);
-
-/// The width that the machines' names need; 0 for a single machine with a single instance.
-int namesWidth(const History& history, const QFont& font);
-/// With the ruler above `viewport.area` and the names left of it; not the cursor.
-void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport,
-                const QRect& dirty);
-QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport& viewport, QPoint point);
 
 } // namespace inspector

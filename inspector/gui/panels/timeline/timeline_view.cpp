@@ -1,41 +1,97 @@
 #include "gui/panels/timeline/timeline_view.h"
 
-#include "gui/panels/view_model.h"
-#include "gui/widgets/controls.h"
+#include "gui/panels/timeline/timeline_painting.h"
 #include "gui/widgets/styled_text.h"
-#include "words/labels.h"
+#include "words/statistics.h"
 
-#include <QContextMenuEvent>
-#include <QMenu>
+#include <QHelpEvent>
 #include <QPainter>
 #include <QToolTip>
 
-#include <cmath>
+#include <utility>
 
 namespace inspector {
 
-constexpr int kMargin = 12;
 constexpr int kWidestLabel = 200;
+constexpr int kMostLayoutPasses = 4;
 constexpr int64_t kCoarsestCursorNs = 100'000'000;
-/// A click this near to a transition goes to it.
-constexpr int kSnapPixels = 4;
+/// Nothing lies between two frames, so there is no use in coming closer.
+constexpr int64_t kShortestFrameSpan = 4 * kFrameNs;
 /// The horizontal scroll bar's units for the whole history.
 constexpr double kScrollUnits = 1 << 30;
 
 TimeScale TimelineView::whole() const {
-    const History& history = *m_model.history();
-    return wholeScale(history.startNs, history.now.timeNs, history.ending == Ending::Running, area().width());
+    return wholeScale(axis().start(), axis().end(), m_model.history()->ending == Ending::Running,
+                      area().width());
 }
 
-int TimelineView::xOf(int64_t timeNs) const {
-    return area().left() + qRound(std::clamp(pixelOf(scale(), timeNs), -1e5, 1e5));
+int TimelineView::xOf(int64_t place) const {
+    return area().left() + qRound(std::clamp(pixelOf(scale(), place), -1e5, 1e5));
+}
+
+std::optional<TimeRange> TimelineView::shownRange() const {
+    if (m_drag == Drag::Range)
+        return TimeRange{std::min(m_anchor, m_reach), std::max(m_anchor, m_reach)};
+    return m_model.range() ? std::optional(axis().placesOf(*m_model.range())) : std::nullopt;
 }
 
 void TimelineView::invalidate() {
-    m_margins = {kMargin + namesWidth(*m_model.history(), font()), fontMetrics().height() + 9,
+    m_namesWidth = std::max(m_namesWidth, namesWidth(m_model, font()));
+    const int button = m_axisButton->isHidden() ? 0 : m_axisButton->width() + 4;
+    m_margins = {std::max(kMargin + m_namesWidth, button), fontMetrics().height() + 9,
                  std::max(m_down->sizeHint().width(), kMargin), m_zoom ? m_across->sizeHint().height() : 0};
     m_dirty = rect();
+    placeButtons();
     update();
+}
+
+void TimelineView::setInFrames(bool inFrames) {
+    if (!hasFrameAxis(*m_model.history()))
+        return;
+    m_framesChosen = inFrames;
+    chooseAxis();
+}
+
+/// A run that has once been too fast for time stays in frames, so that the axis does not flip to and fro.
+void TimelineView::chooseAxis() {
+    const History& history = *m_model.history();
+    const bool offered = hasFrameAxis(history);
+    const bool inFrames =
+        offered && m_framesChosen.value_or(m_inFrames || (!m_zoom && isBetterInFrames(history)));
+    if (inFrames == m_inFrames && offered != m_axisButton->isHidden())
+        return;
+    const std::optional<TimeRange> shown =
+        m_zoom ? std::optional(axis().timesOf({scale().fromNs, scale().toNs()})) : std::nullopt;
+    m_inFrames = inFrames;
+    m_drag = Drag::None;
+    m_lastNowNs = axis().end();
+    m_axisButton->setVisible(offered);
+    if (shown) {
+        const TimeRange places = axis().placesOf(*shown);
+        setZoom({places.fromNs,
+                 std::max(places.toNs - places.fromNs, m_inFrames ? kShortestFrameSpan : kShortestSpanNs),
+                 scale().width});
+    }
+    invalidate();
+}
+
+void TimelineView::placeButtons() {
+    const int height = area().top() - 3;
+    const QFontMetrics metrics(rulerFont(font()));
+    m_axisButton->setText(m_inFrames ? tr("Frames ⇄") : tr("Time ⇄"));
+    m_axisButton->setGeometry(2, 1, metrics.horizontalAdvance(tr("Frames ⇄")) + 16, height);
+    const std::optional<TimeRange> range = shownRange();
+    m_rangeButton->setVisible(range.has_value());
+    if (!range)
+        return;
+    m_rangeButton->setText(displayText(rangeText(range->fromNs, range->toNs, axis().clock())) + "  ✕");
+    const int length = metrics.horizontalAdvance(m_rangeButton->text()) + 20;
+    // Beside the range where there is room, so that it hides neither end.
+    const int after = xOf(range->toNs) + 3;
+    const int before = xOf(range->fromNs) - 3 - length;
+    const int last = area().right() - length;
+    const int left = after <= last ? after : before >= area().left() ? before : after - 6 - length;
+    m_rangeButton->setGeometry(std::max(std::min(left, last), area().left()), 1, length, height);
 }
 
 void TimelineView::setZoom(const TimeScale& asked) {
@@ -46,11 +102,19 @@ void TimelineView::setZoom(const TimeScale& asked) {
         invalidate();
 }
 
+void TimelineView::zoomTo(const TimeRange& places) {
+    const int64_t length =
+        std::max(places.toNs - places.fromNs, m_inFrames ? kShortestFrameSpan : kShortestSpanNs);
+    setZoom({places.fromNs - length / 10, length + length / 5, scale().width});
+}
+
 void TimelineView::zoomBy(double factor, std::optional<int> x) {
     const QRect lanesArea = area();
-    const int cursor = xOf(m_model.cursor().timeNs);
+    const int cursor = xOf(cursorPlace());
     const int anchor = x.value_or(
         cursor >= lanesArea.left() && cursor <= lanesArea.right() ? cursor : lanesArea.center().x());
+    if (m_inFrames)
+        factor = std::min(factor, static_cast<double>(scale().spanNs) / kShortestFrameSpan);
     setZoom(zoomed(scale(), factor, anchor - lanesArea.left()));
     if (!x && anchor == cursor)
         reveal(0.5);
@@ -58,12 +122,13 @@ void TimelineView::zoomBy(double factor, std::optional<int> x) {
 
 void TimelineView::reveal(double fraction) {
     if (m_zoom)
-        setZoom(scrolledTo(scale(), m_model.cursor().timeNs, fraction));
+        setZoom(scrolledTo(scale(), cursorPlace(), fraction));
 }
 
 /// Time has passed. Nothing is painted until that amounts to a pixel.
 void TimelineView::advance() {
-    const int64_t now = m_model.history()->now.timeNs;
+    chooseAxis();
+    const int64_t now = axis().end();
     const int64_t before = std::exchange(m_lastNowNs, now);
     const bool wasInView = !m_zoom || (before >= m_zoom->fromNs && before <= m_zoom->toNs());
     if (m_model.isFollowing() && wasInView && m_drag == Drag::None)
@@ -87,18 +152,18 @@ const Lanes& TimelineView::currentLanes() {
     }
     if (m_dirty.isEmpty())
         return m_lanes;
-    const std::vector<Index> known = m_depths;
-    const int scrolled = m_down->value();
-    m_lanes = layOutLanes(m_model, viewport(), m_depths);
-    placeScrollBars();
-    // A lane that turns out deeper than known changes the room for all.
-    if (m_depths != known || m_down->value() != scrolled) {
+    // A lane that turns out deeper than known changes the room for all, and may bring others into view.
+    for (int pass = 0; pass < kMostLayoutPasses; ++pass) {
+        const std::vector<Index> known = m_depths;
+        const int scrolled = m_down->value();
         m_lanes = layOutLanes(m_model, viewport(), m_depths);
         placeScrollBars();
+        if (m_depths == known && m_down->value() == scrolled)
+            break;
     }
     QPainter painter(&m_picture);
     paintLanes(painter, m_lanes, m_model, viewport(), std::exchange(m_dirty, {}));
-    m_pictureNowNs = m_model.history()->now.timeNs;
+    m_pictureNowNs = axis().end();
     m_pictureScale = scale();
     return m_lanes;
 }
@@ -129,20 +194,20 @@ void TimelineView::placeScrollBars() {
 void TimelineView::paintCursor(QPainter& painter) {
     const Theme& theme = m_model.theme();
     const QRect box = area();
-    const int cursorX = xOf(m_model.cursor().timeNs);
+    const int cursorX = xOf(cursorPlace());
     if (m_model.history()->machines().empty() || cursorX < box.left() || cursorX > box.right() + 1)
         return;
     painter.fillRect(cursorX - 1, 0, 2, box.bottom(), theme.emphasis);
     if (m_model.isFollowing())
         return;
     painter.setFont(rulerFont(font()));
-    const Clock clock = m_model.history()->clock;
+    const Clock clock = axis().clock();
     const int64_t step = std::min(10 * nsPerPixel(scale()), kCoarsestCursorNs);
-    const QString time = displayText(formatTime(m_model.cursor().timeNs, clock, step));
+    const QString time = displayText(formatTime(cursorPlace(), clock, step));
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > width())
         flag.moveRight(cursorX);
-    for (const RulerLabel& label : rulerLabels(clock, viewport())) {
+    for (const RulerLabel& label : rulerLabels(viewport())) {
         if (label.box.intersects(flag))
             painter.fillRect(label.box.adjusted(1, 0, 1, 0), theme.window);
     }
@@ -152,80 +217,38 @@ void TimelineView::paintCursor(QPainter& painter) {
     painter.drawText(flag, Qt::AlignCenter, time);
 }
 
-void TimelineView::press(QPoint point) {
-    const bool onLanes = point.y() >= area().top();
-    if (const LaneMark* mark = onLanes ? currentLanes().markAt(point) : nullptr) {
-        if (mark->finding == kNone)
-            m_model.goToTransition(mark->at.position - 1);
-        else
-            m_model.goToFinding(m_model.findings()[mark->finding].asOf(mark->at));
-        return;
+void TimelineView::buildButtons() {
+    m_axisButton->setAccessibleName(tr("Axis"));
+    m_axisButton->setToolTip(tr("Space the timeline by time or by frames (F)"));
+    m_rangeButton->setAccessibleName(tr("Clear the range"));
+    m_rangeButton->setToolTip(
+        tr("The graph, the statistics and exports cover only this range. Click to clear it (Esc)"));
+    for (QToolButton* button : {m_axisButton, m_rangeButton}) {
+        button->setFont(rulerFont(font()));
+        button->setStyleSheet("QToolButton { padding: 0; min-height: 0 }");
+        button->setFocusPolicy(Qt::NoFocus);
+        button->setCursor(Qt::ArrowCursor);
+        button->hide();
     }
-    if (const Lane* lane = onLanes ? currentLanes().laneAt(point.y()) : nullptr)
-        m_model.selectMachine(m_model.history()->machine(lane->machine).name);
-    if (point.x() < area().left() - kMargin / 2)
-        return;
-    m_drag = Drag::Cursor;
-    scrub(point.x());
+    connect(m_axisButton, &QToolButton::clicked, this, [this] { setInFrames(!m_inFrames); });
+    connect(m_rangeButton, &QToolButton::clicked, &m_model, &ViewModel::clearRange);
 }
 
-void TimelineView::scrub(int x) {
-    const History& history = *m_model.history();
-    const int64_t time = timeOf(scale(), x - area().left());
-    if (m_model.instance() != kNone) {
-        // The last transition before the pointer, or the first after it, if it is near enough.
-        const SharedVector<Index>& own = history.instance(m_model.instance()).transitions;
-        const auto countBy = [&](int64_t ns) {
-            return own.countWhile(
-                [&](Index transition) { return history.transition(transition).timeNs <= ns; });
-        };
-        const Index before = countBy(time);
-        int64_t reach = kSnapPixels * nsPerPixel(scale());
-        std::optional<int64_t> snapped;
-        for (const Index i : {before, before - 1}) {
-            if (i >= own.size() || std::abs(history.transition(own[i]).timeNs - time) > reach)
-                continue;
-            snapped = history.transition(own[i]).timeNs;
-            reach = std::abs(*snapped - time);
-        }
-        if (snapped) {
-            m_model.goToTransition(own[countBy(*snapped) - 1]);
-            return;
-        }
-    }
-    if (time >= history.now.timeNs)
-        m_model.followNewest();
-    else
-        m_model.goToTime(time);
-}
-
-void TimelineView::selectLane(int step) {
-    const Index machine = m_model.machine() + step;
-    if (machine < m_model.history()->machines().size())
-        m_model.selectMachine(m_model.history()->machine(machine).name);
-}
-
-TimelineView::TimelineView(ViewModel& model) : m_model(model) {
-    setFocusPolicy(Qt::StrongFocus);
-    setAttribute(Qt::WA_OpaquePaintEvent);
-    setAccessibleName(tr("Timeline"));
-    m_across->setAccessibleName(tr("Time shown"));
-    m_down->setAccessibleName(tr("Lanes shown"));
-    m_lastNowNs = m_model.history()->now.timeNs;
-    invalidate();
-    m_across->hide();
-    m_down->hide();
-    m_down->setSingleStep(fontMetrics().height());
-
+void TimelineView::followModel() {
     connect(&m_model, &ViewModel::historyReplaced, this, [this] {
         m_zoom.reset();
         m_depths.clear();
-        m_lastNowNs = m_model.history()->now.timeNs;
+        m_namesWidth = 0;
+        m_inFrames = false;
+        m_drag = Drag::None;
+        chooseAxis();
+        m_lastNowNs = axis().end();
         invalidate();
     });
+    connect(&m_model, &ViewModel::historyExtended, this, &TimelineView::chooseAxis);
     connect(&m_model, &ViewModel::timeAdvanced, this, &TimelineView::advance);
-    for (const auto signal :
-         {&ViewModel::historyExtended, &ViewModel::findingsChanged, &ViewModel::themeChanged})
+    for (const auto signal : {&ViewModel::historyExtended, &ViewModel::findingsChanged,
+                              &ViewModel::themeChanged, &ViewModel::rangeChanged})
         connect(&m_model, signal, this, &TimelineView::invalidate);
     connect(&m_model, &ViewModel::machineChanged, this, [this] {
         m_revealLane |= std::exchange(m_selectedMachine, m_model.machine()) != m_model.machine();
@@ -239,10 +262,29 @@ TimelineView::TimelineView(ViewModel& model) : m_model(model) {
         if (m_model.isFollowing())
             return;
         // Dragging past an end pans by just as much.
-        const bool leftwards = m_model.cursor().timeNs < scale().fromNs;
+        const bool leftwards = cursorPlace() < scale().fromNs;
         reveal(m_drag != Drag::Cursor ? 0.5 : leftwards ? 0 : 1);
         update();
     });
+}
+
+TimelineView::TimelineView(ViewModel& model) : m_model(model) {
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMouseTracking(true);
+    setAccessibleName(tr("Timeline"));
+    m_across->setAccessibleName(tr("Time shown"));
+    m_down->setAccessibleName(tr("Lanes shown"));
+    buildButtons();
+    placeButtons();
+    chooseAxis();
+    m_lastNowNs = axis().end();
+    invalidate();
+    m_across->hide();
+    m_down->hide();
+    m_down->setSingleStep(fontMetrics().height());
+
+    followModel();
     connect(m_down, &QScrollBar::valueChanged, this, &TimelineView::invalidate);
     connect(m_across, &QScrollBar::valueChanged, this, [this](int value) {
         TimeScale units = whole();
@@ -260,7 +302,8 @@ bool TimelineView::event(QEvent* event) {
     const bool onLanes = help->y() >= area().top();
     QToolTip::showText(help->globalPos(),
                        onLanes ? toolTipAt(currentLanes(), m_model, viewport(), help->pos())
-                               : tr("Click or drag to move the cursor. Scroll to zoom; with Shift, to pan."),
+                               : tr("Drag here to move the cursor, and over the bars to select a "
+                                    "range.\nScroll to zoom; with Shift, to pan."),
                        this);
     return true;
 }
@@ -269,92 +312,11 @@ void TimelineView::paintEvent(QPaintEvent*) {
     currentLanes();
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_picture);
+    if (const std::optional<TimeRange> range = shownRange())
+        paintRange(painter, *range, m_model.theme(), viewport());
     paintCursor(painter);
     if (hasFocus())
         painter.fillRect(0, 0, width(), 1, m_model.theme().link);
-}
-
-void TimelineView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::MiddleButton ||
-        (event->button() == Qt::LeftButton && event->modifiers() == Qt::ShiftModifier)) {
-        m_drag = Drag::Pan;
-        m_dragX = event->pos().x();
-    } else if (event->button() == Qt::LeftButton) {
-        press(event->pos());
-    }
-}
-
-void TimelineView::mouseMoveEvent(QMouseEvent* event) {
-    const int x = event->pos().x();
-    if (m_drag == Drag::Cursor)
-        scrub(x);
-    else if (m_drag == Drag::Pan)
-        setZoom(panned(scale(), std::exchange(m_dragX, x) - x));
-}
-
-void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    const LaneBar* found = currentLanes().barAt(event->pos());
-    if (!found) {
-        fit();
-        return;
-    }
-    const int64_t length = std::max(found->bar.endNs - found->bar.beginNs, kShortestSpanNs);
-    setZoom({found->bar.beginNs - length / 10, length + length / 5, scale().width});
-}
-
-void TimelineView::wheelEvent(QWheelEvent* event) {
-    const QPoint turn = event->angleDelta();
-    if (event->position().x() < area().left())
-        m_down->setValue(m_down->value() - turn.y() / 4);
-    else if (event->modifiers() & Qt::ShiftModifier || std::abs(turn.x()) > std::abs(turn.y()))
-        setZoom(panned(scale(), -(turn.x() + turn.y())));
-    else
-        zoomBy(std::pow(kZoomStep, turn.y() / 120.0), qRound(event->position().x()));
-}
-
-void TimelineView::keyPressEvent(QKeyEvent* event) {
-    const bool shifted = event->modifiers() & Qt::ShiftModifier;
-    switch (event->key()) {
-    case Qt::Key_Left:
-        return shifted ? setZoom(panned(scale(), -scale().width / 8)) : m_model.stepBack();
-    case Qt::Key_Right:
-        return shifted ? setZoom(panned(scale(), scale().width / 8)) : m_model.stepForward();
-    case Qt::Key_Up:
-        return selectLane(-1);
-    case Qt::Key_Down:
-        return selectLane(1);
-    case Qt::Key_Home:
-        return m_model.goToFirst();
-    case Qt::Key_End:
-        m_model.followNewest();
-        return reveal(0.5);
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        return zoomIn();
-    case Qt::Key_Minus:
-        return zoomOut();
-    case Qt::Key_0:
-        return fit();
-    default:
-        QWidget::keyPressEvent(event);
-    }
-}
-
-void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
-    if (event->reason() == QContextMenuEvent::Mouse) {
-        press(event->pos());
-        m_drag = Drag::None;
-    }
-    QMenu* menu = newPopup(this);
-    menu->addAction(tr("Restart here"), this, &TimelineView::restartRequested)
-        ->setEnabled(m_model.cursorTop() != kNone);
-    menu->addAction(tr("Go to the newest moment"), &m_model, &ViewModel::followNewest)
-        ->setEnabled(!m_model.isFollowing());
-    menu->addSeparator();
-    menu->addAction(tr("Zoom in"), this, &TimelineView::zoomIn);
-    menu->addAction(tr("Zoom out"), this, &TimelineView::zoomOut)->setEnabled(m_zoom.has_value());
-    menu->addAction(tr("Show all"), this, &TimelineView::fit)->setEnabled(m_zoom.has_value());
-    menu->popup(event->globalPos());
 }
 
 } // namespace inspector

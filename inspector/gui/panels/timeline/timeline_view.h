@@ -1,9 +1,12 @@
-// The timeline: a lane for each machine, each visit a bar at its depth, and the cursor.
+// The timeline: a lane for each machine, each visit a bar at its depth, the cursor and the selected range.
 #pragma once
 
 #include "gui/panels/timeline/timeline_lanes.h"
 
 #include <QScrollBar>
+#include <QToolButton>
+
+class QMenu;
 
 namespace inspector {
 
@@ -17,7 +20,11 @@ public:
     void zoomIn() { zoomBy(kZoomStep); }
     void zoomOut() { zoomBy(1 / kZoomStep); }
 
-    /// The time shown, over the width of the lanes.
+    /// Until the user chooses, it is frames where the history's times say nothing.
+    bool isInFrames() const { return m_inFrames; }
+    void setInFrames(bool inFrames);
+
+    /// The part of the axis that is shown, over the width of the lanes.
     TimeScale scale() const { return m_zoom ? clampedTo(*m_zoom, whole()) : whole(); }
     /// Those in view, laid out anew if they are out of date.
     const Lanes& currentLanes();
@@ -31,11 +38,13 @@ signals:
 
 protected:
     bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent*) override { invalidate(); }
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent*) override { m_drag = Drag::None; }
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -44,10 +53,24 @@ protected:
 private:
     static constexpr double kZoomStep = 1.5;
 
+    static constexpr int kMargin = 12;
+
     QRect area() const { return rect().marginsRemoved(m_margins); }
     TimeScale whole() const;
-    LaneViewport viewport() const { return {scale(), area(), m_down->value(), font()}; }
-    int xOf(int64_t timeNs) const;
+    TimelineAxis axis() const { return {*m_model.history(), m_inFrames}; }
+    LaneViewport viewport() const {
+        return {axis(), scale(), area(), m_down->value(), font(), m_namesWidth > 0};
+    }
+    int xOf(int64_t place) const;
+    int64_t placeAt(int x) const { return timeOf(scale(), x - area().left()); }
+    int64_t cursorPlace() const { return axis().placeOf(m_model.cursor()); }
+    /// In places: the one being dragged out, else the model's.
+    std::optional<TimeRange> shownRange() const;
+    void buildButtons();
+    void followModel();
+    void chooseAxis();
+    void placeButtons();
+    void zoomTo(const TimeRange& places);
     void invalidate();
     void setZoom(const TimeScale& asked);
     void zoomBy(double factor, std::optional<int> x = {});
@@ -55,19 +78,33 @@ private:
     void advance();
     void placeScrollBars();
     void paintCursor(QPainter& painter);
-    void press(QPoint point);
+    /// Returns whether there was a mark.
+    bool goToMarkAt(QPoint point);
+    void selectLaneAt(QPoint point);
+    /// If an end of the range is near, the other one.
+    std::optional<int64_t> anchorNear(int x) const;
+    bool isOnCursor(int x) const;
+    void dragRange(int x);
+    void endRangeAtCursor(bool isStart);
+    void addRangeActions(QMenu* menu, const LaneBar* bar);
     void scrub(int x);
     void selectLane(int step);
 
     ViewModel& m_model;
     QScrollBar* m_across = new QScrollBar(Qt::Horizontal, this);
     QScrollBar* m_down = new QScrollBar(Qt::Vertical, this);
+    QToolButton* m_axisButton = new QToolButton(this);
+    QToolButton* m_rangeButton = new QToolButton(this);
+    std::optional<bool> m_framesChosen;
+    bool m_inFrames = false;
     /// Nothing while the whole history is shown.
     std::optional<TimeScale> m_zoom;
     std::vector<Index> m_depths;
     /// Around the lanes. Measuring them is too slow to do with every snapshot.
     QMargins m_margins;
-    /// The lanes and their picture, without the cursor, and the time up to which they go.
+    /// It only grows, so that the lanes stand still while the user goes through instances.
+    int m_namesWidth = 0;
+    /// The lanes and their picture, without the cursor, and the place up to which they go.
     Lanes m_lanes;
     QPixmap m_picture;
     int64_t m_pictureNowNs = 0;
@@ -77,10 +114,14 @@ private:
     /// When it changes, its lane is scrolled into view.
     Index m_selectedMachine = kNone;
     bool m_revealLane = false;
-    /// History::now as of the last advance().
+    /// The axis's end as of the last advance().
     int64_t m_lastNowNs = 0;
-    enum class Drag : uint8_t { None, Cursor, Pan } m_drag = Drag::None;
+    /// A press on the lanes is a Click until the pointer moves.
+    enum class Drag : uint8_t { None, Click, Range, Cursor, Pan } m_drag = Drag::None;
     int m_dragX = 0;
+    /// The places where the range being dragged out began and where it is now.
+    int64_t m_anchor = 0;
+    int64_t m_reach = 0;
 };
 
 } // namespace inspector

@@ -1,6 +1,7 @@
 #include "gui/panels/transitions/transition_filter.h"
 
 #include "history/evidence.h"
+#include "history/triggers.h"
 #include "words/labels.h"
 
 #include <QElapsedTimer>
@@ -10,9 +11,29 @@ namespace {
 
 constexpr int kMaxWords = 31;
 
+bool isOfSet(const History& history, Index transition) {
+    return history.machine(machineOf(history, transition)).shape == Shape::Set;
+}
+
+/// It is the state, or nested in it.
+bool isWithin(const History& history, Index inner, Index state) {
+    while (inner != kNone && inner != state)
+        inner = history.state(inner).parent;
+    return inner != kNone;
+}
+
+/// One transition of a set can both close and open.
+bool hasKind(const History& history, Index transition, TransitionKind kind) {
+    const TransitionKind own = history.transition(transition).kind;
+    if (own == TransitionKind::Replace && isOfSet(history, transition))
+        return kind == TransitionKind::Open || kind == TransitionKind::Close;
+    return own == kind;
+}
+
 /// Whether a stack holds a visit of the state whose `end`, its entering or its leaving, is the transition.
 bool hasVisit(const History& history, Index top, Index state, Index Visit::*end, Index transition) {
-    const bool anywhere = history.transition(transition).kind == TransitionKind::Rearrange;
+    const bool anywhere =
+        history.transition(transition).kind == TransitionKind::Rearrange || isOfSet(history, transition);
     for (Index layer = top; layer != kNone; layer = history.layer(layer).below) {
         const Visit& visit = history.visit(history.layer(layer).visit);
         if (visit.*end == transition && visit.state == state)
@@ -25,7 +46,9 @@ bool hasVisit(const History& history, Index top, Index state, Index Visit::*end,
 
 bool involves(const History& history, Index transition, Index state) {
     const Transition& change = history.transition(transition);
-    return stateOf(history, change.before) == state || stateOf(history, change.after) == state ||
+    const bool atTop = isWithin(history, stateOf(history, change.before), state) ||
+                       isWithin(history, stateOf(history, change.after), state);
+    return (atTop && !isOfSet(history, transition)) ||
            hasVisit(history, change.after, state, &Visit::entered, transition) ||
            hasVisit(history, change.before, state, &Visit::left, transition);
 }
@@ -36,10 +59,17 @@ bool isDrawnAs(const EdgeKey& key, const EdgeKey& edge) {
                            key == EdgeKey{edge.to, edge.from, TransitionKind::Pop, edge.forced});
 }
 
+bool takes(const History& history, Index transition, const EdgeKey& edge) {
+    if (!isOfSet(history, transition))
+        return isDrawnAs(edgeOf(history, transition), edge);
+    const std::vector<EdgeKey> edges = edgesOf(history, transition);
+    return std::ranges::find(edges, edge) != edges.end();
+}
+
 } // namespace
 
 TransitionMatcher::TransitionMatcher(TransitionFilter filter) : m_filter(std::move(filter)) {
-    for (int kind = 0; kind <= static_cast<int>(TransitionKind::Rearrange); ++kind)
+    for (int kind = 0; kind <= static_cast<int>(TransitionKind::Close); ++kind)
         m_kindWords.push_back(wordsIn(kindText(static_cast<TransitionKind>(kind))));
     m_forcedWords = wordsIn(kForced);
 }
@@ -63,6 +93,7 @@ void TransitionMatcher::prepare(const History& history) {
         m_stateWords.push_back(wordsIn(history.state(m_stateWords.size()).name));
     while (m_machineWords.size() < history.machines().size())
         m_machineWords.push_back(wordsIn(history.machine(m_machineWords.size()).name));
+    m_instanceWords.resize(history.instances().size());
     m_contextWords.resize(history.contexts().size());
 }
 
@@ -76,23 +107,46 @@ bool TransitionMatcher::matches(const History& history, Index transition) {
     const Transition& change = history.transition(transition);
     if ((m_filter.instance != kNone && change.instance != m_filter.instance) ||
         (m_filter.machine != kNone && machineOf(history, transition) != m_filter.machine) ||
-        (m_filter.kind && change.kind != *m_filter.kind) || (m_filter.forcedOnly && !change.forced))
+        (m_filter.kind && !hasKind(history, transition, *m_filter.kind)) ||
+        (m_filter.forcedOnly && !change.forced))
         return false;
     if (m_filter.state && (m_state == kNone || !involves(history, transition, m_state)))
         return false;
-    if (m_filter.edge && (!m_edge || !isDrawnAs(edgeOf(history, transition), *m_edge)))
+    if (m_filter.edge && (!m_edge || !takes(history, transition, *m_edge)))
         return false;
     return m_filter.words.empty() || hasWords(history, transition);
 }
 
+TransitionMatcher::Words TransitionMatcher::wordsOfChange(const History& history, Index transition) const {
+    const auto wordsOf = [this](const EdgeKey& edge) {
+        return m_kindWords[static_cast<size_t>(edge.kind)] |
+               (edge.from == kNone ? 0 : m_stateWords[edge.from]) |
+               (edge.to == kNone ? 0 : m_stateWords[edge.to]);
+    };
+    const Transition& change = history.transition(transition);
+    if (!isOfSet(history, transition))
+        return wordsOf({stateOf(history, change.before), stateOf(history, change.after), change.kind});
+    Words found = 0;
+    for (const EdgeKey& edge : edgesOf(history, transition))
+        found |= wordsOf(edge);
+    return found;
+}
+
+TransitionMatcher::Words TransitionMatcher::wordsOfInstance(const History& history, Index instance) {
+    auto& [name, words] = m_instanceWords[instance];
+    const std::string& label = history.instance(instance).label;
+    if (label.empty() ? name.empty() : name != label) {
+        name = instanceName(history, instance);
+        words = wordsIn(name);
+    }
+    return words;
+}
+
 bool TransitionMatcher::hasWords(const History& history, Index transition) {
     const Transition& change = history.transition(transition);
-    Words found = m_kindWords[static_cast<size_t>(change.kind)] | (change.forced ? m_forcedWords : 0) |
-                  m_machineWords[machineOf(history, transition)];
-    for (const Index top : {change.before, change.after}) {
-        if (top != kNone)
-            found |= m_stateWords[stateOf(history, top)];
-    }
+    const Words all = (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
+    Words found = wordsOfChange(history, transition) | (change.forced ? m_forcedWords : 0) |
+                  m_machineWords[machineOf(history, transition)] | wordsOfInstance(history, change.instance);
     const auto wordsOfContext = [&](Index index) {
         if (index == kNone)
             return Words{0};
@@ -104,7 +158,9 @@ bool TransitionMatcher::hasWords(const History& history, Index transition) {
     found |= wordsOfContext(change.context);
     for (const Index request : requestsOf(history, transition))
         found |= wordsOfContext(history.request(request).context);
-    return found == (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
+    if (found != all && !history.inputs().empty())
+        found |= wordsIn(triggerOf(history, transition).text);
+    return found == all;
 }
 
 CursorSearch::CursorSearch(ViewModel& model) : m_model(model) {
@@ -133,7 +189,7 @@ void CursorSearch::findEdge(const NamedEdge& edge, bool backwards) {
     if (!key)
         return;
     start(backwards, [key = *key](const History& history, Index transition) {
-        return !history.transition(transition).emptiesBriefly && isDrawnAs(edgeOf(history, transition), key);
+        return !history.transition(transition).emptiesBriefly && takes(history, transition, key);
     });
 }
 

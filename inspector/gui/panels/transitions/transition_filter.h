@@ -15,13 +15,14 @@ constexpr int kScanSliceMs = 6;
 
 /// Every part that is set must hold.
 struct TransitionFilter {
-    /// Each must occur, in any case, in the states, kind, machine, source or reason.
+    /// Each must occur, in any case, in the states, kind, machine, instance, source or trigger.
     QStringList words;
     Index machine = kNone;
     Index instance = kNone;
     std::optional<TransitionKind> kind;
     bool forcedOnly = false;
-    /// These two belong to `machine`. A state matches where it enters or leaves the stack or its top.
+    /// These two belong to `machine`. A state matches where it enters or leaves the stack or its top,
+    /// and a nested one also where a state inside it does.
     std::optional<std::string> state;
     std::optional<NamedEdge> edge;
     bool operator==(const TransitionFilter&) const = default;
@@ -42,6 +43,8 @@ public:
 private:
     using Words = uint32_t;
     Words wordsIn(std::string_view text) const;
+    Words wordsOfChange(const History& history, Index transition) const;
+    Words wordsOfInstance(const History& history, Index instance);
     bool hasWords(const History& history, Index transition);
 
     TransitionFilter m_filter;
@@ -49,6 +52,8 @@ private:
     std::optional<EdgeKey> m_edge;
     std::vector<Words> m_stateWords;
     std::vector<Words> m_machineWords;
+    /// With the name that they were found in, since an instance can get its label late.
+    std::vector<std::pair<std::string, Words>> m_instanceWords;
     std::vector<Words> m_kindWords;
     std::vector<std::optional<Words>> m_contextWords;
     Words m_forcedWords = 0;

@@ -15,14 +15,21 @@ namespace {
 
 enum Scope { ThisMachine, ThisInstance, AllMachines };
 /// The kind box holds "any", each TransitionKind, then "forced".
-constexpr int kForcedItem = static_cast<int>(TransitionKind::Rearrange) + 2;
+constexpr int kForcedItem = static_cast<int>(TransitionKind::Close) + 2;
 
 QString selectionText(const ViewModel& model) {
-    if (const auto& state = model.selectedState())
-        return displayName(*state);
-    if (const auto& edge = model.selectedEdge())
-        return displayName(stateText(edge->from)) + (edge->kind == TransitionKind::Push ? " ⇄ " : " → ") +
-               displayName(stateText(edge->to));
+    const auto shortName = [&](const std::optional<std::string>& name) {
+        const Index node = name ? model.wholeGraph().findNode(*name) : kNone;
+        return displayName(node == kNone ? stateText(name) : model.wholeGraph().nodes[node].shortName);
+    };
+    if (model.selectedState())
+        return shortName(model.selectedState());
+    const std::optional<NamedEdge>& edge = model.selectedEdge();
+    if (edge && model.wholeGraph().shape == Shape::Set)
+        return displayText(kindText(edge->kind)) + ' ' + shortName(edge->to ? edge->to : edge->from);
+    if (edge)
+        return shortName(edge->from) + (edge->kind == TransitionKind::Push ? " ⇄ " : " → ") +
+               shortName(edge->to);
     return TransitionList::tr("the selected state or edge");
 }
 
@@ -31,7 +38,7 @@ QString selectionText(const ViewModel& model) {
 void TransitionList::buildBar() {
     m_text->setPlaceholderText(tr("Filter…"));
     m_text->setAccessibleName(tr("Filter transitions"));
-    m_text->setToolTip(tr("Words to find in the states, kind, machine, source or reason"));
+    m_text->setToolTip(tr("Words to find in the states, kind, machine, label, trigger or source"));
     m_text->setClearButtonEnabled(true);
     m_text->setMaximumWidth(240);
     m_scope->addItems({tr("This machine"), tr("This instance"), tr("All machines")});
@@ -85,6 +92,8 @@ void TransitionList::refilter(bool always) {
         m_table->show(m_model.history(), std::move(filter));
     }
     showColumns();
+    if (always)
+        m_fitter->refit();
 }
 
 void TransitionList::showColumns() {
@@ -97,6 +106,9 @@ void TransitionList::showColumns() {
     header->setSectionHidden(static_cast<int>(TransitionColumn::Machine), !several);
     header->setSectionHidden(static_cast<int>(TransitionColumn::Time), history.clock != Clock::Time);
     header->setSectionHidden(static_cast<int>(TransitionColumn::Frame), history.now.frame == kUnknown);
+    header->setSectionHidden(static_cast<int>(TransitionColumn::Trigger),
+                             history.contexts().empty() && history.inputs().empty());
+    header->setSectionHidden(static_cast<int>(TransitionColumn::Source), history.contexts().empty());
 }
 
 void TransitionList::showSelection() {
@@ -152,7 +164,6 @@ TransitionList::TransitionList(ViewModel& model) : m_model(model) {
     buildBar();
     setFocusProxy(m_rows);
     m_rows->setAccessibleName(tr("Transitions"));
-    m_rows->setColumnWidths({12, 13, 12, 16, 21, 52});
 
     const auto takeFilter = [this] { refilter(false); };
     connect(m_text, &QLineEdit::textChanged, this, takeFilter);

@@ -1,6 +1,7 @@
 // The list of transitions with its filter bar. Its selected row is the cursor.
 #pragma once
 
+#include "gui/panels/column_fitter.h"
 #include "gui/panels/transitions/transition_table.h"
 #include "gui/widgets/row_view.h"
 
@@ -40,6 +41,7 @@ private:
     ViewModel& m_model;
     TransitionTable* m_table = new TransitionTable(this);
     RowView* m_rows = new RowView(m_model, m_table, this);
+    ColumnFitter* m_fitter = new ColumnFitter(m_rows, 64);
     QLineEdit* m_text = new QLineEdit(this);
     QComboBox* m_scope = new QComboBox(this);
     QComboBox* m_kind = new QComboBox(this);

@@ -85,14 +85,11 @@ QVariant TransitionTable::data(const QModelIndex& index, int role) const {
     const StyledText text = transitionCell(*m_history, transition, column);
     if (role != Qt::ToolTipRole)
         return role == kStyledTextRole ? QVariant::fromValue(text) : displayText(text);
-    if (column == TransitionColumn::Change) {
-        const Index top = m_history->transition(transition).after;
-        return htmlOf(ToolTip{
-            .lines = {displayText(text),
-                      top == kNone
-                          ? tr("Leaves the stack empty")
-                          : tr("Stack, bottom first: %1").arg(displayName(stackText(*m_history, top)))}});
-    }
+    if (column == TransitionColumn::Change)
+        return htmlOf(ToolTip{.lines = {displayText(transitionText(*m_history, transition)),
+                                        displayText(outcomeText(*m_history, transition))}});
+    if (column == TransitionColumn::Machine || column == TransitionColumn::Trigger)
+        return plainText(text).empty() ? QVariant() : htmlOf(ToolTip{.lines = {displayText(text)}});
     const Context& asker = m_history->context(askingContext(*m_history, transition));
     if (column != TransitionColumn::Source || asker.file.empty())
         return {};
