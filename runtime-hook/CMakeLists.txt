@@ -30,6 +30,7 @@ target_link_libraries(statescope_journal PUBLIC statescope_format)
 
 statescope_add_objects(statescope_hook_objects
     platform/code_posix.cpp
+    platform/constants.cpp
     platform/process_posix.cpp
     src/api.cpp
     src/control/breakpoints.cpp

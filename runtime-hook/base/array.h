@@ -2,6 +2,8 @@
 // the game's operator new, or make a C game link the C++ runtime.
 #pragma once
 
+#include "base/speed.h"
+
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
@@ -10,8 +12,9 @@
 
 namespace statescope::base {
 
-/// Whatever makes it grow returns false or null when there is no memory, and changes nothing.
-template <class T>
+/// Whatever makes it grow returns false or null when there is no memory, and changes nothing. Up to `Inside`
+/// items lie in the array itself, where reading them misses no other page.
+template <class T, size_t Inside = 0>
 class Array {
     static_assert(std::is_trivially_copyable_v<T>);
 
@@ -19,9 +22,10 @@ public:
     Array() = default;
     Array(const Array&) = delete;
     Array& operator=(const Array&) = delete;
-    ~Array() { std::free(m_items); }
+    ~Array() { std::free(allocated()); }
 
     size_t size() const { return m_size; }
+    size_t capacity() const { return m_capacity; }
     bool empty() const { return m_size == 0; }
     T* data() { return m_items; }
     const T* data() const { return m_items; }
@@ -32,7 +36,7 @@ public:
     T& operator[](size_t index) { return m_items[index]; }
     const T& operator[](size_t index) const { return m_items[index]; }
 
-    bool reserve(size_t count) { return count <= m_capacity || reallocate(count); }
+    bool reserve(size_t count) { return !STATESCOPE_RARELY(count > m_capacity) || reallocate(count); }
 
     /// New items are left as they come.
     bool resize(size_t count) {
@@ -41,6 +45,8 @@ public:
         m_size = count;
         return true;
     }
+
+    void resizeWithinCapacity(size_t count) { m_size = count; }
 
     T* extend(size_t count) { return resize(m_size + count) ? end() - count : nullptr; }
 
@@ -85,20 +91,28 @@ public:
 private:
     static constexpr size_t kItemSize = sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer
 
-    bool reallocate(size_t count) {
+    T* room() { return Inside > 0 ? reinterpret_cast<T*>(m_room) : nullptr; }
+    T* allocated() { return m_items != room() ? m_items : nullptr; }
+
+    STATESCOPE_OUT_OF_LINE bool reallocate(size_t count) {
         const size_t grown = m_capacity + m_capacity / 2;
         const size_t capacity = count > grown ? count : grown;
-        void* items = std::realloc(m_items, capacity * kItemSize);
+        void* items = std::realloc(allocated(), capacity * kItemSize);
         if (!items)
             return false;
+        if constexpr (Inside > 0) {
+            if (m_capacity == Inside)
+                std::memcpy(items, room(), m_size * kItemSize);
+        }
         m_items = static_cast<T*>(items);
         m_capacity = capacity;
         return true;
     }
 
-    T* m_items = nullptr;
+    T* m_items = room();
     size_t m_size = 0;
-    size_t m_capacity = 0;
+    size_t m_capacity = Inside;
+    alignas(Inside > 0 ? alignof(T) : 1) char m_room[Inside > 0 ? Inside* kItemSize : 1];
 };
 
 using Bytes = Array<char>;

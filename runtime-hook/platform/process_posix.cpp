@@ -38,7 +38,7 @@ __attribute__((destructor(101))) void runExitHandler() {
 
 } // namespace
 
-int64_t monotonicNs() {
+STATESCOPE_EVERY_FRAME int64_t monotonicNs() {
     return readClock(CLOCK_MONOTONIC);
 }
 

@@ -3,6 +3,7 @@
 #include "src/control/recipes.h"
 #include "src/control/run_control.h"
 #include "src/lifetime.h"
+#include "src/record/changing.h"
 #include "src/record/dispatch.h"
 #include "src/record/evidence.h"
 #include "src/record/identity.h"
@@ -13,21 +14,19 @@
 
 #ifdef __GNUC__
 #define STATESCOPE_RETURN_ADDRESS __builtin_return_address(0)
-#define STATESCOPE_OUT_OF_LINE __attribute__((noinline))
 #elif defined(_MSC_VER)
 #include <intrin.h>
 #define STATESCOPE_RETURN_ADDRESS _ReturnAddress()
-#define STATESCOPE_OUT_OF_LINE __declspec(noinline)
 #else
 #define STATESCOPE_RETURN_ADDRESS nullptr
-#define STATESCOPE_OUT_OF_LINE
 #endif
 
 namespace statescope::hook {
 namespace {
 
-/// Stands for every machine while the hook is off, so that a game never has to test for null.
-alignas(Machine) char g_inertMachine[1];
+/// Stands for every machine while the hook is off, so that a game never has to test for null. The
+/// header's inline code reads it.
+alignas(Machine) statescope_sums_ g_inertMachine;
 
 Hook* hookFor(const Machine* machine) {
     return machine ? runningHook() : nullptr;
@@ -70,13 +69,34 @@ unsigned numberOf(const Enum& value) {
     return static_cast<unsigned>(number);
 }
 
-void change(Machine* m, unsigned op, const char* state, const void* token, const statescope_origin* given,
-            const void* caller) {
-    if (op > STATESCOPE_CLEAR)
-        return;
+STATESCOPE_OUT_OF_LINE STATESCOPE_FLAT void changeWithOrigin(Machine* m, format::Op op, const char* state,
+                                                             const void* token,
+                                                             const statescope_origin* given,
+                                                             const void* caller) {
     withOrigin(m, given, caller, [&](Hook& hook, Machine& machine, const Origin& origin) {
-        applyOp(hook, machine, static_cast<format::Op>(op), state, token, origin);
+        applyOp(hook, machine, op, state, token, origin);
     });
+}
+
+STATESCOPE_OUT_OF_LINE void changeAndUnlock(Hook& hook, Machine& machine, format::Op op, const char* state,
+                                            const void* token) {
+    applyOp(hook, machine, op, state, token, Origin());
+    hook.lock.unlock();
+}
+
+/// Every call in it is the last thing that it does, so the plain case saves no registers.
+void change(Machine* m, unsigned number, const char* state, const void* token, const statescope_origin* given,
+            const void* caller) {
+    Hook* hook = hookFor(m);
+    if (!hook || number > STATESCOPE_CLEAR)
+        return;
+    const auto op = static_cast<format::Op>(number);
+    if (given ||
+        STATESCOPE_RARELY(hook->recorder.captures(format::Capture::kCallStacks) || !hook->lock.tryLock()))
+        return changeWithOrigin(m, op, state, token, given, caller);
+    if (STATESCOPE_RARELY(!tryPlainOp(*hook, *m, op, state, token)))
+        return changeAndUnlock(*hook, *m, op, state, token);
+    hook->lock.unlock();
 }
 
 void syncStack(Machine* m, const statescope_entry* entries, size_t count, const statescope_origin* given,
@@ -128,7 +148,7 @@ using namespace statescope::hook;
 statescope_machine* statescope_open(const char* name) {
     Hook* hook = startHookOnce();
     if (!hook)
-        return isPermanentlyOff() ? reinterpret_cast<Machine*>(g_inertMachine) : nullptr;
+        return isPermanentlyOff() ? reinterpret_cast<Machine*>(&g_inertMachine) : nullptr;
     const Locked locked(hook->lock);
     return locked ? openMachine(*hook, name) : nullptr;
 }
@@ -153,32 +173,33 @@ void statescope_set_parent(statescope_machine* m, statescope_machine* parent, co
     });
 }
 
-int statescope_tick(void) {
+STATESCOPE_EVERY_FRAME int statescope_tick(void) {
+    prefetchForTick(reinterpret_cast<const Hook*>(g_processStorage));
     Hook* hook = runningHook();
-    if (!hook && !(hook = startHookOnce()))
+    if (STATESCOPE_RARELY(!hook) && !(hook = startHookOnce()))
         return 1;
     const Locked locked(hook->lock);
     return !locked || tick(*hook);
 }
 
-void statescope_push(statescope_machine* m, const char* state) {
+STATESCOPE_FLAT void statescope_push(statescope_machine* m, const char* state) {
     change(m, STATESCOPE_PUSH, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
-void statescope_pop(statescope_machine* m) {
+STATESCOPE_FLAT void statescope_pop(statescope_machine* m) {
     change(m, STATESCOPE_POP, nullptr, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
-void statescope_replace(statescope_machine* m, const char* state) {
+STATESCOPE_FLAT void statescope_replace(statescope_machine* m, const char* state) {
     change(m, STATESCOPE_REPLACE, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
-void statescope_switch_base(statescope_machine* m, const char* state) {
+STATESCOPE_FLAT void statescope_switch_base(statescope_machine* m, const char* state) {
     change(m, STATESCOPE_SWITCH_BASE, state, nullptr, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
-void statescope_change_at(statescope_machine* m, statescope_op op, const char* state, const void* token,
-                          const statescope_origin* origin) {
+STATESCOPE_FLAT void statescope_change_at(statescope_machine* m, statescope_op op, const char* state,
+                                          const void* token, const statescope_origin* origin) {
     change(m, numberOf(op), state, token, origin, STATESCOPE_RETURN_ADDRESS);
 }
 
@@ -199,12 +220,13 @@ void statescope_declare_state(statescope_machine* m, const char* state) {
     withLock(m, [&](Hook& hook, Machine& machine) { declareState(hook, machine, state); });
 }
 
-void statescope_returned(statescope_machine* m, int id) {
+STATESCOPE_EVERY_FRAME void statescope_returned(statescope_machine* m, int id) {
     if (hookFor(m) && m->steadyId != id)
         returnedWithLock(m, id, nullptr, STATESCOPE_RETURN_ADDRESS);
 }
 
-void statescope_returned_at(statescope_machine* m, int id, const statescope_origin* origin) {
+STATESCOPE_EVERY_FRAME void statescope_returned_at(statescope_machine* m, int id,
+                                                   const statescope_origin* origin) {
     if (hookFor(m) && m->steadyId != id)
         returnedWithLock(m, id, origin, STATESCOPE_RETURN_ADDRESS);
 }
@@ -253,18 +275,18 @@ void statescope_failed(const char* message) {
         recordFailure(*hook, message);
 }
 
-void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase, double amount) {
-    const Hook* hook = hookFor(m);
+STATESCOPE_EVERY_FRAME void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase,
+                                                double amount) {
     const unsigned number = numberOf(phase);
-    if (!hook || number > STATESCOPE_RENDER)
+    if (!hookFor(m) || number > STATESCOPE_RENDER)
         return;
-    if (isDispatchOpen(hook->recorder, *m))
+    if (isDispatchOpen(*m))
         addDispatch(*m, layer, static_cast<statescope::format::Phase>(number), amount);
     else
         dispatchWithLock(m, layer, static_cast<statescope::format::Phase>(number), amount);
 }
 
-void statescope_dispatch_end(statescope_machine* m) {
+STATESCOPE_EVERY_FRAME void statescope_dispatch_end(statescope_machine* m) {
     if (!hookFor(m) || !m->dispatches.timing.load(std::memory_order_relaxed))
         return;
     withLock(m, [](Hook& hook, Machine& machine) {
@@ -282,7 +304,7 @@ void statescope_watch_text(statescope_machine* m, const char* state, const char*
     withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook.recorder, machine, state, name, value); });
 }
 
-int statescope_wants_picture(statescope_machine* m) {
+STATESCOPE_EVERY_FRAME int statescope_wants_picture(statescope_machine* m) {
     bool wanted = false;
     if (hookFor(m) && !m->pictureChecked)
         withLock(m, [&](Hook& hook, Machine& machine) { wanted = wantsPicture(hook, machine); });

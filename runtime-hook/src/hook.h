@@ -19,22 +19,30 @@
 
 namespace statescope::hook {
 
+/// What every tick uses comes first, within one page.
 struct Hook {
     SpinLock lock;
-
-    Recorder recorder;
-    MachineList machines;
-    DispatchState dispatch;
-    PicturePositions pictures;
-
     FrameState frame;
-    Clients clients;
     BreakpointState breakpoints;
+    DispatchState dispatch;
     RunControl control;
     RecipeState recipes;
+    Recorder recorder;
+
+    MachineList machines;
+    PicturePositions pictures;
+    Clients clients;
 
     /// Last, because it is large and the parts above are used together.
     TransitionScratch scratch;
 };
+
+/// Reads nothing, so the hook need not have started.
+inline void prefetchForTick(const Hook* hook) {
+    base::prefetch<sizeof(SpinLock) + sizeof(FrameState) + sizeof(BreakpointState) + sizeof(DispatchState) +
+                   offsetof(RunControl, transitionMachine)>(hook);
+    base::prefetch<offsetof(RecipeState, start) + offsetof(ForcedStart, request)>(&hook->recipes);
+    base::prefetch<6 * base::kCacheLine>(&hook->recorder);
+}
 
 } // namespace statescope::hook

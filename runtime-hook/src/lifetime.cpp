@@ -27,7 +27,12 @@ struct Process {
     uint32_t pid = 0;
 };
 
-alignas(Process) char g_processStorage[sizeof(Process)];
+} // namespace
+
+alignas(4096) char g_processStorage[sizeof(Process)];
+
+namespace {
+
 Process* g_process = nullptr;
 SpinLock g_startLock;
 std::atomic<bool> g_startTried{false};

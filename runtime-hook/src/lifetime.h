@@ -8,6 +8,9 @@ namespace statescope::hook {
 /// Null before first use, when the hook is off, and in a forked child.
 extern std::atomic<Hook*> g_hook;
 
+/// Where the hook is once it has started.
+extern char g_processStorage[];
+
 inline Hook* runningHook() {
     return g_hook.load(std::memory_order_acquire);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/keyed_array.h"
 #include "format/edges.h"
 #include "platform/process.h"
 #include "src/record/journal_writer.h"
@@ -27,6 +28,18 @@ struct OfferedRecipe {
     void* user;
     uint64_t module;
 };
+
+inline uint32_t keyOfId(const DeclaredId& declared) {
+    return static_cast<uint32_t>(declared.id);
+}
+
+inline uint32_t keyOfState(const format::NameId& state) {
+    return state;
+}
+
+inline uint32_t keyOfRecipe(const OfferedRecipe& recipe) {
+    return recipe.name;
+}
 
 struct WatchedValue {
     format::NameId state;
@@ -64,18 +77,22 @@ struct EmptyingMatch {
     Status status;
 };
 
+/// Few stacks are deeper than this.
+using DispatchLayers = base::Array<format::DispatchLayer, 4>;
+
 /// The phases that have reached an instance's layers. The thread that dispatched last ends its frames.
 struct Dispatches {
+    /// What the header's inline code sees: its `layers` are `current`. The thread that it names adds to it
+    /// without the lock.
+    statescope_sums_ sums{};
     /// 0 while nothing is being dispatched.
     std::atomic<platform::ThreadId> thread{0};
-    /// While this equals the hook's frame, `thread` adds to `current` and `drawn` without the lock.
-    int64_t openFrame = -1;
-    base::Array<format::DispatchLayer> current;
-    uint16_t drawn = 0;
-
+    /// Its place in DispatchState::machines, while `thread` is not 0.
+    size_t place = 0;
     /// The frame that `current` began in.
     int64_t frame = 0;
-    base::Array<format::DispatchLayer> previous;
+    DispatchLayers current;
+    DispatchLayers previous;
     /// A transition has split this frame.
     bool split = false;
     /// No record describes `previous`'s pattern.
@@ -91,6 +108,15 @@ struct Dispatches {
     format::Phase timedPhase{};
     format::NameId timedState = format::kNoName;
     int64_t timedSinceNs = 0;
+
+    platform::ThreadId openTo() const {
+        return reinterpret_cast<const std::atomic<size_t>&>(sums.thread).load(std::memory_order_relaxed);
+    }
+
+    /// With 0, the next dispatch takes the lock.
+    void setOpenTo(platform::ThreadId adding) {
+        reinterpret_cast<std::atomic<size_t>&>(sums.thread).store(adding, std::memory_order_relaxed);
+    }
 };
 
 constexpr int64_t kNoId = INT64_MIN;
@@ -101,6 +127,9 @@ struct statescope_machine {
     template <class T>
     using Array = statescope::base::Array<T>;
     using NameId = statescope::format::NameId;
+
+    /// First, as the header expects.
+    statescope::hook::Dispatches dispatches;
 
     /// An ID that changes nothing if it is returned again, or kNoId.
     int64_t steadyId = statescope::hook::kNoId;
@@ -115,7 +144,7 @@ struct statescope_machine {
     int64_t openedNs = 0;
     /// The main ring's block that has its latest checkpoint.
     uint64_t checkpointBlock = UINT64_MAX;
-    /// Null if the table was full.
+    /// Null, with no capacity, if the table was full.
     statescope::hook::Slot* slot = nullptr;
     size_t slotCapacity = 0;
     statescope::format::Shape shape = statescope::format::Shape::Stack;
@@ -126,8 +155,6 @@ struct statescope_machine {
     statescope::format::EdgeTracker<NameId, statescope::format::kNoName> edges;
     /// Of the stack, when it was last emptied.
     uint16_t emptiedDepth = 0;
-    /// Written by the user without the lock.
-    bool inputSinceRequest = false;
     bool watchesUnrecorded = false;
     /// No picture is wanted until the next transition.
     bool pictureChecked = false;
@@ -138,13 +165,11 @@ struct statescope_machine {
     /// Its owner, not the tick, runs its recipes and ends its frames.
     bool polled = false;
 
-    /// By ID.
-    Array<statescope::hook::DeclaredId> ids;
-    Array<NameId> states;
-    Array<statescope::hook::OfferedRecipe> recipes;
+    statescope::base::KeyedArray<statescope::hook::DeclaredId, statescope::hook::keyOfId> ids;
+    statescope::base::KeyedArray<NameId, statescope::hook::keyOfState> states;
+    statescope::base::KeyedArray<statescope::hook::OfferedRecipe, statescope::hook::keyOfRecipe> recipes;
     Array<statescope::hook::WatchedValue> watches;
     Array<statescope::hook::ForcedRequest> forcedRequests;
-    statescope::hook::Dispatches dispatches;
     /// For the last transition that emptied the stack.
     Array<statescope::hook::EmptyingMatch> emptyingMatches;
 
@@ -155,6 +180,9 @@ struct statescope_machine {
     /// All open instances, oldest first.
     statescope_machine* older = nullptr;
     statescope_machine* newer = nullptr;
+    /// The open instances of the same machine.
+    statescope_machine* olderTwin = nullptr;
+    statescope_machine* newerTwin = nullptr;
     /// The next in its bucket of MachineList.
     statescope_machine* sameBucket = nullptr;
 
@@ -168,6 +196,11 @@ struct statescope_machine {
 namespace statescope::hook {
 
 using Machine = statescope_machine;
+
+static_assert(offsetof(Machine, dispatches) == 0 && offsetof(Dispatches, sums) == 0);
+static_assert(sizeof(statescope_layer_) == sizeof(format::DispatchLayer) &&
+              offsetof(statescope_layer_, reached) == offsetof(format::DispatchLayer, reached) &&
+              offsetof(statescope_layer_, draw_order) == offsetof(format::DispatchLayer, drawOrder));
 
 /// A transition that is about to be made: the bottom `kept` layers stay, and `entries` go on top.
 struct Change {

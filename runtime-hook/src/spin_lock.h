@@ -1,6 +1,7 @@
 // The hook's lock. It is held for nanoseconds, and never while the game's own code runs.
 #pragma once
 
+#include "base/speed.h"
 #include "platform/process.h"
 
 #include <atomic>
@@ -11,12 +12,12 @@ class SpinLock {
 public:
     /// False if this thread holds it already, as when a signal handler interrupts the hook and calls it,
     /// or if its holder has been killed.
-    bool lock() {
-        const platform::ThreadId self = platform::threadId();
+    bool lock() { return !STATESCOPE_RARELY(!tryLock()) || waitForLock(platform::threadId()); }
+
+    bool tryLock() {
         platform::ThreadId holder = 0;
-        return m_holder.compare_exchange_strong(holder, self, std::memory_order_acquire,
-                                                std::memory_order_relaxed) ||
-               (holder != self && waitForLock(self));
+        return m_holder.compare_exchange_strong(holder, platform::threadId(), std::memory_order_acquire,
+                                                std::memory_order_relaxed);
     }
 
     void unlock() { m_holder.store(0, std::memory_order_release); }
@@ -26,7 +27,9 @@ private:
     /// should cost the game no system call.
     static constexpr unsigned kSpins = 30'000;
 
-    bool waitForLock(platform::ThreadId self) {
+    STATESCOPE_OUT_OF_LINE bool waitForLock(platform::ThreadId self) {
+        if (m_holder.load(std::memory_order_relaxed) == self)
+            return false;
         for (unsigned tries = 0;; ++tries) {
             platform::ThreadId holder = 0;
             if (m_holder.load(std::memory_order_relaxed) == 0 &&

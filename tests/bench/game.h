@@ -20,9 +20,13 @@ inline statescope_machine* openLayered(const char* name) {
     return machine;
 }
 
-/// A tick, and all four phases for each layer. No two frames in a row have the same time step.
-inline void steadyFrame(statescope_machine* machine, uint64_t frame) {
-    const double step = 0.016 + 1e-5 * static_cast<double>(frame % 128);
+/// No two frames in a row have the same.
+inline double timeStep(uint64_t frame) {
+    return 0.016 + 1e-5 * static_cast<double>(frame % 128);
+}
+
+/// A tick, and all four phases for each layer.
+inline void dispatchFrame(statescope_machine* machine, double step) {
     statescope_tick();
     for (unsigned layer = kLayers; layer-- > 0;)
         statescope_dispatch(machine, layer, STATESCOPE_INPUT, 0);
@@ -32,6 +36,10 @@ inline void steadyFrame(statescope_machine* machine, uint64_t frame) {
         statescope_dispatch(machine, layer, STATESCOPE_ANIMATE, step);
     for (unsigned layer = 0; layer < kLayers; ++layer)
         statescope_dispatch(machine, layer, STATESCOPE_RENDER, step);
+}
+
+inline void steadyFrame(statescope_machine* machine, uint64_t frame) {
+    dispatchFrame(machine, timeStep(frame));
 }
 
 void timeFloor();

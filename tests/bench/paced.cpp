@@ -19,13 +19,15 @@ long pageFaults() {
     return usage.ru_minflt + usage.ru_majflt;
 }
 
-[[gnu::noinline]] int64_t timeFrame(statescope_machine* machine, uint64_t frame) {
+// Each has its own page, which is not that of the hook's code in a real game either.
+
+[[gnu::noinline, gnu::aligned(4096)]] int64_t timeFrame(statescope_machine* machine, double step) {
     const int64_t startNs = nowNs();
-    steadyFrame(machine, frame);
+    dispatchFrame(machine, step);
     return nowNs() - startNs;
 }
 
-[[gnu::noinline]] int64_t timeBurst(statescope_machine* machine, uint64_t /*frame*/) {
+[[gnu::noinline, gnu::aligned(4096)]] int64_t timeBurst(statescope_machine* machine, double /*step*/) {
     statescope_tick();
     const int64_t startNs = nowNs();
     for (unsigned made = 0; made < kBurst; ++made)
@@ -34,7 +36,7 @@ long pageFaults() {
 }
 
 /// Each line on the standard input gives it a turn.
-void takeTurns(int64_t (*time)(statescope_machine*, uint64_t), double callsTimed) {
+void takeTurns(int64_t (*time)(statescope_machine*, double), double callsTimed) {
     statescope_machine* const machine = openLayered("screens");
     std::vector<double> all;
     long faults = 0;
@@ -43,13 +45,13 @@ void takeTurns(int64_t (*time)(statescope_machine*, uint64_t), double callsTimed
     for (int turn = 0; std::getchar() == '\n'; ++turn) {
         double figures[kFramesInTurn] = {};
         // This one follows the other game's turn, and not a frame's sleep.
-        time(machine, frame++);
+        time(machine, timeStep(frame++));
         faults -= pageFaults();
         for (double& figure : figures) {
             sleepUntil(nowNs() + kSleepNs);
             // A game reads the clock for its time step.
             nowNs();
-            figure = static_cast<double>(time(machine, frame++)) / callsTimed;
+            figure = static_cast<double>(time(machine, timeStep(frame++))) / callsTimed;
         }
         faults += pageFaults();
         all.insert(all.end(), std::begin(figures), std::end(figures));

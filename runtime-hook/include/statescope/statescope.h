@@ -220,6 +220,76 @@ STATESCOPE_API int statescope_start(statescope_machine* m);
  * calls this, once for each of its own frames. */
 STATESCOPE_API void statescope_poll(statescope_machine* m);
 
+/* ---- The hook's own, and not for games ----
+ *
+ * Most calls of `statescope_dispatch` only add to a sum, so an optimised build does that in place; define
+ * STATESCOPE_NO_INLINE to prevent it. A machine begins with `statescope_sums_`. A library that lays it out in
+ * any other way, as 0.1.0 does, never has a thread in the first word, and so gets every call. */
+#ifdef __GNUC__
+#define STATESCOPE_ALIAS_ __attribute__((__may_alias__))
+#define STATESCOPE_IN_PLACE_ extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#else
+#define STATESCOPE_ALIAS_
+#define STATESCOPE_IN_PLACE_ static __inline
+#endif
+#ifdef __cplusplus
+#define STATESCOPE_AS_(type, value) static_cast<type>(value)
+#else
+#define STATESCOPE_AS_(type, value) ((type)(value))
+#endif
+
+struct STATESCOPE_ALIAS_ statescope_layer_ {
+    float amount[4];
+    unsigned char reached;
+    unsigned char reserved;
+    unsigned short draw_order;
+};
+
+struct STATESCOPE_ALIAS_ statescope_sums_ {
+    size_t thread; /* the one that may add without the lock, or 0 */
+    struct statescope_layer_* layers;
+    unsigned depth;
+    unsigned short drawn;
+    unsigned short had_input; /* since the last request */
+};
+
+STATESCOPE_IN_PLACE_ void statescope_add_(struct statescope_sums_* sums_, size_t layer_, unsigned phase_,
+                                          double amount_) {
+    if (layer_ < sums_->depth) {
+        struct statescope_layer_* to_ = sums_->layers + layer_;
+        to_->amount[phase_] += STATESCOPE_AS_(float, amount_);
+        to_->reached = STATESCOPE_AS_(unsigned char, to_->reached | 1U << phase_);
+        if (phase_ == STATESCOPE_RENDER && to_->draw_order == 0)
+            to_->draw_order = ++sums_->drawn;
+        else if (phase_ == STATESCOPE_INPUT && !(amount_ >= 0 && amount_ <= 0))
+            sums_->had_input = 1;
+    }
+}
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && defined(__linux__) &&       \
+    defined(__x86_64__) && defined(__LP64__) && !defined(STATESCOPE_NO_INLINE)
+/* This definition is for inlining only: the function's address is still the library's. */
+extern __inline__ __attribute__((__gnu_inline__)) void
+statescope_dispatch(statescope_machine* m_, size_t layer_, statescope_phase phase_, double amount_) {
+    struct statescope_sums_* sums_ = STATESCOPE_AS_(struct statescope_sums_*, STATESCOPE_AS_(void*, m_));
+    size_t thread_;
+    unsigned number_ = 0;
+    __builtin_memcpy(&number_, &phase_, sizeof phase_);
+    /* Volatile, because a fiber may go on in another thread. */
+    __asm__ __volatile__("{movq %%fs:0, %0|mov %0, qword ptr fs:[0]}" : "=r"(thread_));
+    if (__builtin_expect(sums_ && __atomic_load_n(&sums_->thread, __ATOMIC_RELAXED) == thread_ &&
+                             number_ <= STATESCOPE_RENDER,
+                         1)) {
+        statescope_add_(sums_, layer_, number_, amount_);
+    } else if (number_ <= STATESCOPE_RENDER) {
+        /* The empty statement hides the pointer's value, or the call would be one of this definition. */
+        void (*library_)(statescope_machine*, size_t, statescope_phase, double) = statescope_dispatch;
+        __asm__ __volatile__("" : "+r"(library_));
+        library_(m_, layer_, phase_, amount_);
+    }
+}
+#endif
+
 #else /* STATESCOPE_DISABLE */
 
 /* Each call becomes its arguments, evaluated and dropped, so that not even an unoptimised build keeps a

@@ -43,11 +43,7 @@ struct Offer {
 } // namespace
 
 const OfferedRecipe* findRecipe(const Machine& machine, format::NameId name) {
-    for (const OfferedRecipe& recipe : machine.recipes) {
-        if (recipe.name == name)
-            return &recipe;
-    }
-    return nullptr;
+    return machine.recipes.find(name);
 }
 
 bool chooseRecipe(const Hook& hook, std::string_view request, uint32_t instance, RecipeChoice& choice) {

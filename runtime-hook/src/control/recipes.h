@@ -13,11 +13,11 @@ struct Hook;
 struct Job;
 
 struct ForcedStart {
-    base::Text<format::kMaxRecipeTextSize + 1> request;
     /// No machine has taken it yet.
     bool pending = false;
     /// The first tick has yet to look for a machine that does.
     bool awaitsTick = false;
+    base::Text<format::kMaxRecipeTextSize + 1> request;
 };
 
 struct RecipeState {

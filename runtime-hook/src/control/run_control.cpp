@@ -72,23 +72,37 @@ bool decideFrame(Hook& hook) {
     return true;
 }
 
+/// Whether to run a frame.
+STATESCOPE_OUT_OF_LINE bool steerFrame(Hook& hook) {
+    hook.frame.betweenFrames = true;
+    if (!decideFrame(hook))
+        return false;
+    hook.recorder.stamp();
+    // They may have dispatched while a recipe ran.
+    closeToOtherThreads(hook);
+    return true;
+}
+
+STATESCOPE_OUT_OF_LINE void recordFrameEnd(Hook& hook, format::Stamp at) {
+    if (!hook.frame.betweenFrames && at.frame > 0)
+        hook.recorder.write(format::FrameEnd{at, at.timeNs - hook.frame.startNs});
+}
+
 } // namespace
 
-bool tick(Hook& hook) {
+STATESCOPE_EVERY_FRAME bool tick(Hook& hook) {
+    base::prefetch(&hook.recorder.journal.counters());
+    prefetchDispatchFrames(hook.dispatch, hook.recorder);
     hook.frame.tickThread = platform::threadId();
     const format::Stamp at = hook.recorder.stamp();
-    if (hook.frame.hadTransition && !hook.frame.betweenFrames && at.frame > 0)
-        hook.recorder.write(format::FrameEnd{at, at.timeNs - hook.frame.startNs});
-    if (!hook.dispatch.machines.empty() || !hook.dispatch.costs.empty())
-        endDispatchFrames(hook, at.frame + 1);
+    if (STATESCOPE_RARELY(hook.frame.hadTransition))
+        recordFrameEnd(hook, at);
+    endDispatchFrames(hook, at.frame + 1);
 
-    if (hook.control.busy() || !hook.recipes.jobs.empty() || hook.recipes.start.awaitsTick ||
-        hook.breakpoints.anyDeferred) {
-        hook.frame.betweenFrames = true;
-        if (!decideFrame(hook))
-            return false;
-        hook.recorder.stamp();
-    }
+    if (STATESCOPE_RARELY(hook.control.busy() || !hook.recipes.jobs.empty() ||
+                          hook.recipes.start.awaitsTick || hook.breakpoints.anyDeferred) &&
+        !steerFrame(hook))
+        return false;
     hook.frame.betweenFrames = false;
     hook.frame.hadTransition = false;
     hook.frame.startNs = hook.recorder.latest().timeNs;

@@ -8,7 +8,7 @@ void Clock::start() {
     m_startCount = platform::cpuCounter();
 }
 
-int64_t Clock::readSystemClock() {
+STATESCOPE_EVERY_FRAME int64_t Clock::readSystemClock() {
     if (m_freezes > 0)
         return m_latest;
     const int64_t systemNs = platform::monotonicNs();

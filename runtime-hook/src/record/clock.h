@@ -13,11 +13,18 @@ public:
 
     /// Never goes back.
     int64_t now() {
+        int64_t time = 0;
+        return tryNow(time) ? time : readSystemClock();
+    }
+
+    /// False if the counter alone will not do.
+    bool tryNow(int64_t& time) {
         const uint64_t counts = platform::cpuCounter() - m_anchorCount;
         if (counts >= m_trustedCounts)
-            return readSystemClock();
-        const int64_t time = m_anchorNs + static_cast<int64_t>((counts * m_nsPerCount) >> kFractionBits);
-        return m_latest = time > m_latest ? time : m_latest;
+            return false;
+        time = m_anchorNs + static_cast<int64_t>((counts * m_nsPerCount) >> kFractionBits);
+        m_latest = time = time > m_latest ? time : m_latest;
+        return true;
     }
 
     /// These nest.

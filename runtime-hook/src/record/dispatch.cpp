@@ -8,7 +8,7 @@
 namespace statescope::hook {
 namespace {
 
-using Layers = base::Array<format::DispatchLayer>;
+using Layers = DispatchLayers;
 
 constexpr size_t kMaxCostsGathered = 256;
 
@@ -28,6 +28,16 @@ bool patternsDiffer(const format::DispatchLayer& one, const format::DispatchLaye
     return (halves[0] | halves[1]) != 0 || one.reached != other.reached || one.drawOrder != other.drawOrder;
 }
 
+/// By their bits, and with no call of memcmp, whose code is on another page.
+bool differ(const format::DispatchLayer& one, const format::DispatchLayer& other) {
+    uint64_t amounts[2][2];
+    static_assert(sizeof amounts[0] == sizeof one.amount);
+    std::memcpy(amounts[0], one.amount, sizeof one.amount);
+    std::memcpy(amounts[1], other.amount, sizeof other.amount);
+    return amounts[0][0] != amounts[1][0] || amounts[0][1] != amounts[1][1] || one.reached != other.reached ||
+           one.drawOrder != other.drawOrder;
+}
+
 bool anyReached(const Layers& layers) {
     for (const format::DispatchLayer& layer : layers) {
         if (layer.reached != 0)
@@ -43,7 +53,7 @@ void zeroLayers(Layers& layers) {
 
 void beginFrame(Dispatches& dispatches) {
     zeroLayers(dispatches.current);
-    dispatches.drawn = 0;
+    dispatches.sums.drawn = 0;
 }
 
 void resizeLayers(Hook& hook, Dispatches& dispatches, size_t depth) {
@@ -52,6 +62,8 @@ void resizeLayers(Hook& hook, Dispatches& dispatches, size_t depth) {
         dispatches.previous.clear();
         hook.recorder.note(Limit::Memory);
     }
+    dispatches.sums.layers = reinterpret_cast<statescope_layer_*>(dispatches.current.data());
+    dispatches.sums.depth = static_cast<unsigned>(dispatches.current.size());
     zeroLayers(dispatches.previous);
     beginFrame(dispatches);
     dispatches.patternUnrecorded = true;
@@ -71,7 +83,8 @@ void recordLayers(Hook& hook, const Machine& machine, Layers& layers, uint16_t f
                                   {format::bytesOf(layers.data(), layers.size())});
 }
 
-void recordPrevious(Hook& hook, Machine& machine) {
+STATESCOPE_EVERY_FRAME STATESCOPE_OUT_OF_LINE STATESCOPE_FLAT void recordPrevious(Hook& hook,
+                                                                                  Machine& machine) {
     Dispatches& dispatches = machine.dispatches;
     recordLayers(hook, machine, dispatches.previous, 0);
     dispatches.patternUnrecorded = dispatches.amountsUnrecorded = false;
@@ -84,7 +97,7 @@ bool isOutsideFrame(const Hook& hook, const Machine& machine) {
            machine.dispatches.thread.load(std::memory_order_relaxed) == hook.frame.tickThread;
 }
 
-void recordCosts(Hook& hook) {
+STATESCOPE_OUT_OF_LINE void recordCosts(Hook& hook) {
     for (const format::Cost& cost : hook.dispatch.costs)
         hook.recorder.writeToSideRing(journal::DetailRing, cost);
     hook.dispatch.costs.clear();
@@ -120,16 +133,22 @@ void beginTimedDispatch(Hook& hook, Machine& machine, size_t layer, format::Phas
     dispatches.timedSinceNs = hook.recorder.clock.now();
 }
 
+/// For a frame that says nothing of the frames after it.
+STATESCOPE_OUT_OF_LINE void closePartialFrame(Hook& hook, Machine& machine) {
+    Dispatches& dispatches = machine.dispatches;
+    if (!isOutsideFrame(hook, machine) && anyReached(dispatches.current))
+        recordLayers(hook, machine, dispatches.current, format::Dispatch::kPartial);
+    dispatches.split = false;
+    beginFrame(dispatches);
+}
+
 /// Returns whether anything reached the machine.
 bool closeFrame(Hook& hook, Machine& machine) {
     Dispatches& dispatches = machine.dispatches;
-    if (dispatches.timing.load(std::memory_order_relaxed))
+    if (STATESCOPE_RARELY(dispatches.timing.load(std::memory_order_relaxed)))
         endTimedDispatch(hook, machine);
-    if (dispatches.split || isOutsideFrame(hook, machine)) {
-        if (!isOutsideFrame(hook, machine) && anyReached(dispatches.current))
-            recordLayers(hook, machine, dispatches.current, format::Dispatch::kPartial);
-        dispatches.split = false;
-        beginFrame(dispatches);
+    if (STATESCOPE_RARELY(dispatches.split || isOutsideFrame(hook, machine))) {
+        closePartialFrame(hook, machine);
         return true;
     }
 
@@ -138,14 +157,14 @@ bool closeFrame(Hook& hook, Machine& machine) {
         format::DispatchLayer& layer = dispatches.current[i];
         format::DispatchLayer& before = dispatches.previous[i];
         reached |= layer.reached != 0;
-        if (format::bytesOf(&layer) != format::bytesOf(&before)) {
+        if (differ(layer, before)) {
             dispatches.amountsUnrecorded = true;
             dispatches.patternUnrecorded |= patternsDiffer(layer, before);
             before = layer;
         }
         layer = {};
     }
-    dispatches.drawn = 0;
+    dispatches.sums.drawn = 0;
     if (dispatches.current.empty())
         return false;
     if (dispatches.patternUnrecorded) {
@@ -172,6 +191,7 @@ void openDispatch(Hook& hook, Machine& machine, size_t layer, format::Phase phas
     if (dispatches.thread.load(std::memory_order_relaxed) == 0) {
         if (!hook.dispatch.machines.push(&machine))
             return hook.recorder.note(Limit::Memory);
+        dispatches.place = hook.dispatch.machines.size() - 1;
         resizeLayers(hook, dispatches, machine.layers.size());
         dispatches.frame = hook.recorder.frame();
     }
@@ -182,14 +202,14 @@ void openDispatch(Hook& hook, Machine& machine, size_t layer, format::Phase phas
         closeFrame(hook, machine);
     }
     dispatches.frame = hook.recorder.frame();
-    dispatches.openFrame = wantsTimes(hook) ? -1 : dispatches.frame;
+    dispatches.setOpenTo(wantsTimes(hook) ? 0 : self);
     endTimedDispatch(hook, machine);
     if (wantsTimes(hook))
         beginTimedDispatch(hook, machine, layer, phase);
     addDispatch(machine, layer, phase, amount);
 }
 
-void endTimedDispatch(Hook& hook, Machine& machine) {
+STATESCOPE_OUT_OF_LINE void endTimedDispatch(Hook& hook, Machine& machine) {
     Dispatches& dispatches = machine.dispatches;
     if (!dispatches.timing.load(std::memory_order_relaxed))
         return;
@@ -201,20 +221,35 @@ void endTimedDispatch(Hook& hook, Machine& machine) {
         cost->totalNs[static_cast<int>(dispatches.timedPhase)] += spentNs;
 }
 
-void endDispatchFrames(Hook& hook, int64_t nextFrame) {
-    const int64_t openFrame = wantsTimes(hook) ? -1 : nextFrame;
-    hook.dispatch.machines.eraseIf([&](Machine* machine) {
-        Dispatches& dispatches = machine->dispatches;
-        if (dispatches.thread.load(std::memory_order_relaxed) != hook.frame.tickThread)
-            return false;
-        const bool reached = closeFrame(hook, *machine);
-        dispatches.frame = nextFrame;
-        dispatches.openFrame = openFrame;
-        if (!reached)
+STATESCOPE_EVERY_FRAME STATESCOPE_FLAT void endDispatchFrames(Hook& hook, int64_t nextFrame) {
+    const platform::ThreadId self = hook.frame.tickThread;
+    auto& machines = hook.dispatch.machines;
+    size_t kept = 0;
+    for (size_t i = 0; i < machines.size(); ++i) {
+        if (i + kMachinesAhead < machines.size())
+            prefetchDispatches(machines[i + kMachinesAhead]);
+        Dispatches& dispatches = machines[i]->dispatches;
+        const bool own = dispatches.thread.load(std::memory_order_relaxed) == self;
+        const bool idle = own && !closeFrame(hook, *machines[i]);
+        dispatches.setOpenTo(own && !idle && !wantsTimes(hook) ? self : 0);
+        if (own)
+            dispatches.frame = nextFrame;
+        if (STATESCOPE_RARELY(idle)) {
             dispatches.thread.store(0, std::memory_order_relaxed);
-        return !reached;
-    });
+        } else {
+            dispatches.place = kept;
+            machines[kept++] = machines[i];
+        }
+    }
+    machines.resize(kept);
     recordCostsIfDue(hook);
+}
+
+void closeToOtherThreads(Hook& hook) {
+    for (Machine* machine : hook.dispatch.machines) {
+        if (machine->dispatches.openTo() != hook.frame.tickThread)
+            machine->dispatches.setOpenTo(0);
+    }
 }
 
 void endDispatchFrame(Hook& hook, Machine& machine) {
@@ -222,7 +257,7 @@ void endDispatchFrame(Hook& hook, Machine& machine) {
     if (thread == 0 || thread == hook.frame.tickThread)
         return;
     closeFrame(hook, machine);
-    machine.dispatches.openFrame = -1;
+    machine.dispatches.setOpenTo(0);
     recordCostsIfDue(hook);
 }
 
@@ -247,7 +282,11 @@ void stopDispatching(Hook& hook, Machine& machine) {
     if (machine.dispatches.thread.load(std::memory_order_relaxed) == 0)
         return;
     endTimedDispatch(hook, machine);
-    hook.dispatch.machines.eraseIf([&machine](const Machine* other) { return other == &machine; });
+    auto& machines = hook.dispatch.machines;
+    Machine* last = machines[machines.size() - 1];
+    last->dispatches.place = machine.dispatches.place;
+    machines[machine.dispatches.place] = last;
+    machines.resize(machines.size() - 1);
 }
 
 } // namespace statescope::hook

@@ -10,7 +10,7 @@ struct Hook;
 
 struct DispatchState {
     /// The instances that something reached in this frame or the last.
-    base::Array<Machine*> machines;
+    base::Array<Machine*, 8> machines;
     /// The times gathered and not yet recorded.
     base::Array<format::Cost> costs;
     /// The sample round in which costs were last recorded.
@@ -19,6 +19,8 @@ struct DispatchState {
     Machine* lastTimed = nullptr;
     uint32_t sampleRound = 0;
     uint32_t samplesLeft = 0;
+    /// No tick has come since the round began, so the next is likely to write.
+    bool roundIsNew = false;
 
     /// Lets the next frames record their exact amounts. Called a few times a second while a client is
     /// attached.
@@ -26,28 +28,34 @@ struct DispatchState {
         // So that thousands of instances do not flood the history with samples.
         constexpr uint32_t kSamplesPerRound = 64;
         ++sampleRound;
+        roundIsNew = true;
         samplesLeft = kSamplesPerRound;
     }
 };
 
 /// Whether this thread may call addDispatch() without the lock.
-inline bool isDispatchOpen(const Recorder& recorder, const Machine& machine) {
-    const Dispatches& dispatches = machine.dispatches;
-    return dispatches.thread.load(std::memory_order_relaxed) == platform::threadId() &&
-           dispatches.openFrame == recorder.frame();
+inline bool isDispatchOpen(const Machine& machine) {
+    return machine.dispatches.openTo() == platform::threadId();
 }
 
 inline void addDispatch(Machine& machine, size_t layer, format::Phase phase, double amount) {
-    Dispatches& dispatches = machine.dispatches;
-    if (layer >= dispatches.current.size())
-        return;
-    format::DispatchLayer& target = dispatches.current[layer];
-    target.amount[static_cast<int>(phase)] += static_cast<float>(amount);
-    target.reached |= static_cast<uint8_t>(1U << static_cast<int>(phase));
-    if (phase == format::Phase::Render && target.drawOrder == 0)
-        target.drawOrder = ++dispatches.drawn;
-    else if (phase == format::Phase::Input && amount != 0)
-        machine.inputSinceRequest = true;
+    statescope_add_(&machine.dispatches.sums, layer, static_cast<unsigned>(phase), amount);
+}
+
+/// How many machines a tick has on their way from memory.
+constexpr size_t kMachinesAhead = 4;
+
+inline void prefetchDispatches(const Machine* machine) {
+    base::prefetch<sizeof(Dispatches)>(machine);
+}
+
+/// Ahead of endDispatchFrames().
+inline void prefetchDispatchFrames(DispatchState& state, Recorder& recorder) {
+    for (size_t i = 0; i < kMachinesAhead && i < state.machines.size(); ++i)
+        prefetchDispatches(state.machines[i]);
+    if (STATESCOPE_RARELY(state.roundIsNew))
+        base::prefetch<2 * base::kCacheLine>(recorder.journal.ring(journal::DetailRing).next());
+    state.roundIsNew = false;
 }
 
 /// For when isDispatchOpen() says no.
@@ -58,6 +66,8 @@ void endTimedDispatch(Hook& hook, Machine& machine);
 
 /// At a tick, for the machines that this thread dispatches to.
 void endDispatchFrames(Hook& hook, int64_t nextFrame);
+/// Has the next dispatch of any other thread than the tick's end its machine's frame.
+void closeToOtherThreads(Hook& hook);
 /// At a poll.
 void endDispatchFrame(Hook& hook, Machine& machine);
 /// Before a transition that leaves the stack `depth` deep.

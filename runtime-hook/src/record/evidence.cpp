@@ -14,8 +14,8 @@ uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* 
     request.request = hook.recorder.newRequestNumber();
     request.state = format::entersState(op) || state ? hook.recorder.intern(state) : format::kNoName;
     request.op = op;
-    request.flags = machine.inputSinceRequest ? format::Request::kAfterInput : 0;
-    machine.inputSinceRequest = false;
+    request.flags = machine.dispatches.sums.had_input ? format::Request::kAfterInput : 0;
+    machine.dispatches.sums.had_input = 0;
     if (isInRecipe(hook)) {
         request.flags |= format::Request::kForced;
         addForcedRequest(machine, request);

@@ -10,23 +10,16 @@ const char* shapeName(format::Shape shape) {
     return shape == format::Shape::Nested ? "nested" : shape == format::Shape::Set ? "set" : "stack";
 }
 
-bool hasAnyChanged(const Hook& hook, const SharedByInstances& shared, format::NameId name) {
-    for (const Machine& machine : hook.machines) {
-        if (machine.name == name && machine.hasChanged())
-            return true;
-    }
-    return shared.closedAfterChange;
-}
-
 /// A reader lists machines as the definitions name them, and takes the first for the main one. So those that
 /// were opened before this one are named before it.
 void defineOlderMachines(Hook& hook, const Machine& newer) {
-    for (const Machine& machine : hook.machines) {
-        if (machine.name == newer.name)
-            return;
-        if (SharedByInstances& shared = hook.recorder.sharedBy(machine); !shared.hasShape)
+    if (hook.recorder.sharedBy(newer).hasShape)
+        return;
+    Machine*& next = hook.machines.oldestUndefined;
+    for (; next && next->name != newer.name; next = next->newer) {
+        if (SharedByInstances& shared = hook.recorder.sharedBy(*next); !shared.hasShape)
             shared.hasShape =
-                hook.recorder.journal.define(format::MachineShape{machine.name, shared.shape, {}}) != nullptr;
+                hook.recorder.journal.define(format::MachineShape{next->name, shared.shape, {}}) != nullptr;
     }
 }
 
@@ -55,7 +48,7 @@ void setShape(Hook& hook, Machine& machine, unsigned shape) {
     SharedByInstances& shared = hook.recorder.sharedBy(machine);
     if (shape == static_cast<unsigned>(shared.shape))
         return;
-    if (shape > STATESCOPE_SET || shared.lateShapeNoted || hasAnyChanged(hook, shared, machine.name))
+    if (shape > STATESCOPE_SET || shared.lateShapeNoted || shared.changed)
         return refuseShape(hook, machine, shared, shape);
     defineOlderMachines(hook, machine);
     if (!hook.recorder.journal.define(
@@ -63,10 +56,8 @@ void setShape(Hook& hook, Machine& machine, unsigned shape) {
         return hook.recorder.note(Limit::Declared);
     shared.hasShape = true;
     shared.shape = static_cast<format::Shape>(shape);
-    for (Machine& instance : hook.machines) {
-        if (instance.name == machine.name)
-            adoptShape(hook, instance, shared.shape);
-    }
+    for (Machine* instance = shared.newest; instance; instance = instance->olderTwin)
+        adoptShape(hook, *instance, shared.shape);
 }
 
 void setLabel(Hook& hook, Machine& machine, const char* label) {

@@ -30,6 +30,7 @@ public:
 
     void publish() { base::publish(*m_published, m_head); }
 
+    const char* next() const { return m_next; }
     uint64_t head() const { return m_head; }
     uint64_t blockStart() const { return m_blockStart; }
     bool stillHolds(uint64_t position) const { return position >= m_area.oldest(m_head); }

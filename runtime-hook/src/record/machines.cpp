@@ -9,28 +9,14 @@
 namespace statescope::hook {
 namespace {
 
-size_t placeOfId(const Machine& machine, int32_t id) {
-    size_t low = 0;
-    for (size_t high = machine.ids.size(); low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (machine.ids[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool isPath(const Hook& hook, const Machine& machine, format::NameId name) {
     return machine.shape == format::Shape::Nested &&
            hook.recorder.names.text(name).find('/') != std::string_view::npos;
 }
 
 void addState(Hook& hook, Machine& machine, format::NameId added) {
-    for (const format::NameId state : machine.states) {
-        if (state == added)
-            return;
-    }
+    if (machine.states.find(added))
+        return;
     if (machine.states.size() == kMaxDeclared || !machine.states.push(added))
         hook.recorder.note(Limit::Declared);
 }
@@ -58,19 +44,60 @@ void recordDeclaration(Hook& hook, Machine& machine, const format::Declare& decl
         addStates(hook, machine, declaration.state);
 }
 
+void joinTwins(SharedByInstances& shared, Machine& machine) {
+    machine.olderTwin = shared.newest;
+    if (shared.newest)
+        shared.newest->newerTwin = &machine;
+    shared.newest = &machine;
+}
+
+void leaveTwins(SharedByInstances& shared, const Machine& machine) {
+    (machine.newerTwin ? machine.newerTwin->olderTwin : shared.newest) = machine.olderTwin;
+    if (machine.olderTwin)
+        machine.olderTwin->newerTwin = machine.newerTwin;
+}
+
 } // namespace
+
+size_t MachineList::bucketOf(const Machine* machine) const {
+    const uint64_t hash = (reinterpret_cast<uintptr_t>(machine) * uint64_t{0x9E3779B97F4A7C15}) >> 32;
+    return static_cast<size_t>(hash * m_buckets.size() >> 32);
+}
+
+void MachineList::addToBucket(Machine& machine) {
+    Machine*& first = m_buckets[bucketOf(&machine)];
+    machine.sameBucket = first;
+    first = &machine;
+}
+
+bool MachineList::reserveOne() {
+    if (m_count < m_buckets.size())
+        return true;
+    if (!m_buckets.resize(m_count * 4 + 64))
+        return false;
+    for (Machine*& first : m_buckets)
+        first = nullptr;
+    for (Machine& machine : *this)
+        addToBucket(machine);
+    return true;
+}
 
 void MachineList::add(Machine& machine) {
     machine.older = m_newest;
     (m_newest ? m_newest->newer : m_oldest) = &machine;
     m_newest = &machine;
-    machine.sameBucket = m_buckets[bucketOf(&machine)];
-    m_buckets[bucketOf(&machine)] = &machine;
+    if (!oldestUndefined)
+        oldestUndefined = &machine;
+    ++m_count;
+    addToBucket(machine);
 }
 
 void MachineList::remove(Machine& machine) {
     (machine.older ? machine.older->newer : m_oldest) = machine.newer;
     (machine.newer ? machine.newer->older : m_newest) = machine.older;
+    if (oldestUndefined == &machine)
+        oldestUndefined = machine.newer;
+    --m_count;
     Machine** link = &m_buckets[bucketOf(&machine)];
     while (*link != &machine)
         link = &(*link)->sameBucket;
@@ -78,7 +105,7 @@ void MachineList::remove(Machine& machine) {
 }
 
 bool MachineList::holds(const Machine* machine) const {
-    const Machine* open = m_buckets[bucketOf(machine)];
+    const Machine* open = m_buckets.empty() ? nullptr : m_buckets[bucketOf(machine)];
     while (open && open != machine)
         open = open->sameBucket;
     return open != nullptr;
@@ -93,7 +120,7 @@ Machine* MachineList::find(uint32_t instance) const {
 }
 
 Machine* openMachine(Hook& hook, const char* name) {
-    auto* machine = base::create<Machine>();
+    Machine* machine = hook.machines.reserveOne() ? base::create<Machine>() : nullptr;
     if (machine) {
         machine->instance = hook.machines.lastInstance + 1;
         machine->name = hook.recorder.intern(name);
@@ -108,6 +135,7 @@ Machine* openMachine(Hook& hook, const char* name) {
     }
     ++hook.machines.lastInstance;
     hook.machines.add(*machine);
+    joinTwins(hook.recorder.sharedBy(*machine), *machine);
     return machine;
 }
 
@@ -120,16 +148,16 @@ void closeMachine(Hook& hook, Machine& machine) {
     recordWatches(hook.recorder, machine);
     hook.recorder.recordClose(machine, at);
     hook.machines.remove(machine);
+    leaveTwins(hook.recorder.sharedBy(machine), machine);
     freeWatches(machine);
     base::destroy(&machine);
 }
 
 void declareId(Hook& hook, Machine& machine, int32_t id, const char* state) {
     const DeclaredId declared{id, state ? hook.recorder.intern(state) : format::kNoName};
-    const size_t place = placeOfId(machine, id);
-    if (place < machine.ids.size() && machine.ids[place].id == id)
-        machine.ids[place] = declared;
-    else if (machine.ids.size() == kMaxDeclared || !machine.ids.insert(place, declared))
+    if (DeclaredId* known = machine.ids.find(keyOfId(declared)))
+        *known = declared;
+    else if (machine.ids.size() == kMaxDeclared || !machine.ids.push(declared))
         return hook.recorder.note(Limit::Declared);
     machine.steadyId = kNoId;
     machine.idsArePaths |= isPath(hook, machine, declared.state);
@@ -142,8 +170,7 @@ void declareState(Hook& hook, Machine& machine, const char* state) {
 }
 
 const DeclaredId* findId(const Machine& machine, int32_t id) {
-    const size_t place = placeOfId(machine, id);
-    return place < machine.ids.size() && machine.ids[place].id == id ? &machine.ids[place] : nullptr;
+    return machine.ids.find(static_cast<uint32_t>(id));
 }
 
 void adoptShape(Hook& hook, Machine& machine, format::Shape shape) {
@@ -151,11 +178,12 @@ void adoptShape(Hook& hook, Machine& machine, format::Shape shape) {
     machine.idsArePaths = false;
     for (const DeclaredId& declared : machine.ids)
         machine.idsArePaths |= isPath(hook, machine, declared.state);
-    for (size_t left = machine.states.size(); left > 0; --left) {
-        const format::NameId declared = machine.states[0];
-        machine.states.erase(0);
+    base::Array<format::NameId> states;
+    if (!states.append(machine.states.data(), machine.states.size()))
+        return hook.recorder.note(Limit::Memory);
+    machine.states.clear();
+    for (const format::NameId declared : states)
         addStates(hook, machine, declared);
-    }
 }
 
 size_t splitPath(Hook& hook, format::NameId path, format::TransitionEntry* steps) {

@@ -22,6 +22,8 @@ public:
     Iterator begin() const { return {m_oldest}; }
     Iterator end() const { return {nullptr}; }
 
+    /// Makes room for add(). False if there is no memory.
+    bool reserveOne();
     void add(Machine& machine);
     void remove(Machine& machine);
     /// Null if no open instance has that number.
@@ -30,20 +32,20 @@ public:
     bool holds(const Machine* machine) const;
 
     uint32_t lastInstance = 0;
+    /// The machines of all older instances have a MachineShape among the definitions.
+    Machine* oldestUndefined = nullptr;
     /// By machine, state and ID: the Declare flags recorded, as bits.
     base::KeyMap<uint8_t> declared;
 
 private:
-    static constexpr int kBucketBits = 10;
-
-    static size_t bucketOf(const Machine* machine) {
-        return static_cast<size_t>((reinterpret_cast<uintptr_t>(machine) * uint64_t{0x9E3779B97F4A7C15}) >>
-                                   (64 - kBucketBits));
-    }
+    size_t bucketOf(const Machine* machine) const;
+    void addToBucket(Machine& machine);
 
     Machine* m_oldest = nullptr;
     Machine* m_newest = nullptr;
-    Machine* m_buckets[size_t{1} << kBucketBits] = {};
+    size_t m_count = 0;
+    /// By address; at least as many as there are instances.
+    base::Array<Machine*> m_buckets;
 };
 
 /// Null if there is no memory.

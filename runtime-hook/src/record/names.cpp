@@ -1,6 +1,8 @@
 // The table of names.
 #include "src/record/names.h"
 
+#include "platform/constants.h"
+
 #include <cstdlib>
 
 namespace statescope::hook {
@@ -18,6 +20,15 @@ bool Names::attach(JournalWriter& journal) {
     return add("(too many names)") == kOverflow;
 }
 
+void Names::cache(const char* name, format::NameId id) {
+    m_cache[cacheIndex(name)] = id;
+    // A name that was cut is not its entry's text.
+    Entry& entry = m_entries[id];
+    if (!entry.literal.load(std::memory_order_relaxed) && name[entry.size] == '\0' &&
+        platform::isProgramConstant(name))
+        entry.literal.store(name, std::memory_order_relaxed);
+}
+
 format::NameId Names::add(std::string_view name) {
     uint32_t hash = 2166136261;
     for (const char byte : name)
@@ -33,7 +44,10 @@ format::NameId Names::add(std::string_view name) {
     const char* copy = m_journal->define(format::Name{m_count + 1, size}, {name, std::string_view("\0", 1)});
     if (!copy)
         return format::kNoName;
-    m_entries[++m_count] = {copy, size, hash};
+    Entry& entry = m_entries[++m_count];
+    entry.text = copy;
+    entry.size = size;
+    entry.hash = hash;
     return m_index[place] = m_count;
 }
 

@@ -1,6 +1,7 @@
 // Gives each distinct name a number. The only copy of its text is the journal's Name record.
 #pragma once
 
+#include "base/speed.h"
 #include "src/bounds.h"
 #include "src/record/journal_writer.h"
 
@@ -13,10 +14,23 @@ public:
     /// The ID of a name that was last seen at this address, or kNoName. Games mostly pass literals.
     format::NameId findCached(const char* name) const {
         const format::NameId id = m_cache[cacheIndex(name)];
-        return id != format::kNoName && std::strcmp(name, m_entries[id].text) == 0 ? id : format::kNoName;
+        return id != format::kNoName && is(id, name) ? id : format::kNoName;
     }
 
-    void cache(const char* name, format::NameId id) { m_cache[cacheIndex(name)] = id; }
+    /// The same for a literal alone, which needs no comparing of texts.
+    format::NameId findLiteral(const char* name) const {
+        const format::NameId id = m_cache[cacheIndex(name)];
+        return name && name == m_entries[id].literal.load(std::memory_order_relaxed) ? id : format::kNoName;
+    }
+
+    void cache(const char* name, format::NameId id);
+
+    /// Needs no lock. A literal is known by its address, and neither text is then read.
+    bool is(format::NameId id, const char* name) const {
+        const Entry& entry = m_entries[id];
+        return !STATESCOPE_RARELY(name != entry.literal.load(std::memory_order_relaxed)) ||
+               std::strcmp(name, entry.text) == 0;
+    }
 
     /// kNoName if the name is new and there is no room for it.
     format::NameId add(std::string_view name);
@@ -32,6 +46,8 @@ private:
         const char* text;
         uint32_t size;
         uint32_t hash;
+        /// Where the program has the same text for good, or null.
+        std::atomic<const char*> literal;
     };
 
     static constexpr int kCacheBits = 9;

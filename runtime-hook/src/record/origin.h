@@ -8,6 +8,9 @@ namespace statescope::hook {
 
 class Origin {
 public:
+    /// Nothing is known.
+    Origin() : m_given(nullptr) {}
+
     /// Without the lock, since walking the stack takes the loader's lock. `caller` is the API's return
     /// address.
     Origin(const Recorder& recorder, const statescope_origin* given, const void* caller) : m_given(given) {

@@ -103,8 +103,10 @@ bool Recorder::renewSlot(Machine& machine) {
     const size_t layersTaken = (identitySize + sizeof(format::StackLayer) - 1) / sizeof(format::StackLayer);
     journal.releaseSlot(machine.slot);
     machine.slot = journal.takeSlot(machine.layers.size() + layersTaken, machine.slotCapacity);
-    if (!machine.slot)
+    if (!machine.slot) {
+        machine.slotCapacity = 0;
         return false;
+    }
     machine.slotCapacity -= layersTaken;
     base::publish(machine.slot->stack.journal[0], machine.checkpointBlock);
     machine.slot->stack = describe(machine);
@@ -119,19 +121,11 @@ bool Recorder::renewSlot(Machine& machine) {
     return true;
 }
 
-void Recorder::updateSlot(Machine& machine, size_t first) {
-    const size_t depth = machine.layers.size();
-    if (!machine.slot || depth > machine.slotCapacity) {
-        if (!renewSlot(machine))
-            return note(Limit::Table);
-        first = 0;
-    }
-    machine.slot->stack.depth = static_cast<uint16_t>(depth);
-    // By member, as they were just stored: a wider copy would have to wait for those stores.
-    for (size_t layer = first; layer < depth; ++layer) {
-        const format::StackLayer& source = machine.layers[layer];
-        machine.slot->layers()[layer] = {source.state, 0, source.token, source.enteredNs};
-    }
+void Recorder::moveToNewSlot(Machine& machine) {
+    if (renewSlot(machine))
+        copyToSlot(machine, 0, machine.layers.size());
+    else
+        note(Limit::Table);
 }
 
 bool Recorder::recordOpen(Machine& machine) {
@@ -141,7 +135,7 @@ bool Recorder::recordOpen(Machine& machine) {
     machine.ordinal = ++shared->opened;
     machine.shape = shared->shape;
     checkpoint(machine, 0);
-    updateSlot(machine, 0);
+    moveToNewSlot(machine);
     return true;
 }
 
@@ -149,9 +143,8 @@ void Recorder::recordClose(Machine& machine, format::Stamp at) {
     writeFor(machine, format::Close{at, machine.instance, 0});
     // The slot of a machine's last closed instance is kept, so that its stack outlives a wrap of the ring.
     SharedByInstances& shared = sharedBy(machine);
-    shared.closedAfterChange |= machine.hasChanged();
     journal.releaseSlot(shared.closed);
-    updateSlot(machine, machine.layers.size());
+    updateSlot(machine, machine.layers.size(), machine.layers.size());
     shared.closed = machine.slot;
     if (machine.slot) {
         machine.slot->stack.opened = shared.opened;
@@ -162,9 +155,7 @@ void Recorder::recordClose(Machine& machine, format::Stamp at) {
 void Recorder::recordIdentity(Machine& machine) {
     machine.identity.instance = machine.instance;
     writeFor(machine, machine.identity, {base::view(machine.label)});
-    journal.releaseSlot(machine.slot);
-    machine.slot = nullptr;
-    updateSlot(machine, 0);
+    moveToNewSlot(machine);
 }
 
 } // namespace statescope::hook

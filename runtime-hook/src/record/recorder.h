@@ -16,9 +16,11 @@ struct SharedByInstances {
     uint32_t opened;
     /// The slot of the instance that was closed last.
     Slot* closed;
+    /// Of the open ones; Machine::olderTwin leads to the others.
+    Machine* newest;
     format::Shape shape;
-    /// An instance that had changed has been closed.
-    bool closedAfterChange;
+    /// An instance, open or closed, has changed.
+    bool changed;
     bool lateShapeNoted;
     bool wrongShapeNoted;
     /// A MachineShape, and a MachineParent, has been recorded.
@@ -33,6 +35,12 @@ struct GamePaths {
 };
 
 class Recorder {
+    // These are first, with the clock and the journal, because every tick uses them.
+    std::atomic<int64_t> m_frame{0};
+    format::Stamp m_latest{};
+    uint64_t m_transitions = 0;
+    std::atomic<uint32_t> m_capture{0};
+
 public:
     Clock clock;
     JournalWriter journal;
@@ -46,9 +54,11 @@ public:
     const format::Stamp& latest() const { return m_latest; }
 
     /// Hot paths use the result: copying latest() so soon after its two halves were stored stalls the CPU.
-    format::Stamp stamp() {
-        const format::Stamp now{clock.now(), frame()};
-        m_latest = now;
+    format::Stamp stamp() { return stampAt(clock.now()); }
+
+    format::Stamp stampAt(int64_t timeNs) {
+        const format::Stamp now{timeNs, frame()};
+        m_latest.timeNs = timeNs;
         base::publish(journal.counters().timeNs, static_cast<uint64_t>(now.timeNs));
         return now;
     }
@@ -97,9 +107,13 @@ public:
         write(body, tails, index);
     }
 
+    bool isPrepared(const Machine& machine, size_t size) {
+        return machine.checkpointBlock == mainRing().blockStart() && mainRing().fits(size);
+    }
+
     /// Makes room for `size` bytes in a block of the main ring that has a checkpoint of the instance.
     void prepare(Machine& machine, size_t size) {
-        if (machine.checkpointBlock != mainRing().blockStart() || !mainRing().fits(size))
+        if (STATESCOPE_RARELY(!isPrepared(machine, size)))
             checkpoint(machine, size);
     }
 
@@ -110,8 +124,14 @@ public:
         mainRing().publish();
     }
 
-    /// Brings the instance's slot up to date from layer `first` on. Call it after prepare().
-    void updateSlot(Machine& machine, size_t first);
+    /// Brings the instance's slot up to date from layer `first` to its `depth`. Call it after prepare().
+    void updateSlot(Machine& machine, size_t first, size_t depth) {
+        if (STATESCOPE_RARELY(!machine.slot || depth > machine.slotCapacity))
+            moveToNewSlot(machine);
+        else
+            copyToSlot(machine, first, depth);
+    }
+
     /// Gives a new instance its ordinal, its first checkpoint and its slot. False if there is no memory.
     bool recordOpen(Machine& machine);
     void recordClose(Machine& machine, format::Stamp at);
@@ -129,13 +149,19 @@ private:
     void checkpoint(Machine& machine, size_t size);
     /// Moves the instance to a slot that holds its stack and identity. False if the table is full.
     bool renewSlot(Machine& machine);
+    void moveToNewSlot(Machine& machine);
     format::NameId internUncached(const char* name);
     format::Stack describe(const Machine& machine);
 
-    std::atomic<int64_t> m_frame{0};
-    format::Stamp m_latest{};
-    uint64_t m_transitions = 0;
-    std::atomic<uint32_t> m_capture{0};
+    static void copyToSlot(Machine& machine, size_t first, size_t depth) {
+        machine.slot->stack.depth = static_cast<uint16_t>(depth);
+        // By member, as they were just stored: a wider copy would have to wait for those stores.
+        for (size_t layer = first; layer < depth; ++layer) {
+            const format::StackLayer& source = machine.layers[layer];
+            machine.slot->layers()[layer] = {source.state, 0, source.token, source.enteredNs};
+        }
+    }
+
     uint32_t m_lastRequest = 0;
     /// A bit for each Limit.
     uint32_t m_limitsNoted = 0;

@@ -2,7 +2,7 @@
 #include "src/record/transitions.h"
 
 #include "src/control/forced_marks.h"
-#include "src/hook.h"
+#include "src/record/changing.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -11,39 +11,8 @@ namespace {
 using format::TransitionEntry;
 using format::TransitionKind;
 
-TransitionEntry newVisit(format::NameId state, const void* token) {
-    return {state, TransitionEntry::kNewVisit, 0, reinterpret_cast<uintptr_t>(token)};
-}
-
 bool isSameVisit(const TransitionEntry& entry, const format::StackLayer& layer) {
     return entry.state == layer.state && entry.token == layer.token;
-}
-
-void recordTransition(Hook& hook, Machine& machine, const Change& change, format::Stamp at, bool forced,
-                      const Origin& origin) {
-    const size_t size = format::recordSize<format::Transition>(change.count * sizeof(TransitionEntry));
-    origin.writeBefore(hook.recorder, machine, size);
-    // The hottest record of all, so it is stored in place rather than copied.
-    struct Stored {
-        format::Header header;
-        format::Transition transition;
-    };
-    auto* stored = reinterpret_cast<Stored*>(hook.recorder.mainRing().take(size));
-#ifdef __GNUC__
-    // Taking the lock waits for earlier stores, so a cache miss here would hold up the next call. Other areas
-    // follow this ring, so the address is always within the journal.
-    __builtin_prefetch(reinterpret_cast<char*>(stored) + 512, 1);
-#endif
-    *stored = {format::makeHeader(format::Kind::Transition, size),
-               {at, machine.instance, change.returnedId, change.kind,
-                forced ? format::Transition::kForced : uint8_t{0}, static_cast<uint16_t>(change.kept),
-                static_cast<uint16_t>(change.count), 0}};
-    auto* entries = reinterpret_cast<TransitionEntry*>(stored + 1);
-    for (size_t i = 0; i < change.count; ++i)
-        entries[i] = change.entries[i];
-    hook.recorder.mainRing().publish();
-    hook.recorder.countTransition();
-    hook.frame.hadTransition = true;
 }
 
 void applyChange(Hook& hook, Machine& machine, const Change& change, format::Stamp at) {
@@ -64,15 +33,21 @@ void applyChange(Hook& hook, Machine& machine, const Change& change, format::Sta
         machine.layers[change.kept + i] = {entry.state, 0, entry.token,
                                            moved ? hook.scratch.layers[entry.from].enteredNs : at.timeNs};
     }
-    hook.recorder.updateSlot(machine, change.kept);
-    machine.changedAt = at;
-    machine.steadyId = kNoId;
-    machine.pictureChecked = false;
+    hook.recorder.updateSlot(machine, change.kept, change.depth());
+    noteChanged(machine, at);
 }
 
-/// Returns what the breakpoints ask for, which the caller does last of all.
+STATESCOPE_OUT_OF_LINE void noteFirstChange(Hook& hook, const Machine& machine) {
+    hook.recorder.sharedBy(machine).changed = true;
+}
+
+/// Returns what the breakpoints ask for, which the caller does last of all. Only if isSteered() says no may
+/// `MayBeSteered` be false.
+template <bool MayBeSteered = true>
 Interruption commit(Hook& hook, Machine& machine, const Change& change, const Origin& origin,
                     bool newId = false) {
+    if (STATESCOPE_RARELY(!machine.hasChanged()))
+        noteFirstChange(hook, machine);
     if (!machine.layers.reserve(change.depth())) {
         hook.recorder.note(Limit::Memory);
         return {};
@@ -82,12 +57,13 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         splitDispatchFrame(hook, machine, change.depth());
     if (machine.watchesUnrecorded)
         recordWatches(hook.recorder, machine);
-    const bool forced =
-        (!hook.recipes.jobs.empty() || !machine.forcedRequests.empty()) && isForced(hook, machine, change);
-    recordTransition(hook, machine, change, at, forced, origin);
-    if (hook.control.stopAtTransition)
+    const bool steered = MayBeSteered && isSteered(hook, machine);
+    const bool forced = steered && isForced(hook, machine, change);
+    origin.writeBefore(hook.recorder, machine, recordSizeOf(change));
+    storeTransition(hook, machine, change, at, forced);
+    if (steered && hook.control.stopAtTransition)
         checkRunToTransition(hook, machine, change);
-    const Interruption interruption = hook.breakpoints.count > 0
+    const Interruption interruption = steered && hook.breakpoints.count > 0
                                           ? checkBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
     applyChange(hook, machine, change, at);
@@ -116,21 +92,35 @@ bool applyBeyondDepthLimit(Hook& hook, Machine& machine, format::Op op) {
 }
 
 /// Pairs the entries with the old layers from `kept` on, and says whether any found its visit there.
-bool findMovedVisits(const Machine& machine, size_t kept, TransitionEntry* entries, size_t count) {
+bool findMovedVisits(TransitionScratch& scratch, const Machine& machine, size_t kept,
+                     TransitionEntry* entries, size_t count) {
     // Under another parent, a state of the same name is another state.
     if (machine.shape == format::Shape::Nested)
         return false;
-    bool taken[format::kMaxDepth];
-    std::memset(taken, 0, machine.layers.size());
+    constexpr uint16_t kEnd = TransitionEntry::kNewVisit;
+    const size_t chains = machine.layers.size() - kept;
+    const auto chainOf = [&](format::NameId state, uint64_t token) {
+        constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+        return &scratch.firstLayer[((token * kOdd + state) * kOdd >> 32) * chains >> 32];
+    };
+    for (size_t chain = 0; chain < chains; ++chain)
+        scratch.firstLayer[chain] = kEnd;
+    for (size_t layer = machine.layers.size(); layer-- > kept;) {
+        uint16_t* first = chainOf(machine.layers[layer].state, machine.layers[layer].token);
+        scratch.nextLayer[layer] = *first;
+        *first = static_cast<uint16_t>(layer);
+    }
+
     bool found = false;
     for (size_t i = 0; i < count; ++i) {
-        for (size_t layer = kept; layer < machine.layers.size(); ++layer) {
-            if (!taken[layer] && isSameVisit(entries[i], machine.layers[layer])) {
-                entries[i].from = static_cast<uint16_t>(layer);
-                taken[layer] = found = true;
-                break;
-            }
-        }
+        uint16_t* link = chainOf(entries[i].state, entries[i].token);
+        while (*link != kEnd && !isSameVisit(entries[i], machine.layers[*link]))
+            link = &scratch.nextLayer[*link];
+        if (*link == kEnd)
+            continue;
+        entries[i].from = *link;
+        *link = scratch.nextLayer[*link];
+        found = true;
     }
     return found;
 }
@@ -157,33 +147,36 @@ void setLastReturned(Machine& machine, int32_t id) {
     }
 }
 
-} // namespace
-
-void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, const void* token,
-             const Origin& origin) {
+STATESCOPE_OUT_OF_LINE void applyAnyOp(Hook& hook, Machine& machine, format::Op op, const char* state,
+                                       const void* token, const Origin& origin) {
     const size_t depth = machine.layers.size();
     if (depth == format::kMaxDepth && applyBeyondDepthLimit(hook, machine, op))
         return;
-    const size_t belowTop = depth > 0 ? depth - 1 : 0;
-    TransitionEntry entry{};
-    Change change{TransitionKind::Pop, 0, &entry, 0, 0};
-    if (op == format::Op::Pop || op == format::Op::Clear) {
-        if (depth == 0 && op == format::Op::Pop)
-            origin.write(
-                hook.recorder, machine,
-                format::Misuse{hook.recorder.stamp(), machine.instance, format::MisuseKind::PopEmpty, 0, 0});
-        if (depth == 0)
-            return;
-        change.kept = op == format::Op::Pop ? belowTop : 0;
-    } else {
-        entry = newVisit(hook.recorder.intern(state), token);
-        change.count = 1;
-        change.kind = op == format::Op::Push      ? TransitionKind::Push
-                      : op == format::Op::Replace ? TransitionKind::Replace
-                                                  : TransitionKind::SwitchBase;
-        change.kept = op == format::Op::Push ? depth : op == format::Op::Replace ? belowTop : 0;
+    if (format::entersState(op) || depth > 0) {
+        const TransitionEntry entry =
+            newVisit(format::entersState(op) ? hook.recorder.intern(state) : format::kNoName, token);
+        interruptIfAsked(hook, commit(hook, machine, changeBy(op, depth, entry), origin));
+    } else if (op == format::Op::Pop) {
+        origin.write(
+            hook.recorder, machine,
+            format::Misuse{hook.recorder.stamp(), machine.instance, format::MisuseKind::PopEmpty, 0, 0});
     }
-    interruptIfAsked(hook, commit(hook, machine, change, origin));
+}
+
+} // namespace
+
+/// The usual cases are compiled on their own, where the number of entries is known.
+STATESCOPE_FLAT void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state,
+                             const void* token, const Origin& origin) {
+    const size_t depth = machine.layers.size();
+    if (STATESCOPE_RARELY(depth == 0 || depth == format::kMaxDepth || isSteered(hook, machine)))
+        return applyAnyOp(hook, machine, op, state, token, origin);
+    if (format::entersState(op)) {
+        const TransitionEntry entry = newVisit(hook.recorder.intern(state), token);
+        commit<false>(hook, machine, changeBy(op, depth, entry), origin);
+    } else {
+        commit<false>(hook, machine, changeBy(op, depth, {}), origin);
+    }
 }
 
 void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, size_t count,
@@ -210,7 +203,7 @@ void applySync(Hook& hook, Machine& machine, const statescope_entry* entries, si
         kind = TransitionKind::Pop;
     else if (depth == count && kept == depth - 1)
         kind = TransitionKind::Replace;
-    else if (!findMovedVisits(machine, kept, wanted + kept, count - kept) && kept == 0)
+    else if (!findMovedVisits(hook.scratch, machine, kept, wanted + kept, count - kept) && kept == 0)
         kind = TransitionKind::SwitchBase;
     interruptIfAsked(hook, commit(hook, machine, {kind, kept, wanted + kept, count - kept, 0}, origin));
 }

@@ -11,6 +11,9 @@ struct Hook;
 struct TransitionScratch {
     format::TransitionEntry entries[format::kMaxDepth];
     format::StackLayer layers[format::kMaxDepth];
+    /// A hash table of the old stack's layers, in chains.
+    uint16_t firstLayer[format::kMaxDepth];
+    uint16_t nextLayer[format::kMaxDepth];
 };
 
 void applyOp(Hook& hook, Machine& machine, format::Op op, const char* state, const void* token,
@@ -27,7 +30,7 @@ inline bool isUnchanged(const Names& names, const Machine& machine, const states
     for (size_t i = 0; i < count; ++i) {
         const format::StackLayer& layer = machine.layers[i];
         if (reinterpret_cast<uintptr_t>(entries[i].token) != layer.token || !entries[i].name ||
-            std::strcmp(entries[i].name, names.text(layer.state).data()) != 0)
+            !names.is(layer.state, entries[i].name))
             return false;
     }
     return true;
