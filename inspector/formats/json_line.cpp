@@ -1,6 +1,8 @@
 #include "formats/json_line.h"
 
+#include "base/spelling.h"
 #include "base/strings.h"
+#include "formats/line_keys.h"
 #include "words/choices.h"
 
 #include <nlohmann/json.hpp>
@@ -28,22 +30,6 @@ bool nestsTooDeep(std::string_view text) {
             depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
     }
     return depth > kMaxNesting;
-}
-
-bool mentionsOurKeys(std::string_view text) {
-    const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
-    return has("\"stack\"") || has("'stack'") || has("stack:") || has("\"machine\"") || has("\"transition\"");
-}
-
-/// Loggers use "stack" and "machine" too, but among keys of their own. A misspelt stack is allowed for.
-bool hasOnlyOurKeys(const Json& object) {
-    constexpr std::string_view kKeys[] = {"type", "machine", "instance", "frame", "time_ns", "kind", "stack",
-                                          "id",   "forced",  "file",     "line",  "reason",  "label"};
-    for (const auto& [key, value] : object.items()) {
-        if (std::ranges::find(kKeys, key) == std::end(kKeys) && !value.is_array())
-            return false;
-    }
-    return true;
 }
 
 /// Reads an object's members leniently, and keeps the first thing that is wrong with them.
@@ -190,15 +176,45 @@ Type typeOf(const Members& members) {
     return *type == "transition" ? Type::Transition : Type::Foreign;
 }
 
+/// Whether an object with no "type", whose stack is missing or no list of names, is ours all the same.
+Type typeWithBadStack(const Json& object, const JsonLine& line) {
+    if (line.look != JsonLine::Look::ErrorReport && !hasOtherKeys(object))
+        return Type::Broken;
+    const auto isList = [](const Json& value) { return value.is_array(); };
+    const bool namesMachine = object.contains("machine");
+    if (const auto stack = object.find("stack"); stack != object.end() && stack->is_array()) {
+        const bool beginsWell = line.look == JsonLine::Look::OtherKeys && stack->front().is_string();
+        return line.look == JsonLine::Look::Ours || beginsWell ? Type::Broken : Type::Doubtful;
+    }
+    return namesMachine && (object.contains("stack") || std::any_of(object.begin(), object.end(), isList))
+               ? Type::Doubtful
+               : Type::Foreign;
+}
+
+/// An object with a stack and a "type" that we do not know.
+void judgeUnknownType(const Json& object, JsonLine& line) {
+    const auto type = object.find("type");
+    const auto stack = object.find("stack");
+    if (type == object.end() || stack == object.end() || !stack->is_array())
+        return;
+    const std::string name = type->is_string() ? type->get<std::string>() : type->dump();
+    const bool isMisspelt = isNearMiss(name, "transition");
+    line.type = isMisspelt ? Type::Broken : Type::Doubtful;
+    line.problem = isMisspelt ? unknownName("type", name, {"transition"})
+                              : R"(it has a stack, but its "type" is not "transition")";
+}
+
 void readMembers(const Json& object, JsonLine& line) {
     Members members(object, line.problem);
     line.type = typeOf(members);
     if (line.type == Type::Foreign)
-        return;
+        return judgeUnknownType(object, line);
     if (line.type == Type::Transition || line.type == Type::Open) {
         members.stack(line.stack);
-        if (!line.problem.empty() && !members.find("type") && !hasOnlyOurKeys(object)) {
-            line.type = Type::Foreign;
+        if (!members.find("type"))
+            line.look = lookOf(object);
+        if (!line.problem.empty() && !members.find("type")) {
+            line.type = typeWithBadStack(object, line);
             return;
         }
     }
@@ -246,39 +262,33 @@ void readMembers(const Json& object, JsonLine& line) {
     if (line.type == Type::Gap)
         line.lost = members.number("lost", 0, INT64_MAX).value_or(0);
     if (!line.problem.empty())
-        line.type = Type::Broken;
+        line.type = line.look == JsonLine::Look::ErrorReport ? Type::Doubtful : Type::Broken;
 }
 
 } // namespace
 
-JsonLine parseJsonLine(std::string_view text) {
+JsonLine parseJsonLine(std::string_view text, size_t offset) {
     JsonLine line;
-    text = withoutBom(text);
-    // Ctrl-Z ends files that DOS tools have joined.
-    constexpr std::string_view kSpace = " \t\r\f\x1A";
-    const size_t start = text.find_first_not_of(kSpace);
-    if (start == std::string_view::npos)
-        return line;
-    line.type = Type::Foreign;
-    if (text[start] != '{')
-        return line;
-    text = text.substr(0, text.find_last_not_of(kSpace) + 1);
     if (nestsTooDeep(text)) {
         line.problem = "it nests deeper than " + std::to_string(kMaxNesting) + " levels";
     } else {
         try {
-            readMembers(Json::parse(text), line);
+            const Json object = Json::parse(text);
+            readMembers(object, line);
+            if (line.type == Type::Foreign)
+                line.message = messageOf(object);
             return line;
         } catch (const Json::parse_error& error) {
             line.unfinished = error.byte > text.size();
-            line.problem = line.unfinished ? "it ends in the middle of its JSON"
-                                           : "it is not valid JSON at column " + std::to_string(error.byte);
+            line.problem = line.unfinished
+                               ? "it ends in the middle of its JSON"
+                               : "it is not valid JSON at column " + std::to_string(offset + error.byte);
         } catch (const Json::out_of_range&) {
             line.problem = "it holds a number that is too large";
         }
     }
-    if (mentionsOurKeys(text))
-        line.type = Type::Broken;
+    line.type = Type::Broken;
+    line.invalid = true;
     return line;
 }
 

@@ -16,6 +16,8 @@ struct JsonLine {
         Foreign,
         /// It looks like ours, and `problem` says what is wrong with it.
         Broken,
+        /// It has a stack, but `problem` says why that is not taken for ours.
+        Doubtful,
         Transition,
         Lifecycle,
         Declare,
@@ -29,8 +31,18 @@ struct JsonLine {
     };
     Type type = Type::Nothing;
     std::string problem;
-    /// For a broken line: it stops in the middle of its JSON.
+    /// For a broken line: it is no JSON, and it stops in the middle of its JSON.
+    bool invalid = false;
     bool unfinished = false;
+    /// What a transition's keys suggest, from the most likely to be ours to the least.
+    enum class Look : uint8_t { Ours, OtherKeys, LogEntry, ErrorReport };
+    Look look = Look::Ours;
+    /// Of a foreign line: what a logger was given to print, which may be ours.
+    std::string message;
+    /// It has more around it than colours and the marks of a list.
+    bool wrapped = false;
+    /// It holds U+FFFD.
+    bool garbled = false;
 
     std::string machine = "main";
     /// Any text tells instances apart.
@@ -61,7 +73,7 @@ struct JsonLine {
     uint64_t lost = 0;
 };
 
-/// `text` is UTF-8.
-JsonLine parseJsonLine(std::string_view text);
+/// `text` is UTF-8, and begins with a brace that has `offset` bytes of its line before it.
+JsonLine parseJsonLine(std::string_view text, size_t offset);
 
 } // namespace inspector

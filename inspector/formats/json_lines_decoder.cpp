@@ -1,8 +1,7 @@
 #include "formats/json_lines_decoder.h"
 
 #include "format/codec.h"
-#include "formats/recording.h"
-#include "words/labels.h"
+#include "formats/log_line.h"
 
 #include <charconv>
 
@@ -12,8 +11,6 @@ namespace {
 using format::NameId;
 using format::TransitionEntry;
 using Type = JsonLine::Type;
-
-constexpr uint64_t kBrokenLinesNamed = 20;
 
 struct Difference {
     TransitionKind kind;
@@ -37,14 +34,15 @@ Difference differenceOf(const std::vector<NameId>& before, const std::vector<Nam
     const bool mayMove = !newTop && given != TransitionKind::SwitchBase;
     std::vector<TransitionEntry> entries;
     std::vector<NameId> loose = before;
+    auto firstLoose = loose.begin() + kept;
     bool moved = false;
     for (size_t depth = kept; depth < after.size(); ++depth) {
         TransitionEntry& entry =
             entries.emplace_back(TransitionEntry{after[depth], TransitionEntry::kNewVisit, 0, 0});
-        if (const auto old = std::find(loose.begin() + kept, loose.end(), entry.state);
-            mayMove && old != loose.end()) {
+        if (const auto old = std::find(firstLoose, loose.end(), entry.state); mayMove && old != loose.end()) {
             entry.from = old - loose.begin();
             *old = format::kNoName;
+            firstLoose += old == firstLoose;
             moved = true;
         }
     }
@@ -74,28 +72,7 @@ std::optional<Error> JsonLinesDecoder::finish(std::string& records) {
     split(m_text.decode({}, true), records);
     if (!m_line.empty())
         endLine(true, records);
-    const std::string prefixHint =
-        m_prefixedLine == 0 ? ""
-                            : " Line " + std::to_string(m_prefixedLine) +
-                                  " has a stack, but is not one whole JSON object with nothing around it.";
-    if (m_ours == 0 && !m_firstProblem.empty())
-        return Error{"no line of it could be read. " + m_firstProblem};
-    if (m_ours == 0) {
-        return Error{
-            "it is not a recording or a journal, and none of its lines is JSON with a stack, such as "
-            "{\"stack\": [\"Menu\"]}." +
-            prefixHint};
-    }
-    if (m_broken > kBrokenLinesNamed)
-        appendNote("In all, " + countOf(m_broken, "broken line") + " could not be read.", records);
-    if (m_garbledLine != 0 && m_text.sawInvalidBytes()) {
-        appendNote("Bytes that are not valid text were read as U+FFFD, first in line " +
-                       std::to_string(m_garbledLine) + "; write the text as UTF-8.",
-                   records);
-    }
-    if (m_skipped > 0)
-        appendNote("Skipped " + countOf(m_skipped, "line") + " of other output." + prefixHint, records);
-    return std::nullopt;
+    return m_filter.finish(records);
 }
 
 void JsonLinesDecoder::split(std::string_view text, std::string& records) {
@@ -114,31 +91,35 @@ void JsonLinesDecoder::split(std::string_view text, std::string& records) {
 }
 
 void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
-    ++m_lineNumber;
-    const bool tooLong = m_line.size() > kMaxLineSize;
-    JsonLine line = parseJsonLine(m_line);
-    if (line.type != Type::Foreign && m_garbledLine == 0 &&
-        m_line.find(kReplacementCharacter) != std::string::npos)
-        m_garbledLine = m_lineNumber;
-    if (line.type == Type::Foreign) {
-        ++m_skipped;
-        if (m_prefixedLine == 0 && !m_line.starts_with('{') && m_line.find("\"stack\":") != std::string::npos)
-            m_prefixedLine = m_lineNumber;
-    } else if (line.type == Type::Broken) {
-        const bool cut = isLast && line.unfinished && !tooLong;
-        const std::string note = (cut ? "The text was cut short in line " : "Could not read line ") +
-                                 std::to_string(m_lineNumber) + ": " +
-                                 (tooLong ? "it is longer than 4 MiB" : line.problem) +
-                                 (line.problem.ends_with('?') ? "" : ".");
-        if (m_firstProblem.empty())
-            m_firstProblem = note;
-        if (cut || ++m_broken <= kBrokenLinesNamed)
-            appendNote(note, records);
-    } else if (line.type != Type::Nothing) {
-        ++m_ours;
+    const LineFilter::Place place{++m_lineNumber, isLast, m_text.sawInvalidBytes()};
+    std::vector<JsonLine> lines = readLogLine(m_line);
+    if (m_line.size() > kMaxLineSize && lines[0].type != Type::Foreign && lines[0].type != Type::Nothing)
+        lines = {{.type = Type::Broken, .problem = "it is longer than 4 MiB"}};
+    for (JsonLine& line : lines) {
+        if (!m_filter.admits(line, place, records))
+            continue;
+        if (line.type == Type::Transition && (line.at.timeNs != kUnknown || line.at.frame != kUnknown))
+            divideRuns(line, records);
+        line.at = m_runs.moved(line.at);
         take(line, records);
     }
     m_line.clear();
+}
+
+void JsonLinesDecoder::divideRuns(const JsonLine& line, std::string& records) {
+    const InstanceKey key{nameId(line.machine, records), line.instance};
+    Past& past = m_pasts[key];
+    if (past.firstStack.empty())
+        past.firstStack = line.stack;
+    if (!m_runs.beginsRun(line.at, past.last, line.stack == past.firstStack, m_lineNumber, records))
+        return;
+    for (const auto& [name, instance] : m_instances) {
+        if (instance.open)
+            format::append(records, format::Close{{kUnknown, kUnknown}, instance.id, 0});
+    }
+    m_sinceGap.clear();
+    m_instances.clear();
+    m_pasts = {{key, {line.at, line.stack}}};
 }
 
 void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
@@ -181,8 +162,9 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
     case Type::Gap:
         m_transitions += line.lost;
         format::append(records, format::Gap{line.at, m_transitions});
-        for (auto& [key, instance] : m_instances)
-            instance.open = false;
+        for (Tracked* instance : m_sinceGap)
+            instance->open = false;
+        m_sinceGap.clear();
         break;
     default:
         break;
@@ -279,6 +261,7 @@ void JsonLinesDecoder::open(Tracked& instance, const JsonLine& line, const std::
             instance.ordinal = opened;
     }
     instance.open = true;
+    m_sinceGap.push_back(&instance);
     instance.stack.clear();
     std::vector<format::StackLayer> layers;
     layers.reserve(stack.size());

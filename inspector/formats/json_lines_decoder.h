@@ -3,7 +3,8 @@
 
 #include "base/result.h"
 #include "base/text_decoder.h"
-#include "formats/json_line.h"
+#include "formats/line_filter.h"
+#include "formats/run_divider.h"
 
 #include <map>
 #include <unordered_map>
@@ -20,7 +21,7 @@ public:
     void feed(std::string_view bytes, std::string& records);
     /// Fails if not one line was ours.
     std::optional<Error> finish(std::string& records);
-    bool damaged() const { return m_broken > 0; }
+    bool damaged() const { return m_filter.damaged(); }
 
 private:
     struct Tracked {
@@ -31,9 +32,17 @@ private:
         std::string label;
         format::Identity identity{};
     };
+    /// What an instance's number or text has stood for in this run. It outlasts a `close`.
+    struct Past {
+        format::Stamp last{kUnknown, kUnknown};
+        std::vector<std::string> firstStack;
+    };
+    using InstanceKey = std::pair<format::NameId, std::string>;
 
     void split(std::string_view text, std::string& records);
     void endLine(bool isLast, std::string& records);
+    /// Closes every instance if the line is the first of another run.
+    void divideRuns(const JsonLine& line, std::string& records);
     void take(const JsonLine& line, std::string& records);
     void change(const JsonLine& line, std::string& records);
     void describeMachine(const JsonLine& line, std::string& records);
@@ -47,17 +56,14 @@ private:
     std::string m_line;
     bool m_afterReturn = false;
     uint64_t m_lineNumber = 0;
-    uint64_t m_ours = 0;
-    uint64_t m_skipped = 0;
-    uint64_t m_broken = 0;
-    std::string m_firstProblem;
-    /// The first skipped line that has a stack: behind a logger's prefix, in an array, or pretty-printed.
-    uint64_t m_prefixedLine = 0;
-    /// The first line of ours that holds kReplacementCharacter.
-    uint64_t m_garbledLine = 0;
+    LineFilter m_filter;
+    RunDivider m_runs;
 
     std::unordered_map<std::string, format::NameId> m_names;
-    std::map<std::pair<format::NameId, std::string>, Tracked> m_instances;
+    std::map<InstanceKey, Tracked> m_instances;
+    std::map<InstanceKey, Past> m_pasts;
+    /// Those of m_instances that have been opened since the last gap.
+    std::vector<Tracked*> m_sinceGap;
     std::unordered_map<format::NameId, uint32_t> m_opened;
     uint32_t m_lastInstance = 0;
     uint64_t m_transitions = 0;

@@ -1,6 +1,30 @@
 #include "formats/stream_decoder.h"
 
 namespace inspector {
+namespace {
+
+/// Nothing unless the bytes begin as an archive does.
+std::optional<Error> packedError(std::string_view head) {
+    struct Packer {
+        std::string_view magic;
+        const char* name;
+        const char* unpacker;
+    };
+    constexpr Packer kPackers[] = {{"\x1F\x8B", "gzip", "zcat"},
+                                   {"\x28\xB5\x2F\xFD", "zstd", "zstdcat"},
+                                   {"\xFD\x37zXZ", "xz", "xzcat"},
+                                   {"BZh", "bzip2", "bzcat"},
+                                   {"PK\x03\x04", "zip", "unzip -p"}};
+    for (const Packer& packer : kPackers) {
+        if (head.starts_with(packer.magic)) {
+            return Error{std::string("it is compressed with ") + packer.name + "; unpack it first, as in `" +
+                         packer.unpacker + " FILE | statescope show -`"};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 void StreamDecoder::feed(std::string_view bytes, std::string& records) {
     const std::string_view magic = recordingMagic();
@@ -26,6 +50,8 @@ std::optional<Error> StreamDecoder::finish(std::string& records) {
         (m_recording ? *m_recording : m_recording.emplace()).finish(records);
         return std::nullopt;
     }
+    if (std::optional<Error> packed = packedError(m_head))
+        return packed;
     std::optional<Error> error = m_text->finish(records);
     const std::string_view magic = recordingMagic();
     const auto offset = std::mismatch(m_head.begin(), m_head.end(), magic.begin()).first - m_head.begin();

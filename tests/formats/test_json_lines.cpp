@@ -112,7 +112,8 @@ private slots:
                                              '\n' + R"({"machine": "build-7", "cpu": 3})" + '\n' +
                                              R"({"type": "log", "stack": ["main"]})" + '\n' + kClean);
         QCOMPARE(history->transitions().size(), 3);
-        QCOMPARE(notesText(*history), "Skipped 7 lines of other output.\n");
+        QCOMPARE(notesText(*history), "Skipped line 7: it has a stack, but its \"type\" is not "
+                                      "\"transition\".\nSkipped 6 lines of other output.\n");
     }
 
     void brokenLines_data() {
@@ -155,8 +156,6 @@ private slots:
 
     void textWithNoLineOfOursSaysWhy() {
         QVERIFY(readHistory("hello\n").error().starts_with("it is not a recording"));
-        QVERIFY(readHistory("a\nI/Unity: {\"stack\": []}\n").error().find("Line 2 has a stack, but") !=
-                std::string::npos);
     }
 
     void whatIsWrittenReadsBack_data() {
