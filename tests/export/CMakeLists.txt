@@ -2,3 +2,4 @@ statescope_add_test(test_export_formats SOURCES test_export_formats.cpp LIBRARIE
 statescope_add_test(test_export_renderers FULL SOURCES test_export_renderers.cpp LIBRARIES statescope_test_diagrams)
 target_compile_definitions(test_export_renderers PRIVATE RENDERERS_DIR="${PROJECT_BINARY_DIR}/renderers")
 statescope_add_test(test_graph_texts SOURCES test_graph_texts.cpp LIBRARIES statescope_test_diagrams)
+statescope_add_test(test_large_exports SOURCES test_large_exports.cpp LIBRARIES statescope_test_diagrams)

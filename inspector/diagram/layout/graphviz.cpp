@@ -12,19 +12,56 @@
 namespace inspector {
 namespace {
 
-QByteArray inputOf(const Scene& scene) {
-    const bool breadthFirst = scene.big || scene.nodes.size() > kMostStatesInPlayOrder;
-    const std::vector<Index> rows = rowsOf(scene);
-    const auto orderOf = [&](Index node) {
-        return std::pair(breadthFirst || !scene.nodes[node].isState() ? rows[node] : 1, node);
-    };
+bool goesBreadthFirst(const Scene& scene) {
+    return scene.big || scene.nodes.size() > kMostStatesInPlayOrder;
+}
+
+/// Which end of an edge `dot` is to put higher.
+class NodeOrder {
+public:
+    explicit NodeOrder(const Scene& scene) : m_rows(rowsOf(scene)) {
+        for (Index node = 0; node < m_rows.size(); ++node) {
+            if (!goesBreadthFirst(scene) && scene.nodes[node].isState())
+                m_rows[node] = 1;
+        }
+    }
+
+    std::pair<Index, Index> operator()(Index node) const { return {m_rows[node], node}; }
+
+private:
+    std::vector<Index> m_rows;
+};
+
+/// `dot` makes a node of its own wherever an edge passes a rank. Its time and memory go by these, of which a
+/// chain of states that all lead to one screen has the square of its length.
+bool isTooMuchForDot(const Scene& scene, const NodeOrder& orderOf) {
+    constexpr size_t kMostEdges = 4000;
+    constexpr size_t kFreePasses = 300;
+    constexpr size_t kPassesPerEdge = 5;
+    std::vector<std::pair<Index, Index>> edges;
+    for (const SceneEdge& edge : scene.edges) {
+        if (!edge.quiet && edge.from != edge.to)
+            edges.push_back(orderOf(edge.to) < orderOf(edge.from) ? std::pair(edge.to, edge.from)
+                                                                  : std::pair(edge.from, edge.to));
+    }
+    std::ranges::sort(edges, {}, [&](const auto& edge) { return orderOf(edge.first); });
+    std::vector<size_t> ranks(scene.nodes.size());
+    for (const auto& [upper, lower] : edges)
+        ranks[lower] = std::max(ranks[lower], ranks[upper] + 1);
+    size_t passes = 0;
+    for (const auto& [upper, lower] : edges)
+        passes += ranks[lower] - ranks[upper];
+    return edges.size() > kMostEdges || passes > kFreePasses + kPassesPerEdge * edges.size();
+}
+
+QByteArray inputOf(const Scene& scene, const NodeOrder& orderOf) {
     const auto inches = [](double pixels) { return QByteArray::number(pixels / 72, 'f', 4); };
     const auto number = [](auto value) { return QByteArray::number(static_cast<qlonglong>(value)); };
     QByteArray text = "digraph {\n";
     text += scene.big ? "graph [nodesep=0.3 ranksep=1.1" : "graph [nodesep=0.28 ranksep=0.48";
     if (scene.leftToRight)
         text += " rankdir=LR";
-    if (breadthFirst)
+    if (goesBreadthFirst(scene))
         text += " nslimit=2 nslimit1=2 mclimit=0.3";
     if (scene.edges.size() > 1000)
         text += " nslimit=0.2 mclimit=0.1 splines=line";
@@ -142,7 +179,11 @@ Result<Layout> layoutOf(const Scene& scene, const QJsonObject& answer) {
 Result<Layout> layOutWithGraphviz(const Scene& scene, const GraphvizOptions& options) {
     if (scene.form != Scene::Form::Graph || std::ranges::all_of(scene.edges, &SceneEdge::quiet))
         return layOut(scene);
-    const Result<QByteArray> output = runDot(inputOf(scene), options);
+    const NodeOrder order(scene);
+    if (isTooMuchForDot(scene, order))
+        return Error{
+            "The graph is too large for Graphviz; show the map or fewer states, or hide rare edges."};
+    const Result<QByteArray> output = runDot(inputOf(scene, order), options);
     if (!output)
         return Error{output.error()};
     return layoutOf(scene, QJsonDocument::fromJson(*output).object());

@@ -86,6 +86,26 @@ std::string scopeText(const TextDiagram& diagram, const TextScope& scope, const 
     return text + edgesText(diagram, scope, indent);
 }
 
+/// Past its `maxTextSize` or `maxEdges`, which a diagram cannot raise for itself, Mermaid draws nothing.
+void noteLimits(const ExportContext& context, const std::string& text) {
+    constexpr qsizetype kMostCharacters = 50'000;
+    constexpr qsizetype kMostEdgesUpToVersion12 = 500;
+    // JavaScript counts in UTF-16, as QString does. Names and labels have their dashes escaped.
+    const QString written = QString::fromStdString(text);
+    const qsizetype edges = written.count(QLatin1String(" --> "));
+    const std::string advice = " Export the map, one machine or one state's neighbours, or choose SVG.";
+    if (written.size() > kMostCharacters) {
+        context.observer.note("Mermaid draws nothing past " + formatCount(kMostCharacters) +
+                              " characters unless its maxTextSize is raised, and this diagram has " +
+                              formatCount(written.size()) + '.' + advice);
+    } else if (edges > kMostEdgesUpToVersion12) {
+        context.observer.note("Mermaid before version 13 may refuse over " +
+                              formatCount(kMostEdgesUpToVersion12) +
+                              " edges unless its maxEdges is raised, and this diagram has " +
+                              formatCount(edges) + '.' + advice);
+    }
+}
+
 } // namespace
 
 std::optional<Error> writeMermaid(const ExportContext& context) {
@@ -108,6 +128,7 @@ std::optional<Error> writeMermaid(const ExportContext& context) {
                     ? direction + scopeText(diagram, diagram.outermost, "    ")
                     : machineState(diagram, "    ", direction.empty() ? "" : "    " + direction);
     }
+    noteLimits(context, text);
     return context.write(text);
 }
 

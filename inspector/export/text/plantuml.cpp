@@ -1,5 +1,6 @@
 // A PlantUML state diagram.
 #include "export/export_context.h"
+#include "export/text/plantuml_size.h"
 #include "export/text/text_diagram.h"
 #include "words/diagram_labels.h"
 #include "words/labels.h"
@@ -70,6 +71,11 @@ std::optional<Error> writePlantUml(const ExportContext& context) {
     const std::vector<TextDiagram> diagrams = textDiagramsOf(context);
     for (const TextDiagram& diagram : diagrams)
         text += diagrams.size() == 1 ? scopeText(diagram, diagram.outermost, "") : machineState(diagram, "");
+    if (mayBeCutOffByPlantUml(diagrams, readsLeftToRight(context.options))) {
+        context.observer.note("PlantUML cuts a PNG off at " + formatCount(kPlantUmlLongestSide) +
+                              " pixels, and this diagram may be larger. Have it draw SVG, or raise "
+                              "PLANTUML_LIMIT_SIZE.");
+    }
     return context.write(text + "@enduml\n");
 }
 
