@@ -112,13 +112,14 @@ void JsonLinesDecoder::divideRuns(const JsonLine& line, std::string& records) {
     if (past.firstStack.empty())
         past.firstStack = line.stack;
     if (!m_runs.beginsRun(line.at, past.last, line.stack == past.firstStack, m_lineNumber, records))
-        return;
+        return m_runs.compareInstances(line.at, m_latestNs[key.first], m_lineNumber, records);
     for (const auto& [name, instance] : m_instances) {
         if (instance.open)
             format::append(records, format::Close{{kUnknown, kUnknown}, instance.id, 0});
     }
     m_sinceGap.clear();
     m_instances.clear();
+    m_latestNs.clear();
     m_pasts = {{key, {line.at, line.stack}}};
 }
 
@@ -157,6 +158,7 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
         Tracked& instance = instanceOf(line, {}, records);
         format::append(records, format::Close{line.at, instance.id, 0});
         instance = {};
+        m_latestNs.erase(nameId(line.machine, records));
         break;
     }
     case Type::Gap:

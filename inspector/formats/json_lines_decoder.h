@@ -62,6 +62,8 @@ private:
     std::unordered_map<std::string, format::NameId> m_names;
     std::map<InstanceKey, Tracked> m_instances;
     std::map<InstanceKey, Past> m_pasts;
+    /// By machine, since its last `close`: an export of several runs has those between them.
+    std::map<format::NameId, int64_t> m_latestNs;
     /// Those of m_instances that have been opened since the last gap.
     std::vector<Tracked*> m_sinceGap;
     std::unordered_map<format::NameId, uint32_t> m_opened;

@@ -15,6 +15,10 @@ int64_t cappedSum(int64_t first, int64_t second) {
     return first + std::min(second, INT64_MAX - first);
 }
 
+std::string goesBackText(const char* what, uint64_t line) {
+    return std::string("The ") + what + " goes back in line " + std::to_string(line);
+}
+
 } // namespace
 
 void RunDivider::Axis::restart(int64_t value, int64_t step) {
@@ -40,19 +44,16 @@ bool RunDivider::beginsRun(format::Stamp at, format::Stamp& last, bool isOnFirst
         (at.timeNs == kUnknown || (timeIsBack && m_time.isNearerStart(at.timeNs, last.timeNs))) &&
         (at.frame == kUnknown || (frameIsBack && m_frame.isNearerStart(at.frame, last.frame)));
     last = {at.timeNs == kUnknown ? last.timeNs : at.timeNs, at.frame == kUnknown ? last.frame : at.frame};
-    if (!timeIsBack && !frameIsBack && (at.timeNs == kUnknown || m_time.latest - kSlackNs < at.timeNs))
+    if (!timeIsBack && !frameIsBack)
         return false;
 
-    const std::string lead = std::string(frameIsBack && !timeIsBack ? "The frame number" : "The time") +
-                             " goes back in line " + std::to_string(line);
-    if (!(timeIsBack || frameIsBack) || !(isAtStart || isOnFirstStack)) {
-        if (!std::exchange(m_wentBack, true))
-            appendNote(lead + ". It is read as the same run, so lengths of time there may be wrong.",
-                       records);
+    const char* const what = timeIsBack ? "time" : "frame number";
+    if (!isAtStart && !isOnFirstStack) {
+        noteStepBack(what, line, records);
         return false;
     }
     if (++m_runsBegun <= kRunsNamed) {
-        appendNote(lead +
+        appendNote(goesBackText(what, line) +
                        ", so another run seems to begin there. Every instance starts afresh, and times and "
                        "frames are counted on." +
                        (m_runsBegun == kRunsNamed ? " Later runs get no note." : ""),
@@ -61,6 +62,19 @@ bool RunDivider::beginsRun(format::Stamp at, format::Stamp& last, bool isOnFirst
     m_time.restart(at.timeNs, 0);
     m_frame.restart(at.frame, 1);
     return true;
+}
+
+void RunDivider::compareInstances(format::Stamp at, int64_t& latestNs, uint64_t line, std::string& records) {
+    if (at.timeNs != kUnknown && at.timeNs < latestNs - kSlackNs)
+        noteStepBack("time", line, records);
+    latestNs = std::max(latestNs, at.timeNs);
+}
+
+void RunDivider::noteStepBack(const char* what, uint64_t line, std::string& records) {
+    if (!std::exchange(m_wentBack, true))
+        appendNote(goesBackText(what, line) +
+                       ". It is read as the same run, so lengths of time there may be wrong.",
+                   records);
 }
 
 format::Stamp RunDivider::moved(format::Stamp at) {

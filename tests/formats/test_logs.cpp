@@ -147,6 +147,13 @@ private slots:
             "The frame number goes back in line 3. It is read as the same run"));
     }
 
+    void aLaterInstanceWithAnEarlierTimeGetsANote() {
+        const HistoryPtr history = historyOf(R"({"instance":"0x55a0","stack":["A"],"time_ns":9000000000}
+            {"instance":"0x55b0","stack":["A"],"time_ns":8999999000}
+            {"instance":"0x61c0","stack":["A"],"time_ns":0})");
+        QVERIFY(notesText(*history).startsWith("The time goes back in line 3. It is read as the same run"));
+    }
+
     void namesInALegacyEncodingDoNotMergeInSilence() {
         const QString notes = notesText(*historyOf("{\"stack\":[\"Men\xFC\"]}\n{\"stack\":[\"Men\xF6\"]}\n"));
         QVERIFY(notes.contains("first in line 1"));
