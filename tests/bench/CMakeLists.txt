@@ -38,5 +38,8 @@ add_executable(bench-map map.cpp)
 target_include_directories(bench-map PRIVATE ..)
 target_link_libraries(bench-map PRIVATE statescope_diagram)
 
-add_executable(bench bench.cpp child.cpp hook_rows.cpp rows.cpp)
-add_dependencies(bench bench-paced bench-paced-0.1.0)
+add_executable(bench-crowd scaling_game.cpp)
+target_link_libraries(bench-crowd PRIVATE StateScope::hook)
+
+add_executable(bench bench.cpp child.cpp hook_rows.cpp rows.cpp scaling.cpp)
+add_dependencies(bench bench-crowd bench-paced bench-paced-0.1.0)

@@ -4,6 +4,7 @@
 #include "child.h"
 #include "hook_rows.h"
 #include "measure.h"
+#include "scaling.h"
 
 #include <cmath>
 #include <csignal>
@@ -321,6 +322,7 @@ const std::vector<Row>& allRows() {
         {"recording", "1,000,000 transitions a second into a file", measureRecording},
         {"show", "reading a long recording", measureShow},
         {"rules", "checking a long recording", measureRules},
+        {"scaling", "every command on a game ten times as large", measureScaling},
         {"history", "the window with a long recording", measureLongHistory},
         {"live", "the window with 100,000 transitions a second", measureLive},
         {"nested", "the window with 200 nested instances, live", measureNested},
