@@ -51,6 +51,12 @@ string(REPLACE "\nconstexpr " "\n[[maybe_unused]] constexpr " body "${body}")
 file(READ "${root}/../LICENSE" licence)
 file(READ "${root}/include/statescope/statescope.h" header)
 set(notice "/* Generated from StateScope's runtime-hook/ by amalgamate.cmake; do not edit.\n\n${licence}*/\n")
-file(WRITE "${OUT}/statescope.h" "${notice}${header}")
+set(no_inline [[
+/* Clang refuses an inline and a real definition in one C++ file, as a unity build would have them. */
+#if defined(__clang__) && defined(__cplusplus) && !defined(STATESCOPE_NO_INLINE)
+#define STATESCOPE_NO_INLINE
+#endif
+]])
+file(WRITE "${OUT}/statescope.h" "${notice}${no_inline}${header}")
 file(WRITE "${OUT}/statescope.cpp"
     "${notice}#include \"statescope.h\"\n\n#ifndef STATESCOPE_DISABLE\n${body}\n#endif // STATESCOPE_DISABLE\n")

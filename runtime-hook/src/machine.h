@@ -8,6 +8,10 @@
 #include "platform/process.h"
 #include "src/record/journal_writer.h"
 
+// The hook has the real definitions.
+#ifndef STATESCOPE_NO_INLINE
+#define STATESCOPE_NO_INLINE
+#endif
 #include <statescope/statescope.h>
 
 namespace statescope::hook {
