@@ -131,6 +131,7 @@ if not C then
     function statescope.tick() return true end
     function statescope.input() end
     function statescope.failed() end
+    function statescope.caller() end
     return statescope
 end
 
@@ -191,22 +192,35 @@ end
 local origin = ffi.new("statescope_origin")
 -- Keeps alive the string that `origin` points to.
 local held = {}
+local callers = setmetatable({}, { __mode = "k" })
+
+--- For a change that is reported later than it is asked for: an origin that stands for the caller at that level.
+function statescope.caller(level)
+    local why, caller = {}, nil
+    level = number(level, 1)
+    repeat
+        level = level + 1
+        caller = debug.getinfo(level, "Sl")
+    until not caller or caller.what ~= "C"
+    if caller then callers[why] = caller else why.file = "" end
+    return why
+end
 
 --- The line that called the method that calls this. `why` is a reason, or { reason =, file =, line =, level = },
---- where level 2 means the caller's caller.
+--- where level 2 means the caller's caller. It may also be what statescope.caller gave.
 local function origin_of(why)
-    local file, line, level, reason = nil, 0, 1, why
+    local file, line, level, reason, caller = nil, 0, 1, why, nil
     if type(why) == "table" then
-        file, reason = rawget(why, "file"), rawget(why, "reason")
+        file, reason, caller = rawget(why, "file"), rawget(why, "reason"), callers[why]
         line, level = number(rawget(why, "line"), 0), number(rawget(why, "level"), 1)
     end
     if type(file) ~= "string" then
         -- pcall and its like have no file.
-        local caller
-        repeat
+        while not caller or caller.what == "C" do
             level = level + 1
             caller = debug.getinfo(level + 1, "Sl")
-        until not caller or caller.what ~= "C"
+            if not caller then break end
+        end
         file = caller and caller.source:sub(1, 1) == "@" and file_of(caller.source) or nil
         line = file and caller.currentline or 0
     end
@@ -460,6 +474,33 @@ end
 function statescope.tick()
     return C.statescope_tick() ~= 0
 end
+
+-- ---- LÖVE's error screen ----
+
+--- LÖVE looks for its handler when the error comes, and a game may set its own at any time. So the two are kept
+--- out of the table, and whoever reads one gets it with the report in front.
+local function report_errors(love)
+    local handlers, reporting = {}, setmetatable({}, { __mode = "k" })
+    local function set(_, name, value)
+        if name ~= "errorhandler" and name ~= "errhand" then return rawset(love, name, value) end
+        handlers[name] = value
+        if not value or reporting[value] then return end
+        handlers[name] = function(problem, ...)
+            statescope.showing_error = true
+            pcall(statescope.failed, problem)
+            return value(problem, ...)
+        end
+        reporting[handlers[name]] = true
+    end
+    local is_ours = getmetatable(love) == nil
+    for _, name in ipairs { "errorhandler", "errhand" } do
+        set(love, name, rawget(love, name))
+        rawset(love, name, not is_ours and handlers[name] or nil)
+    end
+    if is_ours then setmetatable(love, { __index = handlers, __newindex = set }) end
+end
+
+if type(rawget(_G, "love")) == "table" then report_errors(love) end
 
 -- These three run recipes, and LuaJIT aborts the process when compiled code is called back.
 local has_jit, jit = pcall(require, "jit")

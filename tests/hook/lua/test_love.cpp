@@ -120,6 +120,45 @@ private slots:
         QCOMPARE(game.finish(), 0);
     }
 
+    void anErrorIsACrashAndItsScreenIsNoPicture_data() {
+        QTest::addColumn<QByteArray>("handler");
+        QTest::newRow("LOVE's own") << QByteArray("local name, show = 'errhand', love.errhand");
+        QTest::newRow("the game's") << QByteArray(
+            "local name = 'errorhandler' "
+            "local function show() return function() love.event.pump() love.graphics.present() end end");
+        QTest::newRow("none") << QByteArray("local name = 'errorhandler' local function show() end");
+    }
+    void anErrorIsACrashAndItsScreenIsNoPicture() {
+        QFETCH(QByteArray, handler);
+        // The error screen stays up for long enough to be pictured, and then ends as if all was well.
+        m_sandbox->write("main.lua", R"(
+            local m = require("statescope").open("screens")
+            require("statescope.love").watch(m)
+            love.timer.sleep = function() end
+            )" + handler + R"(
+            function love.load()
+                m:push("Level")
+                love[name] = function(problem)
+                    local turn = show(problem)
+                    for _ = 1, turn and 60 or 0 do turn() end
+                    return function() return 0 end
+                end
+            end
+            function love.update() error("no such level", 0) end)");
+        m_sandbox->write("conf.lua", "function love.conf(t) t.modules.audio = false "
+                                     "t.window.width, t.window.height = 64, 64 end");
+        offerLuaModules();
+        const QString statescope = program("statescope");
+        const QString recording = m_sandbox->path("run.statescope");
+        QCOMPARE(run(statescope, {"run", "-o", recording, "--", "love", m_sandbox->path("")}).exitCode, 0);
+        const QJsonObject shown = objectsOf(run(statescope, {"show", "--json", recording}).out).value(0);
+        QCOMPARE(shown["end"], "crashed");
+        QCOMPARE(shown["failure"], "no such level");
+        QCOMPARE(shown["frames"], 1);
+        const QByteArray page = run(statescope, {"export", recording, "--format", "html", "-o", "-"}).out;
+        QVERIFY(page.contains("Level") && !page.contains("data:image/"));
+    }
+
     void runsWithoutTheLibrary() {
         qputenv("STATESCOPE_LIBRARY", "/no/such/library.so");
         QProcess game;

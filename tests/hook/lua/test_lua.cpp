@@ -201,6 +201,17 @@ private slots:
         QVERIFY(askingLine(made[6]).startsWith("local redirect"));
     }
 
+    void theAdapterFollowsChangesInsideCallbacks() {
+        const Finished game = record({script("nested_changes.lua")});
+        QVERIFY2(game.exitCode == 0, game.err);
+        QCOMPARE(game.out, run("luajit", {script("nested_changes.lua")}, {}, {"STATESCOPE_OFF=1"}).out);
+        const QList<QJsonObject> made = linesOf({recording()});
+        QVERIFY(made.size() > 1000);
+        QCOMPARE(describe(made), QString(game.out).trimmed().split('\n'));
+        for (const QJsonObject& transition : made.first(50))
+            QVERIFY(askingLine(transition).contains("library"));
+    }
+
     void theAdapterForcesALibraryThatIsCalledWithAColon() {
         const Finished game = record({"-e", R"(
             local stack, library = require "gamestate", {}

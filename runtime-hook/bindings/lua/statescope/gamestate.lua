@@ -1,4 +1,4 @@
--- Watches a gamestate library that has switch, push, pop and current, such as hump's. No state is edited.
+-- Watches a gamestate library that has switch, push, pop and current, such as hump's.
 --
 --     require("statescope.gamestate").watch(Gamestate)
 
@@ -62,8 +62,6 @@ end
 local Watcher = {}
 Watcher.__index = Watcher
 
--- Call levels from the machine's method to the game: the Watcher's method, the wrapper, the game.
-local FROM_THE_GAME = { level = 3 }
 local FORCED = { file = "" }
 local UNSEEN = { file = "", reason = "found by asking the library for its current state" }
 
@@ -84,20 +82,29 @@ end
 function Watcher:current()
     local state = self.library.current(self.library)
     if state and (self.names[state] or pcall(probe, state)) then return state end
+    self.has_placeholder = state ~= nil
 end
 
-function Watcher:enter(op, state, caller)
+--- A call of switch or push has taken effect.
+function Watcher:enter(call)
     local stack = self.stack
-    if #stack == 0 then op = statescope.PUSH end
-    stack[op == statescope.PUSH and #stack + 1 or #stack] = state
-    self.machine:change(op, self:name_of(state, caller), state, caller == Watcher.force and FORCED or FROM_THE_GAME)
+    local op = #stack == 0 and statescope.PUSH or call.op
+    if #stack == 0 then self.can_empty = self.has_placeholder and call.op == statescope.PUSH end
+    call.waiting = false
+    stack[op == statescope.PUSH and #stack + 1 or #stack] = call.state
+    self.changes = self.changes + 1
+    self.machine:change(op, self:name_of(call.state, call.caller), call.state, call.origin)
 end
 
 --- Libraries differ on popping the last state, so that is only a request until it is seen to happen.
-function Watcher:leave(caller)
-    if #self.stack <= 1 then return (self.machine:request(statescope.POP, nil, FROM_THE_GAME)) end
+function Watcher:leave(call)
+    if #self.stack <= (self.can_empty and 0 or 1) then
+        call.request, call.changes = self.machine:request(statescope.POP, nil, call.origin), self.changes
+        return
+    end
     self.stack[#self.stack] = nil
-    self.machine:pop(caller == Watcher.force and FORCED or FROM_THE_GAME)
+    self.changes = self.changes + 1
+    self.machine:pop(call.origin)
 end
 
 --- Corrects the reported stack after the library has refused a change, or made one without the wrappers.
@@ -109,36 +116,107 @@ function Watcher:catch_up()
     if current and depth == 0 then depth = math.max(#stack, 1) end
     for i = #stack, depth + 1, -1 do stack[i] = nil end
     stack[depth] = current
+    self.changes = self.changes + 1
     self.machine:sync(stack, function(state) return self:name_of(state) end, UNSEEN)
 end
 
-function Watcher:after(request, depth, ...)
-    self.in_call = false
+-- A change is reported after `leave` and `init`, which may make changes of their own first, and before `enter`,
+-- so that it is on record if that fails. To catch the moment, `enter` has a stand-in for as long as those two run.
+
+local stood_in_for = setmetatable({}, { __mode = "k" })
+
+local function index(state, name)
+    return state[name]
+end
+
+local function callback_of(state, name)
+    local ok, callback = pcall(index, state, name)
+    return ok and callback or nil
+end
+
+local function remove_stand_in(call)
+    if call.stand_in and rawequal(rawget(call.state, "enter"), call.stand_in) then
+        rawset(call.state, "enter", call.own_enter)
+    end
+end
+
+function Watcher:begin_entering(call)
+    local state = call.state
+    local enter = callback_of(state, "enter")
+    call.waiting = type(state) == "table" and (stood_in_for[enter] or callback_of(state, "init")
+        or call.op == statescope.REPLACE and callback_of(self.stack[#self.stack], "leave"))
+    if not call.waiting then return self:enter(call) end
+    if not enter then return end
+
+    enter = stood_in_for[enter] or enter
+    call.own_enter = rawget(state, "enter")
+    function call.stand_in(...)
+        self:forget_calls_above(self:calls_under_way())
+        local latest = self.calls[#self.calls]
+        if latest and latest.waiting and rawequal(latest.state, state) and rawequal(self:current(), state) then
+            remove_stand_in(latest)
+            self:enter(latest)
+        end
+        return enter(...)
+    end
+    stood_in_for[call.stand_in] = enter
+    rawset(state, "enter", call.stand_in)
+end
+
+function Watcher:forget_calls_above(depth)
+    for i = #self.calls, depth + 1, -1 do remove_stand_in(table.remove(self.calls, i)) end
+end
+
+--- How many wrappers are running. An error may have ended others without a return.
+function Watcher:calls_under_way()
+    local count, level = 0, 2
+    repeat
+        local running = debug.getinfo(level, "f")
+        if running and self.wrappers[running.func] then count = count + 1 end
+        level = level + 1
+    until not running
+    return count
+end
+
+function Watcher:before(call)
+    if self.calls[1] then self:forget_calls_above(self:calls_under_way() - 1) end
+    local outer, depth = self.calls[#self.calls] or {}, #self.stack
+    if outer.waiting and rawequal(self:current(), outer.state) and not rawequal(self.stack[depth], outer.state) then
+        self:enter(outer)
+    end
     self:catch_up()
-    if request and #self.stack == depth then self.machine:refused(request, "there is no state beneath") end
+    -- Some libraries remove the old state before they call its `leave`.
+    if outer.waiting and #self.stack < depth then outer.op = statescope.PUSH end
+
+    call.depth = #self.calls
+    self.calls[call.depth + 1] = call
+    if call.op == statescope.POP then
+        self:leave(call)
+    elseif call.state then
+        self:begin_entering(call)
+    end
+end
+
+function Watcher:after(call, ...)
+    self:forget_calls_above(call.depth)
+    if call.waiting and rawequal(self:current(), call.state) then self:enter(call) end
+    self:catch_up()
+    if call.changes == self.changes then self.machine:refused(call.request, "there is no state beneath") end
     return ...
 end
 
---- A change is reported before the library makes it: it is then on record if a callback fails, and in order
---- if a callback makes another.
 function Watcher:wrap(name, op)
     local library = self.library
     local original = library[name]
     library[name] = function(...)
-        -- A call from a callback may come before the library has made the change that led to it.
-        if not self.in_call then self:catch_up() end
-        self.in_call = true
-        local caller, request = (debug.getinfo(2, "f") or {}).func, nil
-        if op == statescope.POP then
-            request = self:leave(caller)
-        else
-            local first, second = ...
-            local state = first
-            if rawequal(first, library) then state = second end
-            if state then self:enter(op, state, caller) end
-        end
-        return self:after(request, #self.stack, original(...))
+        local caller, state, second = (debug.getinfo(2, "f") or {}).func, ...
+        if rawequal(state, library) then state = second end
+        local origin = caller == Watcher.force and FORCED or statescope.caller(2)
+        local call = { op = op, state = state, caller = caller, origin = origin }
+        self:before(call)
+        return self:after(call, original(...))
     end
+    self.wrappers[library[name]] = true
 end
 
 --- Goes through the library, so that every state gets its usual callbacks.
@@ -174,7 +252,7 @@ function adapter.watch(library, options)
 
     local watcher = setmetatable({
         library = library, machine = machine, states = options.states or {}, methods = options.methods,
-        stack = {}, names = setmetatable({}, { __mode = "k" }), unnamed = 0,
+        stack = {}, names = setmetatable({}, { __mode = "k" }), unnamed = 0, changes = 0, calls = {}, wrappers = {},
     }, Watcher)
     if type(library) ~= "table" or type(library.current) ~= "function" then
         io.stderr:write("statescope: this library has no current(); report its stack with machine:sync()\n")

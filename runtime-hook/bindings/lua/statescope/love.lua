@@ -46,6 +46,11 @@ local function take_picture(machine)
 end
 
 local function begin_frame()
+    -- The error screen has a loop of its own, whose turns are not the game's frames.
+    if statescope.showing_error then
+        running = true
+        return
+    end
     running = statescope.tick()
     -- Games and libraries set love.update at any time, as hump's registerEvents does.
     if love.update and not gates[love.update] then love.update = gate(love.update) end
