@@ -1,6 +1,10 @@
 // What a game gives a StateStack: its states and its input type. Part of state_stack.hpp.
 #pragma once
 
+#include "standard.hpp"
+
+#ifdef STATESCOPE_HAS_CPP17
+
 #include "statescope.hpp"
 
 namespace statescope {
@@ -28,6 +32,11 @@ double countPlayerEvents(const Input& input) {
                       "playerEvents() or size() member, or define playerEvents(const Input&)");
         return static_cast<bool>(input) ? 1 : 0;
     }
+}
+
+inline namespace STATESCOPE_BUILD {
+template <class Input>
+class StackCore;
 }
 
 } // namespace detail
@@ -97,6 +106,7 @@ public:
 
 private:
     friend class StateStack<Input>;
+    friend class detail::StackCore<Input>;
 
     StateStack<Input>* m_stack = nullptr;
     std::string m_name;
@@ -106,3 +116,5 @@ private:
 
 } // namespace STATESCOPE_BUILD
 } // namespace statescope
+
+#endif

@@ -1,6 +1,10 @@
 // Finds a state's name from its class, its enumerator or the game's own override. Part of statescope.hpp.
 #pragma once
 
+#include "standard.hpp"
+
+#ifdef STATESCOPE_HAS_CPP17
+
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -192,3 +196,5 @@ const void* tokenOf([[maybe_unused]] const T& state) {
 }
 
 } // namespace statescope::detail
+
+#endif

@@ -17,6 +17,10 @@
 // nothing.
 #pragma once
 
+#include "standard.hpp"
+
+#ifdef STATESCOPE_HAS_CPP17
+
 #include "state_names.hpp"
 #include "statescope.h"
 
@@ -471,3 +475,5 @@ private:
 
 } // namespace STATESCOPE_BUILD
 } // namespace statescope
+
+#endif

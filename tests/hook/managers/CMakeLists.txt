@@ -12,8 +12,12 @@ endforeach()
 statescope_add_test(test_cpp_layer SOURCES test_cpp_layer.cpp LIBRARIES statescope_test_observing)
 statescope_add_test(test_manager_reports SOURCES test_manager_reports.cpp LIBRARIES statescope_test_observing)
 
-statescope_add_test(test_cpp_toolchains FULL SOURCES test_cpp_toolchains.cpp LIBRARIES statescope_test_observing)
-target_compile_definitions(test_cpp_toolchains PRIVATE HOOK_LIBRARY="$<TARGET_FILE:StateScope::hook>")
-# The test compiles this itself, in several ways; the target is for the linter.
-add_executable(toolchain_probe EXCLUDE_FROM_ALL toolchain_probe.cpp)
-target_link_libraries(toolchain_probe PRIVATE StateScope::hook Threads::Threads)
+foreach(name cpp_toolchains manager_lifetimes)
+    statescope_add_test(test_${name} FULL SOURCES test_${name}.cpp LIBRARIES statescope_test_observing)
+    target_compile_definitions(test_${name} PRIVATE HOOK_LIBRARY="$<TARGET_FILE:StateScope::hook>")
+endforeach()
+# The tests compile these themselves; the targets are for the linter.
+foreach(name toolchain_probe lifetime_probe)
+    add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+    target_link_libraries(${name} PRIVATE StateScope::hook Threads::Threads)
+endforeach()

@@ -3,6 +3,7 @@
 #include "history/queries.h"
 #include "support/observing.h"
 
+#include <QDir>
 #include <QTest>
 
 using namespace testing;
@@ -49,6 +50,32 @@ private slots:
             QVERIFY(asker->file.ends_with("toolchain_probe.cpp"));
             QCOMPARE(std::to_string(asker->line),
                      inspector::namesOf(*history, history->transition(index).after).back());
+        }
+    }
+
+    void compilesAfterTheSystemsMacros() {
+        QFETCH_GLOBAL(QString, compiler);
+        const Finished x11 =
+            compileProbe(compiler, "/dev/null", {"-fsyntax-only", "-include", "X11/Xutil.h"});
+        QVERIFY2(x11.exitCode == 0, x11.err);
+        if (compiler != "g++")
+            return;
+        const Finished windows = compileProbe("x86_64-w64-mingw32-g++-posix", "/dev/null",
+                                              {"-fsyntax-only", "-include", "windows.h"});
+        QVERIFY2(windows.exitCode == 0, windows.err);
+    }
+
+    void anOlderStandardGetsOneError() {
+        QFETCH_GLOBAL(QString, compiler);
+        QByteArray all;
+        for (const QString& header : QDir(sourceFile("runtime-hook/include/statescope")).entryList({"*.hpp"}))
+            all += "#include <statescope/" + header.toUtf8() + ">\n";
+        for (const char* standard : {"-std=c++11", "-std=c++14"}) {
+            const QByteArray said =
+                run(compiler,
+                    {standard, "-fsyntax-only", "-I" + sourceFile("runtime-hook/include"), "-xc++", "-"}, all)
+                    .err;
+            QVERIFY2(said.count("error:") == 1 && said.contains("C API: <statescope/statescope.h>"), said);
         }
     }
 

@@ -73,4 +73,6 @@ int main() {
     machine.start(Mode::Title);
     while (machine.frame(0.1)) {
     }
+    if (!machine.active())
+        statescope::failed(std::string("no state is active"));
 }
