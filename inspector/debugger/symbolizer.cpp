@@ -92,6 +92,15 @@ void parseSymbols(const QByteArray& output, std::map<uint64_t, std::vector<Sourc
     }
 }
 
+/// With DEBUGINFOD_URLS, which some systems set for every user, a tool asks those servers about each library
+/// that lacks debug information, and waits for them. The options would change what the tool prints.
+QProcessEnvironment toolEnvironment() {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("DEBUGINFOD_URLS");
+    environment.remove("LLVM_SYMBOLIZER_OPTS");
+    return environment;
+}
+
 } // namespace
 
 std::string Symbolizer::lookUp(const std::string& path, const std::vector<CallFrame>& calls,
@@ -123,6 +132,7 @@ std::string Symbolizer::lookUp(const std::string& path, const std::vector<CallFr
     if (program.isEmpty())
         return "install llvm-symbolizer, or addr2line from binutils, to see functions and lines";
     QProcess tool;
+    tool.setProcessEnvironment(toolEnvironment());
     tool.start(program, arguments + addresses, QIODevice::ReadOnly);
     const QDeadlineTimer deadline(kToolTimeLimitMs);
     while (tool.state() != QProcess::NotRunning && !tool.waitForFinished(10)) {
