@@ -3,6 +3,7 @@ statescope_add_test(test_checking SOURCES test_checking.cpp LIBRARIES statescope
 statescope_add_test(test_commands SOURCES test_commands.cpp NEEDS statescope_cli puppet-game demo-game)
 statescope_add_test(test_debug SOURCES test_debug.cpp LIBRARIES Qt6::Network
     NEEDS statescope_cli puppet-game demo-game chat-game plain-c-game)
+statescope_add_test(test_junit SOURCES test_junit.cpp NEEDS statescope_cli)
 statescope_add_test(test_gdb FULL SOURCES test_gdb.cpp NEEDS statescope_cli puppet-game)
 statescope_add_test(test_export_command SOURCES test_export_command.cpp LIBRARIES statescope_test_diagrams
     NEEDS statescope_cli demo-game)

@@ -104,7 +104,7 @@ std::string asJunit(const Loaded& loaded, const Verdict& verdict, bool showsCove
             TestCase& test = suite.cases.emplace_back(TestCase{std::string(rule.name)});
             for (const Finding& finding : verdict.findings[run]) {
                 if (finding.rule == rule.name)
-                    (verdict.fails(finding) ? test.failures : test.remarks)
+                    (verdict.fails(finding) ? test.failures : test.warnings)
                         .push_back(finding.message + " (" + findingPlace(*loaded.histories[run], finding) +
                                    ')');
             }

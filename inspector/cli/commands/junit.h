@@ -11,6 +11,8 @@ struct TestCase {
     /// One line each. The case passes if there are no failures.
     std::vector<std::string> failures;
     std::vector<std::string> remarks;
+    /// Unlike remarks, these must catch the eye, though they fail nothing.
+    std::vector<std::string> warnings = {};
 };
 
 struct TestSuite {
