@@ -11,6 +11,7 @@
 #include <QThreadPool>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace inspector {
 namespace {
@@ -71,6 +72,12 @@ bool hasDisplay() {
 #endif
 }
 
+/// Qt 6.4 would try only X11, unless XDG_SESSION_TYPE says otherwise.
+bool needsWayland() {
+    return qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && qEnvironmentVariableIsEmpty("DISPLAY") &&
+           !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+}
+
 int showWindow(const QCommandLineParser& line) {
     const QStringList files = line.positionalArguments();
     Workspace workspace;
@@ -98,6 +105,22 @@ int fail(const std::string& message) {
     return kWrongUse;
 }
 
+/// Qt aborts if it cannot open a display. What it said before that is on stderr.
+void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (type != QtFatalMsg) {
+        std::fprintf(stderr, "%s\n", qPrintable(qFormatLogMessage(type, context, message)));
+        return;
+    }
+    const QByteArray platform = qgetenv("QT_QPA_PLATFORM");
+    const bool wayland = platform.isEmpty() ? needsWayland() : platform.startsWith("wayland");
+    const std::string advice =
+        wayland ? "Wayland needs Qt's plug-in, from the package qt6-wayland, and a compositor at "
+                  "WAYLAND_DISPLAY; "
+                  "QT_QPA_PLATFORM=xcb chooses X11"
+                : "check DISPLAY and QT_QPA_PLATFORM, and that Qt's platform plug-ins are installed";
+    std::_Exit(fail("no window can be opened: " + advice + ". `statescope` works without one"));
+}
+
 } // namespace
 } // namespace inspector
 
@@ -122,8 +145,14 @@ int main(int argc, char** argv) {
         return inspector::fail("there is no display, as DISPLAY is not set; `statescope` works without one");
 
     inspector::surviveFileSizeLimit();
-    int count = 1;
-    const QApplication application(count, argv);
+    // An argument rather than a variable, which launched games would inherit.
+    char option[] = "-platform";
+    char wayland[] = "wayland";
+    char* words[] = {argv[0], option, wayland, nullptr};
+    int count = inspector::needsWayland() ? 3 : 1;
+    const QtMessageHandler usualHandler = qInstallMessageHandler(inspector::exitWithoutDisplay);
+    const QApplication application(count, words);
+    qInstallMessageHandler(usualHandler);
     QApplication::setApplicationName("statescope-inspector");
     QApplication::setApplicationVersion(STATESCOPE_VERSION);
     QApplication::setDesktopFileName("statescope-inspector");
