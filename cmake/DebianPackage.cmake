@@ -17,5 +17,7 @@ endforeach()
 list(REMOVE_DUPLICATES owners)
 list(JOIN owners ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/debian/triggers)
+
 # Runs on the installed files, before they are packed.
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake)

@@ -43,9 +43,9 @@ endif()
 set(CPACK_PACKAGE_NAME statescope)
 set(CPACK_PACKAGE_VENDOR "The StateScope authors")
 set(CPACK_PACKAGE_CONTACT "The StateScope authors" CACHE STRING "The maintainer that the packages name")
-set(CPACK_PACKAGE_DESCRIPTION "Shows which states a running game is in and how it got there, pauses and steps it,
-forces it into a state, and checks its flow. This package has the window, the
-command line, and the hook that games link, for C, C++ and LuaJIT.")
+set(CPACK_PACKAGE_DESCRIPTION "Shows which states a running game is in and how it got there, pauses and steps
+it, forces it into a state, and checks its flow. This package has the window,
+the command line, and the hook that games link, for C, C++ and LuaJIT.")
 string(TOLOWER "statescope-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
@@ -62,8 +62,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, binutils | llvm")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, binutils | llvm, qt6-wayland")
 
 find_package(Qt6 REQUIRED COMPONENTS Core)
 cmake_path(ABSOLUTE_PATH QT6_INSTALL_PLUGINS BASE_DIRECTORY ${QT6_INSTALL_PREFIX} NORMALIZE

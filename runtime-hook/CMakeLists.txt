@@ -103,5 +103,9 @@ install(FILES package/StateScopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/StateSc
 
 # Relative paths, so that the prefix can be chosen at install time, or moved.
 file(RELATIVE_PATH includes_from_package ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(UNIX)
+    # A game then finds the library under a prefix that the loader does not search, such as ~/.local.
+    set(run_path "-Wl,-rpath,\${libdir} ")
+endif()
 configure_file(package/statescope.pc.in statescope.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/statescope.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -77,8 +77,7 @@ private slots:
     void pkgConfig() {
         const Finished flags = run("pkg-config", {"--cflags", "--libs", "statescope"}, {},
                                    {"PKG_CONFIG_PATH=" + path("moved/lib/pkgconfig")});
-        QCOMPARE(runTool("cc", QStringList{outside("game.c"), "-o", path("game"),
-                                           "-Wl,-rpath," + path("moved/lib")} +
+        QCOMPARE(runTool("cc", QStringList{outside("game.c"), "-o", path("game")} +
                                    QProcess::splitCommand(QString(flags.out))),
                  "");
         QCOMPARE(Attached(m_sandbox, path("game")).stack(), kStack);

@@ -95,6 +95,25 @@ private slots:
         QVERIFY(QFile::exists("deb/usr/share/zsh/vendor-completions/_statescope"));
     }
 
+    /// A maintainer's address is for whoever builds the package to give.
+    void lintianMissesOnlyAnAddress() {
+        const QString tags = run("lintian", {"--display-level", "=error", m_deb}).out;
+        QStringList errors = tags.split('\n', Qt::SkipEmptyParts);
+        errors.removeIf([](const QString& error) { return error.contains("malformed-contact"); });
+        QCOMPARE(errors, QStringList());
+        QVERIFY(tags.contains("malformed-contact") || field("Maintainer").contains('@'));
+    }
+
+    void aMissingWaylandIsAMessage() {
+        QVERIFY(field("Recommends").contains("qt6-wayland"));
+        for (const char* platform : {"QT_QPA_PLATFORM=", "QT_QPA_PLATFORM=wayland"}) {
+            const Finished window = run("deb/usr/bin/statescope-inspector", {}, {},
+                                        {"DISPLAY=", "WAYLAND_DISPLAY=" + m_sandbox.path("none"), platform});
+            QCOMPARE(window.exitCode, 2);
+            QVERIFY2(window.err.contains("qt6-wayland"), window.err);
+        }
+    }
+
     void hasWhatADesktopNeeds_data() { addPrefixes(); }
     void hasWhatADesktopNeeds() {
         QFETCH(QString, prefix);
@@ -130,10 +149,12 @@ private slots:
         const QStringList flags =
             QProcess::splitCommand(outputOf("pkg-config", {"--cflags", "--libs", "statescope"},
                                             {"PKG_CONFIG_PATH=" + libraries + "/pkgconfig"}));
-        outputOf("cc",
-                 QStringList{m_sandbox.write("game.c", kGame), "-o", "game", "-Wl,-rpath," + libraries} +
-                     flags);
-        outputOf(statescope, {"run", "-o", recording, "--", "./game"});
+        // The .deb's library is meant for the loader's own path.
+        const bool isDeb = prefix.endsWith("deb/usr");
+        QCOMPARE(flags.join(' ').contains("-rpath"), !isDeb);
+        outputOf("cc", QStringList{m_sandbox.write("game.c", kGame), "-o", "game"} + flags);
+        outputOf(statescope, {"run", "-o", recording, "--", "./game"},
+                 {"LD_LIBRARY_PATH=" + (isDeb ? libraries : "")});
         QVERIFY(
             outputOf(statescope, {"export", recording, "--format", "svg"}, {"DISPLAY="}).contains("Castle"));
         outputOf(statescope, {"check", recording});
