@@ -19,3 +19,5 @@ statescope_add_test(test_window_look SOURCES test_window_look.cpp
     NEEDS demo-game)
 statescope_add_test(test_window_settings SOURCES test_window_settings.cpp
     LIBRARIES statescope_gui NEEDS statescope-inspector)
+statescope_add_test(test_window_graph SOURCES test_window_graph.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries})

@@ -7,3 +7,5 @@ endforeach()
 foreach(name test_shape_panels test_timeline_range)
     statescope_add_test(${name} SOURCES ${name}.cpp LIBRARIES statescope_played_game statescope_test_histories)
 endforeach()
+statescope_add_test(test_graph_map SOURCES test_graph_map.cpp
+    LIBRARIES statescope_played_game statescope_test_histories SANITIZE ${window_libraries})

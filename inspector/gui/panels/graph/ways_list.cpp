@@ -95,6 +95,7 @@ WaysList::WaysList(const ViewModel& model, QWidget* parent)
     close->setToolTip(tr("Select nothing (Esc)"));
     m_list->setItemDelegate(new WayDelegate(model, m_list));
     m_list->setUniformItemSizes(true);
+    m_list->setFocusPolicy(Qt::TabFocus);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
 
