@@ -189,7 +189,7 @@ void GraphArranger::arrange(Drawing drawing) {
         updateInPlace(std::move(drawing));
     } else if (!needsGraphviz) {
         Layout layout = layOut(drawing.scene);
-        const bool resized = !m_foldsAreFresh && layout.bounds().size() != m_base.bounds().size();
+        const bool resized = !m_foldsAreFresh && layout.bounds().size() != m_bounds.size();
         show(std::move(drawing), std::move(layout));
         if (resized)
             refold();
@@ -308,6 +308,7 @@ void GraphArranger::retarget() {
     m_target = memory == m_contents.memory.end() || !subject().canBePlaced()
                    ? m_base
                    : withPlaced(scene(), m_base, memory->second.placedIn(subject().leftToRight));
+    m_bounds = m_target.bounds();
 }
 
 void GraphArranger::step() {

@@ -25,6 +25,8 @@ public:
     /// Where the layout is moving from and to.
     const Layout& origin() const { return m_start; }
     const Layout& target() const { return m_target; }
+    /// Of target().
+    const QRectF& bounds() const { return m_bounds; }
     bool isMoving() const { return m_move.state() == QAbstractAnimation::Running; }
     /// Nothing is waiting, being laid out or moving. Tests and the benchmark wait for this.
     bool isSettled() const;
@@ -113,6 +115,7 @@ private:
     Layout m_target;
     Layout m_start;
     Layout m_layout;
+    QRectF m_bounds;
     /// Graphviz's latest answers, so that going back to a machine costs nothing.
     std::vector<Layout> m_answers;
     /// The shape that m_job lays out, or 0.

@@ -39,7 +39,11 @@ GraphCanvas::GraphCanvas(ViewModel& model) : m_model(model), m_arranger(model), 
     connect(&m_arranger, &GraphArranger::nodeChanged, this, [this](Index node) {
         update(transform().mapRect(m_arranger.layout().nodes[node].box).toAlignedRect());
     });
-    connect(&m_arranger, &GraphArranger::sceneChanged, this, &GraphCanvas::markStale);
+    connect(&m_arranger, &GraphArranger::sceneChanged, this, [this] {
+        if (m_markedEdges != m_arranger.graph().edges.size())
+            markBreakpoints();
+        markStale();
+    });
     connect(&m_arranger, &GraphArranger::memoryChanged, this, &GraphCanvas::memoryChanged);
     connect(&m_arranger, &GraphArranger::moveStarted, this, [this](const Subject& before) {
         m_highlights.hovered = {};
@@ -108,6 +112,7 @@ void GraphCanvas::setBreakpoints(const std::vector<ListedBreakpoint>& listed) {
 
 void GraphCanvas::markBreakpoints() {
     m_marks = marksOf(m_breakpoints, m_arranger.graph(), m_arranger.scene());
+    m_markedEdges = m_arranger.graph().edges.size();
     m_highlightsStale = true;
     update();
 }

@@ -138,6 +138,8 @@ private:
     bool m_highlightsStale = true;
     std::vector<Breakpoint> m_breakpoints;
     BreakpointMarks m_marks;
+    /// How many edges the graph had then. A new one may join a line that is there, and move nothing.
+    size_t m_markedEdges = 0;
     /// Counting thousands of instances is slow, so it comes after the rest of a cursor move, and takes
     /// breaks.
     QTimer m_countTimer;

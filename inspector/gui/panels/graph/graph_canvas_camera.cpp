@@ -36,7 +36,7 @@ Camera GraphCanvas::including(const Camera& camera, const QRectF& box) const {
 /// states, which the user has asked for, is shown whole at any size.
 Camera GraphCanvas::fittingCamera(bool afresh) {
     const Layout& layout = m_arranger.target();
-    const QRectF bounds = layout.bounds();
+    const QRectF bounds = m_arranger.bounds();
     const Camera whole = fittedCamera(bounds, fittingRoom());
     if (whole.zoom >= kLegibleZoom * 0.99 || m_arranger.scene().form == Scene::Form::Graph)
         return whole;
@@ -61,7 +61,7 @@ void GraphCanvas::fit() {
 
 void GraphCanvas::showAll() {
     m_arranger.unfoldAll();
-    moveByHand(fittedCamera(m_arranger.target().bounds(), fittingRoom()), m_arranger.isMoving());
+    moveByHand(fittedCamera(m_arranger.bounds(), fittingRoom()), m_arranger.isMoving());
 }
 
 void GraphCanvas::resizeEvent(QResizeEvent*) {
@@ -160,7 +160,7 @@ void GraphCanvas::moveByHand(const Camera& camera, bool gliding) {
 void GraphCanvas::zoomBy(double factor, std::optional<QPointF> anchor) {
     const Camera old = m_camera.now();
     const QPointF offset = anchor ? *anchor - room().center() : QPointF();
-    const double whole = fittedCamera(m_arranger.target().bounds(), fittingRoom()).zoom;
+    const double whole = fittedCamera(m_arranger.bounds(), fittingRoom()).zoom;
     const double zoom = std::clamp(old.zoom * factor, std::min({old.zoom, whole / 2, 0.25}), kMostZoom);
     Camera camera{old.centre + offset / old.zoom - offset / zoom, zoom};
     // With no pointer to zoom towards, the state that is being followed stays in view.
@@ -179,8 +179,11 @@ void GraphCanvas::panBy(QPointF pixels) {
 
 void GraphCanvas::reveal(const QRectF& box, bool legibly) {
     const Camera old = m_camera.target();
-    const Camera camera =
-        legibly && old.zoom < kLegibleZoom * 0.6 ? Camera{box.center(), kLegibleZoom} : including(old, box);
+    Camera camera = including(old, box);
+    if (legibly && old.zoom < kLegibleZoom * 0.6)
+        camera = {box.center(), kLegibleZoom};
+    else if (camera != old)
+        camera = including({box.center(), old.zoom}, box);
     if (camera != old)
         moveByHand(camera, true);
     else if (!m_arranger.isFitted())

@@ -49,7 +49,6 @@ GraphView::GraphView(ViewModel& model)
     m_pointer->setAccessibleName(tr("Back to the current state"));
     m_pointer->setToolTip(tr("Go to the current state, and follow it (C)"));
     m_pointer->setFocusPolicy(Qt::NoFocus);
-    m_pointer->setCursor(Qt::ArrowCursor);
     m_pointer->hide();
     m_ways->hide();
     m_placeBar->hide();
@@ -95,7 +94,7 @@ void GraphView::buildFinding() {
     m_find->setPlaceholderText(tr("Find state…"));
     m_find->setToolTip(tr("Enter selects the next match, Shift+Enter the one before"));
     m_find->setClearButtonEnabled(true);
-    m_find->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 22);
+    m_find->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 20);
     m_find->setNames([this] {
         QStringList names;
         for (const GraphNode& node : m_model.graph().nodes)
@@ -151,6 +150,7 @@ void GraphView::buildBar() {
     row->addWidget(options);
     row->addWidget(m_found);
     row->addStretch(1);
+    row->addWidget(m_pointer);
 }
 
 void GraphView::buildPlaceBar() {
@@ -285,12 +285,11 @@ void GraphView::showPointer() {
     const bool isOutside = node == kNone && arranger().subject().focus;
     const bool isAway = node != kNone && (!seenAtRest().intersects(arranger().target().nodes[node].box) ||
                                           (arranger().scene().nodes[node].isHidden() && !followsCurrent()));
-    if (state != kNone && (isOutside || isAway)) {
-        m_pointer->setText(tr("Current: %1").arg(menuText(history.state(state).shortName, 2 * kLongestName)));
-        m_pointer->adjustSize();
-        m_pointer->move((width() - m_pointer->width()) / 2, contentsRect().bottom() - m_pointer->height());
-    }
-    m_pointer->setVisible(state != kNone && (isOutside || isAway));
+    // While a name is typed, the bar needs its room for the count of matches.
+    const bool shown = state != kNone && (isOutside || isAway) && m_find->text().isEmpty();
+    if (shown)
+        m_pointer->setText(tr("Current: %1").arg(menuText(history.state(state).shortName, kLongestName)));
+    m_pointer->setVisible(shown);
 }
 
 void GraphView::startFinding() {

@@ -30,30 +30,25 @@ Minimap::Minimap(const ViewModel& model, GraphCanvas& canvas)
     setAttribute(Qt::WA_NoMousePropagation);
     setCursor(Qt::OpenHandCursor);
     hide();
-    connect(&canvas.arranger(), &GraphArranger::moveStarted, this, &Minimap::measure);
-    connect(&canvas, &GraphCanvas::memoryChanged, this, &Minimap::measure);
+    connect(&canvas.arranger(), &GraphArranger::moveStarted, this, &Minimap::follow);
     connect(&canvas, &GraphCanvas::viewChanged, this, &Minimap::follow);
-}
-
-void Minimap::measure() {
-    m_bounds = m_canvas.arranger().target().bounds();
-    follow();
 }
 
 void Minimap::follow() {
     const QRectF room = m_canvas.room();
-    const QSizeF size = m_bounds.size()
+    const QRectF& bounds = m_canvas.arranger().bounds();
+    const QSizeF size = bounds.size()
                             .scaled(kLargest.boundedTo(room.size() * kMostShare), Qt::KeepAspectRatio)
                             .expandedTo(kSmallest) +
                         QSizeF(2 * kPadding, 2 * kPadding);
     setGeometry(QRectF(room.bottomRight() - QPointF(size.width() + kGap, size.height()), size).toRect());
-    setVisible(!m_bounds.isEmpty() && !grown(m_canvas.seenAtRest(), 10).contains(m_bounds));
+    setVisible(!bounds.isEmpty() && !grown(m_canvas.seenAtRest(), 10).contains(bounds));
     update();
 }
 
 QTransform Minimap::transform() const {
     const QRectF room = grown(rect(), -kPadding);
-    return fittedCamera(m_bounds, room.size()).transform(room);
+    return fittedCamera(m_canvas.arranger().bounds(), room.size()).transform(room);
 }
 
 void Minimap::paintEvent(QPaintEvent*) {
@@ -89,7 +84,8 @@ void Minimap::mousePressEvent(QMouseEvent* event) {
 
 void Minimap::mouseMoveEvent(QMouseEvent* event) {
     if (event->buttons() & Qt::LeftButton)
-        m_canvas.panTo(nearestIn(m_bounds, transform().inverted().map(event->position()) + m_grip));
+        m_canvas.panTo(
+            nearestIn(m_canvas.arranger().bounds(), transform().inverted().map(event->position()) + m_grip));
 }
 
 } // namespace inspector

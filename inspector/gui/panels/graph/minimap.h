@@ -24,11 +24,8 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
-    void measure();
-
     const ViewModel& m_model;
     GraphCanvas& m_canvas;
-    QRectF m_bounds;
     /// From the pointer to the middle of the frame that it drags, in the layout.
     QPointF m_grip;
 };
