@@ -154,7 +154,8 @@ private:
 };
 
 constexpr double kRegionInset = 6;
-constexpr double kRegionHeading = 20;
+/// With room for the badges of its first row.
+constexpr double kRegionHeading = 25;
 constexpr double kWidestRegion = 250;
 constexpr double kChipHeight = 18;
 constexpr double kChipGap = 4;
