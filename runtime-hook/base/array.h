@@ -12,6 +12,21 @@
 
 namespace statescope::base {
 
+template <class T, size_t Inside>
+struct ArrayRoom {
+    size_t capacity = Inside;
+    T items[Inside];
+
+    T* inside() { return items; }
+};
+
+template <class T>
+struct ArrayRoom<T, 0> {
+    size_t capacity = 0;
+
+    T* inside() { return nullptr; }
+};
+
 /// Whatever makes it grow returns false or null when there is no memory, and changes nothing. Up to `Inside`
 /// items lie in the array itself, where reading them misses no other page.
 template <class T, size_t Inside = 0>
@@ -19,13 +34,13 @@ class Array {
     static_assert(std::is_trivially_copyable_v<T>);
 
 public:
-    Array() = default;
+    Array() { m_items = m_room.inside(); }
     Array(const Array&) = delete;
     Array& operator=(const Array&) = delete;
     ~Array() { std::free(allocated()); }
 
     size_t size() const { return m_size; }
-    size_t capacity() const { return m_capacity; }
+    size_t capacity() const { return m_room.capacity; }
     bool empty() const { return m_size == 0; }
     T* data() { return m_items; }
     const T* data() const { return m_items; }
@@ -36,7 +51,7 @@ public:
     T& operator[](size_t index) { return m_items[index]; }
     const T& operator[](size_t index) const { return m_items[index]; }
 
-    bool reserve(size_t count) { return !STATESCOPE_RARELY(count > m_capacity) || reallocate(count); }
+    bool reserve(size_t count) { return !STATESCOPE_RARELY(count > m_room.capacity) || reallocate(count); }
 
     /// New items are left as they come.
     bool resize(size_t count) {
@@ -91,28 +106,26 @@ public:
 private:
     static constexpr size_t kItemSize = sizeof(T); // NOLINT(bugprone-sizeof-expression): T may be a pointer
 
-    T* room() { return Inside > 0 ? reinterpret_cast<T*>(m_room) : nullptr; }
-    T* allocated() { return m_items != room() ? m_items : nullptr; }
+    T* allocated() { return m_items != m_room.inside() ? m_items : nullptr; }
 
     STATESCOPE_OUT_OF_LINE bool reallocate(size_t count) {
-        const size_t grown = m_capacity + m_capacity / 2;
+        const size_t grown = m_room.capacity + m_room.capacity / 2;
         const size_t capacity = count > grown ? count : grown;
         void* items = std::realloc(allocated(), capacity * kItemSize);
         if (!items)
             return false;
         if constexpr (Inside > 0) {
-            if (m_capacity == Inside)
-                std::memcpy(items, room(), m_size * kItemSize);
+            if (m_room.capacity == Inside)
+                std::memcpy(items, m_room.inside(), m_size * kItemSize);
         }
         m_items = static_cast<T*>(items);
-        m_capacity = capacity;
+        m_room.capacity = capacity;
         return true;
     }
 
-    T* m_items = room();
+    T* m_items = nullptr;
     size_t m_size = 0;
-    size_t m_capacity = Inside;
-    alignas(Inside > 0 ? alignof(T) : 1) char m_room[Inside > 0 ? Inside* kItemSize : 1];
+    ArrayRoom<T, Inside> m_room;
 };
 
 using Bytes = Array<char>;

@@ -31,6 +31,9 @@ add_executable(bench-paced-0.1.0 paced.cpp)
 target_link_libraries(bench-paced-0.1.0 PRIVATE bench_release_hook Threads::Threads)
 set_target_properties(bench_release_hook bench-paced-0.1.0 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+add_executable(bench-sizes hook_sizes.cpp)
+target_link_libraries(bench-sizes PRIVATE StateScope::hook)
+
 add_executable(bench-window window.cpp)
 target_link_libraries(bench-window PRIVATE statescope_gui)
 
@@ -42,4 +45,4 @@ add_executable(bench-crowd scaling_game.cpp)
 target_link_libraries(bench-crowd PRIVATE StateScope::hook)
 
 add_executable(bench bench.cpp child.cpp hook_rows.cpp rows.cpp scaling.cpp)
-add_dependencies(bench bench-crowd bench-paced bench-paced-0.1.0)
+add_dependencies(bench bench-crowd bench-paced bench-paced-0.1.0 bench-sizes)

@@ -7,5 +7,6 @@ namespace bench {
 
 void measurePacedFrame(Run& run);
 void measureBurst(Run& run);
+void measureHookSizes(Run& run);
 
 } // namespace bench

@@ -319,6 +319,7 @@ const std::vector<Row>& allRows() {
         {"calls", "the hook's calls in a hot loop", measureCalls},
         {"allocations", "allocations and system calls in steady frames", measureAllocations},
         {"memory", "the hook's memory after a day's frames", measureMemory},
+        {"sizes", "the hook in a game ten times as large", measureHookSizes},
         {"recording", "1,000,000 transitions a second into a file", measureRecording},
         {"show", "reading a long recording", measureShow},
         {"rules", "checking a long recording", measureRules},

@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 foreach(name records control faults identity)
     statescope_add_test(test_hook_${name} SOURCES test_hook_${name}.cpp LIBRARIES statescope_test_clients NEEDS hook-puppet)
 endforeach()
@@ -10,6 +12,22 @@ statescope_add_test(test_hook_ways_in FULL SOURCES test_hook_ways_in.cpp LIBRARI
 statescope_add_test(test_hook_tools FULL SOURCES test_hook_tools.cpp LIBRARIES statescope_test_clients
     NEEDS test_hook_records test_hook_control test_hook_faults)
 set_tests_properties(test_hook_ways_in test_hook_tools PROPERTIES TIMEOUT 1500)
+
+statescope_add_test(test_containers SOURCES test_containers.cpp LIBRARIES statescope_format)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Optimised, so that they have the header's inline code, with today's hook and with release 0.1.0's.
+    add_executable(dice-game dice_game.cpp)
+    target_link_libraries(dice-game PRIVATE StateScope::hook)
+    add_executable(dice-game-0.1.0 dice_game.cpp $<TARGET_OBJECTS:bench_release_hook>)
+    target_include_directories(dice-game-0.1.0 PRIVATE ${PROJECT_SOURCE_DIR}/runtime-hook/include)
+    set_target_properties(dice-game-0.1.0 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    foreach(game dice-game dice-game-0.1.0)
+        target_compile_options(${game} PRIVATE -O2)
+        target_link_libraries(${game} PRIVATE Threads::Threads)
+    endforeach()
+    statescope_add_test(test_hook_shortcuts SOURCES test_hook_shortcuts.cpp LIBRARIES statescope_test_observing
+        NEEDS dice-game dice-game-0.1.0)
+endif()
 
 foreach(folder managers lua windows)
     add_subdirectory(${folder})

@@ -1,8 +1,6 @@
 // The table of names.
 #include "src/record/names.h"
 
-#include "platform/constants.h"
-
 #include <cstdlib>
 
 namespace statescope::hook {
@@ -24,8 +22,7 @@ void Names::cache(const char* name, format::NameId id) {
     m_cache[cacheIndex(name)] = id;
     // A name that was cut is not its entry's text.
     Entry& entry = m_entries[id];
-    if (!entry.literal.load(std::memory_order_relaxed) && name[entry.size] == '\0' &&
-        platform::isProgramConstant(name))
+    if (!entry.literal.load(std::memory_order_relaxed) && name[entry.size] == '\0' && m_constants.holds(name))
         entry.literal.store(name, std::memory_order_relaxed);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/speed.h"
+#include "platform/constants.h"
 #include "src/bounds.h"
 #include "src/record/journal_writer.h"
 
@@ -50,7 +51,7 @@ private:
         std::atomic<const char*> literal;
     };
 
-    static constexpr int kCacheBits = 9;
+    static constexpr int kCacheBits = 12;
 
     static size_t cacheIndex(const char* name) {
         return static_cast<size_t>((reinterpret_cast<uintptr_t>(name) * uint64_t{0x9E3779B97F4A7C15}) >>
@@ -63,6 +64,7 @@ private:
     size_t m_indexSize = 0;
     format::NameId m_count = 0;
     format::NameId m_limit = 0;
+    platform::ProgramConstants m_constants;
     format::NameId m_cache[size_t{1} << kCacheBits] = {};
 };
 
