@@ -29,6 +29,8 @@ private slots:
         Client client(journal);
         QCOMPARE(client.catchUp().ending, Ending::Running);
         QCOMPARE(client.history().failure.value_or(""), "no such level");
+        VERIFY_CONTAINS(testing::statescope({"debug", "--pid", game.pidText()}, "stack\n").out,
+                        "the game failed: no such level");
         game.tell("exit 0");
         QCOMPARE(game.finish(), 0);
         QVERIFY(client.readUntil([&] { return client.history().ending != Ending::Running; }));

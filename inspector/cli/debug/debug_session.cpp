@@ -124,6 +124,8 @@ std::string DebugSession::stateText() const {
     std::string text = runStateText() + " at " + whenText(snapshot, snapshot.now);
     if (const ListedBreakpoint* hit = m_debugger->breakpointHit())
         text += ", by breakpoint " + std::to_string(hit->number) + ": " + textOf(hit->breakpoint);
+    if (snapshot.failure)
+        text += "; the game " + printable(failureText(snapshot));
     if (!cursor.isFollowing()) {
         text = "history at " + whenText(snapshot, cursor.when()) + ", after transition " +
                std::to_string(cursor.when().position) + " of " +

@@ -26,6 +26,13 @@ QString whyStopped(const Session& session) {
     }
 }
 
+/// The finding has all of it, once the game has ended.
+QString shortFailure(const History& history) {
+    constexpr qsizetype kMost = 70;
+    const QString text = QString::fromStdString(printable(failureText(history)));
+    return text.size() > kMost ? text.left(kMost) + "…" : text;
+}
+
 StatusText liveStatus(const Session& session) {
     const GameStatus& status = session.game()->status();
     if (session.wasAskedToEnd())
@@ -34,6 +41,8 @@ StatusText liveStatus(const Session& session) {
         return {Mood::Stopped, "Game frozen by a debugger or signal", "frozen"};
     if (session.source().stage() == Source::Stage::Loading || !status.connected)
         return {Mood::Quiet, session.ownLaunch() ? "Starting the game…" : "Attaching…", "starting"};
+    if (session.history()->failure)
+        return {Mood::Fault, "Game " + shortFailure(*session.history()), "failed"};
     if (status.state == RunState::Held)
         return {Mood::Stopped, "Game held" + whyStopped(session), "held"};
     if (status.state == RunState::Paused)
