@@ -98,12 +98,26 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
     for (JsonLine& line : lines) {
         if (!m_filter.admits(line, place, records))
             continue;
+        checkNewNames(line, records);
         if (line.type == Type::Transition && (line.at.timeNs != kUnknown || line.at.frame != kUnknown))
             divideRuns(line, records);
         line.at = m_runs.moved(line.at);
         take(line, records);
     }
     m_line.clear();
+}
+
+void JsonLinesDecoder::checkNewNames(const JsonLine& line, std::string& records) {
+    if (line.type == Type::Input || line.type == Type::Gap || line.type == Type::Progress)
+        return;
+    const auto checkState = [&](const std::string& name) {
+        if (!name.empty() && !m_names.contains(name))
+            m_lookAlikes.add(name, line.machine, m_lineNumber, records);
+    };
+    if (!m_names.contains(line.machine))
+        m_lookAlikes.add(line.machine, std::nullopt, m_lineNumber, records);
+    checkState(line.state);
+    std::ranges::for_each(line.stack, checkState);
 }
 
 void JsonLinesDecoder::divideRuns(const JsonLine& line, std::string& records) {

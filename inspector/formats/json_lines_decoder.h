@@ -4,6 +4,7 @@
 #include "base/result.h"
 #include "base/text_decoder.h"
 #include "formats/line_filter.h"
+#include "formats/look_alikes.h"
 #include "formats/run_divider.h"
 
 #include <map>
@@ -41,6 +42,7 @@ private:
 
     void split(std::string_view text, std::string& records);
     void endLine(bool isLast, std::string& records);
+    void checkNewNames(const JsonLine& line, std::string& records);
     /// Closes every instance if the line is the first of another run.
     void divideRuns(const JsonLine& line, std::string& records);
     void take(const JsonLine& line, std::string& records);
@@ -57,6 +59,7 @@ private:
     bool m_afterReturn = false;
     uint64_t m_lineNumber = 0;
     LineFilter m_filter;
+    LookAlikes m_lookAlikes;
     RunDivider m_runs;
 
     std::unordered_map<std::string, format::NameId> m_names;

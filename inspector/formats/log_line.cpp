@@ -89,13 +89,13 @@ std::string unquoted(std::string_view rest, char escape) {
 
 /// Has `stack`, however it is quoted, with a list after it.
 bool listsAStack(std::string_view text) {
-    static const QRegularExpression listed(R"((["']|[{,]\s*)stack\\?["']?\s*[:=]?\s*\[)");
+    static const QRegularExpression listed(R"((["']|[{,]\s*)stack\\?["']?\s*+[:=]?\s*+\[)");
     return text.find("stack") != kNowhere && matches(listed, text);
 }
 
 /// For text that is no JSON. A line that has nothing else on it needs less to count as ours.
 bool wasMeantAsOurs(std::string_view text, bool isAlone) {
-    static const QRegularExpression ours(R"(^\{\s*["']?stack\b|"stack"\s*:?\s*$|"machine"|"transition")");
+    static const QRegularExpression ours(R"(^\{\s*["']?stack\b|"stack"\s*+:?\s*+$|"machine"|"transition")");
     static const QRegularExpression begun(R"re(^\{\s*"(machine|frame|time_ns)"\s*:[^}]*$)re");
     return listsAStack(text) || matches(begun, text) || (isAlone && matches(ours, text));
 }
@@ -187,7 +187,7 @@ private:
 
     /// The line has no object of ours. It may still have a stack in some other notation, or a piece of one.
     JsonLine otherText() const {
-        const size_t start = m_text.find_first_not_of(kSpace);
+        const size_t start = m_text.find_first_not_of(kListMarks);
         if (start == kNowhere)
             return {};
         const size_t brace = m_text.find('{');

@@ -160,6 +160,16 @@ private slots:
         QVERIFY(notes.contains("up to line 2. Names that differ only in them count as one"));
     }
 
+    void namesThatLookAlikeGetANote() {
+        const HistoryPtr history = historyOf(between(R"({"stack": ["Menu ", "\u00e9", "e\u0301"]})"));
+        QCOMPARE(history->states().size(), 5);
+        QCOMPARE(history->notes.size(), 2);
+        QVERIFY(notesText(*history).startsWith("The state \"Menu \" in line 2 looks like \"Menu\""));
+        QVERIFY(notesText(*historyOf(between(R"({"machine": " main", "stack": ["A"]})")))
+                    .startsWith("The machine \" main\" in line 2"));
+        QCOMPARE(notesText(*historyOf(between(R"({"machine": "other", "stack": ["Menu "]})"))), "");
+    }
+
     void whatCannotBeReadHasItsCauseNamed() {
         QVERIFY(
             errorOf(QByteArray::fromHex("1f8b0800000000000003ab562a2e")).contains("compressed with gzip"));
@@ -210,7 +220,7 @@ void TestLogs::aLogReadsAsTheCleanFile_data() {
     row("an object as the message", R"({"level":"info","message":$J})");
     QTest::newRow("colours within") << logOf("$J").replace("\"stack\"", "\x1B[34;1m\"stack\"\x1B[0m");
     QTest::newRow("an array on one line") << '[' + kLines.join(", ") + ']';
-    QTest::newRow("an array on several") << '[' + kLines.join(",\n") + "]\n";
+    QTest::newRow("an array on several") << "[\n" + kLines.join(",\n") + "\n]\n";
     QTest::newRow("no newlines") << kLines.join("");
 }
 
