@@ -53,11 +53,8 @@ public:
         m_graph.instances += machine.instancesOpened;
         m_history = &history;
         m_nodeOf.assign(machine.states.size(), kNone);
-        for (const Index index : machine.states) {
-            const State& state = history.state(index);
-            if (state.declared || state.visits > 0)
-                m_nodeOf[state.number] = addState(state);
-        }
+        for (const Index index : machine.states)
+            addOutermostFirst(index);
         if (m_filter.fromNs || m_filter.toNs)
             addRange(history, machine, m_filter.fromNs.value_or(0), m_filter.toNs.value_or(kMaxNs));
         else
@@ -85,6 +82,16 @@ private:
         State::Cost activation;
         State::Cost frames;
     };
+
+    /// A path that was declared before its machine's shape is older than its parents.
+    void addOutermostFirst(Index index) {
+        const State& state = m_history->state(index);
+        if (m_nodeOf[state.number] != kNone || (!state.declared && state.visits == 0))
+            return;
+        if (state.parent != kNone)
+            addOutermostFirst(state.parent);
+        m_nodeOf[state.number] = addState(state);
+    }
 
     Index addState(const State& state) {
         const auto [found, isNew] = m_nodes.try_emplace(state.name, m_graph.nodes.size());
