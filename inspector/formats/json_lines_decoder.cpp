@@ -110,14 +110,18 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
 void JsonLinesDecoder::checkNewNames(const JsonLine& line, std::string& records) {
     if (line.type == Type::Input || line.type == Type::Gap || line.type == Type::Progress)
         return;
-    const auto checkState = [&](const std::string& name) {
+    const auto check = [&](const std::string& name, const auto& machine) {
         if (!name.empty() && !m_names.contains(name))
-            m_lookAlikes.add(name, line.machine, m_lineNumber, records);
+            m_lookAlikes.add(name, machine, m_lineNumber, records);
     };
-    if (!m_names.contains(line.machine))
-        m_lookAlikes.add(line.machine, std::nullopt, m_lineNumber, records);
-    checkState(line.state);
-    std::ranges::for_each(line.stack, checkState);
+    check(line.machine, std::nullopt);
+    check(line.state, line.machine);
+    for (const std::string& state : line.stack)
+        check(state, line.machine);
+    if (line.parent) {
+        check(line.parent->machine, std::nullopt);
+        check(line.parent->state, line.parent->machine);
+    }
 }
 
 void JsonLinesDecoder::divideRuns(const JsonLine& line, std::string& records) {

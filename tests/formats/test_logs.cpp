@@ -170,6 +170,13 @@ private slots:
         QCOMPARE(notesText(*historyOf(between(R"({"machine": "other", "stack": ["Menu "]})"))), "");
     }
 
+    void aParentsNameCountsAsItsFirstSpelling() {
+        const HistoryPtr history =
+            historyOf(R"({"type": "machine", "machine": "hero", "parent": {"state": "Play"}}
+            {"stack": ["Play "]})");
+        QVERIFY(notesText(*history).startsWith("The state \"Play \" in line 2 looks like \"Play\""));
+    }
+
     void whatCannotBeReadHasItsCauseNamed() {
         QVERIFY(
             errorOf(QByteArray::fromHex("1f8b0800000000000003ab562a2e")).contains("compressed with gzip"));
