@@ -60,6 +60,8 @@ void onExit(void (*run)());
 
 /// Zeroed memory that belongs to no file; null on failure.
 char* mapMemory(size_t size);
+/// Shows the start of a file's mapping at `at` too, in place of the `size` bytes there. False if it cannot.
+bool mapAgain(char* mapping, size_t size, char* at);
 /// Detaches a mapping from its file, leaving zeros at the same address.
 void detachMapping(char* memory, size_t size);
 

@@ -139,6 +139,18 @@ char* mapMemory(size_t size) {
     return memory == MAP_FAILED ? nullptr : static_cast<char*>(memory);
 }
 
+bool mapAgain([[maybe_unused]] char* mapping, [[maybe_unused]] size_t size, [[maybe_unused]] char* at) {
+#if defined(__linux__) && defined(MREMAP_FIXED)
+    if (sysconf(_SC_PAGESIZE) != static_cast<long>(size))
+        return false;
+    // An old size of 0 asks for a second mapping of the same pages. A failure may leave a hole at `at`.
+    if (mremap(mapping, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, at) == at)
+        return true;
+    detachMapping(at, size);
+#endif
+    return false;
+}
+
 void detachMapping(char* memory, size_t size) {
     (void)mmap(memory, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 }

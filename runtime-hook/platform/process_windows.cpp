@@ -100,6 +100,10 @@ void appendArguments(base::Bytes& out, size_t limit) {
 
 // Windows has no fork, so there is never a child to detach from the journal.
 void onFork(void (*)(), void (*)(), void (*)()) {}
+bool mapAgain(char*, size_t, char*) {
+    return false;
+}
+
 void detachMapping(char*, size_t) {}
 
 char* mapMemory(size_t size) {

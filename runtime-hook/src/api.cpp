@@ -2,6 +2,7 @@
 // every function from the same copy.
 #include "src/control/recipes.h"
 #include "src/control/run_control.h"
+#include "src/home.h"
 #include "src/lifetime.h"
 #include "src/record/changing.h"
 #include "src/record/dispatch.h"
@@ -175,6 +176,8 @@ void statescope_set_parent(statescope_machine* m, statescope_machine* parent, co
 
 STATESCOPE_EVERY_FRAME int statescope_tick(void) {
     prefetchForTick(reinterpret_cast<const Hook*>(g_processStorage));
+    prefetchDispatches(reinterpret_cast<const Machine*>(g_home.instances));
+    statescope::base::prefetch(g_home.journalHeader, statescope::journal::kCountersOffset);
     Hook* hook = runningHook();
     if (STATESCOPE_RARELY(!hook) && !(hook = startHookOnce()))
         return 1;

@@ -5,6 +5,7 @@
 #include "platform/sockets.h"
 #include "src/control/recipes.h"
 #include "src/control/run_control.h"
+#include "src/home.h"
 #include "src/journal_file.h"
 #include "src/record/dispatch.h"
 #include "src/server/streamer.h"
@@ -182,6 +183,8 @@ void detachChild() {
         return;
     g_process = nullptr;
     Hook& hook = process->hook;
+    if (hook.recorder.journal.header() == g_home.journalHeader)
+        platform::detachMapping(g_home.journalHeader, kHomePageSize);
     platform::detachMapping(hook.recorder.journal.memory(), hook.recorder.journal.layout().fileSize);
     process->file.close();
     hook.control = {};
@@ -210,7 +213,8 @@ Hook* startProcess() {
     const bool inFile = memory != nullptr;
     if (!inFile && !(memory = platform::mapMemory(layout.fileSize)))
         return nullptr;
-    hook.recorder.journal.attach(memory, layout);
+    const bool atHome = inFile && platform::mapAgain(memory, kHomePageSize, g_home.journalHeader);
+    hook.recorder.journal.attach(memory, layout, atHome ? g_home.journalHeader : nullptr);
     writeSession(hook, process.pid, startedUnixNs);
     if (!hook.recorder.names.attach(hook.recorder.journal)) {
         platform::warn("There is not enough memory, so the hook is off.");

@@ -15,14 +15,17 @@ STATESCOPE_EVERY_FRAME int64_t Clock::readSystemClock() {
     m_anchorCount = platform::cpuCounter();
     m_anchorNs = systemNs - m_zeroNs;
 
-    // The rate is measured over the whole session, and trusted for a small part of that.
-    const auto elapsedNs = static_cast<double>(systemNs - m_startNs);
-    const auto elapsedCounts = static_cast<double>(static_cast<int64_t>(m_anchorCount - m_startCount));
+    // The rate is measured over the whole session, and trusted for a small part of that. In integers, because
+    // a floating-point constant would be one more page to wait for in every frame.
+    auto elapsedNs = static_cast<uint64_t>(systemNs - m_startNs);
+    auto elapsedCounts = static_cast<int64_t>(m_anchorCount - m_startCount);
+    for (; elapsedNs >> (64 - kFractionBits) != 0; elapsedNs /= 2)
+        elapsedCounts /= 2;
     m_trustedCounts = 0;
-    if (elapsedNs > 1e5 && elapsedCounts > elapsedNs / 1e3) {
-        const double rate = elapsedNs / elapsedCounts;
-        m_nsPerCount = static_cast<uint64_t>(rate * (1 << kFractionBits));
-        m_trustedCounts = static_cast<uint64_t>((elapsedNs < 16e6 ? elapsedNs / 16 : 1e6) / rate);
+    if (elapsedNs > 100'000 && elapsedCounts > static_cast<int64_t>(elapsedNs / 1000)) {
+        m_nsPerCount = (elapsedNs << kFractionBits) / static_cast<uint64_t>(elapsedCounts);
+        const uint64_t trustedNs = elapsedNs < 16'000'000 ? elapsedNs / 16 : 1'000'000;
+        m_trustedCounts = m_nsPerCount > 0 ? (trustedNs << kFractionBits) / m_nsPerCount : 0;
     }
     return m_latest = m_anchorNs > m_latest ? m_anchorNs : m_latest;
 }

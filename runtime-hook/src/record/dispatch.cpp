@@ -70,11 +70,23 @@ void resizeLayers(Hook& hook, Dispatches& dispatches, size_t depth) {
     dispatches.amountsUnrecorded = false;
 }
 
+/// By its exponent, since a floating-point constant would be one more page to wait for.
+bool isFinite(float amount) {
+    constexpr uint32_t kExponent = 0x7F800000;
+    uint32_t bits = 0;
+    std::memcpy(&bits, &amount, sizeof bits);
+    return (bits & kExponent) != kExponent;
+}
+
+STATESCOPE_OUT_OF_LINE void makeFinite(float& amount) {
+    amount = amount < 0 ? -FLT_MAX : FLT_MAX;
+}
+
 void recordLayers(Hook& hook, const Machine& machine, Layers& layers, uint16_t flags) {
     for (format::DispatchLayer& layer : layers) {
         for (float& amount : layer.amount) {
-            if (!(amount >= -FLT_MAX && amount <= FLT_MAX))
-                amount = amount < 0 ? -FLT_MAX : FLT_MAX;
+            if (STATESCOPE_RARELY(!isFinite(amount)))
+                makeFinite(amount);
         }
     }
     hook.recorder.writeToSideRing(journal::DetailRing,

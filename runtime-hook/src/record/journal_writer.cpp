@@ -63,11 +63,11 @@ journal::Layout JournalWriter::plan(uint64_t memoryMib) {
     return layout;
 }
 
-void JournalWriter::attach(char* file, const journal::Layout& layout) {
+void JournalWriter::attach(char* file, const journal::Layout& layout, char* header) {
     m_file = file;
     m_layout = layout;
     std::memcpy(file, &layout, sizeof layout);
-    m_counters = reinterpret_cast<journal::Counters*>(file + journal::kCountersOffset);
+    m_counters = reinterpret_cast<journal::Counters*>((header ? header : file) + journal::kCountersOffset);
     for (int index = 0; index < journal::RingCount; ++index)
         m_rings[index].attach(file, layout.rings[index], m_counters->heads[index]);
     m_rings[journal::MainRing].beginBlock({}, 0);

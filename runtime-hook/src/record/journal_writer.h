@@ -59,11 +59,13 @@ public:
     /// Divides the hook's memory among the areas, keeping some back for the heap.
     static journal::Layout plan(uint64_t memoryMib);
     /// `file` is zeroed memory of the layout's size.
-    void attach(char* file, const journal::Layout& layout);
+    /// `header`, if given, is another address of its first page.
+    void attach(char* file, const journal::Layout& layout, char* header = nullptr);
 
     journal::Counters& counters() const { return *m_counters; }
     Ring& ring(journal::RingIndex index) { return m_rings[index]; }
     const journal::Layout& layout() const { return m_layout; }
+    char* header() const { return reinterpret_cast<char*>(m_counters) - journal::kCountersOffset; }
     char* memory() const { return m_file; }
 
     /// Returns where the record's tail went, or null if the area is full. Notes have a reserve of their own.

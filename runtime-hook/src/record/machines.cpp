@@ -3,11 +3,34 @@
 
 #include "base/heap.h"
 #include "format/name_pattern.h"
-#include "src/hook.h"
+#include "src/home.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
+
+Home g_home;
+
 namespace {
+
+Machine* createMachine() {
+    for (size_t place = 0; place < kInstancesAtHome; ++place) {
+        if (!g_home.taken[place]) {
+            g_home.taken[place] = true;
+            return new (g_home.instances[place]) Machine();
+        }
+    }
+    return base::create<Machine>();
+}
+
+void destroyMachine(Machine* machine) {
+    for (size_t place = 0; place < kInstancesAtHome; ++place) {
+        if (static_cast<void*>(machine) == g_home.instances[place]) {
+            g_home.taken[place] = false;
+            return machine->~Machine();
+        }
+    }
+    base::destroy(machine);
+}
 
 bool isPath(const Hook& hook, const Machine& machine, format::NameId name) {
     return machine.shape == format::Shape::Nested &&
@@ -120,7 +143,7 @@ Machine* MachineList::find(uint32_t instance) const {
 }
 
 Machine* openMachine(Hook& hook, const char* name) {
-    Machine* machine = hook.machines.reserveOne() ? base::create<Machine>() : nullptr;
+    Machine* machine = hook.machines.reserveOne() ? createMachine() : nullptr;
     if (machine) {
         machine->instance = hook.machines.lastInstance + 1;
         machine->name = hook.recorder.intern(name);
@@ -129,7 +152,7 @@ Machine* openMachine(Hook& hook, const char* name) {
         machine->openedOn = platform::threadId();
     }
     if (!machine || !hook.recorder.recordOpen(*machine)) {
-        base::destroy(machine);
+        destroyMachine(machine);
         hook.recorder.note(Limit::Memory);
         return nullptr;
     }
@@ -150,7 +173,7 @@ void closeMachine(Hook& hook, Machine& machine) {
     hook.machines.remove(machine);
     leaveTwins(hook.recorder.sharedBy(machine), machine);
     freeWatches(machine);
-    base::destroy(&machine);
+    destroyMachine(&machine);
 }
 
 void declareId(Hook& hook, Machine& machine, int32_t id, const char* state) {
