@@ -176,7 +176,7 @@ std::vector<std::string> stateFigures(const Graph& graph, const GraphNode& node)
 
 std::string rangeText(int64_t fromNs, int64_t toNs, Clock clock) {
     if (clock == Clock::Frames)
-        return frameText((fromNs + kFrameNs / 2) / kFrameNs) + " – " +
+        return "frames " + formatCount((fromNs + kFrameNs / 2) / kFrameNs) + " – " +
                formatCount((toNs + kFrameNs / 2) / kFrameNs);
     const int64_t stepNs = std::clamp<int64_t>((toNs - fromNs) / 10, 1, 100'000'000);
     return formatTime(fromNs, clock, stepNs) + " – " + formatTime(toNs, clock, stepNs);

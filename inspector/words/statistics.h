@@ -18,7 +18,7 @@ TextTable phaseTimeTable(const History& history, Index machine);
 /// A state's figures as sentences: "3 visits · 21 s in all". None if it was never visited.
 std::vector<std::string> stateFigures(const Graph& graph, const GraphNode& node);
 
-/// "0:12.0 – 0:40.5", "frame 120 – 480"
+/// "0:12.0 – 0:40.5", "frames 120 – 480"
 std::string rangeText(int64_t fromNs, int64_t toNs, Clock clock);
 /// "31 transitions · 8 of 9 states visited"
 std::string graphSummary(const Graph& graph);

@@ -14,6 +14,8 @@ statescope_add_test(test_window_docks SOURCES test_window_docks.cpp
 statescope_add_test(test_window_files SOURCES test_window_files.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game)
+statescope_add_test(test_window_instances SOURCES test_window_instances.cpp
+    LIBRARIES statescope_inspector_driver NEEDS demo-game)
 statescope_add_test(test_window_look SOURCES test_window_look.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game)

@@ -217,7 +217,7 @@ StatisticsView::StatisticsView(ViewModel& model)
     tables->addWidget(m_states);
     tables->addWidget(m_edges);
     tables->setChildrenCollapsible(false);
-    tables->setSizes({4400, 5600});
+    tables->setSizes({5200, 4800});
     QVBoxLayout* column = newTightColumn(this);
     column->addWidget(newRangeBar());
     column->addWidget(tables, 1);

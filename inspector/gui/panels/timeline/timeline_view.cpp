@@ -191,6 +191,13 @@ void TimelineView::placeScrollBars() {
     m_across->setValue(qRound(pixelOf(units, shown.fromNs)));
 }
 
+void TimelineView::eraseLabelsUnder(QPainter& painter, const QRect& cover) {
+    for (const RulerLabel& label : rulerLabels(viewport())) {
+        if (label.box.intersects(cover))
+            painter.fillRect(label.box.adjusted(1, 0, 1, 0), m_model.theme().window);
+    }
+}
+
 void TimelineView::paintCursor(QPainter& painter) {
     const Theme& theme = m_model.theme();
     const QRect box = area();
@@ -207,10 +214,7 @@ void TimelineView::paintCursor(QPainter& painter) {
     QRect flag(cursorX - 1, 2, painter.fontMetrics().horizontalAdvance(time) + 12, box.top() - 5);
     if (flag.right() > width())
         flag.moveRight(cursorX);
-    for (const RulerLabel& label : rulerLabels(viewport())) {
-        if (label.box.intersects(flag))
-            painter.fillRect(label.box.adjusted(1, 0, 1, 0), theme.window);
-    }
+    eraseLabelsUnder(painter, flag);
     painter.fillRect(cursorX - 1, 0, 2, box.top(), theme.emphasis);
     painter.fillRect(flag, theme.emphasis);
     painter.setPen(theme.window);
@@ -312,8 +316,10 @@ void TimelineView::paintEvent(QPaintEvent*) {
     currentLanes();
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_picture);
-    if (const std::optional<TimeRange> range = shownRange())
+    if (const std::optional<TimeRange> range = shownRange()) {
+        eraseLabelsUnder(painter, m_rangeButton->geometry());
         paintRange(painter, *range, m_model.theme(), viewport());
+    }
     paintCursor(painter);
     if (hasFocus())
         painter.fillRect(0, 0, width(), 1, m_model.theme().link);

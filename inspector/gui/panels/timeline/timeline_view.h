@@ -77,6 +77,8 @@ private:
     void reveal(double fraction);
     void advance();
     void placeScrollBars();
+    /// So that no stub of one shows beside what covers it.
+    void eraseLabelsUnder(QPainter& painter, const QRect& cover);
     void paintCursor(QPainter& painter);
     /// Returns whether there was a mark.
     bool goToMarkAt(QPoint point);
