@@ -5,6 +5,8 @@
 #include <QElapsedTimer>
 #include <QtConcurrentRun>
 
+#include <utility>
+
 namespace inspector {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <QtConcurrentRun>
 
+#include <utility>
+
 namespace inspector {
 
 bool GraphArranger::isFitted(const Subject& subject) const {

@@ -10,6 +10,7 @@
 #include <QToolTip>
 
 #include <cmath>
+#include <utility>
 
 namespace inspector {
 namespace {
@@ -102,8 +103,6 @@ void GraphCanvas::click(Hit hit, bool shifted) {
         toggleFold(node.name);
     } else if (node.isInner()) {
         m_model.selectMachine(node.machine);
-        if (node.role == SceneNode::Role::InnerState)
-            m_model.selectState(node.name);
     } else {
         select(hit);
         visitSelection(shifted);

@@ -2,6 +2,8 @@
 
 #include "history/subgraph.h"
 
+#include <utility>
+
 namespace inspector {
 namespace {
 

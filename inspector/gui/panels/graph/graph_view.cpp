@@ -12,6 +12,9 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include <map>
+#include <tuple>
+
 namespace inspector {
 namespace {
 
@@ -244,7 +247,8 @@ void GraphView::showWays() {
     m_ways->show();
 }
 
-/// In the corner where it hides the least. Once it is shown, it moves only to uncover the selected state.
+/// In the corner where it hides the least. Once it is shown, it moves only to uncover the selected state, or
+/// the current one while the pointer is elsewhere.
 void GraphView::placeWays() {
     const Scene& scene = arranger().scene();
     const Index selected = highlights().selected.node;
@@ -257,7 +261,7 @@ void GraphView::placeWays() {
         box.setHeight(scene.nodes[node].isBox ? scene.nodes[node].size.height() : box.height());
         return toWidget.mapRect(box).toRect();
     };
-    std::multimap<size_t, QRect> places;
+    std::multimap<std::tuple<bool, bool, size_t>, QRect> places;
     for (const Qt::Corner corner : {Qt::TopRightCorner, Qt::TopLeftCorner, Qt::BottomLeftCorner}) {
         const int below = corner == Qt::TopRightCorner ? coveredPart().height() + kBarMargin : 0;
         QRect place(area.topLeft(),
@@ -269,7 +273,8 @@ void GraphView::placeWays() {
         const auto hides = [&](Index node) { return node != kNone && place.intersects(boxOf(node)); };
         const bool stays = !m_ways->isHidden() && corner == m_waysCorner;
         const size_t hidden = stays ? 0 : 1 + std::ranges::count_if(scene.order, hides);
-        places.emplace(hidden + (hides(selected) ? scene.nodes.size() + 1 : 0), place);
+        places.emplace(std::tuple(hides(selected), !m_ways->underMouse() && hides(currentNode()), hidden),
+                       place);
     }
     const QRect best = places.begin()->second;
     m_waysCorner = best.left() > area.left() ? Qt::TopRightCorner

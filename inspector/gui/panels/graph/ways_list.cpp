@@ -12,6 +12,8 @@
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
+#include <utility>
+
 namespace inspector {
 namespace {
 
@@ -125,6 +127,7 @@ void WaysList::setState(Index node) {
         m_rowWidth = 0;
     }
     m_title->setText(displayText(shortNodeText(graph, node)));
+    m_focus->setVisible(graph.shape != inspector::Shape::Set);
     m_targets.clear();
     const auto addRow = [&](const QString& text, Target target) {
         const int row = static_cast<int>(m_targets.size());
