@@ -13,7 +13,8 @@ int64_t stayOf(const History& history, Index instance, Index top, Moment moment)
     Index visit = history.layer(top).visit;
     if (history.machineOfInstance(instance).shape == Shape::Set)
         visit = std::ranges::max(visitsOf(history, top));
-    return std::max<int64_t>(moment.timeNs - beginOf(history, visit).timeNs, 0);
+    const int64_t untilNs = std::min(moment.timeNs, endOf(history, visit).value_or(history.now).timeNs);
+    return std::max<int64_t>(untilNs - beginOf(history, visit).timeNs, 0);
 }
 
 void addFindings(std::vector<InstanceStatus>& statuses, const History& history, Moment moment,
@@ -51,7 +52,7 @@ std::vector<InstanceStatus> instancesAt(const History& history, Index machine, M
         if (!open && !(closedToo && !instance.resets.empty() && happenedBy(instance.resets[0].at, moment)))
             return;
         const Index top = isNow ? instance.top : topAt(history, index, moment);
-        statuses.push_back({index, open, top, open ? stayOf(history, index, top, moment) : kUnknown});
+        statuses.push_back({index, open, top, stayOf(history, index, top, moment)});
     };
     if (machine == kNone) {
         for (Index index = 0; index < history.instances().size(); ++index)

@@ -11,7 +11,8 @@ struct InstanceStatus {
     bool open = true;
     /// The top Layer of its stack, or of its last one.
     Index top = kNone;
-    /// Since its topmost state was entered, or the newest member of a set. kUnknown if it is closed or empty.
+    /// Since its topmost state was entered, or the newest member of a set, and at most until it was closed.
+    /// kUnknown if it is empty.
     int64_t stayNs = kUnknown;
     /// How often a rule has found something in it so far, and the worst of that.
     uint64_t findings = 0;

@@ -253,6 +253,15 @@ private slots:
         QCOMPARE(bench.table->model()->rowCount(), 201);
     }
 
+    void afterTheExitTheTableShowsHowInstancesEnded() {
+        PlayedGame game;
+        game.push("Game").wait(100).open("enemy");
+        game.push("Fall").wait(100).use(0).replace("Menu").wait(50).close().use(1).close().wait(50).exit();
+        const Bench bench(game.snapshot());
+        QCOMPARE(columnOf(bench.table, InstanceColumn::State), "Fall · closed|Menu · closed");
+        QCOMPARE(columnOf(bench.table, InstanceColumn::Stay), "3.0 s|1.0 s");
+    }
+
     void instancesAreCountedAtTheCursor() {
         PlayedGame game;
         for (int i = 0; i < 7; ++i) {

@@ -50,6 +50,9 @@ void InstanceView::refresh(bool keepsOrder) {
     const History& history = *m_model.history();
     std::vector<InstanceStatus> statuses =
         instancesAt(history, kNone, m_model.cursor(), m_model.findings(), m_closedToo->isChecked());
+    // A game closes them all as it exits, and that is where its recording opens.
+    if (statuses.empty())
+        statuses = instancesAt(history, kNone, m_model.cursor(), m_model.findings(), true);
     const size_t all = statuses.size();
     QHeaderView* header = m_rows->header();
     m_table->show(m_model.history(), std::move(statuses),
@@ -60,8 +63,7 @@ void InstanceView::refresh(bool keepsOrder) {
     const auto listed = static_cast<size_t>(m_table->rowCount());
     m_count->setText(
         displayText((listed == all ? "" : formatCount(listed) + " of ") + countOf(all, "instance")));
-    m_rows->setPlaceholder(all > 0 ? tr("No instance has these words")
-                                   : tr("No instance is open at the cursor"));
+    m_rows->setPlaceholder(all > 0 ? tr("No instance has these words") : tr("No instance yet"));
     m_rows->markRow(m_table->rowOf(m_model.instance()));
 }
 

@@ -151,6 +151,7 @@ InstancePicker::InstancePicker(ViewModel& model, QWidget* parent)
     m_completer->setFilterMode(Qt::MatchContains);
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);
     m_completer->setMaxVisibleItems(12);
+    m_completer->popup()->setObjectName("matches");
     prepareButton(m_previous, "‹", tr("Previous instance"));
     prepareButton(m_next, "›", tr("Next instance"));
     prepareButton(m_all, {}, tr("Show the table of instances"));
