@@ -189,6 +189,33 @@ void Symbolizer::resolve(const std::vector<CallFrame>& calls, const GameInfo& ga
     job->setFuture(QtConcurrent::run(&m_worker, &Symbolizer::stackOf, this, calls, game.startedUnixNs));
 }
 
+std::string briefFunction(const std::string& function) {
+    std::string name = shortName(function);
+    // An operator's own signs and spaces are no brackets, and no end of a return type.
+    const size_t lastOperator = name.rfind("operator");
+    const bool endsInOperator =
+        lastOperator != std::string::npos && name.find("::", lastOperator) == std::string::npos &&
+        (lastOperator == 0 || name[lastOperator - 1] == ':' || name[lastOperator - 1] == ' ');
+    const std::string ending = endsInOperator ? name.substr(lastOperator) : std::string();
+    name.resize(name.size() - ending.size());
+    std::string brief;
+    int depth = 0;
+    for (size_t at = 0; at < name.size(); ++at) {
+        const char c = name[at];
+        if (c == '<' || c == '(')
+            brief += depth++ == 0 && c == '<' ? "<…>" : "";
+        else if (c == '>' || c == ')')
+            depth = std::max(depth - 1, 0);
+        else if (depth == 0 && name.compare(at, 8, " const::") == 0)
+            at += 5;
+        else if (depth == 0 && c == ' ')
+            brief.clear();
+        else if (depth == 0)
+            brief += c;
+    }
+    return brief + ending;
+}
+
 std::string describe(const SourceFrame& frame) {
     const std::string place = frame.file.empty()
                                   ? fileNameOf(frame.call.module) + "+0x" +

@@ -22,6 +22,9 @@ struct SourceFrame {
 /// "PauseMenu::choose at pause_menu.cpp:57", or "libgame.so+0x1a2b" where nothing more is known.
 std::string describe(const SourceFrame& frame);
 
+/// "Stack<…>::push", for a demangled "void Stack<std::string, 4>::push(int)".
+std::string briefFunction(const std::string& function);
+
 struct CallStack {
     /// Innermost first, with inlined calls, and without the hook's and the state managers' own frames.
     std::vector<SourceFrame> frames;

@@ -75,7 +75,12 @@ public:
             });
         }
         layout->addWidget(m_close);
-        connect(m_close, &QToolButton::clicked, this, [this] { m_owner->withdraw(QString(m_notice.key)); });
+        connect(m_close, &QToolButton::clicked, this, [this] {
+            const Notice closing = m_notice;
+            m_owner->withdraw(closing.key);
+            if (closing.closed)
+                closing.closed();
+        });
     }
 
     void fill(const OwnedNotice& posted, size_t covered) {

@@ -5,6 +5,7 @@
 #include "gui/menus/debug_menu.h"
 #include "gui/menus/file_menu.h"
 #include "gui/menus/game_menu.h"
+#include "gui/menus/menu_keys.h"
 #include "gui/menus/view_menu.h"
 #include "gui/panel_area.h"
 #include "gui/panels/details/details_view.h"
@@ -77,6 +78,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     menuBar()->addMenu(m_debug = new DebugMenu(this, workspace, model, *m_panels));
     menuBar()->addMenu(m_view = new ViewMenu(this, workspace, model, *m_panels));
     menuBar()->addMenu(newHelpMenu(this));
+    preferMenuKeys(menuBar());
     m_panels->findings->addToHeading(newChoiceButton(m_debug->pauseOnFindings));
     buildCentre();
     buildStatusBar();

@@ -35,7 +35,7 @@ Presenter::Presenter(Workspace& workspace, ViewModel& model) : m_workspace(works
 
 void Presenter::switchSession() {
     if (m_session)
-        m_session->lastViewed = m_model.isFollowing() ? std::nullopt : std::optional(m_model.cursor());
+        m_session->lastViewed = placeOf(m_model);
     m_session = m_workspace.current();
     m_connections = std::make_unique<QObject>();
     Session* const session = m_session;
@@ -46,15 +46,20 @@ void Presenter::switchSession() {
         return;
     m_model.setFindings(session->findingWatcher().findings());
     showComparison();
-    if (const std::optional<When> moment = session->lastViewed)
-        m_model.goTo(*moment);
+    if (session->lastViewed)
+        returnTo(m_model, *session->lastViewed);
 
     const auto on = [this](auto* sender, auto signal, auto slot) {
         connect(sender, signal, m_connections.get(), slot);
     };
     OtherRuns* const others = &session->otherRuns();
     const FindingWatcher* const watcher = &session->findingWatcher();
-    on(session, &Session::historyRebuilt, [this] { m_model.setHistory(m_session->history()); });
+    on(session, &Session::historyRebuilt, [this] {
+        const ViewPlace place = placeOf(m_model);
+        m_model.setHistory(m_session->history());
+        returnTo(m_model, place);
+        describeComparison();
+    });
     on(session, &Session::historyChanged, [this] { m_model.extendHistory(m_session->history()); });
     on(session, &Session::steered, [this] { m_model.followNewest(); });
     on(session, &Session::flowChanged, [this] { showFlow(); });

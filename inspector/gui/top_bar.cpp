@@ -1,6 +1,5 @@
 #include "gui/top_bar.h"
 
-#include "format/recipe_text.h"
 #include "gui/menus/debug_menu.h"
 #include "gui/menus/file_menu.h"
 #include "gui/menus/game_menu.h"
@@ -10,6 +9,7 @@
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/look.h"
+#include "words/recipe_labels.h"
 
 #include <QBoxLayout>
 #include <QToolButton>
@@ -28,7 +28,7 @@ const char* styleNameOf(StatusText::Mood mood) {
 
 TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu& game, DebugMenu& debug)
     : m_workspace(workspace), m_model(model), m_game(game), m_debug(debug),
-      m_status(new ElidedLabel("status")) {
+      m_status(new ElidedLabel("status", nullptr, Qt::ElideMiddle)) {
     setObjectName("topBar");
     drawIcons();
     auto* runs = new QMenu(this);
@@ -38,6 +38,11 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     m_run = newButton(debug.resume);
     m_run->setObjectName("runButton");
     m_startIn = newMenuButton("startIn", "Restart the game in a state, or force one now", game.startIn);
+    auto* dropped = new QMenu(this);
+    dropped->setObjectName("moreMenu");
+    fillOnOpening(dropped, [this, dropped] { listDropped(dropped); });
+    m_more = newMenuButton("more", "The buttons for which there is no room", dropped);
+    m_more->setText("More");
     m_backToLive = newButton(debug.backToLive);
     m_backToLive->setProperty("primary", true);
 
@@ -47,6 +52,7 @@ TopBar::TopBar(Workspace& workspace, ViewModel& model, FileMenu& file, GameMenu&
     m_optional = {newButton(debug.next), newButton(game.restartHere), m_startIn, newButton(file.exportAs)};
     for (QToolButton* button : QList{m_switcher, m_run, newButton(debug.step)} + m_optional)
         layout->addWidget(button);
+    layout->addWidget(m_more);
     layout->addStretch();
     layout->addWidget(m_status);
     layout->addWidget(m_backToLive);
@@ -76,12 +82,24 @@ void TopBar::dropWhatDoesNotFit() {
     int room =
         width() - 2 * layout()->contentsMargins().left() - kStatusLetters * fontMetrics().averageCharWidth();
     for (const QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly)) {
-        if (button != m_backToLive && !m_optional.contains(button))
+        if (button != m_backToLive && button != m_more && !m_optional.contains(button))
             room -= std::max(button->sizeHint().width(), button->minimumWidth()) + gap;
     }
+    int needed = 0;
+    for (const QToolButton* button : m_optional)
+        needed += button->sizeHint().width() + gap;
+    m_more->setVisible(needed > room);
+    room -= needed > room ? m_more->sizeHint().width() + gap : 0;
     for (QToolButton* button : m_optional) {
         room -= button->sizeHint().width() + gap;
         button->setVisible(room >= 0);
+    }
+}
+
+void TopBar::listDropped(QMenu* menu) {
+    for (const QToolButton* button : m_optional) {
+        if (button->isHidden())
+            menu->addAction(button == m_startIn ? m_game.startIn->menuAction() : button->defaultAction());
     }
 }
 
@@ -108,10 +126,8 @@ void TopBar::refresh() {
     setStyleProperty(m_run, "primary", stopped);
 
     const std::string start = session && session->ownLaunch() ? session->ownLaunch()->start : std::string();
-    // There is no room for the machine's name.
-    const std::string recipe(format::splitRecipeText(start).withoutMachine);
-    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(recipe, 16));
-    m_startIn->setEnabled(session != nullptr);
+    m_startIn->setText(start.empty() ? "Start in" : "Start in: " + menuText(shortRecipe(start), 24));
+    m_startIn->setEnabled(session && session->namesProgram());
 
     dropWhatDoesNotFit();
 

@@ -4,6 +4,7 @@
 #include <QFrame>
 
 class QLabel;
+class QMenu;
 class QToolButton;
 
 namespace inspector {
@@ -25,6 +26,7 @@ protected:
 
 private:
     void dropWhatDoesNotFit();
+    void listDropped(QMenu* menu);
     void drawIcons();
     void refresh();
 
@@ -36,9 +38,10 @@ private:
     /// Pause while the game runs, and Continue while it is stopped.
     QToolButton* m_run;
     QToolButton* m_startIn;
+    QToolButton* m_more;
     QToolButton* m_backToLive;
     QLabel* m_status;
-    /// On a narrow screen they give way, the last first. The menus have them all.
+    /// On a narrow screen they give way, the last first, and are listed under m_more.
     QList<QToolButton*> m_optional;
 };
 

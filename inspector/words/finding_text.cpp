@@ -46,6 +46,29 @@ std::string findingPlace(const History& history, const Finding& finding) {
     return joined(parts, ", ");
 }
 
+std::string shortMessage(const History& history, const Finding& finding) {
+    const std::string_view message = finding.message;
+    const Index machine = findMachine(history, finding.machine);
+    std::string shortened;
+    for (size_t at = 0; at < message.size();) {
+        const size_t end = std::min(message.find_first_of(" ,;\"", at), message.size());
+        std::string_view word = message.substr(at, end - at);
+        if (word.ends_with('.') || word.ends_with(':'))
+            word.remove_suffix(1);
+        const Index state =
+            word.find_first_of(":./") == std::string_view::npos ? kNone : findState(history, machine, word);
+        shortened += state == kNone ? word : std::string_view(history.state(state).shortName);
+        shortened += message.substr(at + word.size(), end + 1 - at - word.size());
+        at = end + 1;
+    }
+    return shortened;
+}
+
+std::string pausedOnText(const History& history, const Finding& finding) {
+    return "Paused on this: " + shortMessage(history, finding) + " (" +
+           findingDetail(history, finding, finding.occurrences.size() - 1) + ')';
+}
+
 std::string findingDetail(const History& history, const Finding& finding, Index occurrence) {
     std::vector<std::string> parts{finding.rule};
     const Index count = finding.occurrences.size();
@@ -56,8 +79,12 @@ std::string findingDetail(const History& history, const Finding& finding, Index 
     parts.push_back(at.frame == kUnknown ? whenText(history, at) : frameText(at.frame));
     if (!history.context(finding.context).file.empty())
         parts.push_back(shortLocation(history.context(finding.context)));
+    const Index instance = occurrence < count ? finding.occurrences[occurrence].instance : finding.instance;
+    const bool isNamed = instance != kNone && !instanceSuffix(history, instance).empty();
     if (history.machines().size() > 1 && !finding.machine.empty())
-        parts.push_back(finding.machine);
+        parts.push_back(isNamed ? instanceText(history, instance) : finding.machine);
+    else if (isNamed)
+        parts.push_back(instanceName(history, instance));
     return joined(parts, " · ");
 }
 

@@ -13,7 +13,12 @@ Span severityMark(Severity severity);
 std::string findingLine(const Finding& finding);
 /// "enemy 3, frame 50, src/enemy.cpp:57, 2 times"
 std::string findingPlace(const History& history, const Finding& finding);
-/// "loop · 2 of 3 · frame 50 · enemy.cpp:57". `occurrence` is the repeat to tell of, or kNone for them all.
+/// Its message, with the short names of the states.
+std::string shortMessage(const History& history, const Finding& finding);
+/// "Paused on this: MESSAGE (loop · frame 50 · enemy.cpp:57)", of its latest time.
+std::string pausedOnText(const History& history, const Finding& finding);
+/// "loop · 2 of 3 · frame 50 · enemy.cpp:57 · enemy Guard_137". `occurrence` is the repeat to tell of, or
+/// kNone for them all.
 std::string findingDetail(const History& history, const Finding& finding, Index occurrence);
 /// "loop · frame 50 · 0:01.0 · 3 times in all"
 std::string occurrenceText(const History& history, const Finding& finding, const When& at);

@@ -23,3 +23,11 @@ statescope_add_test(test_window_settings SOURCES test_window_settings.cpp
     LIBRARIES statescope_gui NEEDS statescope-inspector)
 statescope_add_test(test_window_graph SOURCES test_window_graph.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries})
+statescope_add_test(test_window_choices SOURCES test_window_choices.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game puppet-game)
+statescope_add_test(test_window_shapes SOURCES test_window_shapes.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries})
+statescope_add_test(test_window_wording SOURCES test_window_wording.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS demo-game puppet-game)

@@ -185,6 +185,29 @@ void Inspector::type(const QString& field, const QString& text) {
     QVERIFY2(line, qPrintable(field));
     line->selectAll();
     line->insert(text);
+    if (QWidget* list = QApplication::activePopupWidget())
+        list->hide();
+}
+
+QStringList Inspector::matches(const QString& field, const QString& text) {
+    QStringList listed;
+    if (auto* line = findVisible<QLineEdit>(window, field)) {
+        line->setFocus();
+        line->selectAll();
+        QTest::keyClicks(line, text);
+    }
+    if (const auto* list = qobject_cast<QListView*>(QApplication::activePopupWidget())) {
+        for (int row = 0; row < list->model()->rowCount(); ++row)
+            listed.append(list->model()->index(row, 0).data().toString());
+    }
+    return listed;
+}
+
+void Inspector::pickFirstMatch() {
+    QWidget* list = QApplication::activePopupWidget();
+    QVERIFY(list);
+    QTest::keyClick(list, Qt::Key_Down);
+    QTest::keyClick(list, Qt::Key_Return);
 }
 
 void Inspector::addBreakpoint(const QString& condition) {

@@ -76,6 +76,10 @@ public:
     /// Where the state is in the graph's canvas, once the layout has settled.
     QPoint placeOfState(const std::string& state);
     void type(const QString& field, const QString& text);
+    /// Types into a picker of states, key by key, and returns what it then lists.
+    QStringList matches(const QString& field, const QString& text);
+    /// Takes the first of those, with Down and Enter.
+    void pickFirstMatch();
     void addBreakpoint(const QString& condition);
     void answerFileDialog(const QString& path);
     void launch(const QString& program, const QString& arguments, const QString& recipe = {});

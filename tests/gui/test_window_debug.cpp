@@ -121,8 +121,8 @@ private slots:
         QCOMPARE(app.find<QComboBox>("program")->currentText(), program("demo-game"));
         QCOMPARE(app.find<QLineEdit>("arguments")->text(), "--frames 1000000");
         QCOMPARE(app.find<QLineEdit>("folder")->text(), QCoreApplication::applicationDirPath());
-        QCOMPARE(app.find<QComboBox>("recipe")->currentText(), "Gameplay/Pause");
-        QVERIFY(app.find<QComboBox>("recipe")->findText("screens:treasure") >= 0);
+        QCOMPARE(app.find<QLineEdit>("recipe")->text(), "Gameplay/Pause");
+        QCOMPARE(app.matches("recipe", "EASU"), QStringList{"screens:treasure"});
     }
 
     void badLaunchesAreExplained() {

@@ -81,7 +81,7 @@ private slots:
 
         app.click("restartHereButton");
         QVERIFY2(app.dialog(), "a command from a file must be shown before it runs");
-        QCOMPARE(app.find<QComboBox>("recipe")->currentText(), "screens:Gameplay/Pause");
+        QCOMPARE(app.find<QLineEdit>("recipe")->text(), "screens:Gameplay/Pause");
         QCOMPARE(app.workspace.sessions().size(), 1U);
         app.click("ok");
         AWAIT_EQUAL(app.status(), "Live");
@@ -191,8 +191,7 @@ private slots:
         }
 
         chooseFormat(app, "dot");
-        auto* around = app.dialog()->findChild<QComboBox*>("around");
-        around->setCurrentIndex(around->findText("Around Menu"));
+        app.type("around", "Menu");
         app.click("copy");
         AWAIT(QApplication::clipboard()->text().contains("digraph"));
         QVERIFY(QApplication::clipboard()->text().contains("Game"));

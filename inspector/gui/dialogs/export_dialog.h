@@ -10,7 +10,8 @@ namespace inspector {
 class GraphView;
 class ViewModel;
 
-/// What the window shows now: its runs, machine, theme, flow, comparison and the user's positions.
+/// What the window shows now: its runs, machine, range, view, theme, flow, comparison and the user's
+/// positions.
 ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const ExportFormat& format);
 /// For a file: the game's name with nothing that a path would mind, and no extension.
 QString fileStemOf(const History& history);

@@ -5,6 +5,8 @@
 #include "gui/session/command_words.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/state_picker.h"
+#include "words/recipe_labels.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -20,9 +22,44 @@ QString withHome(const QString& path) {
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
 }
 
+/// It completes each state of a stack in turn.
+class RecipePicker : public StatePicker {
+public:
+    RecipePicker() : StatePicker("recipe", "Recipe") {
+        addArrow();
+        setNames([this] { return names(); });
+    }
+
+    QStringList recipes;
+
+protected:
+    QString typedName() const override { return text().mid(lowerStates().size()); }
+    void putName(const QString& name) override { setText(lowerStates() + name); }
+
+private:
+    QString lowerStates() const {
+        const std::string typed = text().toStdString();
+        return QString::fromStdString(typed.substr(0, lastStateOfRecipe(typed)));
+    }
+
+    QStringList names() const {
+        // A stack names its machine once, at the front.
+        const bool isFirst = lowerStates().isEmpty();
+        QStringList listed;
+        for (const QString& recipe : recipes) {
+            const std::string whole = recipe.toStdString();
+            listed.append(QString::fromStdString(
+                plainRecipe(isFirst ? std::string_view(whole)
+                                    : statescope::format::splitRecipeText(whole).withoutMachine)));
+        }
+        listed.removeDuplicates();
+        return listed;
+    }
+};
+
 /// A recipe and its argument, as two rows of a form.
 struct RecipeFields {
-    QComboBox* recipe = newEditableChoice("recipe", "Recipe");
+    RecipePicker* recipe = new RecipePicker;
     QLineEdit* argument = new QLineEdit;
 
     void addTo(QFormLayout* form, const QString& label) const {
@@ -32,21 +69,14 @@ struct RecipeFields {
         form->addRow("Recipe's ar&gument", argument);
     }
 
-    void offer(const QStringList& recipes) const {
-        const QString typed = recipe->currentText();
-        recipe->clear();
-        recipe->addItems(recipes);
-        recipe->setEditText(typed);
-    }
-
     void setText(const std::string& text) const {
         const auto parts = statescope::format::splitRecipeText(text);
-        recipe->setEditText(QString::fromStdString(std::string(parts.withoutArgument)));
+        recipe->setText(QString::fromStdString(plainRecipe(parts.withoutArgument)));
         argument->setText(QString::fromStdString(std::string(parts.argument)));
     }
 
     std::string text() const {
-        const QString name = recipe->currentText();
+        const QString name = recipe->text();
         return (name.isEmpty() || argument->text().isEmpty() ? name : name + '=' + argument->text())
             .toStdString();
     }
@@ -70,8 +100,7 @@ public:
         m_arguments->setPlaceholderText("Quote one that has spaces");
         m_folder->setObjectName("folder");
         m_folder->setPlaceholderText("The program's own folder");
-        m_start.recipe->lineEdit()->setPlaceholderText(
-            "As usual; or a recipe, or a stack such as Gameplay/Pause");
+        m_start.recipe->setPlaceholderText("As usual; or a recipe, or a stack such as Gameplay/Pause");
         for (const RememberedLaunch& remembered : m_remembered)
             m_program->addItem(QString::fromStdString(remembered.launch.program));
 
@@ -84,7 +113,7 @@ public:
             if (m_remembered[row].launch.program != m_shown.program)
                 fill(m_remembered[row].launch);
         });
-        connect(m_program, &QComboBox::editTextChanged, this, [this] { offerRecipes(); });
+        connect(m_program, &QComboBox::editTextChanged, this, [this] { followProgram(); });
         fill(suggestion);
         m_program->setFocus();
     }
@@ -118,13 +147,25 @@ private:
         m_shownArguments = joinWords(arguments);
         m_arguments->setText(m_shownArguments);
         m_folder->setText(QString::fromStdString(launch.folder));
-        offerRecipes();
         m_start.setText(launch.start);
+        m_isShownGame = true;
+        followProgram();
     }
 
-    void offerRecipes() {
-        const Launch typed{m_program->currentText().toStdString()};
-        m_start.offer(m_workspace.settings().game(m_workspace.gameOf(typed)).recipes);
+    /// The start and the folder that were filled in are one game's. They go while another is named, unless
+    /// the user has changed them.
+    void followProgram() {
+        const QString game = m_workspace.gameOf({m_program->currentText().toStdString()});
+        m_start.recipe->recipes = m_workspace.settings().game(game).recipes;
+        const bool isShownGame = m_shown.program.empty() || game == m_workspace.gameOf(m_shown);
+        if (std::exchange(m_isShownGame, isShownGame) == isShownGame)
+            return;
+        const Launch before = isShownGame ? Launch() : m_shown;
+        const Launch after = isShownGame ? m_shown : Launch();
+        if (m_start.text() == plainRecipe(before.start))
+            m_start.setText(after.start);
+        if (m_folder->text().toStdString() == before.folder)
+            m_folder->setText(QString::fromStdString(after.folder));
     }
 
     Result<Launch> read() const {
@@ -157,6 +198,7 @@ private:
     Workspace& m_workspace;
     const std::vector<RememberedLaunch> m_remembered;
     Launch m_shown;
+    bool m_isShownGame = true;
     QString m_shownArguments;
     QComboBox* m_program = newEditableChoice("program", "Program");
     QLineEdit* m_arguments = new QLineEdit;
@@ -201,8 +243,8 @@ void askForRecipe(QWidget* parent, const QString& title, const QString& okText, 
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("recipeDialog");
     const RecipeFields fields;
-    fields.offer(recipes);
-    fields.recipe->lineEdit()->setPlaceholderText("A recipe, or a stack such as Gameplay/Pause");
+    fields.recipe->recipes = recipes;
+    fields.recipe->setPlaceholderText("Any part of a name; or a stack such as Gameplay/Pause");
     fields.addTo(makeForm(dialog, title, okText,
                           [fields, chosen] {
                               return fields.text().empty() ? QString("Choose a recipe.")

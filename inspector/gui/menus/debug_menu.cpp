@@ -107,19 +107,26 @@ void DebugMenu::addEvidence() {
 }
 
 void DebugMenu::addBreaking(QMenu* menu, const std::string& state) {
-    const QString name = menuText(state, 32);
-    addToggle(menu, "breakOnEnter", "Break on &entering " + name,
-              breakOnState(machineForBreakpoint(), format::Test::Enter, state));
+    const History& history = *m_model.history();
+    const QString name = stateEntryText(state);
+    const Breakpoint entering = breakOnState(machineForBreakpoint(), format::Test::Enter, state, history);
+    addToggle(menu, "breakOnEnter", "Break on &entering " + name, entering);
     addToggle(menu, "breakOnLeave", "Break on &leaving " + name,
-              breakOnState(machineForBreakpoint(), format::Test::Leave, state));
+              breakOnState(machineForBreakpoint(), format::Test::Leave, state, history));
+    if (m_model.instance() != kNone && history.machine(m_model.machine()).instancesOpened > 1) {
+        addToggle(menu, "breakOnEnterOfInstance",
+                  "Break &when " + menuText(instanceName(history, m_model.instance()), 32) + " enters " +
+                      name,
+                  forInstance(entering, history, m_model.instance()));
+    }
 }
 
 void DebugMenu::addBreaking(QMenu* menu, const NamedEdge& edge) {
     const auto add = [&](const char* key, const std::optional<std::string>& from,
                          const std::optional<std::string>& to) {
-        addToggle(menu, key,
-                  "Break on " + menuText(stateText(from), 32) + " → " + menuText(stateText(to), 32),
-                  breakOnEdge(machineForBreakpoint(), from.value_or(""), to.value_or("")));
+        addToggle(
+            menu, key, "Break on " + stateEntryText(stateText(from)) + " → " + stateEntryText(stateText(to)),
+            breakOnEdge(machineForBreakpoint(), from.value_or(""), to.value_or(""), *m_model.history()));
     };
     add("breakOnEdge", edge.from, edge.to);
     // A push and its pop are drawn as one edge.
@@ -179,10 +186,11 @@ std::string DebugMenu::machineForBreakpoint() const {
 }
 
 std::optional<Breakpoint> DebugMenu::breakpointOfSelection() const {
+    const History& history = *m_model.history();
     if (const std::optional<std::string>& state = m_model.selectedState())
-        return breakOnState(machineForBreakpoint(), format::Test::Enter, *state);
+        return breakOnState(machineForBreakpoint(), format::Test::Enter, *state, history);
     if (const std::optional<NamedEdge>& edge = m_model.selectedEdge())
-        return breakOnEdge(machineForBreakpoint(), edge->from.value_or(""), edge->to.value_or(""));
+        return breakOnEdge(machineForBreakpoint(), edge->from.value_or(""), edge->to.value_or(""), history);
     return std::nullopt;
 }
 

@@ -111,7 +111,7 @@ void FileMenu::fillCompare(QMenu* menu) {
         addCommand(menu, "compareWithRun", menuText(session->title() + " · " + statusOf(*session).brief), {},
                    [current, other = QPointer(session.get())] {
                        if (current && other)
-                           current->otherRuns().compareWith(other->history(), other->source().title());
+                           current->otherRuns().compareWith(*other);
                    });
     }
     addCommand(menu, "compareWithFile", "A &file…", {}, [this, current] {

@@ -1,13 +1,19 @@
 #include "gui/menus/game_menu.h"
 
+#include "analysis/flow/flow.h"
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
 #include "gui/dialogs/launch_dialog.h"
 #include "gui/session/status_text.h"
+#include "words/recipe_labels.h"
+
+#include <set>
 
 namespace inspector {
 
 constexpr const char* kRestartKey = "restart";
+/// Of one machine. More are only found by typing.
+constexpr size_t kMostListedRecipes = 20;
 
 GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     : WindowMenu("&Game", window, workspace, model) {
@@ -22,7 +28,7 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
                                 [this] { switchBy(-1); });
     addSeparator();
 
-    m_needSession << addCommand(this, "restart", "&Restart", {Qt::CTRL | Qt::SHIFT | Qt::Key_F5}, [this] {
+    m_needProgram << addCommand(this, "restart", "&Restart", {Qt::CTRL | Qt::SHIFT | Qt::Key_F5}, [this] {
         const std::optional<Launch>& own = m_workspace.current()->ownLaunch();
         restartIn(own ? own->start : std::string());
     });
@@ -34,15 +40,22 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     QMenu* forceMenu = addMenu("&Force now");
     forceMenu->setObjectName("forceMenu");
     fillOnOpening(forceMenu, [this, forceMenu] { fillRecipes(forceMenu, false); });
-    m_needSession << restartHere << restartMenu->menuAction();
+    m_needProgram << restartHere << restartMenu->menuAction();
     m_needLive << forceMenu->menuAction();
+    addSeparator();
+
+    QMenu* shapes = addMenu("Read the &machine as");
+    shapes->setObjectName("shapeMenu");
+    fillOnOpening(shapes, [this, shapes] { fillShapes(shapes); });
+    m_needSession << shapes->menuAction();
     addSeparator();
 
     m_needLive << addCommand(this, "detach", "&Detach", {}, [this] { m_workspace.current()->detach(); });
     m_end = addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5},
                        [this] { m_workspace.current()->endGame(); });
 
-    startIn = new QMenu(this);
+    startIn = new QMenu("Start in", this);
+    m_needProgram << startIn->menuAction();
     startIn->setObjectName("startInMenu");
     fillOnOpening(startIn, [this, forceMenu] {
         startIn->addMenu(forceMenu);
@@ -82,7 +95,7 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
         return;
     const History& history = *m_model.history();
     const Result<std::string> recipe = recipeForStack(history, m_model.machine(), {state});
-    const QString name = menuText(state, 32);
+    const QString name = stateEntryText(state);
     // Where there is no recipe, the entries say why when they are chosen.
     const auto addWay = [&](const char* key, const QString& text, const Result<std::string>& way,
                             bool restart) {
@@ -94,13 +107,13 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
             else if (way)
                 force(*way, true);
         });
-        action->setEnabled(restart || session->isLive());
+        action->setEnabled(restart ? session->namesProgram() : session->isLive());
     };
     addWay("forceState", "&Force " + name + " now", recipe, false);
     if (m_model.instance() != kNone && history.machine(m_model.machine()).forcesStacks) {
         std::vector<std::string> stack = namesOf(history, history.instance(m_model.instance()).top);
         if (!stack.empty() && std::ranges::find(stack, state) == stack.end()) {
-            const QString top = menuText(stack.back(), 32);
+            const QString top = stateEntryText(stack.back());
             stack.push_back(state);
             if (const Result<std::string> over = recipeForStack(history, m_model.machine(), stack))
                 addWay("forceOver", "Force " + name + " &over " + top, over, false);
@@ -149,7 +162,8 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
 void GameMenu::restartAtCursor() {
     const Result<std::string> recipe = recipeAt(*m_model.history(), m_model.instance(), m_model.cursor());
     if (recipe) {
-        restartIn(*recipe, "Restarted in " + QString::fromStdString(*recipe) + ". " + kRestartCaveat);
+        restartIn(*recipe,
+                  "Restarted in " + QString::fromStdString(plainRecipe(*recipe)) + ". " + kRestartCaveat);
     } else {
         m_workspace.current()->notices().post(
             {kRestartKey, Notice::Level::Error, "Cannot restart here. " + sentence(recipe.error())});
@@ -161,46 +175,77 @@ void GameMenu::force(const std::string& recipe, bool selectedInstance) {
         session->forceWithNotice(recipe, selectedInstance ? m_model.instance() : kNone);
 }
 
-void GameMenu::fillRecipes(QMenu* menu, bool restart) {
-    const auto run = [this, restart](const std::string& recipe, bool ofSelectedMachine) {
-        if (restart)
-            restartIn(recipe);
-        else
-            force(recipe, ofSelectedMachine);
-    };
+void GameMenu::runRecipe(const std::string& recipe, bool restart, bool selectedInstance) {
     if (restart)
-        addCommand(menu, "usualStart", "Its &usual first state", {}, [run] { run({}, false); });
-    const std::vector<RecipeChoice> choices = recipeChoices(*m_model.history());
-    QStringList texts;
-    std::map<std::string, QMenu*> otherMachines;
-    for (const RecipeChoice& choice : choices) {
-        const bool selected = choice.machine == m_model.machineName();
-        texts.append(QString::fromStdString(choice.text));
-        QMenu* parent = menu;
-        if (!selected) {
-            QMenu*& other = otherMachines[choice.machine];
-            parent = other = other ? other : new QMenu(menuText(choice.machine), menu);
-        }
-        addCommand(parent, "recipe " + texts.last(), menuText(choice.name), {},
-                   [run, selected, text = choice.text] { run(text, selected); });
-    }
-    if (choices.empty())
-        addCaption(menu, "The game has registered no recipes");
+        restartIn(recipe);
+    else
+        force(recipe, selectedInstance);
+}
+
+void GameMenu::fillRecipes(QMenu* menu, bool restart) {
+    addCommand(menu, "otherRecipe", "&Find a state, stack or recipe…", {},
+               [this, restart] { askForOtherRecipe(restart); });
+    if (restart)
+        addCommand(menu, "usualStart", "Its &usual first state", {}, [this] { restartIn({}); });
     menu->addSeparator();
-    for (const auto& other : otherMachines)
-        menu->addMenu(other.second);
-    addCommand(
-        menu, "otherRecipe", "A stack, or a recipe with an &argument…", {}, [this, run, restart, texts] {
-            askForRecipe(m_window, restart ? "Restart in" : "Force now", restart ? "Restart" : "Force", texts,
-                         [this, run, restart](const std::string& recipe) {
-                             // A rebuilt game may know recipes that this run does not.
-                             const std::optional<Error> unknown = checkRecipe(*m_model.history(), recipe);
-                             if (unknown && !restart)
-                                 return sentence(unknown->message);
-                             run(recipe, false);
-                             return QString();
-                         });
-        });
+    std::map<std::string, std::vector<RecipeChoice>> byMachine;
+    for (const RecipeChoice& choice : recipeChoices(*m_model.history()))
+        byMachine[choice.machine].push_back(choice);
+    if (byMachine.empty())
+        addCaption(menu, "The game has registered no recipes");
+    QList<QMenu*> otherMachines;
+    for (const auto& [machine, choices] : byMachine) {
+        const bool selected = machine == m_model.machineName();
+        if (choices.size() > kMostListedRecipes)
+            continue;
+        QMenu* parent = selected ? menu : otherMachines.emplace_back(new QMenu(menuText(machine), menu));
+        for (const RecipeChoice& choice : choices) {
+            addCommand(parent, "recipe " + QString::fromStdString(choice.text), menuText(choice.name), {},
+                       [this, restart, selected, text = choice.text] { runRecipe(text, restart, selected); });
+        }
+    }
+    menu->addSeparator();
+    for (QMenu* other : otherMachines)
+        menu->addMenu(other);
+}
+
+void GameMenu::askForOtherRecipe(bool restart) {
+    QStringList texts;
+    std::set<std::string> ofSelected;
+    for (const RecipeChoice& choice : recipeChoices(*m_model.history())) {
+        texts.append(QString::fromStdString(choice.text));
+        if (choice.machine == m_model.machineName())
+            ofSelected.insert(plainRecipe(choice.text));
+    }
+    askForRecipe(m_window, restart ? "Restart in" : "Force now", restart ? "Restart" : "Force", texts,
+                 [this, restart, ofSelected](const std::string& recipe) {
+                     // A rebuilt game may know recipes that this run does not.
+                     const std::optional<Error> unknown = checkRecipe(*m_model.history(), recipe);
+                     if (unknown && !restart)
+                         return sentence(unknown->message);
+                     runRecipe(recipe, restart, ofSelected.contains(recipe));
+                     return QString();
+                 });
+}
+
+void GameMenu::fillShapes(QMenu* menu) {
+    const Session* session = m_workspace.current();
+    if (!session || m_model.machineNames().empty())
+        return addCaption(menu, "The game has opened no machine");
+    const std::string machine = m_model.machineName();
+    GameProfile* const profile = &session->profile();
+    const ShapeChoices& chosen = profile->remembered().shapes;
+    const auto add = [&](const char* name, const char* text, std::optional<Shape> shape) {
+        QAction* action = addCommand(menu, name, text, {},
+                                     [profile, machine, shape] { profile->setShape(machine, shape); });
+        makeCheckable(action, chosen.contains(machine) ? shape == chosen.at(machine) : !shape);
+    };
+    const bool byFlow = m_model.flow() && m_model.flow()->shapes().contains(machine);
+    addCaption(menu, menuText(machine));
+    add("shapeOfGame", byFlow ? "What the &flow file says" : "What the &game says", std::nullopt);
+    add("shapeStack", "A &stack", Shape::Stack);
+    add("shapeNested", "&Nested states", Shape::Nested);
+    add("shapeSet", "A s&et of things that are open together", Shape::Set);
 }
 
 void GameMenu::switchBy(int direction) {
@@ -214,6 +259,8 @@ void GameMenu::switchBy(int direction) {
 void GameMenu::enableActions() {
     const Session* session = m_workspace.current();
     enableListedActions();
+    for (QAction* action : m_needProgram)
+        action->setEnabled(session && session->namesProgram());
     m_end->setEnabled(session && session->isLive() && session->isLocalGame());
 }
 

@@ -1,4 +1,4 @@
-// The Game menu: launch, attach, restart, and force a recipe.
+// The Game menu: launch, attach, restart, force a recipe, and choose how a machine is read.
 #pragma once
 
 #include "gui/menus/window_menu.h"
@@ -26,10 +26,14 @@ private:
     void restartAtCursor();
     void force(const std::string& recipe, bool selectedInstance);
     void fillRecipes(QMenu* menu, bool restart);
+    void askForOtherRecipe(bool restart);
+    void runRecipe(const std::string& recipe, bool restart, bool selectedInstance);
+    void fillShapes(QMenu* menu);
     void switchBy(int direction);
     void enableActions();
 
     QAction* m_end = nullptr;
+    QList<QAction*> m_needProgram;
 };
 
 } // namespace inspector

@@ -24,6 +24,12 @@ protected:
             action->setEnabled(session && session->isLive());
     }
 
+    /// The short name of one of the selected machine's states.
+    QString stateEntryText(const std::string& state) const {
+        const Index node = m_model.graph().findNode(state);
+        return menuText(node == kNone ? state : m_model.graph().nodes[node].shortName, 40);
+    }
+
     QWidget* m_window;
     Workspace& m_workspace;
     ViewModel& m_model;

@@ -1,6 +1,7 @@
 #include "gui/panels/breakpoints_panel.h"
 
 #include "debugger/conditions.h"
+#include "gui/panels/condition_field.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
@@ -12,18 +13,32 @@
 
 namespace inspector {
 
+namespace {
+
+constexpr int kJudgeDelayMs = 500;
 constexpr const char* kExamples =
-    "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine.<br>"
-    "enter Options over Pause<br>leave \"Main Menu\"<br>Gameplay -&gt; Pause<br>depth &gt; 4<br>returned "
-    "3<br>finding hitch<br>"
-    "… in MACHINE<br>… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
+    "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine, and Down lists the names.<br>"
+    "enter Options over Pause<br>leave \"Main Menu\"<br>enter *Menu <i>(* is any text)</i><br>"
+    "Gameplay -&gt; Pause<br>depth &gt; 4<br>returned 3<br>finding hitch<br>"
+    "… in MACHINE<br>… for Guard_137 <i>(one instance; also Guard_* or #3)</i><br>"
+    "… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"
     "… trap <i>(into the native debugger)</i></p>";
+
+/// Empty if it can.
+QString whyItCannotFire(const Breakpoint& breakpoint, const History& history) {
+    const std::optional<std::string> reason = whyNeverFires(breakpoint, history);
+    return reason ? sentence("It cannot fire: " + *reason) : QString();
+}
+
+} // namespace
 
 BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     : ListPanel("breakpoints", "Breakpoints", Shape::OneLine, 5), m_workspace(workspace),
-      m_field(named<QLineEdit>("breakpointField", "New breakpoint")), m_message(newLabel()) {
+      m_field(new ConditionField(
+          [&workspace] { return workspace.current() ? workspace.current()->history() : nullptr; })),
+      m_message(newLabel()) {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-    m_field->setPlaceholderText("Add one: enter Pause, depth > 4…");
+    m_field->setPlaceholderText("Add: enter Pause, leave *Menu");
     m_field->setToolTip(kExamples);
     m_message->setObjectName("breakpointMessage");
     m_message->setMinimumWidth(1);
@@ -35,6 +50,10 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
         if (const ListedBreakpoint* listed = breakpointAt(row))
             m_workspace.current()->profile().breakpoints().change(
                 {listed->number, listed->breakpoint, checked});
+    });
+    connect(this, &ListPanel::rowChosen, this, [this](int row) {
+        if (const ListedBreakpoint* listed = breakpointAt(row); listed && m_editing == 0)
+            explain(listed->breakpoint);
     });
     connect(this, &ListPanel::menuRequested, this, &BreakpointsPanel::showMenu);
     connect(list(), &QListWidget::doubleClicked, this,
@@ -48,6 +67,8 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     connect(m_field, &QLineEdit::returnPressed, this, &BreakpointsPanel::addTyped);
     connect(m_field, &QLineEdit::textEdited, m_message, &QWidget::hide);
     connect(&workspace, &Workspace::breakpointsChanged, this, &BreakpointsPanel::refresh);
+    connect(&workspace, &Workspace::historyChanged, this,
+            throttled(this, kJudgeDelayMs, [this] { refresh(); }));
     connect(&workspace, &Workspace::currentChanged, this, [this] {
         if (m_editing != 0)
             endEditing();
@@ -73,10 +94,16 @@ void BreakpointsPanel::refresh() {
     if (const Session* session = m_workspace.current()) {
         for (const ListedBreakpoint& listed : session->profile().breakpoints().all()) {
             const uint32_t hits = session->hits(listed);
-            rows.push_back({QString::fromStdString(textOf(listed.breakpoint)),
-                            hits > 0 ? QString::fromStdString(countOf(hits, "hit")) : QString(),
-                            {},
-                            listed.enabled});
+            ListRow& row = rows.emplace_back(ListRow{
+                .text = QString::fromStdString(textOf(listed.breakpoint)), .checked = listed.enabled});
+            if (hits > 0) {
+                row.detail = QString::fromStdString(countOf(hits, "hit"));
+            } else if (const QString why = whyItCannotFire(listed.breakpoint, *session->history());
+                       !why.isEmpty()) {
+                row.detail = "cannot fire";
+                row.warns = true;
+                row.tip = {row.text, why};
+            }
         }
     }
     setRows(rows);
@@ -99,7 +126,14 @@ void BreakpointsPanel::addTyped() {
     else
         breakpoints.enable(*typed);
     endEditing();
-    showMessage(sentence(*warning), "warning");
+    if (!explain(*typed))
+        showMessage(sentence(*warning), "warning");
+}
+
+bool BreakpointsPanel::explain(const Breakpoint& breakpoint) {
+    const QString why = whyItCannotFire(breakpoint, *m_workspace.current()->history());
+    showMessage(why, "warning");
+    return !why.isEmpty();
 }
 
 void BreakpointsPanel::startEditing(int row) {

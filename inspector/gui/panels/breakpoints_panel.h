@@ -8,6 +8,7 @@ class QLineEdit;
 namespace inspector {
 
 class Workspace;
+struct Breakpoint;
 struct ListedBreakpoint;
 
 class BreakpointsPanel : public ListPanel {
@@ -21,6 +22,8 @@ private:
     const ListedBreakpoint* breakpointAt(int row) const;
     void refresh();
     void addTyped();
+    /// Says under the field why the breakpoint cannot fire, if so. Returns whether it did.
+    bool explain(const Breakpoint& breakpoint);
     void startEditing(int row);
     void endEditing();
     void showMenu(int row, const QPoint& globalPosition);

@@ -38,6 +38,7 @@ FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
     connect(&model, &ViewModel::historyReplaced, this, [this] { m_row = -1; });
     connect(&model, &ViewModel::findingsChanged, this, &FindingsPanel::refresh);
     connect(&model, &ViewModel::flowChanged, this, &FindingsPanel::refreshFlow);
+    connect(&workspace, &Workspace::stopped, this, &FindingsPanel::selectCauseOfStop);
     takeTheme();
     refreshFlow();
 }
@@ -55,10 +56,12 @@ void FindingsPanel::refresh() {
     std::vector<ListRow> rows;
     for (size_t i = 0; i < std::min(findings.size(), kMostRows); ++i) {
         const Finding& finding = findings[i];
-        rows.push_back({displayText(finding.message),
-                        displayText(findingDetail(*m_model.history(), finding,
-                                                  static_cast<int>(i) == m_row ? m_occurrence : kNone)),
-                        finding.severity == Severity::Error ? m_error : m_warning});
+        const QString detail = displayText(
+            findingDetail(*m_model.history(), finding, static_cast<int>(i) == m_row ? m_occurrence : kNone));
+        rows.push_back({.text = displayText(shortMessage(*m_model.history(), finding)),
+                        .detail = detail,
+                        .icon = finding.severity == Severity::Error ? m_error : m_warning,
+                        .tip = {displayText(finding.message), detail}});
     }
     setRows(rows);
     const QString count = QString::fromStdString(formatCount(findings.size()));
@@ -73,6 +76,20 @@ void FindingsPanel::refreshFlow() {
     if (inUse)
         m_flow->setText("Flow: " + QFileInfo(session->profile().flowFile().path()).fileName());
     m_flow->setVisible(inUse);
+}
+
+void FindingsPanel::selectCauseOfStop() {
+    const Finding* cause = m_workspace.current()->pausedFor();
+    for (int row = 0; cause && row < list()->count(); ++row) {
+        const Finding& finding = m_model.findings()[row];
+        if (finding.rule == cause->rule && finding.message == cause->message &&
+            Moment(finding.at) == Moment(cause->at)) {
+            m_row = row;
+            m_occurrence = cause->occurrences.size() - 1;
+            refresh();
+            list()->setCurrentRow(row);
+        }
+    }
 }
 
 void FindingsPanel::choose(int row) {

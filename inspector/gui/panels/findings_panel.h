@@ -23,6 +23,7 @@ signals:
 private:
     void refresh();
     void refreshFlow();
+    void selectCauseOfStop();
     void choose(int row);
     void goToOccurrence(int row, Index occurrence);
     void showMenu(int row, const QPoint& globalPosition);

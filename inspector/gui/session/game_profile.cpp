@@ -31,6 +31,17 @@ void GameProfile::setCapture(bool callStacks, bool phaseTimes) {
     emit captureChanged();
 }
 
+void GameProfile::setShape(const std::string& machine, std::optional<Shape> shape) {
+    if (shape)
+        m_remembered.shapes[machine] = *shape;
+    else
+        m_remembered.shapes.erase(machine);
+    m_remembered.askedAboutNesting.append(QString::fromStdString(machine));
+    m_remembered.askedAboutNesting.removeDuplicates();
+    save();
+    emit shapesChanged();
+}
+
 void GameProfile::saveBreakpoints() {
     m_remembered.breakpoints = m_unreadable;
     for (const ListedBreakpoint& listed : m_breakpoints.all())

@@ -23,12 +23,16 @@ public:
     const FlowFile& flowFile() const { return m_flowFile; }
     void setFlowFile(const QString& path);
     void setCapture(bool callStacks, bool phaseTimes);
+    /// Without a shape, the machine is read as its game or flow file says. Either way the user has chosen,
+    /// and is not told again that it looks nested.
+    void setShape(const std::string& machine, std::optional<Shape> shape);
     void setRecipes(const QStringList& recipes) { remember(m_remembered.recipes, recipes); }
     void setSourceFolder(const QString& folder) { remember(m_remembered.sourceFolder, folder); }
     void setGraph(const QByteArray& graph) { remember(m_remembered.graph, graph); }
 
 signals:
     void captureChanged();
+    void shapesChanged();
 
 private:
     template <class T>

@@ -29,6 +29,8 @@ struct Notice {
     bool closable = true;
     /// For Progress: from 0 to 1, or negative if it is not known.
     double fraction = -1;
+    /// Called when the user closes it. May be empty.
+    std::function<void()> closed;
 };
 
 Notice progressNotice(const QString& key, const QString& text, double fraction, std::function<void()> cancel);

@@ -1,7 +1,8 @@
 #include "gui/session/session.h"
 
+#include "analysis/nesting.h"
 #include "gui/session/game_profile.h"
-#include "words/labels.h"
+#include "words/finding_text.h"
 
 #include <QDateTime>
 
@@ -14,6 +15,15 @@ constexpr const char* kLoadingKey = "loading";
 constexpr const char* kLostKey = "lost";
 constexpr const char* kOverdueKey = "overdue";
 constexpr const char* kCommandKey = "command";
+constexpr const char* kStopKey = "stop";
+
+QString noteKey(const std::string& note) {
+    return "note " + QString::fromStdString(note);
+}
+
+QString nestingKey(const std::string& machine) {
+    return "nesting " + QString::fromStdString(machine);
+}
 
 QString refusalText(const Forcing& forcing) {
     const QString recipe = "“" + QString::fromStdString(printable(forcing.recipe)) + "”";
@@ -30,6 +40,12 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
     : Debugger(std::move(source), std::move(launch)), m_profiles(profiles),
       m_openedUnixNs(QDateTime::currentMSecsSinceEpoch() * 1'000'000) {
     connect(this, &Debugger::historyChanged, this, &Session::onHistory);
+    connect(this, &Debugger::historyRebuilt, this, &Session::onRebuilt);
+    connect(this, &Debugger::stopped, this, &Session::explainStop);
+    connect(this, &Debugger::statusChanged, this, [this] {
+        if (!pausedFor())
+            m_notices.withdraw(kStopKey);
+    });
     connect(this, &Debugger::commandFailed, this,
             [this](const QString& message) { m_notices.postError(kCommandKey, message); });
     connect(&this->source(), &Source::stageChanged, this, &Session::onStage);
@@ -68,9 +84,60 @@ void Session::onHistory() {
         useProfile(m_profiles.of(name));
     m_otherRuns.setOwnHistory(snapshot);
     postHistoryNotices();
+    if (snapshot->transitions().size() >= m_judgeNestingAt)
+        offerNesting();
+}
+
+void Session::onRebuilt() {
+    const HistoryPtr snapshot = history();
+    m_otherRuns.restartOwnHistory(snapshot);
+    m_seenNotes = 0;
+    m_judgeNestingAt = 0;
+    m_postedForcings = std::min(m_postedForcings, snapshot->forcings().size());
+    std::set<std::string> gone = m_postedNotes;
+    for (const std::string& note : snapshot->notes)
+        gone.erase(note);
+    for (const std::string& note : gone) {
+        m_postedNotes.erase(note);
+        m_notices.withdraw(noteKey(note));
+    }
+}
+
+void Session::offerNesting() {
+    // The beginning of a file may look otherwise than the whole.
+    if (source().stage() == Source::Stage::Loading)
+        return;
+    const HistoryPtr snapshot = history();
+    const ShapeChoices chosen = shapes();
+    m_judgeNestingAt = snapshot->transitions().size() * size_t{9} / 8 + 1;
+    for (Index machine = 0; machine < snapshot->machines().size(); ++machine) {
+        const std::string name = snapshot->machine(machine).name;
+        if (chosen.contains(name) ||
+            m_profile->remembered().askedAboutNesting.contains(QString::fromStdString(name))) {
+            m_notices.withdraw(nestingKey(name));
+        } else if (!m_notices.has(nestingKey(name)) && looksNested(*snapshot, machine)) {
+            const auto keep = [this, name] { m_profile->setShape(name, std::nullopt); };
+            m_notices.post(
+                {.key = nestingKey(name),
+                 .level = Notice::Level::Info,
+                 .text = QString::fromStdString(looksNestedText(*snapshot, machine)),
+                 .offers = {{"Read as nested", [this, name] { m_profile->setShape(name, Shape::Nested); }},
+                            {"Keep as a stack", keep}},
+                 .closed = keep});
+        }
+    }
+}
+
+void Session::explainStop() {
+    if (const Finding* finding = pausedFor()) {
+        m_notices.post({kStopKey,
+                        finding->severity == Severity::Error ? Notice::Level::Error : Notice::Level::Warning,
+                        QString::fromStdString(printable(pausedOnText(*history(), *finding)))});
+    }
 }
 
 void Session::onStage() {
+    offerNesting();
     showProgress();
     m_notices.withdraw(kOverdueKey);
     if (source().stage() == Source::Stage::Failed && !wasAskedToEnd())
@@ -84,6 +151,7 @@ void Session::useProfile(GameProfile& profile) {
     }
     m_profile = &profile;
     connect(m_profile, &GameProfile::captureChanged, this, &Session::useCapture);
+    connect(m_profile, &GameProfile::shapesChanged, this, &Session::useShapes);
     connect(&m_profile->flowFile(), &FlowFile::changed, this, &Session::useFlow);
     emit profileChanged();
     setBreakpoints(profile.breakpoints());
@@ -108,15 +176,23 @@ void Session::useFlow() {
                         {{"Unload", [this] { m_profile->setFlowFile({}); }}}});
     }
     setFlow(file.flow());
+    useShapes();
     emit flowChanged();
+}
+
+void Session::useShapes() {
+    setShapes(m_profile->remembered().shapes);
+    m_otherRuns.setShapes(shapes());
+    offerNesting();
 }
 
 void Session::postHistoryNotices() {
     const HistoryPtr snapshot = history();
-    for (; m_postedNotes < snapshot->notes.size(); ++m_postedNotes) {
-        m_notices.post({QString("note %1").arg(m_postedNotes),
-                        source().damaged() ? Notice::Level::Error : Notice::Level::Warning,
-                        sentence(snapshot->notes[m_postedNotes])});
+    for (; m_seenNotes < snapshot->notes.size(); ++m_seenNotes) {
+        const std::string& note = snapshot->notes[m_seenNotes];
+        if (m_postedNotes.insert(note).second)
+            m_notices.post({noteKey(note), source().damaged() ? Notice::Level::Error : Notice::Level::Warning,
+                            sentence(note)});
     }
     // Once the user has closed it, the status bar alone keeps count.
     if (snapshot->lost != m_postedLost && (m_postedLost == 0 || m_notices.has(kLostKey))) {

@@ -4,6 +4,9 @@
 #include "debugger/debugger.h"
 #include "gui/session/notices.h"
 #include "gui/session/other_runs.h"
+#include "gui/session/view_place.h"
+
+#include <set>
 
 namespace inspector {
 
@@ -29,8 +32,11 @@ public:
     /// Debugger::force(), with a refusal as a notice.
     void forceWithNotice(const std::string& recipe, Index instance);
 
-    /// Where the cursor was when the user left it for another run, unless it followed the newest moment.
-    std::optional<When> lastViewed;
+    /// A game, or a file that says which program made it.
+    bool namesProgram() const { return game() || !history()->game.program.empty(); }
+
+    /// Where the user was when they left it for another run.
+    std::optional<ViewPlace> lastViewed;
 
 signals:
     void profileChanged();
@@ -42,6 +48,10 @@ private:
     void useProfile(GameProfile& profile);
     void useCapture();
     void useFlow();
+    void useShapes();
+    void onRebuilt();
+    void offerNesting();
+    void explainStop();
     void postHistoryNotices();
     void showProgress();
 
@@ -50,7 +60,11 @@ private:
     int64_t m_openedUnixNs;
     Notices m_notices;
     OtherRuns m_otherRuns{m_notices};
-    Index m_postedNotes = 0;
+    /// How many of the history's notes have been looked at, and the texts of those that were posted.
+    Index m_seenNotes = 0;
+    std::set<std::string> m_postedNotes;
+    /// Machines are judged again when the history has this many transitions.
+    size_t m_judgeNestingAt = 0;
     Index m_postedForcings = 0;
     uint64_t m_postedLost = 0;
 };

@@ -1,5 +1,7 @@
 #include "gui/session/settings.h"
 
+#include "words/labels.h"
+
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QStandardPaths>
@@ -8,6 +10,7 @@ namespace inspector {
 namespace {
 
 constexpr int kMostRecent = 10;
+constexpr Shape kShapes[] = {Shape::Stack, Shape::Nested, Shape::Set};
 
 /// Paths and arguments are bytes, which need not be valid UTF-8.
 QString encoded(const std::string& bytes) {
@@ -21,6 +24,10 @@ std::string decoded(const QString& text) {
 /// A game's name may hold anything, and a key may not.
 QString groupOf(const QString& game) {
     return "game-" + QCryptographicHash::hash(game.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
+}
+
+QString keyOf(Shape shape) {
+    return "shapes/" + QString::fromStdString(std::string(nameOf(shape)));
 }
 
 } // namespace
@@ -106,6 +113,11 @@ GameSettings Settings::game(const QString& name) const {
     game.flowFile = m_file.value("flowFile").toString();
     game.sourceFolder = m_file.value("sourceFolder").toString();
     game.graph = QByteArray::fromBase64(m_file.value("graph").toString().toLatin1());
+    for (const Shape shape : kShapes) {
+        for (const QString& machine : m_file.value(keyOf(shape)).toStringList())
+            game.shapes[machine.toStdString()] = shape;
+    }
+    game.askedAboutNesting = m_file.value("shapes/asked").toStringList();
     game.callStacks = m_file.value("callStacks").toBool();
     game.phaseTimes = m_file.value("phaseTimes").toBool();
     m_file.endGroup();
@@ -127,6 +139,18 @@ void Settings::setGame(const QString& name, const GameSettings& game) {
     m_file.setValue("flowFile", game.flowFile);
     m_file.setValue("sourceFolder", game.sourceFolder);
     m_file.setValue("graph", QString::fromLatin1(game.graph.toBase64()));
+    const auto setList = [this](const QString& key, const QStringList& list) {
+        list.isEmpty() ? m_file.remove(key) : m_file.setValue(key, list);
+    };
+    for (const Shape shape : kShapes) {
+        QStringList machines;
+        for (const auto& [machine, chosen] : game.shapes) {
+            if (chosen == shape)
+                machines.append(QString::fromStdString(machine));
+        }
+        setList(keyOf(shape), machines);
+    }
+    setList("shapes/asked", game.askedAboutNesting);
     m_file.setValue("callStacks", game.callStacks);
     m_file.setValue("phaseTimes", game.phaseTimes);
     m_file.endGroup();

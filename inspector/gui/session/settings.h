@@ -4,6 +4,7 @@
 // that any release can share the file with any other.
 #pragma once
 
+#include "history/history.h"
 #include "sources/game/launch.h"
 
 #include <QSettings>
@@ -44,6 +45,9 @@ struct GameSettings {
     QString sourceFolder;
     /// GraphView::memory()
     QByteArray graph;
+    ShapeChoices shapes;
+    /// The machines for which the user has answered the offer to read them as nested.
+    QStringList askedAboutNesting;
     bool callStacks = false;
     bool phaseTimes = false;
 };

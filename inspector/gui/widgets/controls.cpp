@@ -17,7 +17,7 @@
 
 namespace inspector {
 
-ElidedLabel::ElidedLabel(const char* name, const char* tone) {
+ElidedLabel::ElidedLabel(const char* name, const char* tone, Qt::TextElideMode where) : m_where(where) {
     setObjectName(name);
     setProperty("tone", QString(tone));
     setTextFormat(Qt::PlainText);
@@ -43,7 +43,7 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     const QRect area = contentsRect();
     const bool fits = width() >= sizeHint().width();
     painter.drawItemText(area, static_cast<int>(alignment()), palette(), isEnabled(),
-                         fits ? text() : fontMetrics().elidedText(text(), Qt::ElideRight, area.width()),
+                         fits ? text() : fontMetrics().elidedText(text(), m_where, area.width()),
                          foregroundRole());
 }
 
@@ -166,7 +166,7 @@ void openDialog(QDialog* dialog) {
 }
 
 QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okText,
-                      const std::function<QString()>& accept) {
+                      const std::function<QString()>& accept, QWidget* beside) {
     dialog->setWindowTitle(title);
     auto* form = new QFormLayout;
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
@@ -179,8 +179,16 @@ QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okTe
     buttons->addButton("Cancel", QDialogButtonBox::RejectRole);
     auto* layout = new QVBoxLayout(dialog);
     layout->setContentsMargins(16, 16, 16, 14);
-    layout->addLayout(form);
-    layout->addWidget(problem, 1);
+    auto* column = new QVBoxLayout;
+    column->addLayout(form);
+    column->addWidget(problem, 1);
+    auto* row = new QHBoxLayout;
+    row->addLayout(column);
+    if (beside) {
+        row->addSpacing(10);
+        row->addWidget(beside, 1);
+    }
+    layout->addLayout(row, 1);
     layout->addWidget(buttons);
     ok->setDefault(true);
     dialog->setMinimumWidth(96 * dialog->fontMetrics().averageCharWidth());

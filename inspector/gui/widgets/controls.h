@@ -21,13 +21,17 @@ class Settings;
 /// is its object name, and `tone` is as for newLabel().
 class ElidedLabel : public QLabel {
 public:
-    explicit ElidedLabel(const char* name = "", const char* tone = nullptr);
+    explicit ElidedLabel(const char* name = "", const char* tone = nullptr,
+                         Qt::TextElideMode where = Qt::ElideRight);
 
     QSize minimumSizeHint() const override;
 
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_where;
 };
 
 /// `name` is its object name.
@@ -73,9 +77,9 @@ QComboBox* newEditableChoice(const char* name, const char* accessibleName);
 /// Shows a dialog without blocking, and deletes it when it closes.
 void openDialog(QDialog* dialog);
 /// Gives a dialog a form, a line for errors (named "problem") and OK and Cancel buttons. `accept` returns why
-/// the dialog must stay open, or nothing.
+/// the dialog must stay open, or nothing. `beside` goes to the right of the form, and takes the spare room.
 QFormLayout* makeForm(QDialog* dialog, const QString& title, const QString& okText,
-                      const std::function<QString()>& accept);
+                      const std::function<QString()>& accept, QWidget* beside = nullptr);
 
 struct FileQuestion {
     enum class Kind : uint8_t { File, Files, NewFile, Folder };

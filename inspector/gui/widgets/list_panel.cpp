@@ -12,10 +12,26 @@ namespace inspector {
 namespace {
 
 constexpr int kDetailRole = Qt::UserRole;
+constexpr int kWarnsRole = Qt::UserRole + 1;
 constexpr int kMargin = 12;
 constexpr int kPadding = 4;
 constexpr int kIconWidth = 22;
-constexpr int kMostWrappedLines = 4;
+constexpr int kMostWrappedLines = 5;
+
+/// Breaks only at `separator`. A part too long for a line loses its middle, and so does the last line.
+QStringList wrapped(const QFontMetrics& metrics, const QString& text, const QString& separator, int width) {
+    QStringList lines;
+    for (const QString& part : text.split(separator)) {
+        if (lines.size() == kMostWrappedLines ||
+            (!lines.isEmpty() && metrics.horizontalAdvance(lines.last() + separator + part) <= width))
+            lines.last() += separator + part;
+        else
+            lines.append(part);
+    }
+    for (QString& line : lines)
+        line = metrics.elidedText(line, Qt::ElideMiddle, width + 1);
+    return lines;
+}
 
 class RowDelegate : public QStyledItemDelegate {
 public:
@@ -25,10 +41,8 @@ public:
         const int line = m_list->fontMetrics().height();
         if (!m_list->wordWrap())
             return {0, line + 2 * kPadding};
-        const QRect room(0, 0, m_list->viewport()->width() - 2 * kMargin - kIconWidth, 0);
-        const int text =
-            m_list->fontMetrics().boundingRect(room, Qt::TextWordWrap, index.data().toString()).height();
-        return {0, std::min(text, kMostWrappedLines * line) + line + 2 * kPadding + 2};
+        const auto lines = linesOf(index, Qt::DisplayRole).size() + linesOf(index, kDetailRole).size();
+        return {0, static_cast<int>(lines) * line + 2 * kPadding + 2};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -48,22 +62,30 @@ public:
             area.setLeft(area.left() + kIconWidth);
 
         const QPalette palette = m_list->window()->palette();
-        QString detail = index.data(kDetailRole).toString();
         painter->save();
-        painter->setPen(palette.color(QPalette::Text));
+        const QColor detailColour =
+            palette.color(index.data(kWarnsRole).toBool() ? QPalette::BrightText : QPalette::PlaceholderText);
+        const auto draw = [&](const QString& line, const QColor& colour) {
+            painter->setPen(colour);
+            painter->drawText(area, Qt::TextSingleLine | Qt::TextDontClip, line);
+        };
         if (m_list->wordWrap()) {
-            painter->drawText(area.adjusted(0, 0, 0, -metrics.height() - 2), Qt::TextWordWrap, text);
-            area.setTop(area.bottom() - metrics.height() + 1);
+            for (const int role : {int{Qt::DisplayRole}, kDetailRole}) {
+                for (const QString& line : linesOf(index, role)) {
+                    draw(line, role == kDetailRole ? detailColour : palette.color(QPalette::Text));
+                    area.translate(0, metrics.height());
+                }
+                area.translate(0, 2);
+            }
         } else {
+            QString detail = index.data(kDetailRole).toString();
             detail = detail.isEmpty() ? detail : " · " + detail;
-            const int kept = std::min(metrics.horizontalAdvance(detail), area.width() / 3);
-            const QString shown = metrics.elidedText(text, Qt::ElideRight, area.width() - kept);
-            painter->drawText(area, Qt::TextSingleLine, shown);
+            const int kept = std::min(metrics.horizontalAdvance(detail), area.width() / 2);
+            const QString shown = metrics.elidedText(text, Qt::ElideMiddle, area.width() - kept);
+            draw(shown, palette.color(QPalette::Text));
             area.setLeft(area.left() + metrics.horizontalAdvance(shown));
+            draw(metrics.elidedText(detail, Qt::ElideMiddle, area.width() + 1), detailColour);
         }
-        painter->setPen(palette.color(QPalette::PlaceholderText));
-        painter->drawText(area, Qt::TextSingleLine,
-                          metrics.elidedText(detail, Qt::ElideRight, area.width() + 1));
         if (option.state.testFlag(QStyle::State_HasFocus)) {
             painter->setPen(palette.color(QPalette::Link));
             painter->drawRect(option.rect.adjusted(0, 0, -1, -1));
@@ -72,6 +94,11 @@ public:
     }
 
 private:
+    QStringList linesOf(const QModelIndex& index, int role) const {
+        return wrapped(m_list->fontMetrics(), index.data(role).toString(), role == kDetailRole ? " · " : " ",
+                       m_list->viewport()->width() - 2 * kMargin - kIconWidth);
+    }
+
     QListWidget* m_list;
 };
 
@@ -161,7 +188,9 @@ void ListPanel::setRows(const std::vector<ListRow>& rows) {
         item->setText(row.text);
         item->setData(kDetailRole, row.detail);
         item->setData(Qt::AccessibleTextRole, row.text + ", " + row.detail);
-        item->setToolTip(htmlOf(ToolTip{.lines = {row.text, row.detail}}));
+        item->setData(kWarnsRole, row.warns);
+        item->setToolTip(
+            htmlOf(ToolTip{.lines = row.tip.isEmpty() ? QStringList{row.text, row.detail} : row.tip}));
         if (row.icon.cacheKey() != item->icon().cacheKey())
             item->setIcon(row.icon);
         if (row.checked)

@@ -19,6 +19,10 @@ struct ListRow {
     QIcon icon;
     /// With a value, the row has a check box.
     std::optional<bool> checked;
+    /// The detail has the colour of a warning.
+    bool warns = false;
+    /// The tooltip's lines, if they are not the text and the detail.
+    QStringList tip;
 };
 
 class ListPanel : public QWidget {
@@ -26,7 +30,7 @@ class ListPanel : public QWidget {
 public:
     enum class Shape : uint8_t {
         OneLine,
-        /// The text wraps, and the detail is under it.
+        /// The text wraps, and so does the detail under it, between its " · " parts.
         Paragraph,
     };
     /// `name` is the list's object name. The panel is as high as its rows, up to `mostLines` lines of text.

@@ -23,6 +23,7 @@ QPalette paletteOf(const Theme& theme) {
         {QPalette::Highlight, theme.selection}, {QPalette::HighlightedText, theme.text},
         {QPalette::ToolTipBase, theme.card},    {QPalette::ToolTipText, theme.text},
         {QPalette::Link, theme.link},           {QPalette::LinkVisited, theme.link},
+        {QPalette::BrightText, theme.warning},
     };
     for (const auto& [role, colour] : roles)
         palette.setColor(role, colour);
@@ -127,6 +128,13 @@ QIcon glyphIcon(Glyph glyph, const QColor& colour) {
             painter.drawArc(QRectF(3.5, 3.5, 9.5, 9.5), 35 * 16, 295 * 16);
             break;
         }
+    });
+}
+
+QIcon arrowIcon() {
+    return paintedIcon([](QPainter& painter) {
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.drawImage(QRect(6, 4, 8, 8), QImage(":/statescope/arrow-down.png"));
     });
 }
 

@@ -15,6 +15,8 @@ QIcon applicationIcon();
 
 enum class Glyph : uint8_t { Play, Pause, Restart };
 QIcon glyphIcon(Glyph glyph, const QColor& colour);
+/// The arrow of a combo box, at its size.
+QIcon arrowIcon();
 QIcon severityIcon(Severity severity, const Theme& theme);
 
 } // namespace inspector

@@ -1,5 +1,7 @@
 #include "gui/widgets/state_picker.h"
 
+#include "gui/widgets/look.h"
+
 #include <QAbstractItemView>
 #include <QAction>
 #include <QCompleter>
@@ -46,7 +48,7 @@ StatePicker::StatePicker(const char* name, const QString& accessibleName)
 }
 
 void StatePicker::addArrow() {
-    QAction* arrow = addAction(QIcon(":/statescope/arrow-down.png"), QLineEdit::TrailingPosition);
+    QAction* arrow = addAction(arrowIcon(), QLineEdit::TrailingPosition);
     arrow->setText("List them all");
     connect(arrow, &QAction::triggered, this, &StatePicker::listAll);
 }
@@ -81,6 +83,11 @@ bool StatePicker::event(QEvent* event) {
         return true;
     }
     return QLineEdit::event(event);
+}
+
+void StatePicker::hideEvent(QHideEvent* event) {
+    m_completer->popup()->hide();
+    QLineEdit::hideEvent(event);
 }
 
 void StatePicker::keyPressEvent(QKeyEvent* event) {

@@ -36,6 +36,7 @@ protected:
     virtual void putName(const QString& name) { setText(name); }
 
     bool event(QEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

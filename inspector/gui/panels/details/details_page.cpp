@@ -47,6 +47,9 @@ public:
             endSection("TRANSITION");
         } else {
             writeTransition();
+            if (const Context* context = contextWithCalls(m_model))
+                writeCallStack(*context, calls);
+            writeCallbacks();
         }
         if (m_model.instance() != kNone)
             writeValuesAndFindings();
@@ -55,8 +58,6 @@ public:
                 addLine(change);
             endSection("WHAT REACHES THE LAYERS");
         }
-        if (const Context* context = contextWithCalls(m_model))
-            writeCallStack(*context, calls);
         return m_page;
     }
 
@@ -101,10 +102,15 @@ private:
     void writeTransition() {
         addLine({},
                 "<big>" + html(transitionCell(m_history, m_transition, TransitionColumn::Change)) + "</big>");
+        if (const Index instance = m_history.transition(m_transition).instance;
+            !instanceSuffix(m_history, instance).empty())
+            addLine({{"Instance ", Tone::Dim}, Span{instanceName(m_history, instance)}});
         for (const Fact& fact : transitionFacts(m_history, m_transition, Medium::Graphical))
             addLine({{fact.label + ' ', Tone::Dim}}, fact.source ? link(*fact.source) : html(fact.value));
         endSection("TRANSITION " + formatCount(m_transition + 1));
+    }
 
+    void writeCallbacks() {
         for (const CallbackView& callback : callbacksOf(m_history, m_transition))
             addLine({{std::to_string(m_lines + 1) + ' ', Tone::Dim}},
                     html(callbackText(m_history, callback, Medium::Graphical)));
@@ -126,7 +132,7 @@ private:
         endSection("WATCHED VALUES");
 
         for (const auto& [finding, at] : findingsAtCursor(m_model))
-            addLine({severityMark(finding->severity), Span{finding->message}},
+            addLine({severityMark(finding->severity), Span{shortMessage(m_history, *finding)}},
                     "<br>" + html({{occurrenceText(m_history, *finding, at), Tone::Dim}}));
         endSection("FINDINGS HERE · " + formatCount(m_lines));
     }
@@ -140,7 +146,8 @@ private:
             if (!calls->problem.empty())
                 addLine({{calls->problem, Tone::Warning}});
             for (const SourceFrame& frame : calls->frames) {
-                addLine({frame.function.empty() ? address(frame.call) : Span{frame.function}, Span{" "}},
+                addLine({frame.function.empty() ? address(frame.call) : Span{briefFunction(frame.function)},
+                         Span{" "}},
                         frame.file.empty() ? QString() : link({.file = frame.file, .line = frame.line}));
             }
         }
