@@ -5,6 +5,7 @@
 #include "gui/menus/debug_menu.h"
 #include "gui/menus/file_menu.h"
 #include "gui/menus/game_menu.h"
+#include "gui/menus/help_menu.h"
 #include "gui/menus/menu_keys.h"
 #include "gui/menus/view_menu.h"
 #include "gui/panel_area.h"
@@ -77,7 +78,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     menuBar()->addMenu(m_game = new GameMenu(this, workspace, model));
     menuBar()->addMenu(m_debug = new DebugMenu(this, workspace, model, *m_panels));
     menuBar()->addMenu(m_view = new ViewMenu(this, workspace, model, *m_panels));
-    menuBar()->addMenu(newHelpMenu(this));
+    menuBar()->addMenu(newHelpMenu(this, m_panels->graph->optionsMenu()));
     preferMenuKeys(menuBar());
     m_panels->findings->addToHeading(newChoiceButton(m_debug->pauseOnFindings));
     buildCentre();

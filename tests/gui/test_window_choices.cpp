@@ -221,6 +221,28 @@ private slots:
         QVERIFY(previewText(app).contains("Screen3"));
     }
 
+    void theExportStartsFromWhatTheGraphShows() {
+        const Sandbox sandbox;
+        Inspector app;
+        openManyScreens(app, sandbox);
+        app.placeOfState("game::Hub");
+        const auto chosen = [&] {
+            app.trigger("export");
+            const QDialog* dialog = app.dialog();
+            QStringList choices{dialog->findChild<QComboBox*>("view")->currentText(),
+                                dialog->findChild<QComboBox*>("labels")->currentText(),
+                                dialog->findChild<QLineEdit*>("around")->text()};
+            app.dialog()->reject();
+            return choices;
+        };
+        QCOMPARE(chosen(), (QStringList{"Map", "Triggers", ""}));
+        app.trigger("switchView");
+        app.trigger("graphKinds");
+        app.model.selectState("ui::menus::Screen7");
+        app.trigger("graphFocus");
+        AWAIT_EQUAL(chosen(), (QStringList{"Full graph", "Kinds", "ui::menus::Screen7"}));
+    }
+
     void onlyTheBeginningOfALongTextIsPreviewed() {
         const Sandbox sandbox;
         Inspector app;

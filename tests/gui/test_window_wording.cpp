@@ -176,6 +176,21 @@ private slots:
         QVERIFY(app.dialog() && app.dialog()->objectName() == "exportDialog");
     }
 
+    void theListOfKeysHasThoseOfMenusAndPanels() {
+        const Sandbox sandbox;
+        Inspector app;
+        openGuards(app, sandbox);
+        app.press(Qt::Key_F1);
+        QString listed;
+        for (const QLabel* page : app.dialog()->findChildren<QLabel*>())
+            listed += page->text();
+        for (const QAction* action : actionsWithKeys(app.window.menuBar()->actions()))
+            QVERIFY2(listed.contains('>' + action->shortcut().toString(QKeySequence::NativeText) + '<'),
+                     qPrintable(action->text()));
+        for (const char* told : {"Focus on the neighbourhood", "Fold or unfold", "Another lane", ">F2<"})
+            QVERIFY2(listed.contains(told), told);
+    }
+
     void buttonsThatDoNotFitAreInAMenu() {
         const Sandbox sandbox;
         Inspector app;

@@ -345,8 +345,7 @@ ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const
     ExportOptions& options = request.options;
     options.machine = model.machineName();
     options.dark = model.theme().isDark;
-    options.pictures = graph.showsPictures();
-    options.placed[model.machineName()] = graph.placedPositions();
+    graph.describeTo(options);
     options.flow = model.flow();
     if (const std::optional<TimeRange>& range = model.range()) {
         request.histories = {model.history()};

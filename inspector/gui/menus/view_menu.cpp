@@ -13,52 +13,8 @@
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QBoxLayout>
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QMenuBar>
 
 namespace inspector {
-namespace {
-
-QString keyRowsOf(const QAction* menu) {
-    QString rows;
-    for (const QAction* action : menu->menu()->actions()) {
-        if (!action->shortcut().isEmpty()) {
-            rows += QString("<tr><td>%1</td><td><b>%2</b></td></tr>")
-                        .arg(action->text().remove('&').toHtmlEscaped(),
-                             action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped());
-        }
-    }
-    return rows;
-}
-
-/// File and Game share the first of three columns, so that the list fits a small screen.
-QString keysOf(const QMenuBar& bar) {
-    const QList<QAction*> menus = bar.actions();
-    QString html = "<style>td { white-space: pre; padding: 1px 12px 1px 0 }</style><table><tr>";
-    for (const QString& rows :
-         {keyRowsOf(menus[0]) + keyRowsOf(menus[1]), keyRowsOf(menus[2]), keyRowsOf(menus[3])})
-        html += "<td><table>" + rows + "</table></td>";
-    return html + "</tr></table>";
-}
-
-void showText(QWidget* window, const QString& title, const QString& html) {
-    auto* dialog = new QDialog(window);
-    dialog->setWindowTitle(title);
-    auto* text = new QLabel(html);
-    text->setTextFormat(Qt::RichText);
-    auto* buttons = new QDialogButtonBox;
-    buttons->addButton("Close", QDialogButtonBox::RejectRole);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    auto* layout = new QVBoxLayout(dialog);
-    layout->setContentsMargins(20, 18, 20, 14);
-    layout->addWidget(text);
-    layout->addWidget(buttons);
-    openDialog(dialog);
-}
-
-} // namespace
 
 ViewMenu::ViewMenu(QWidget* window, Workspace& workspace, ViewModel& model, PanelArea& panels)
     : WindowMenu("&View", window, workspace, model), m_panels(panels) {
@@ -146,20 +102,6 @@ void ViewMenu::addGraph() {
     makeCheckable(pictures, graph->showsPictures());
     connect(graph, &GraphView::showsPicturesChanged, pictures, &QAction::setChecked);
     m_needSession << pictures << addMenu(graph->optionsMenu());
-}
-
-QMenu* newHelpMenu(QWidget* window) {
-    auto* menu = new QMenu("&Help", window);
-    addCommand(menu, "keys", "&Keys", {Qt::Key_F1},
-               [window] { showText(window, "Keys", keysOf(*window->findChild<QMenuBar*>())); });
-    addCommand(menu, "about", "&About StateScope", {}, [window] {
-        showText(
-            window, "About StateScope",
-            "<h2>StateScope " + QApplication::applicationVersion() +
-                "</h2><p>A visualizer and debugger for a game's state flow.</p><p>MIT licence. Uses Qt " +
-                qVersion() + ", and Graphviz where it is installed.</p>");
-    });
-    return menu;
 }
 
 void applyChosenTheme(Workspace& workspace, ViewModel& model) {

@@ -1,4 +1,4 @@
-// The View and Help menus.
+// The View menu.
 #pragma once
 
 #include "gui/menus/window_menu.h"
@@ -19,8 +19,6 @@ private:
     PanelArea& m_panels;
 };
 
-/// Its list of keys is read from the window's actions.
-QMenu* newHelpMenu(QWidget* window);
 /// Dresses the application and the model in the theme that the settings name.
 void applyChosenTheme(Workspace& workspace, ViewModel& model);
 
