@@ -61,7 +61,8 @@ QStringList menuColumns(const QMenuBar& bar, const QMenu* graphMenu) {
 /// The keys that the panels take as key presses, and so have no action to tell of them, are listed here.
 QStringList panelColumns(const QMenu* graphMenu) {
     const KeyRows graph = {{"Select a state", "Arrows"},
-                           {"Move the state, or pan", "Shift+Arrows"},
+                           {"Pan", "Shift+Arrows"},
+                           {"Move the state", "Ctrl+Arrows"},
                            {"Next or previous edge", "E, Shift+E"},
                            {"Next or previous visit", "Enter, Shift+Enter"},
                            {"Fold or unfold", "Space"},
