@@ -178,6 +178,11 @@ void MainWindow::connectPanels() {
     connect(m_panels->details, &DetailsView::sourceRequested, this, source);
     connect(m_panels->transitions, &TransitionList::sourceRequested, this, source);
     connect(m_panels->findings, &FindingsPanel::sourceRequested, this, source);
+    connect(m_game->restartHere, &QAction::enabledChanged, m_panels->timeline, &TimelineView::setRestartable);
+    connect(m_game->restartHere, &QAction::enabledChanged, m_panels->transitions,
+            &TransitionList::setRestartable);
+    m_panels->timeline->setRestartable(m_game->restartHere->isEnabled());
+    m_panels->transitions->setRestartable(m_game->restartHere->isEnabled());
     connect(m_panels->timeline, &TimelineView::restartRequested, m_game->restartHere, &QAction::trigger);
     connect(m_panels->transitions, &TransitionList::restartRequested, m_game->restartHere, &QAction::trigger);
 }

@@ -3,6 +3,7 @@
 
 #include "debugger/symbolizer.h"
 #include "gui/panels/details/details_view.h"
+#include "gui/panels/timeline/timeline_view.h"
 #include "support/puppets.h"
 
 #include <QAbstractButton>
@@ -90,6 +91,15 @@ private slots:
             QVERIFY2(!app.find<QWidget>(button)->isEnabled(), button);
         app.rightClickState("ai::moves::Idle");
         QVERIFY(!app.find<QAction>("restartInState")->isEnabled());
+        QApplication::activePopupWidget()->close();
+
+        auto* timeline = app.find<TimelineView>();
+        QContextMenuEvent asked(QContextMenuEvent::Keyboard, timeline->rect().center(), {});
+        QApplication::sendEvent(timeline, &asked);
+        QVERIFY(QApplication::activePopupWidget());
+        const QAction* restart = QApplication::activePopupWidget()->actions().first();
+        QCOMPARE(restart->text(), "Restart here");
+        QVERIFY(!restart->isEnabled());
     }
 
     void aBreakpointThatCannotFireSaysWhy() {

@@ -116,7 +116,9 @@ void paintText(QPainter& painter, const QRect& rect, const StyledText& text, con
             x += swatchWidth;
         }
         const bool fits = widths[i] <= widest;
-        const QString shown = fits ? parts[i] : metrics.elidedText(parts[i], Qt::ElideRight, widest);
+        const QString shown =
+            fits ? parts[i]
+                 : metrics.elidedText(parts[i], text[i].isName ? Qt::ElideMiddle : Qt::ElideRight, widest);
         painter.setPen(colourOf(theme, text[i].tone));
         painter.drawText(x, baseline, shown);
         x += fits ? widths[i] : metrics.horizontalAdvance(shown);

@@ -245,7 +245,7 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     }
     QMenu* menu = newPopup(this);
     menu->addAction(tr("Restart here"), this, &TimelineView::restartRequested)
-        ->setEnabled(m_model.cursorTop() != kNone);
+        ->setEnabled(m_restartable && m_model.cursorTop() != kNone);
     menu->addAction(tr("Go to the newest moment"), &m_model, &ViewModel::followNewest)
         ->setEnabled(!m_model.isFollowing());
     menu->addSeparator();

@@ -31,6 +31,8 @@ public:
 
     QSize sizeHint() const override { return {800, fontMetrics().height() * 9}; }
     QSize minimumSizeHint() const override { return {300, fontMetrics().height() * 5}; }
+    /// Whether its menu offers to restart the game.
+    void setRestartable(bool restartable) { m_restartable = restartable; }
 
 signals:
     /// The cursor is already at the moment meant.
@@ -93,6 +95,7 @@ private:
     void selectLane(int step);
 
     ViewModel& m_model;
+    bool m_restartable = true;
     QScrollBar* m_across = new QScrollBar(Qt::Horizontal, this);
     QScrollBar* m_down = new QScrollBar(Qt::Vertical, this);
     QToolButton* m_axisButton = new QToolButton(this);

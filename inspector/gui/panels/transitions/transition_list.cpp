@@ -152,7 +152,7 @@ void TransitionList::showMenu(int row, const QPoint& position) {
         cells.append(m_table->index(row, column).data().toString());
     QMenu* menu = newPopup(this);
     connect(m_table, &QAbstractItemModel::modelReset, menu, &QMenu::close);
-    menu->addAction(tr("Restart here"), this, &TransitionList::restartRequested);
+    menu->addAction(tr("Restart here"), this, &TransitionList::restartRequested)->setEnabled(m_restartable);
     menu->addAction(tr("Open source"), this, [this, row] { openSource(row); })
         ->setEnabled(asker && !asker->file.empty());
     menu->addAction(tr("Copy row"), this,

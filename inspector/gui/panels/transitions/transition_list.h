@@ -20,6 +20,8 @@ public:
 
     /// Puts the keyboard in the filter field.
     void startFiltering();
+    /// Whether its menu offers to restart the game.
+    void setRestartable(bool restartable) { m_restartable = restartable; }
 
 signals:
     /// The file is as the game's compiler named it.
@@ -39,6 +41,7 @@ private:
     void showMenu(int row, const QPoint& position);
 
     ViewModel& m_model;
+    bool m_restartable = true;
     TransitionTable* m_table = new TransitionTable(this);
     RowView* m_rows = new RowView(m_model, m_table, this);
     ColumnFitter* m_fitter = new ColumnFitter(m_rows, 64);
