@@ -77,10 +77,10 @@ if(WIN32)
     include(platform/windows.cmake)
 endif()
 
+include(package/StateScopeExportApi.cmake)
+statescope_export_api(statescope_hook)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # A module that the game loads later then finds the game's hook, rather than starting one of its own.
-    target_link_options(statescope_hook INTERFACE
-        "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:LINKER:--export-dynamic-symbol=statescope_*>")
     # The hook outlives a module that brought it in.
     target_link_options(statescope_hook_shared PRIVATE LINKER:-z,nodelete LINKER:--as-needed)
 endif()
@@ -98,7 +98,8 @@ install(TARGETS statescope_hook statescope_hook_shared EXPORT StateScope
 install(DIRECTORY include/statescope TYPE INCLUDE)
 install(EXPORT StateScope NAMESPACE StateScope:: FILE StateScopeTargets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(StateScopeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES package/StateScopeConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/StateScopeConfigVersion.cmake
+install(FILES package/StateScopeConfig.cmake package/StateScopeExportApi.cmake package/statescope.symbols
+    ${CMAKE_CURRENT_BINARY_DIR}/StateScopeConfigVersion.cmake
     DESTINATION ${package_folder})
 
 # Relative paths, so that the prefix can be chosen at install time, or moved.

@@ -13,6 +13,8 @@ constexpr std::string_view kSocketSuffix = ".socket";
 constexpr std::string_view kDraftSuffix = ".draft";
 /// Locked by an inspector for as long as it looks for the games that it launched.
 constexpr std::string_view kLaunchSuffix = ".launch";
+/// Ends the number in STATESCOPE_LAUNCH if there is such a file; an inspector of 0.1.0 makes none.
+constexpr std::string_view kLaunchHasFile = "+";
 
 /// $STATESCOPE_DIR made absolute, else this user's default. It need not exist.
 base::Path gameFolder();

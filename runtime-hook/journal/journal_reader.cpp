@@ -32,7 +32,7 @@ void JournalReader::closeFile() {
     if (!m_own)
         platform::closeHandle(m_file);
     m_file = platform::kNoHandle;
-    m_own = m_cutShort = false;
+    m_own = false;
 }
 
 bool JournalReader::isJournal(std::string_view start) {
@@ -41,6 +41,7 @@ bool JournalReader::isJournal(std::string_view start) {
 
 bool JournalReader::open(const char* path) {
     closeFile();
+    m_cutShort = false;
     m_file = platform::openToRead(path);
     if (m_file == platform::kNoHandle) {
         m_error.clear().add(platform::lastError());

@@ -103,7 +103,8 @@ private:
         platform::removeFile(socketPath(path.view()).c_str());
         JournalReader reader;
         const bool readable = reader.open(path.c_str());
-        if (lost || reader.wasCutShort() || size == 0 || (readable && reader.life() == Life::Exited))
+        if (lost || reader.wasCutShort() || size < int64_t{sizeof kMagic} ||
+            (readable && reader.life() == Life::Exited))
             return removeJournal(name);
         // One that is damaged, or of a later release, waits its turn like the others.
         CrashJournal crash{

@@ -17,6 +17,13 @@
 #include <dlfcn.h>
 #endif
 
+#ifdef __ELF__
+extern "C" {
+__attribute__((weak, visibility("default"))) void __tsan_acquire(void* address);
+__attribute__((weak, visibility("default"))) void __tsan_release(void* address);
+}
+#endif
+
 namespace statescope::platform {
 namespace {
 
@@ -135,6 +142,31 @@ void trapIfDebugged() {
         raise(SIGTRAP);
     errno = error;
 }
+
+#ifdef __ELF__
+
+bool hasRaceDetector() {
+    return __tsan_acquire != nullptr && __tsan_release != nullptr;
+}
+
+void tellLocked(void* lock) {
+    __tsan_acquire(lock);
+}
+
+void tellUnlocking(void* lock) {
+    __tsan_release(lock);
+}
+
+#else
+
+bool hasRaceDetector() {
+    return false;
+}
+
+void tellLocked(void*) {}
+void tellUnlocking(void*) {}
+
+#endif
 
 } // namespace statescope::platform
 

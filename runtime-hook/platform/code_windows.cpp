@@ -67,6 +67,13 @@ void trapIfDebugged() {
         DebugBreak();
 }
 
+bool hasRaceDetector() {
+    return false;
+}
+
+void tellLocked(void*) {}
+void tellUnlocking(void*) {}
+
 } // namespace statescope::platform
 
 #endif

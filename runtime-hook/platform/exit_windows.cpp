@@ -24,7 +24,9 @@ namespace {
 
 HANDLE g_threadHandle = nullptr;
 HANDLE g_threadDone = nullptr;
+void (*g_threadPrepare)() = nullptr;
 void (*g_threadRun)() = nullptr;
+/// The thread will not wait for the loader's lock any more.
 std::atomic<bool> g_threadBegan{false};
 std::atomic<bool> g_unloading{false};
 std::atomic<void (*)()> g_atExit{nullptr};
@@ -35,6 +37,7 @@ bool isInExecutable() {
 }
 
 DWORD WINAPI threadMain(void*) {
+    g_threadPrepare();
     g_threadBegan.store(true);
     g_threadRun();
     // Once the event is set this code may be unloaded, so the same call parks the thread until it is ended.
@@ -81,7 +84,8 @@ void WINAPI onThreadEnd(void*) {
 
 } // namespace
 
-bool startThread(void (*run)()) {
+bool startThread(void (*prepare)(), void (*run)()) {
+    g_threadPrepare = prepare;
     g_threadRun = run;
     g_threadDone = CreateEventW(nullptr, TRUE, FALSE, nullptr);
     // Under the loader's lock the thread begins only later, so nothing here waits for it.
@@ -110,6 +114,11 @@ void joinThread() {
     CloseHandle(g_threadDone);
     CloseHandle(g_threadHandle);
     g_threadHandle = nullptr;
+}
+
+// Here a process ends when main() returns, whatever threads it has.
+bool isLastThread() {
+    return false;
 }
 
 bool otherThreadsAreGone() {

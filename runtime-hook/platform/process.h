@@ -42,9 +42,13 @@ inline ThreadId threadId() {
 void yieldThread();
 void sleepUs(int microseconds);
 
-/// The hook's one thread. It takes none of the game's signals.
-bool startThread(void (*run)());
+/// The hook's one thread. It takes none of the game's signals. `prepare` comes first and may load libraries,
+/// so where the caller might hold the loader's lock it runs on the new thread.
+bool startThread(void (*prepare)(), void (*run)());
+/// If the thread cannot be waited for, as when it is the caller, `run` may be called once more instead.
 void joinThread();
+/// For the hook's thread: whether all of the game's have ended, so that only it keeps the process alive.
+bool isLastThread();
 /// Whether the process is ending and the system has killed its other threads, as Windows does.
 bool otherThreadsAreGone();
 
@@ -84,5 +88,11 @@ uint64_t moduleIdentity(const void* code);
 
 /// Stops in the native debugger, if there is one.
 void trapIfDebugged();
+
+/// Whether the game was built with ThreadSanitizer, which cannot see our locks unless it was given our
+/// source.
+bool hasRaceDetector();
+void tellLocked(void* lock);
+void tellUnlocking(void* lock);
 
 } // namespace statescope::platform

@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <crt_externs.h>
@@ -21,6 +22,7 @@ namespace statescope::platform {
 namespace {
 
 pthread_t g_thread;
+sigset_t g_gamesMask;
 void (*g_threadBody)() = nullptr;
 void (*g_exitHandler)() = nullptr;
 
@@ -29,6 +31,14 @@ int64_t readClock(clockid_t clock) {
     clock_gettime(clock, &now);
     return int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
 }
+
+#ifndef __APPLE__
+/// Much of /proc/self is empty once the main thread has ended, as by pthread_exit().
+bool hasMainThreadEnded() {
+    char first = 0;
+    return readlink("/proc/self/exe", &first, 1) < 0 && errno == ENOENT;
+}
+#endif
 
 // Unlike atexit(), this runs after the destructors of objects that were made before the hook started.
 __attribute__((destructor(101))) void runExitHandler() {
@@ -61,27 +71,44 @@ void sleepUs(int microseconds) {
     errno = error;
 }
 
-bool startThread(void (*run)()) {
+bool startThread(void (*prepare)(), void (*run)()) {
+    prepare();
     g_threadBody = run;
     sigset_t all;
-    sigset_t before;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_sigmask(SIG_SETMASK, &all, &g_gamesMask);
     const auto body = [](void*) -> void* {
 #ifdef __linux__
         pthread_setname_np(pthread_self(), "statescope");
 #endif
         g_threadBody();
+        // The last thread to end calls exit(), and so runs the game's exit handlers.
+        if (isLastThread())
+            pthread_sigmask(SIG_SETMASK, &g_gamesMask, nullptr);
         return nullptr;
     };
     const int error = pthread_create(&g_thread, nullptr, body, nullptr);
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_sigmask(SIG_SETMASK, &g_gamesMask, nullptr);
     errno = error;
     return error == 0;
 }
 
 void joinThread() {
-    pthread_join(g_thread, nullptr);
+    if (pthread_equal(pthread_self(), g_thread))
+        g_threadBody();
+    else
+        pthread_join(g_thread, nullptr);
+}
+
+bool isLastThread() {
+#ifdef __linux__
+    // The folder's own two links, one for this thread, and one for the main thread even if that has ended.
+    // Nothing is opened, since that would take a descriptor that the game expects to get.
+    struct stat threads {};
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 4 && hasMainThreadEnded();
+#else
+    return false;
+#endif
 }
 
 bool otherThreadsAreGone() {
@@ -93,14 +120,17 @@ uint32_t processId() {
 }
 
 base::Path programPath() {
-    char path[4096] = {};
+    uint32_t size = 4096;
+    base::Bytes path;
+    if (!path.resize(size))
+        return {};
 #ifdef __APPLE__
-    uint32_t size = sizeof path;
-    const bool known = _NSGetExecutablePath(path, &size) == 0;
+    return base::Path(_NSGetExecutablePath(path.data(), &size) == 0 ? path.data() : "");
 #else
-    const bool known = readlink("/proc/self/exe", path, sizeof path - 1) > 0;
+    const ssize_t length =
+        readlink(hasMainThreadEnded() ? "/proc/thread-self/exe" : "/proc/self/exe", path.data(), size);
+    return base::Path({path.data(), length > 0 ? static_cast<size_t>(length) : 0});
 #endif
-    return base::Path(known ? path : "");
 }
 
 void appendArguments(base::Bytes& out, size_t limit) {
@@ -109,7 +139,8 @@ void appendArguments(base::Bytes& out, size_t limit) {
     for (char** argument = *_NSGetArgv(); *argument; ++argument)
         all.append(*argument, std::strlen(*argument) + 1);
 #else
-    const int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    const int file =
+        open(hasMainThreadEnded() ? "/proc/thread-self/cmdline" : "/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return;
     char chunk[1024];
@@ -157,10 +188,12 @@ void detachMapping(char* memory, size_t size) {
 
 void warn(std::string_view message) {
     const int error = errno;
-    base::Text<4096> line("statescope: ");
+    // Not on the stack, which may be small.
+    base::Path line("statescope: ");
     for (const char& byte : base::clipped(message, 4000))
         line.add(static_cast<unsigned char>(byte) < 0x20 || byte == 0x7F ? "?" : std::string_view(&byte, 1));
-    line.add("\n");
+    const std::string_view text =
+        line.add("\n").empty() ? "statescope: There is not enough memory.\n" : line.view();
 
     sigset_t pipeSignal;
     sigset_t before;
@@ -170,7 +203,7 @@ void warn(std::string_view message) {
     pthread_sigmask(SIG_BLOCK, &pipeSignal, &before);
     pollfd ready{STDERR_FILENO, POLLOUT, 0};
     if (poll(&ready, 1, 0) > 0 && ready.revents == POLLOUT &&
-        write(STDERR_FILENO, line.c_str(), line.size()) < 0 && errno == EPIPE && sigpending(&pending) == 0 &&
+        write(STDERR_FILENO, text.data(), text.size()) < 0 && errno == EPIPE && sigpending(&pending) == 0 &&
         sigismember(&pending, SIGPIPE)) {
         int taken = 0;
         sigwait(&pipeSignal, &taken);

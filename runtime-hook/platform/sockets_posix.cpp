@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fcntl.h>
+#include <initializer_list>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -58,11 +59,14 @@ bool callWithPath(AddressCall call, Handle socket, std::string_view path) {
     const std::string_view name = base::bytesFrom(path, slash);
 
     base::Text<512> alias;
-    if (access("/proc/self/fd", X_OK) == 0) {
+    // The second is there for old kernels; it is empty once the main thread has ended.
+    for (const char* descriptors : {"/proc/thread-self/fd", "/proc/self/fd"}) {
+        if (access(descriptors, X_OK) != 0)
+            continue;
         const int opened = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         const bool done =
             opened >= 0 &&
-            callWithShortPath(call, socket, alias.print("/proc/self/fd/%d", opened).add(name).view());
+            callWithShortPath(call, socket, alias.print("%s/%d", descriptors, opened).add(name).view());
         closeHandle(opened);
         return done;
     }

@@ -1,8 +1,10 @@
 // The TCP listener on Windows. Winsock is loaded only when it is asked for, so a game need not link it.
+// It must not be called under the loader's lock, so only the hook's own thread does.
 #include "platform/sockets.h"
 
 #include "base/heap.h"
 #include "platform/channel_windows.h"
+#include "platform/process.h"
 
 #ifdef _WIN32
 
@@ -60,8 +62,14 @@ bool hasTcpClient(Channel& channel) {
     return listener.arrived != INVALID_SOCKET;
 }
 
+/// The last thread of a process holds the loader's lock, and leaves the closing to the system.
+void closeSocket(SOCKET socket) {
+    if (socket != INVALID_SOCKET && !otherThreadsAreGone())
+        g_winsock.close(socket);
+}
+
 void closeTcpSocket(HANDLE socket) {
-    g_winsock.close(reinterpret_cast<SOCKET>(socket));
+    closeSocket(reinterpret_cast<SOCKET>(socket));
 }
 
 Handle acceptTcpClient(Channel& channel) {
@@ -80,10 +88,8 @@ Handle acceptTcpClient(Channel& channel) {
 
 void closeTcpListener(Channel& channel) {
     auto& listener = static_cast<TcpListener&>(channel);
-    if (listener.arrived != INVALID_SOCKET)
-        g_winsock.close(listener.arrived);
-    if (listener.socket != INVALID_SOCKET)
-        g_winsock.close(listener.socket);
+    closeSocket(listener.arrived);
+    closeSocket(listener.socket);
     base::destroy(&listener);
 }
 

@@ -50,7 +50,7 @@ double numberVariable(const char* name, double fallback, const char* meaning) {
         return fallback;
     if (text.find_first_not_of("0123456789.") != std::string_view::npos ||
         text.find('.') != text.rfind('.')) {
-        platform::warn(base::Message()
+        platform::warn(base::Text<256>()
                            .print("%s is \"%.40s\" but must be a number of %s, so it is ignored.", name,
                                   text.data(), meaning)
                            .view());
@@ -73,8 +73,9 @@ journal::Layout planJournal() {
                            : asked > kMostMemoryMib ? kMostMemoryMib
                                                     : asked;
     if (allowed != asked)
-        platform::warn(
-            base::Message().print("STATESCOPE_MEMORY must be 2 to 1024 (MiB); using %.0f.", allowed).view());
+        platform::warn(base::Text<128>()
+                           .print("STATESCOPE_MEMORY must be 2 to 1024 (MiB); using %.0f.", allowed)
+                           .view());
     journal::Layout layout = JournalWriter::plan(static_cast<uint64_t>(allowed));
     layout.launch = std::strtoull(variable("STATESCOPE_LAUNCH").data(), nullptr, 10);
     return layout;
@@ -99,38 +100,29 @@ void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
                                  {base::view(text)});
 }
 
-void listenOnPort(Listeners& listeners) {
+Port wantedPort() {
     const std::string_view asked = variable("STATESCOPE_LISTEN");
+    const std::string_view token = variable("STATESCOPE_TOKEN");
     if (asked.empty())
-        return;
+        return {};
     const unsigned long number = std::strtoul(asked.data(), nullptr, 10);
     if (asked.find_first_not_of("0123456789") != std::string_view::npos || number > UINT16_MAX)
-        return platform::warn(
-            "STATESCOPE_LISTEN must be a port from 0 to 65535, so the hook listens on none.");
-    if (listeners.token.add(variable("STATESCOPE_TOKEN")).empty() || listeners.token.overflowed())
-        return platform::warn("STATESCOPE_LISTEN needs a secret of 1 to 1024 bytes in STATESCOPE_TOKEN, so "
-                              "the hook listens on no port.");
-    auto port = static_cast<uint16_t>(number);
-    listeners.loopback = platform::listenLoopback(port);
-    if (listeners.loopback == platform::kNoHandle)
-        platform::warn(
-            base::Message()
-                .print("Cannot listen on 127.0.0.1:%lu: %s. Set STATESCOPE_LISTEN to another port.", number,
-                       platform::lastError())
-                .view());
-    else if (number == 0)
-        platform::warn(base::Message().print("Listening on 127.0.0.1:%u", unsigned{port}).view());
+        platform::warn("STATESCOPE_LISTEN must be a port from 0 to 65535, so the hook listens on none.");
+    else if (token.empty() || token.size() > kMaxTokenSize)
+        platform::warn("STATESCOPE_LISTEN needs a secret of 1 to 1024 bytes in STATESCOPE_TOKEN, so "
+                       "the hook listens on no port.");
+    else
+        return {static_cast<uint16_t>(number), token};
+    return {};
 }
 
 /// Opens the sockets, and then gives the journal its name. Returns whether clients can attach.
 bool publishJournal(Process& process) {
     JournalFile& file = process.file;
-    Listeners listeners;
-    listenOnPort(listeners);
-    listeners.local = platform::listenLocal(file.socketPath().c_str());
-    const bool listening =
-        listeners.local != platform::kNoHandle || listeners.loopback != platform::kNoHandle;
-    const bool serving = listening && startStreamer(process.hook, file.handle().get(), listeners);
+    const Port port = wantedPort();
+    const platform::Handle listener = platform::listenLocal(file.socketPath().c_str());
+    const bool serving = (listener != platform::kNoHandle || !port.token.empty()) &&
+                         startStreamer(process.hook, file.handle(), listener, port);
     if (!serving) {
         file.warn("serve a socket", platform::lastError());
         platform::removeFile(file.socketPath().c_str());
@@ -153,6 +145,7 @@ void onProcessExit() {
     if (const Locked locked(hook.lock); locked) {
         consistent = true;
         reportUnusedStart(hook);
+        giveUpStart(hook);
         // For the hit counts. It is too late to stop the game.
         confirmAllEmptied(hook);
         hook.recorder.stamp();
@@ -198,12 +191,43 @@ void readForcedStart(ForcedStart& start) {
     start.pending = start.awaitsTick = !start.request.empty();
 }
 
+/// Whatever a launched game starts inherits STATESCOPE_WAIT, perhaps long after the launcher has gone.
+bool hasLauncherGone(uint64_t launch) {
+    if (!base::endsWith(variable("STATESCOPE_LAUNCH"), journal::kLaunchHasFile))
+        return false;
+    const base::Path path = journal::launchPath(journal::gameFolder().view(), launch);
+    const platform::Handle file = platform::openToRead(path.c_str());
+    // Another user's cannot be opened.
+    const bool gone =
+        file == platform::kNoHandle ? platform::fileAge(path.c_str()) < 0 : !platform::isLocked(file);
+    platform::closeHandle(file);
+    return gone;
+}
+
+/// Without the lock.
+void waitForInspector(Hook& hook, double seconds) {
+    constexpr double kLookEverySeconds = 0.02;
+    const int64_t startNs = platform::monotonicNs();
+    for (double left = seconds; left > 0 && !hasLauncherGone(hook.recorder.journal.layout().launch);) {
+        const Locked locked(hook.lock);
+        if (waitForGo(hook, left < kLookEverySeconds ? left : kLookEverySeconds))
+            return;
+        left = seconds - static_cast<double>(platform::monotonicNs() - startNs) / 1e9;
+        if (left <= 0)
+            platform::warn(
+                "No inspector said go within STATESCOPE_WAIT seconds, so the game starts without one.");
+    }
+    const Locked locked(hook.lock);
+    endWaiting(hook);
+}
+
 Hook* startProcess() {
     const std::string_view off = variable("STATESCOPE_OFF");
     if (!off.empty() && off != "0")
         return nullptr;
     Process& process = *new (g_processStorage) Process();
     Hook& hook = process.hook;
+    hook.lock.showToRaceDetector();
     process.pid = platform::processId();
     const int64_t startedUnixNs = platform::unixNs();
     const journal::Layout layout = planJournal();
@@ -231,10 +255,7 @@ Hook* startProcess() {
     const bool serving = inFile && publishJournal(process);
     platform::onFork(holdStreamerForFork, releaseStreamerAfterFork, detachChild);
     platform::onExit(onProcessExit);
-    const Locked locked(hook.lock);
-    if (!waitForGo(hook, serving ? waitSeconds : 0) && serving)
-        platform::warn(
-            "No inspector said go within STATESCOPE_WAIT seconds, so the game starts without one.");
+    waitForInspector(hook, serving ? waitSeconds : 0);
     return &hook;
 }
 

@@ -16,11 +16,21 @@ public:
 
     bool tryLock() {
         platform::ThreadId holder = 0;
-        return m_holder.compare_exchange_strong(holder, platform::threadId(), std::memory_order_acquire,
-                                                std::memory_order_relaxed);
+        const bool taken = m_holder.compare_exchange_strong(
+            holder, platform::threadId(), std::memory_order_acquire, std::memory_order_relaxed);
+        if (STATESCOPE_RARELY(m_watched) && taken)
+            platform::tellLocked(this);
+        return taken;
     }
 
-    void unlock() { m_holder.store(0, std::memory_order_release); }
+    void unlock() {
+        if (STATESCOPE_RARELY(m_watched))
+            platform::tellUnlocking(this);
+        m_holder.store(0, std::memory_order_release);
+    }
+
+    /// Before another thread knows of the lock.
+    void showToRaceDetector() { m_watched = platform::hasRaceDetector(); }
 
 private:
     /// Some microseconds: the streamer holds the lock that long when its caches are cold, and waiting for it
@@ -31,10 +41,7 @@ private:
         if (m_holder.load(std::memory_order_relaxed) == self)
             return false;
         for (unsigned tries = 0;; ++tries) {
-            platform::ThreadId holder = 0;
-            if (m_holder.load(std::memory_order_relaxed) == 0 &&
-                m_holder.compare_exchange_weak(holder, self, std::memory_order_acquire,
-                                               std::memory_order_relaxed))
+            if (m_holder.load(std::memory_order_relaxed) == 0 && tryLock())
                 return true;
             if (tries > kSpins + 20 && platform::otherThreadsAreGone())
                 return false;
@@ -47,6 +54,7 @@ private:
     }
 
     std::atomic<platform::ThreadId> m_holder{0};
+    bool m_watched = false;
 };
 
 /// Test it: if the lock could not be taken, the call is dropped.

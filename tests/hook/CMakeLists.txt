@@ -8,6 +8,15 @@ statescope_add_test(test_failure SOURCES test_failure.cpp LIBRARIES statescope_t
 statescope_add_test(test_agreement SOURCES test_agreement.cpp LIBRARIES statescope_test_clients statescope_debugger
     NEEDS hook-puppet)
 
+find_package(Threads REQUIRED)
+add_executable(habits-game outside/habits.c)
+target_link_libraries(habits-game PRIVATE StateScope::hook Threads::Threads)
+foreach(name habits folder)
+    statescope_add_test(test_hook_${name} SOURCES test_hook_${name}.cpp LIBRARIES statescope_test_clients
+        NEEDS habits-game hook-puppet statescope_cli)
+endforeach()
+
+statescope_add_test(test_hook_linking FULL SOURCES test_hook_linking.cpp LIBRARIES statescope_test_clients)
 statescope_add_test(test_hook_ways_in FULL SOURCES test_hook_ways_in.cpp LIBRARIES statescope_test_clients)
 statescope_add_test(test_hook_tools FULL SOURCES test_hook_tools.cpp LIBRARIES statescope_test_clients
     NEEDS test_hook_records test_hook_control test_hook_faults)

@@ -13,6 +13,7 @@ namespace inspector {
 namespace {
 
 namespace journal = statescope::journal;
+namespace platform = statescope::platform;
 
 /// A crash or a pause changes nothing that the system tells us about.
 constexpr int kRefreshMs = 750;
@@ -83,6 +84,19 @@ std::vector<FoundGame> findGames() {
         std::erase_if(games, [](const FoundGame& game) { return !QFile::exists(game.journal); });
     }
     return games;
+}
+
+LaunchFile::LaunchFile(uint64_t launchId)
+    : m_launchId(launchId), m_path(journal::launchPath(journal::gameFolder().view(), launchId).view()),
+      m_file(platform::createLocked(m_path.c_str(), 0)) {}
+
+LaunchFile::~LaunchFile() {
+    platform::removeFile(m_path.c_str());
+    platform::closeHandle(m_file);
+}
+
+std::string LaunchFile::variable() const {
+    return std::to_string(m_launchId).append(m_file == platform::kNoHandle ? "" : journal::kLaunchHasFile);
 }
 
 GameWatcher::GameWatcher() : m_games(findGames()) {

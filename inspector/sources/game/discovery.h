@@ -3,6 +3,7 @@
 
 #include <QFileSystemWatcher>
 
+#include <string>
 #include <vector>
 
 namespace inspector {
@@ -33,6 +34,23 @@ QString gamesFolder();
 QString gamesFolderProblem();
 /// Those alive, then those that crashed; of each, the newest first. It does not disturb them.
 std::vector<FoundGame> findGames();
+
+/// The games of a launch wait for an inspector only while this lives, so that one which starts later, or
+/// cannot see the folder, does not wait for nobody.
+class LaunchFile {
+public:
+    explicit LaunchFile(uint64_t launchId);
+    Q_DISABLE_COPY_MOVE(LaunchFile)
+    ~LaunchFile();
+
+    /// The value for STATESCOPE_LAUNCH.
+    std::string variable() const;
+
+private:
+    uint64_t m_launchId;
+    std::string m_path;
+    intptr_t m_file;
+};
 
 /// Keeps findGames() up to date: at once when a game starts or exits, else within about a second.
 class GameWatcher : public QObject {

@@ -137,7 +137,7 @@ public:
 
 private:
     static constexpr int kOverdueMs = 5000;
-    static constexpr int kOthersPollMs = 500;
+    static constexpr int kOthersPollMs = 100;
     /// How long a script's background processes get to use the hook, after the script has ended.
     static constexpr int kSurvivorsMs = 10'000;
 
@@ -149,9 +149,10 @@ private:
             return fail("the game could not keep its journal in " + quotedPath(gamesFolder()) +
                         ", which cannot be made or written to; set STATESCOPE_DIR to another folder");
         }
-        // The wait ends as soon as we attach; its length matters only if this process dies first.
+        // The wait ends as soon as we attach, or stop looking.
         std::vector<std::string> variables{"STATESCOPE_WAIT=30", "STATESCOPE_OFF=0",
-                                           "STATESCOPE_LAUNCH=" + std::to_string(m_launchId)};
+                                           "STATESCOPE_LAUNCH=" +
+                                               m_launchFile.emplace(m_launchId).variable()};
         if (!m_launch.start.empty())
             variables.push_back("STATESCOPE_START=" + m_launch.start);
         // A relative one would mean another folder to a game that starts elsewhere.
@@ -171,7 +172,7 @@ private:
 
     void search() {
         if (isOver())
-            return;
+            return m_launchFile.reset();
         const bool nothingLeftToWaitFor =
             state().programExit && (!m_process->hasSurvivors() || m_sinceExit.hasExpired(kSurvivorsMs));
         const std::vector<FoundGame> games = findGames();
@@ -203,7 +204,7 @@ private:
     /// A script may start more games, such as a server and a client, and each of them waits to be told to go.
     void watchForOthers() {
         if (isOver())
-            return;
+            return m_launchFile.reset();
         for (const FoundGame& game : findGames()) {
             if (game.launchId == m_launchId && game.alive() && game.journal != state().path &&
                 m_others.insert(game.journal).second)
@@ -261,6 +262,7 @@ private:
 
     Launch m_launch;
     uint64_t m_launchId = (QRandomGenerator::system()->generate64() >> 1) | 1;
+    std::optional<LaunchFile> m_launchFile;
     GameProcess* m_process = new GameProcess;
     QElapsedTimer m_waited;
     QElapsedTimer m_sinceExit;

@@ -33,6 +33,8 @@ struct Job {
     Client* client = nullptr;
     uint32_t command = 0;
     bool isStart = false;
+    /// The user has been told that it is still waiting.
+    bool overdue = false;
     Stage stage = Stage::Queued;
     int64_t queuedNs = 0;
     int64_t calledInFrame = -1;

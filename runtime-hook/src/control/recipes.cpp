@@ -13,6 +13,10 @@ using format::ForceOutcome;
 using Stage = Job::Stage;
 
 constexpr int64_t kJobTimeoutNs = 30'000'000'000;
+constexpr int64_t kStartOverdueNs = 2'000'000'000;
+constexpr std::string_view kStartNeedsThread =
+    "STATESCOPE_START: The recipe has not run, because statescope_tick() is not called on the thread that "
+    "opened its machine. Call statescope_start() or statescope_poll() where the machine is used.";
 
 void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool offered) {
     uint32_t* offers = hook.recipes.offers.add({machine.name, name, 0});
@@ -62,8 +66,18 @@ void endJob(Hook& hook, Job& job, bool ok, std::string_view message = {}) {
         base::destroy(&job);
 }
 
+bool isWaitingStart(const Job& job) {
+    return job.isStart && job.stage == Stage::Queued && job.caller == 0;
+}
+
 /// If the recipe is running, the thread that called it ends the job when it returns.
 void cancelJob(Hook& hook, Job& job, std::string_view message) {
+    if (isWaitingStart(job)) {
+        recordOutcome(hook, job.instance, job.request.view(), ForceOutcome::Unknown,
+                      base::bytesFrom(kStartNeedsThread, kStartNeedsThread.find(' ') + 1));
+        if (!job.overdue)
+            platform::warn(kStartNeedsThread);
+    }
     answerJob(hook, job, job.stage == Stage::Settling, job.stage == Stage::Settling ? "" : message);
     job.choice.machine = nullptr;
     if (job.caller == 0)
@@ -179,6 +193,15 @@ bool isRunByThisTick(const Job& job) {
     return job.caller == 0 && !machine.polled && machine.openedOn == platform::threadId();
 }
 
+/// It keeps waiting, since the machine's thread may only be busy loading.
+void noteOverdueStart(Hook& hook) {
+    Job* job = findJob(hook, isWaitingStart);
+    if (!job || job->overdue || platform::monotonicNs() - job->queuedNs < kStartOverdueNs)
+        return;
+    job->overdue = true;
+    hook.recorder.note(kStartNeedsThread);
+}
+
 } // namespace
 
 void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe) {
@@ -226,10 +249,8 @@ void requestRecipe(Hook& hook, Client& client, const format::Force& command, std
 
 bool runForcedStart(Hook& hook, Machine& machine) {
     queueStart(hook, machine.instance);
-    Job* job = findJob(hook, [&](const Job& other) {
-        return other.isStart && other.choice.machine == &machine && other.stage == Stage::Queued &&
-               other.caller == 0;
-    });
+    Job* job = findJob(
+        hook, [&](const Job& other) { return isWaitingStart(other) && other.choice.machine == &machine; });
     if (!job) {
         const bool started = machine.startedByTick;
         machine.startedByTick = false;
@@ -255,6 +276,11 @@ void reportUnusedStart(Hook& hook) {
             : explainUnknownRecipe(hook, request, 0);
     recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
     platform::warn(base::Message("STATESCOPE_START: ").add(message.view()).view());
+}
+
+void giveUpStart(Hook& hook) {
+    if (Job* job = findJob(hook, isWaitingStart))
+        cancelJob(hook, *job, {});
 }
 
 void finishSettledJobs(Hook& hook) {
@@ -300,6 +326,7 @@ void runJobsAtTick(Hook& hook) {
             job->resumedGame = true;
         }
     }
+    noteOverdueStart(hook);
 }
 
 void pollMachine(Hook& hook, Machine& machine) {

@@ -36,6 +36,8 @@ void requestRecipe(Hook& hook, Client& client, const format::Force& command, std
 bool runForcedStart(Hook& hook, Machine& machine);
 /// For a game that ends without having ticked.
 void reportUnusedStart(Hook& hook);
+/// For a game that ends while the forced start still waits for its machine's thread.
+void giveUpStart(Hook& hook);
 
 /// At a tick: ends the jobs whose recipes were done in an earlier frame, or never returned.
 void finishSettledJobs(Hook& hook);

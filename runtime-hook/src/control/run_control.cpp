@@ -131,10 +131,8 @@ void interrupt(Hook& hook, Interruption interruption) {
 bool waitForGo(Hook& hook, double seconds) {
     const int64_t startNs = platform::monotonicNs();
     while (hook.control.state == RunState::Waiting) {
-        if (static_cast<double>(platform::monotonicNs() - startNs) / 1e9 >= seconds) {
-            endWaiting(hook);
+        if (static_cast<double>(platform::monotonicNs() - startNs) / 1e9 >= seconds)
             return false;
-        }
         sleepUnlocked(hook, 2000);
     }
     return true;

@@ -57,7 +57,8 @@ struct Interruption {
 bool tick(Hook& hook);
 /// Releases the lock until the game may go on.
 void interrupt(Hook& hook, Interruption interruption);
-/// Releases the lock until a client says go, or the time is up. False if it was up.
+/// Releases the lock until a client says go, or the time is up. False if it was up; the game is
+/// then still waiting.
 bool waitForGo(Hook& hook, double seconds);
 
 /// Has the next tick stop the game.

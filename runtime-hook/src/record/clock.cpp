@@ -4,8 +4,8 @@
 namespace statescope::hook {
 
 void Clock::start() {
-    m_zeroNs = m_startNs = platform::monotonicNs();
-    m_startCount = platform::cpuCounter();
+    m_zeroNs = m_measuredFromNs = platform::monotonicNs();
+    m_measuredFromCount = platform::cpuCounter();
 }
 
 STATESCOPE_EVERY_FRAME int64_t Clock::readSystemClock() {
@@ -14,20 +14,28 @@ STATESCOPE_EVERY_FRAME int64_t Clock::readSystemClock() {
     const int64_t systemNs = platform::monotonicNs();
     m_anchorCount = platform::cpuCounter();
     m_anchorNs = systemNs - m_zeroNs;
-
-    // The rate is measured over the whole session, and trusted for a small part of that. In integers, because
-    // a floating-point constant would be one more page to wait for in every frame.
-    auto elapsedNs = static_cast<uint64_t>(systemNs - m_startNs);
-    auto elapsedCounts = static_cast<int64_t>(m_anchorCount - m_startCount);
-    for (; elapsedNs >> (64 - kFractionBits) != 0; elapsedNs /= 2)
-        elapsedCounts /= 2;
-    m_trustedCounts = 0;
-    if (elapsedNs > 100'000 && elapsedCounts > static_cast<int64_t>(elapsedNs / 1000)) {
-        m_nsPerCount = (elapsedNs << kFractionBits) / static_cast<uint64_t>(elapsedCounts);
-        const uint64_t trustedNs = elapsedNs < 16'000'000 ? elapsedNs / 16 : 1'000'000;
-        m_trustedCounts = m_nsPerCount > 0 ? (trustedNs << kFractionBits) / m_nsPerCount : 0;
-    }
+    measureRate(systemNs);
+    m_trustedCounts = m_countsToTrust;
     return m_latest = m_anchorNs > m_latest ? m_anchorNs : m_latest;
+}
+
+/// The counter runs on through a suspend while the system's clock stands still. So a rate is trusted only if
+/// two measurements in a row agree on it. In integers, because a floating-point constant would be one more
+/// page to wait for in every frame.
+STATESCOPE_EVERY_FRAME void Clock::measureRate(int64_t systemNs) {
+    constexpr uint64_t kShortestNs = 500'000;
+    constexpr uint64_t kTrustedNs = 1'000'000;
+    const auto elapsedNs = static_cast<uint64_t>(systemNs - m_measuredFromNs);
+    if (elapsedNs < kShortestNs)
+        return;
+    const uint64_t counts = m_anchorCount - m_measuredFromCount;
+    const bool usable = elapsedNs >> (64 - kFractionBits) == 0 && counts > elapsedNs / 1000;
+    const uint64_t rate = usable ? (elapsedNs << kFractionBits) / counts : 0;
+    const uint64_t change = rate > m_nsPerCount ? rate - m_nsPerCount : m_nsPerCount - rate;
+    m_countsToTrust = rate != 0 && change < rate / 128 ? (kTrustedNs << kFractionBits) / rate : 0;
+    m_nsPerCount = rate;
+    m_measuredFromNs = systemNs;
+    m_measuredFromCount = m_anchorCount;
 }
 
 void Clock::freeze() {

@@ -35,6 +35,7 @@ private:
     static constexpr int kFractionBits = 24;
 
     int64_t readSystemClock();
+    void measureRate(int64_t systemNs);
 
     uint64_t m_anchorCount = 0;
     uint64_t m_trustedCounts = 0;
@@ -43,8 +44,11 @@ private:
     int64_t m_latest = 0;
     /// The system's time at which ours was 0.
     int64_t m_zeroNs = 0;
-    int64_t m_startNs = 0;
-    uint64_t m_startCount = 0;
+    /// Where the current measurement of the counter's rate began.
+    int64_t m_measuredFromNs = 0;
+    uint64_t m_measuredFromCount = 0;
+    /// What `m_trustedCounts` is while the clock is not frozen.
+    uint64_t m_countsToTrust = 0;
     int m_freezes = 0;
 };
 

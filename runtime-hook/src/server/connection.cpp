@@ -47,7 +47,7 @@ bool isSameSecret(std::string_view offered, std::string_view secret) {
 
 bool Connection::receive(Hook& hook, journal::JournalReader& reader) {
     char chunk[4096];
-    const ptrdiff_t size = platform::receiveSome(socket, chunk, sizeof chunk);
+    const ptrdiff_t size = platform::receiveSome(socket.get(), chunk, sizeof chunk);
     if (size < 0 || !m_in.append(chunk, static_cast<size_t>(size)))
         return false;
     std::string_view rest = base::view(m_in);
@@ -105,7 +105,7 @@ bool Connection::greet(journal::JournalReader& reader, const format::Record& rec
         constexpr std::string_view kRefusal =
             "The game refused the token. Use the STATESCOPE_TOKEN that it was started with.";
         char reply[format::recordSize<format::Reply>(kRefusal.size())];
-        platform::sendSome(socket,
+        platform::sendSome(socket.get(),
                            {reply, format::encode(reply, format::Reply{0, 0, kRefusal.size()}, {kRefusal})});
         return false;
     }
@@ -115,7 +115,7 @@ bool Connection::greet(journal::JournalReader& reader, const format::Record& rec
         format::JournalCursor start{};
         format::Record session;
         if (format::frontRecord(reader.read(start, 1).records, session) == format::Framing::Whole)
-            platform::sendSome(socket, session.bytes);
+            platform::sendSome(socket.get(), session.bytes);
     }
     return m_greeted;
 }
@@ -145,7 +145,7 @@ bool Connection::send(Hook& hook, journal::JournalReader& reader, int64_t nowNs)
 bool Connection::flush() {
     if (!isBlocked())
         return true;
-    const ptrdiff_t sent = platform::sendSome(socket, base::bytesFrom(base::view(m_out), m_sent));
+    const ptrdiff_t sent = platform::sendSome(socket.get(), base::bytesFrom(base::view(m_out), m_sent));
     m_sent += sent > 0 ? static_cast<size_t>(sent) : 0;
     if (!isBlocked()) {
         m_out.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/journal_reader.h"
+#include "platform/own_handle.h"
 #include "src/hook.h"
 
 namespace statescope::hook {
@@ -9,7 +10,7 @@ namespace statescope::hook {
 /// It holds one batch at a time, so a client that does not read costs nothing more than that.
 class Connection {
 public:
-    platform::Handle socket = platform::kNoHandle;
+    platform::OwnHandle socket;
     /// What its Hello must carry; empty for a client that the system vouches for.
     std::string_view token;
     Client client;

@@ -15,6 +15,8 @@ constexpr int kIdlePollMs = 8;
 constexpr int kFastPollMs = 1;
 constexpr int64_t kFastPollPeriodNs = 50'000'000;
 constexpr int64_t kSamplePeriodNs = 250'000'000;
+/// How long it may take to notice that the game's threads have ended, or that it has closed our sockets.
+constexpr int kWatchPollMs = 200;
 constexpr int64_t kShutdownNs = 400'000'000;
 
 /// The waking socket and the two listeners.
@@ -24,8 +26,12 @@ static_assert(kMaxClients + kOwnSockets <= platform::kMaxSocketWaits);
 struct Streamer {
     Hook* hook = nullptr;
     journal::JournalReader reader;
-    Listeners listeners;
-    platform::Handle wake[2] = {platform::kNoHandle, platform::kNoHandle};
+    platform::OwnHandle journalFile;
+    platform::OwnHandle local;
+    platform::OwnHandle loopback;
+    platform::OwnHandle wake[2];
+    uint16_t port = 0;
+    base::Text<kMaxTokenSize + 1> token;
     std::atomic<bool> stopping{false};
 
     /// Held to change `connections`.
@@ -36,8 +42,11 @@ struct Streamer {
 
     int64_t fastPollUntilNs = 0;
     int64_t sampleDueNs = 0;
+    int64_t watchDueNs = 0;
 
+    void openPort();
     void run();
+    bool hasLostHandle() const;
     bool serve(int timeoutMs);
     int pollTimeoutMs(int64_t nowNs) const;
     void makeRoom();
@@ -47,25 +56,54 @@ struct Streamer {
 };
 
 Streamer* g_streamer = nullptr;
+/// A forked child must not free what another thread may have been changing, and this is no leak.
+Streamer* volatile g_parentsStreamer = nullptr;
+
+void Streamer::openPort() {
+    if (token.empty())
+        return;
+    const unsigned asked = port;
+    loopback = platform::OwnHandle(platform::listenLoopback(port));
+    base::Text<512> message;
+    if (!loopback.isSet())
+        message.print("Cannot listen on 127.0.0.1:%u: %s. Set STATESCOPE_LISTEN to another port.", asked,
+                      platform::lastError());
+    else if (asked == 0)
+        message.print("Listening on 127.0.0.1:%u", unsigned{port});
+    if (!message.empty())
+        platform::warn(message.view());
+}
 
 void Streamer::run() {
-    while (!stopping.load(std::memory_order_acquire)) {
-        if (serve(pollTimeoutMs(platform::monotonicNs())))
-            continue;
-        // The handles may be the game's own by now, so they are neither used nor closed.
+    bool intact = true;
+    while (intact && !stopping.load(std::memory_order_acquire)) {
+        const int64_t nowNs = platform::monotonicNs();
+        if (nowNs >= watchDueNs) {
+            watchDueNs = nowNs + int64_t{kWatchPollMs} * 1'000'000;
+            // The process then exits, and stopStreamer() comes back here for the clients.
+            if (platform::isLastThread())
+                return;
+        }
+        intact = serve(pollTimeoutMs(nowNs));
+    }
+    if (!intact)
         platform::warn("The game has closed the hook's socket, so no inspector can attach any more.");
-        const Locked held(forkLock);
-        listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
-        for (size_t i = 0; i < connectionCount; ++i)
-            connections[i]->socket = platform::kNoHandle;
-        break;
-    }
     const int64_t deadlineNs = platform::monotonicNs() + kShutdownNs;
-    while (connectionCount > 0 && wake[0] != platform::kNoHandle && platform::monotonicNs() < deadlineNs &&
-           serve(kFastPollMs)) {
-    }
+    while (intact && connectionCount > 0 && platform::monotonicNs() < deadlineNs)
+        intact = serve(kFastPollMs);
     while (connectionCount > 0)
         drop(connectionCount - 1);
+    if (const Locked held(forkLock); held)
+        closeSockets();
+}
+
+bool Streamer::hasLostHandle() const {
+    bool lost = false;
+    for (const platform::OwnHandle* own : {&journalFile, &local, &loopback, &wake[0], &wake[1]})
+        lost = lost || own->isLost();
+    for (size_t i = 0; i < connectionCount; ++i)
+        lost = lost || connections[i]->socket.isLost();
+    return lost;
 }
 
 int Streamer::pollTimeoutMs(int64_t nowNs) const {
@@ -73,7 +111,7 @@ int Streamer::pollTimeoutMs(int64_t nowNs) const {
         if (connections[i]->isBehind() && !connections[i]->isBlocked())
             return 0;
     }
-    return connectionCount == 0 ? -1 : nowNs < fastPollUntilNs ? kFastPollMs : kIdlePollMs;
+    return connectionCount == 0 ? kWatchPollMs : nowNs < fastPollUntilNs ? kFastPollMs : kIdlePollMs;
 }
 
 /// False if the game has closed one of our handles.
@@ -82,13 +120,13 @@ bool Streamer::serve(int timeoutMs) {
     platform::SocketWait waits[kMaxClients + kOwnSockets];
     const size_t count = connectionCount;
     for (size_t i = 0; i < count; ++i)
-        waits[i] = {connections[i]->socket, connections[i]->isBlocked(), false};
+        waits[i] = {connections[i]->socket.get(), connections[i]->isBlocked(), false};
     size_t total = count;
-    for (const platform::Handle own : {wake[0], listeners.local, listeners.loopback}) {
+    for (const platform::Handle own : {wake[0].get(), local.get(), loopback.get()}) {
         if (own != platform::kNoHandle && !shuttingDown)
             waits[total++] = {own, false, false};
     }
-    if (!platform::waitForSockets(waits, total, timeoutMs))
+    if (!platform::waitForSockets(waits, total, timeoutMs) || hasLostHandle())
         return false;
 
     const int64_t nowNs = platform::monotonicNs();
@@ -135,14 +173,14 @@ bool Streamer::accept(platform::Handle listener) {
     bool accepted = false;
     if (connection) {
         const Locked held(forkLock);
-        connection->socket = platform::acceptClient(listener);
-        if (listener == listeners.loopback)
-            connection->token = listeners.token.view();
-        accepted = connection->socket != platform::kNoHandle && connectionCount < kMaxClients;
+        connection->socket = platform::OwnHandle(platform::acceptClient(listener));
+        if (listener == loopback.get())
+            connection->token = token.view();
+        accepted = connection->socket.isSet() && connectionCount < kMaxClients;
         if (accepted)
             connections[connectionCount++] = connection;
         else
-            platform::closeHandle(connection->socket);
+            connection->socket.close();
     }
     if (!accepted) {
         base::destroy(connection);
@@ -157,7 +195,7 @@ void Streamer::drop(size_t index) {
     if (const Locked locked(hook->lock); locked)
         removeClient(*hook, connection->client);
     if (const Locked held(forkLock); held) {
-        platform::closeHandle(connection->socket);
+        connection->socket.close();
         for (--connectionCount; index < connectionCount; ++index)
             connections[index] = connections[index + 1];
     }
@@ -166,26 +204,36 @@ void Streamer::drop(size_t index) {
 
 void Streamer::closeSockets() {
     for (size_t i = 0; i < connectionCount; ++i)
-        platform::closeHandle(connections[i]->socket);
-    for (const platform::Handle handle : {listeners.local, listeners.loopback, wake[0], wake[1]})
-        platform::closeHandle(handle);
-    connectionCount = 0;
-    listeners.local = listeners.loopback = wake[0] = wake[1] = platform::kNoHandle;
+        connections[i]->socket.close();
+    for (platform::OwnHandle* own : {&local, &loopback, &wake[0], &wake[1]})
+        own->close();
+}
+
+bool makeWakingPair(platform::OwnHandle (&wake)[2]) {
+    platform::Handle pair[2] = {platform::kNoHandle, platform::kNoHandle};
+    const bool made = platform::makeSocketPair(pair);
+    wake[0] = platform::OwnHandle(pair[0]);
+    wake[1] = platform::OwnHandle(pair[1]);
+    return made;
 }
 
 } // namespace
 
-bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& listeners) {
+bool startStreamer(Hook& hook, const platform::OwnHandle& journalFile, platform::Handle listener, Port port) {
     Streamer* streamer = g_streamer = base::create<Streamer>();
     if (!streamer) {
-        platform::closeHandle(listeners.local);
-        platform::closeHandle(listeners.loopback);
+        platform::closeHandle(listener);
         return false;
     }
+    streamer->forkLock.showToRaceDetector();
     streamer->hook = &hook;
-    streamer->listeners = listeners;
-    if (hook.clients.reserve(kMaxClients) && streamer->reader.openOwn(journalFile) &&
-        platform::makeSocketPair(streamer->wake) && platform::startThread([] { g_streamer->run(); }))
+    streamer->journalFile = journalFile;
+    streamer->local = platform::OwnHandle(listener);
+    streamer->port = port.number;
+    streamer->token.add(port.token);
+    if (hook.clients.reserve(kMaxClients) && streamer->reader.openOwn(journalFile.get()) &&
+        makeWakingPair(streamer->wake) &&
+        platform::startThread([] { g_streamer->openPort(); }, [] { g_streamer->run(); }))
         return true;
     g_streamer = nullptr;
     streamer->closeSockets();
@@ -196,12 +244,13 @@ bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& li
 void stopStreamer() {
     if (!g_streamer || g_streamer->stopping.exchange(true, std::memory_order_acq_rel))
         return;
-    bool woken = false;
-    if (const Locked held(g_streamer->forkLock); held)
-        woken =
-            g_streamer->wake[1] == platform::kNoHandle || platform::sendSome(g_streamer->wake[1], "!") > 0;
-    if (!woken)
-        return;
+    {
+        const Locked held(g_streamer->forkLock);
+        if (!held)
+            return;
+        if (const platform::OwnHandle& wake = g_streamer->wake[1]; wake.isSet() && !wake.isLost())
+            platform::sendSome(wake.get(), "!");
+    }
     platform::joinThread();
     const Locked held(g_streamer->forkLock);
     g_streamer->closeSockets();
@@ -218,8 +267,10 @@ void releaseStreamerAfterFork() {
 }
 
 void closeStreamerInChild() {
-    if (g_streamer)
-        g_streamer->closeSockets();
+    if (!g_streamer)
+        return;
+    g_streamer->closeSockets();
+    g_parentsStreamer = g_streamer;
     g_streamer = nullptr;
 }
 

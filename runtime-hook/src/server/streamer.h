@@ -2,21 +2,21 @@
 // All of this is called without the hook's lock.
 #pragma once
 
-#include "platform/files.h"
+#include "platform/own_handle.h"
 #include "src/hook.h"
 
 namespace statescope::hook {
 
-/// Either may be kNoHandle.
-struct Listeners {
-    platform::Handle local = platform::kNoHandle;
-    platform::Handle loopback = platform::kNoHandle;
-    /// What the loopback listener's clients must know.
-    base::Text<kMaxTokenSize + 1> token;
+/// A TCP port of 127.0.0.1 to listen on as well.
+struct Port {
+    /// 0 for any.
+    uint16_t number = 0;
+    /// What its clients must know. Without it there is no port.
+    std::string_view token;
 };
 
-/// Takes over the listeners, even if it fails.
-bool startStreamer(Hook& hook, platform::Handle journalFile, const Listeners& listeners);
+/// Takes over the local listener, which may be kNoHandle, even if it fails.
+bool startStreamer(Hook& hook, const platform::OwnHandle& journalFile, platform::Handle listener, Port port);
 /// Gives the clients a moment to take the rest of the history, and ends the thread.
 void stopStreamer();
 
