@@ -115,6 +115,10 @@ void MachineList::add(Machine& machine) {
     addToBucket(machine);
 }
 
+void MachineList::prefetchForRemoving(const Machine* machine) const {
+    base::prefetch(&m_buckets[bucketOf(machine)]);
+}
+
 void MachineList::remove(Machine& machine) {
     (machine.older ? machine.older->newer : m_oldest) = machine.newer;
     (machine.newer ? machine.newer->older : m_newest) = machine.older;
@@ -163,6 +167,10 @@ Machine* openMachine(Hook& hook, const char* name) {
 }
 
 void closeMachine(Hook& hook, Machine& machine) {
+    // When thousands are closed, mostly in order, the time would go into one cache miss after another.
+    base::prefetch<sizeof(Machine)>(&machine);
+    base::prefetch<sizeof(Machine)>(machine.newer);
+    hook.machines.prefetchForRemoving(machine.newer);
     if (hook.breakpoints.anyDeferred)
         confirmEmptied(hook, machine);
     const format::Stamp at = hook.recorder.stamp();

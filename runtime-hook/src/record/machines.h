@@ -25,6 +25,7 @@ public:
     /// Makes room for add(). False if there is no memory.
     bool reserveOne();
     void add(Machine& machine);
+    void prefetchForRemoving(const Machine* machine) const;
     void remove(Machine& machine);
     /// Null if no open instance has that number.
     Machine* find(uint32_t instance) const;
