@@ -5,7 +5,6 @@
 #include "words/labels.h"
 
 #include <QCommandLineParser>
-#include <QFileInfo>
 
 #include <algorithm>
 
@@ -136,12 +135,14 @@ std::optional<Error> Arguments::takeSources(const QStringList& words, QStringLis
     const auto isInput = [](const SourceName& source) { return source.path == "-"; };
     if (std::ranges::count_if(m_sources, isInput) > 1)
         return Error{"the standard input can be read only once"};
-    const QFileInfo output(value("output"));
-    for (const SourceName& source : m_sources) {
-        if (output.isFile() && output == QFileInfo(source.path))
-            return Error{jsonString(source.path.toStdString()) + " is a source; choose another output file"};
-    }
     return std::nullopt;
+}
+
+QStringList Arguments::inputs() const {
+    QStringList files = values("flow");
+    for (const SourceName& source : m_sources)
+        files += source.path;
+    return files;
 }
 
 Result<double> Arguments::number(const char* option, double least, double most, double fallback) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/result.h"
+#include "sources/saving/overwriting.h"
 
 #include <QHash>
 #include <QStringList>
@@ -38,8 +39,7 @@ class Arguments;
 struct Command {
     enum class Operands : uint8_t {
         None,
-        /// One or more of: a file, "-", `--pid N`, `--connect HOST:PORT`. Those options are added, and
-        /// `--output` may not name a source.
+        /// One or more of: a file, "-", `--pid N`, `--connect HOST:PORT`. Those options are added.
         Sources,
         /// One source that is a game.
         Game,
@@ -83,6 +83,11 @@ public:
     const std::vector<SourceName>& sources() const { return m_sources; }
     /// With their bytes as given; at least the program for a command that takes one.
     const std::vector<std::string>& program() const { return m_program; }
+
+    /// The files that the command reads.
+    QStringList inputs() const;
+    /// The file that an option names, to be made from inputs().
+    Output output(const char* option, FileKind kind) const { return {value(option), kind, inputs()}; }
 
     int wrongUse(const std::string& message) const { return cli::wrongUse(*m_command, message); }
 

@@ -2,7 +2,7 @@
 #include "base/spelling.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "sources/os/signals.h"
+#include "sources/os/startup.h"
 
 #include <QGuiApplication>
 
@@ -30,6 +30,7 @@ std::string overview() {
 }
 
 int runWith(const Command& command, const std::vector<std::string>& words, char* programName) {
+    exitWhenOutOfMemory(command.wrongUseStatus);
     const Result<Arguments> arguments = Arguments::parse(command, words);
     if (!arguments)
         return wrongUse(command, arguments.error());
@@ -85,6 +86,6 @@ int dispatch(std::vector<std::string> words, char* programName) {
 } // namespace inspector::cli
 
 int main(int argc, char** argv) {
-    inspector::surviveFileSizeLimit();
+    inspector::prepareProcess();
     return inspector::cli::dispatch({argv + 1, argv + argc}, argv[0]);
 }

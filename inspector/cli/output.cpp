@@ -52,16 +52,23 @@ void printMessage(const QString& message) {
     printMessage(message.toStdString());
 }
 
-bool streamOutput(const QString& path, const Produce& produce) {
+bool mayWrite(const Output& output) {
+    const QString refusal = isStandardOutput(output.path) ? QString() : whyNotReplaceable(output);
+    if (!refusal.isEmpty())
+        printMessage(refusal);
+    return refusal.isEmpty();
+}
+
+bool streamOutput(const Output& output, const Produce& produce) {
     const SaveResult result =
-        isStandardOutput(path) ? streamToStandardOutput(produce) : saveFile(path, produce);
+        isStandardOutput(output.path) ? streamToStandardOutput(produce) : saveFile(output, produce);
     if (!result.error.isEmpty())
         printMessage(result.error);
     return result.saved;
 }
 
-bool writeOutput(const QString& path, std::string_view bytes) {
-    return streamOutput(path, contentOf(bytes));
+bool writeOutput(const Output& output, std::string_view bytes) {
+    return streamOutput(output, contentOf(bytes));
 }
 
 int print(std::string_view text, int status) {

@@ -16,10 +16,12 @@ void printMessage(const QString& message);
 inline bool isStandardOutput(const QString& path) {
     return path.isEmpty() || path == "-";
 }
-/// Writes a result to `path`, or to stdout. An existing file is replaced only by a
+/// For a refusal before any work is done. If it returns false, it has told why.
+[[nodiscard]] bool mayWrite(const Output& output);
+/// Writes a result to a file, or to stdout. An existing file is replaced only by a
 /// whole new one. On failure it tells why, and returns false.
-[[nodiscard]] bool writeOutput(const QString& path, std::string_view bytes);
-[[nodiscard]] bool streamOutput(const QString& path, const Produce& produce);
+[[nodiscard]] bool writeOutput(const Output& output, std::string_view bytes);
+[[nodiscard]] bool streamOutput(const Output& output, const Produce& produce);
 /// Writes to stdout, and returns the exit status: `status`, or kFailed if the text could not be written.
 [[nodiscard]] int print(std::string_view text, int status = 0);
 

@@ -3,6 +3,7 @@
 #include "analysis/nesting.h"
 #include "cli/output.h"
 #include "history/queries.h"
+#include "sources/os/signals.h"
 #include "words/choices.h"
 
 #include <QCoreApplication>
@@ -49,6 +50,14 @@ void tellDoubtfulShapes(const Loaded& loaded, const ShapeChoices& chosen) {
     }
 }
 
+/// Ctrl-C is how `game | statescope show -` usually ends, so it ends the reading rather than the command.
+void readPipe(Source& source) {
+    // The game got the signal too, and may have some last lines to write.
+    constexpr int kLastLinesMs = 1000;
+    const InterruptScope interrupt([&source] { QTimer::singleShot(kLastLinesMs, &source, &Source::stop); });
+    waitUntil([&source] { return source.isOver(); });
+}
+
 } // namespace
 
 bool waitUntil(const std::function<bool()>& condition, QDeadlineTimer deadline) {
@@ -84,10 +93,9 @@ std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) 
         const std::unique_ptr<Source> source = given.pid != 0 || !given.address.isEmpty()
                                                    ? openGame(arguments, given, options)
                                                    : Source::open(given.path, options);
-        waitUntil([&] {
-            return source->isOver() ||
-                   (source->type() != Source::Type::Pipe && source->stage() == Source::Stage::Following);
-        });
+        waitUntil([&source] { return source->stage() != Source::Stage::Loading; });
+        if (source->type() == Source::Type::Pipe)
+            readPipe(*source);
         if (source->stage() == Source::Stage::Failed) {
             printMessage(source->error());
             return std::nullopt;

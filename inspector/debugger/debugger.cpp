@@ -215,12 +215,14 @@ void Debugger::detach() {
     m_source->stop();
 }
 
-void Debugger::endGame() {
+std::optional<Error> Debugger::endGame() {
     if (!isLive() || !isLocalGame())
-        return;
+        return std::nullopt;
+    if (std::optional<Error> refusal = m_game->endGame())
+        return refusal;
     m_askedToEnd = true;
-    m_game->endGame();
     emit statusChanged();
+    return std::nullopt;
 }
 
 Result<Launch> Debugger::relaunch() const {
@@ -235,8 +237,7 @@ Result<Launch> Debugger::relaunch() const {
 std::optional<Error> Debugger::endForRestart(const Launch& next) {
     if (const Result<std::string> program = findProgram(next); !program)
         return Error{"cannot restart: " + program.error()};
-    endGame();
-    return std::nullopt;
+    return endGame();
 }
 
 } // namespace inspector

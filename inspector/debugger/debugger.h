@@ -85,8 +85,8 @@ public:
     /// Lets the game run on, and keeps its history.
     void detach();
     bool wasDetached() const { return m_detached; }
-    /// Asks a local game to quit.
-    void endGame();
+    /// Asks a local game to quit, or says why it cannot.
+    std::optional<Error> endGame();
     bool wasAskedToEnd() const { return m_askedToEnd; }
 
     const std::optional<Launch>& ownLaunch() const { return m_launch; }

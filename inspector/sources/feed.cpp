@@ -70,8 +70,8 @@ void Feed::setShapes(const ShapeChoices& shapes) {
 void Feed::start() {
     if (isOver())
         return;
-    if (!m_options.recordTo.isEmpty()) {
-        m_recorder = std::make_unique<Recorder>(m_options.recordTo);
+    if (!m_options.recordTo.path.isEmpty()) {
+        m_recorder = std::make_unique<Recorder>(m_options.recordTo, m_options.recordsToNewName);
         if (!m_recorder->error().isEmpty())
             return fail(m_recorder->error());
     }
@@ -94,6 +94,8 @@ bool Feed::commit(std::string_view records) {
     if (m_spool)
         m_spool->append(m_recording);
     if (m_recorder) {
+        if (const GameInfo& game = history().game; !m_recorder->hasBegun() && m_recorder->error().isEmpty())
+            m_recorder->output().addGame(game.folder, game.program, game.arguments);
         m_recorder->append(m_recording);
         state().recordingError = m_recorder->error();
     }
@@ -161,6 +163,7 @@ void Feed::end(Source::Stage stage, const QString& error) {
     aboutToEnd();
     if (m_recorder) {
         m_recorder->seal();
+        state().recordingPath = m_recorder->path();
         state().recordingError = m_recorder->error();
     }
     publishNow();

@@ -25,6 +25,8 @@ public:
           m_decoder(path == "-" ? std::string() : QFileInfo(path).completeBaseName().toStdString()) {}
 
     void stop() override {
+        if (state().type == Source::Type::Pipe && history().machines().empty())
+            return cannotRead("reading was stopped before any history came");
         if (!isOver() && !history().machines().empty()) {
             addNote("Reading was stopped before the end.");
             addEnd(format::EndKind::Unknown);
@@ -49,7 +51,8 @@ private:
     }
 
     void failWith(int error) {
-        cannotRead(error == ENOENT ? "there is no such file; check the path"
+        cannotRead(error == ENOENT  ? "there is no such file; check the path"
+                   : error == EBADF ? "it is closed"
                    : error == EISDIR
                        ? "it is a folder; name a recording, a crash journal or a JSON Lines file"
                        : qt_error_string(error));

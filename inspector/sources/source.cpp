@@ -19,6 +19,13 @@ Source::Source(std::unique_ptr<Feed> feed, const SourceOptions& options)
     connect(&m_thread, &QThread::finished, m_feed, &QObject::deleteLater);
     m_thread.setObjectName("source");
     m_thread.start();
+    if (!m_thread.isRunning()) {
+        SourceState failed = m_state;
+        failed.stage = Stage::Failed;
+        failed.error = "cannot start a thread: out of memory, or over the limit on processes";
+        queueUpdate({.state = failed});
+        return;
+    }
     // By way of this thread's event loop, so that the commands given until then reach the feed first.
     QMetaObject::invokeMethod(
         this, [this] { QMetaObject::invokeMethod(m_feed, &Feed::start); }, Qt::QueuedConnection);

@@ -18,6 +18,7 @@ class QFuture;
 namespace inspector {
 
 class Feed;
+class ProcessHandle;
 class Spool;
 struct FeedUpdate;
 
@@ -63,12 +64,17 @@ struct SourceState {
     SourceStage stage = SourceStage::Loading;
     QString error;
     QString recordingError;
+    QString recordingPath;
     bool damaged = false;
     double progress = -1;
 
+    /// As the game knows itself. In a PID namespace or under Wine, that is another process's ID here.
     uint32_t pid = 0;
+    /// Null until its socket has been reached.
+    std::shared_ptr<const ProcessHandle> process;
     /// Of the program that was launched, which may be a script.
     uint32_t launchedPid = 0;
+    std::shared_ptr<const ProcessHandle> launchedProcess;
     GameStatus status;
     std::optional<ProgramExit> programExit;
 
@@ -80,7 +86,9 @@ struct SourceOptions {
     bool savable = true;
     /// Also write them to this recording as they come, so that it is usable even if this process is killed.
     /// A file that is already there survives unless the new one is written in full. See recordingError().
-    QString recordTo;
+    Output recordTo;
+    /// Replace nothing, but number that name if it is taken. See recordingPath().
+    bool recordsToNewName = false;
     /// Tell a game that waits for a client to go, as soon as it answers. Otherwise see GameSource::go().
     bool saysGo = true;
     ShapeChoices shapes;
@@ -132,10 +140,13 @@ public:
 
     /// Starts to write everything read so far as a recording. The source may go on, or be destroyed,
     /// meanwhile. A file that is already there is replaced only once the new one is whole. Progress is in
-    /// percent.
-    QFuture<SaveResult> save(const QString& path, const CancelFlag& cancelled = {}) const;
+    /// percent. It replaces neither the source's own file nor any of `inputs`.
+    QFuture<SaveResult> save(const QString& path, const CancelFlag& cancelled = {},
+                             const QStringList& inputs = {}) const;
     /// Why SourceOptions::recordTo could not be written; empty while all is well. Final once isOver().
     QString recordingError() const { return m_state.recordingError; }
+    /// Where that recording is, once isOver().
+    QString recordingPath() const { return m_state.recordingPath; }
 
 signals:
     /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves three times a

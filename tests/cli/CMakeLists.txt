@@ -9,3 +9,5 @@ statescope_add_test(test_export_command SOURCES test_export_command.cpp LIBRARIE
     NEEDS statescope_cli demo-game)
 statescope_add_test(test_shape_commands SOURCES test_shape_commands.cpp LIBRARIES statescope_test_histories
     NEEDS statescope_cli)
+statescope_add_test(test_outputs SOURCES test_outputs.cpp NEEDS statescope_cli puppet-game)
+statescope_add_test(test_processes SOURCES test_processes.cpp NEEDS statescope_cli puppet-game)

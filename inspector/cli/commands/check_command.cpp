@@ -7,8 +7,6 @@
 #include "cli/summary.h"
 #include "words/finding_text.h"
 
-#include <QFileInfo>
-
 #include <nlohmann/json.hpp>
 
 namespace inspector::cli {
@@ -124,15 +122,6 @@ std::string asJunit(const Loaded& loaded, const Verdict& verdict, bool showsCove
     return junitXml(suites);
 }
 
-/// Whether writing `path` would destroy one of the inputs.
-bool isInput(const Arguments& arguments, const QString& path) {
-    QStringList inputs = arguments.values("flow");
-    for (const SourceName& source : arguments.sources())
-        inputs.append(source.path);
-    const auto isSame = [&](const QString& input) { return QFileInfo(input) == QFileInfo(path); };
-    return QFileInfo::exists(path) && std::ranges::any_of(inputs, isSame);
-}
-
 int check(const Arguments& arguments) {
     const Result<double> both = arguments.number("min-coverage", 0, 100, 0);
     if (!both)
@@ -141,8 +130,9 @@ int check(const Arguments& arguments) {
     const Result<double> minEdges = arguments.number("min-edge-coverage", 0, 100, *both);
     if (!minStates || !minEdges)
         return arguments.wrongUse(minStates ? minEdges.error() : minStates.error());
-    if (arguments.has("junit") && isInput(arguments, arguments.value("junit")))
-        return arguments.wrongUse("--junit names one of the inputs, which it would overwrite");
+    const Output junit = arguments.output("junit", FileKind::Other);
+    if (!mayWrite(junit))
+        return kFailed;
     const auto flow = loadFlow(arguments);
     if (!flow)
         return kFailed;
@@ -161,8 +151,8 @@ int check(const Arguments& arguments) {
                                   "--min-state-coverage does without");
 
     const bool showsCoverage = *flow || arguments.has("coverage") || *minStates > 0 || *minEdges > 0;
-    const bool reported = !arguments.has("junit") ||
-                          writeOutput(arguments.value("junit"), asJunit(*loaded, verdict, showsCoverage));
+    const bool reported =
+        !arguments.has("junit") || writeOutput(junit, asJunit(*loaded, verdict, showsCoverage));
     const int status = loaded->status(verdict.passes() ? kFine : kFound);
     const auto present = arguments.has("json") ? asJson : asText;
     return print(present(*loaded, verdict, showsCoverage), reported ? status : kFailed);

@@ -121,6 +121,9 @@ int run(const Arguments& arguments) {
     Result<ExportOptions> options = optionsOf(arguments);
     if (!format || !options)
         return arguments.wrongUse(format ? options.error() : format.error());
+    const Output output = arguments.output("output", kindOfExport((*format)->name));
+    if (!mayWrite(output))
+        return kFailed;
     const auto flow = loadFlow(arguments);
     if (!flow)
         return kFailed;
@@ -133,7 +136,7 @@ int run(const Arguments& arguments) {
     const auto produce = [&](const Write& write) {
         return exportTo(write, **format, loaded->histories, *options, observer);
     };
-    return streamOutput(arguments.value("output"), produce) ? loaded->status() : kFailed;
+    return streamOutput(output, produce) ? loaded->status() : kFailed;
 }
 
 bool paints(const Arguments& arguments) {

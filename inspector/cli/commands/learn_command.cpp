@@ -8,11 +8,14 @@ namespace inspector::cli {
 namespace {
 
 int learn(const Arguments& arguments) {
+    const Output output = arguments.output("output", FileKind::Flow);
+    if (!mayWrite(output))
+        return kFailed;
     const std::optional<Loaded> loaded = loadSources(arguments);
     if (!loaded)
         return kFailed;
     const auto flow = std::make_shared<const Flow>(learnFlow(loaded->histories));
-    if (!writeOutput(arguments.value("output"), writeFlow(*flow)))
+    if (!writeOutput(output, writeFlow(*flow)))
         return kFailed;
     for (size_t run = 0; run < loaded->histories.size(); ++run) {
         if (const size_t count = findingsOf(*loaded->histories[run], flow).size(); count > 0) {

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/sources.h"
+#include "sources/os/game_process.h"
 #include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
@@ -19,21 +20,18 @@ constexpr int kOwnFailure = 125;
 constexpr int kCannotRun = 126;
 constexpr int kNotFound = 127;
 
-QString freshRecordingName(const std::string& program) {
-    const QString stem = QFileInfo(QString::fromStdString(program)).fileName() +
-                         QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
-    QString name = stem + ".statescope";
-    for (int attempt = 2; QFileInfo::exists(name); ++attempt)
-        name = stem + '-' + QString::number(attempt) + ".statescope";
-    return name;
+QString defaultRecordingName(const std::string& program) {
+    return QFileInfo(QString::fromStdString(program)).fileName() +
+           QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss") + ".statescope";
 }
 
 SourceOptions recordingTo(const QString& path) {
-    return {.savable = false, .recordTo = path == "-" ? QStringLiteral("/dev/stdout") : path};
+    return {.savable = false,
+            .recordTo = {path == "-" ? QStringLiteral("/dev/stdout") : path, FileKind::Recording}};
 }
 
 /// Says what became of the recording, and returns whether it is whole.
-bool report(const GameSource& game, const QString& path) {
+bool report(const GameSource& game) {
     const History& history = *game.history();
     for (const std::string& note : history.notes)
         printMessage(note);
@@ -44,7 +42,7 @@ bool report(const GameSource& game, const QString& path) {
     if (game.stage() == Source::Stage::Failed || !game.recordingError().isEmpty())
         return false;
     std::string message = "recorded " + countOf(history.transitions().size(), "transition") + " to " +
-                          quotedPath(path).toStdString();
+                          quotedPath(game.recordingPath()).toStdString();
     if (history.lost > 0)
         message += "; " + formatCount(history.lost) + " more had been overwritten";
     if (history.failure)
@@ -61,17 +59,20 @@ int run(const Arguments& arguments) {
     const Launch launch{.program = words[0],
                         .arguments = {words.begin() + 1, words.end()},
                         .start = arguments.value("start").toStdString()};
-    const QString path = arguments.has("output") ? arguments.value("output") : freshRecordingName(words[0]);
+    const QString path = arguments.has("output") ? arguments.value("output") : defaultRecordingName(words[0]);
     if (path == "-")
         return arguments.wrongUse("the game keeps the standard output; give --output a file");
-    if (const QFileInfo file(path); file.isFile() && file == QFileInfo(QString::fromStdString(words[0])))
-        return arguments.wrongUse("--output names the game itself; choose another file");
+    SourceOptions options = recordingTo(path);
+    options.recordsToNewName = !arguments.has("output");
+    options.recordTo.inputs += "-";
+    options.recordTo.addGame({}, programPath(launch.program), launch.arguments);
 
-    const std::unique_ptr<GameSource> game = GameSource::launch(launch, recordingTo(path));
+    const std::unique_ptr<GameSource> game = GameSource::launch(launch, options);
     // The game decides whether a signal ends it, and the recording goes on until it does.
     onSignalForChild([&game](int number) { game->sendSignal(number); });
     QObject::connect(game.get(), &GameSource::hookOverdue, [&] {
-        printMessage(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting");
+        printMessage(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting; " +
+                     kPrivateFolderAdvice);
     });
     QObject::connect(game.get(), &Source::recordingFailed, [&game] {
         if (!game->isOver())
@@ -80,7 +81,7 @@ int run(const Arguments& arguments) {
     });
     waitUntil([&game] { return game->isOver(); });
 
-    const bool recorded = report(*game, path);
+    const bool recorded = report(*game);
     const std::optional<ProgramExit> exit = game->programExit();
     if (exit && exit->startError != 0)
         return exit->startError == ENOENT ? kNotFound : kCannotRun;
@@ -101,7 +102,7 @@ int record(const Arguments& arguments) {
     if (!game->isOver() && game->recordingError().isEmpty())
         printMessage("recording " + game->title() + " until it ends; Ctrl-C stops earlier");
     waitUntil([&game] { return game->isOver(); });
-    return report(*game, path) ? kFine : kFailed;
+    return report(*game) ? kFine : kFailed;
 }
 
 } // namespace

@@ -174,6 +174,7 @@ int debug(const Arguments& arguments) {
         return kFailed;
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
+    session.inputs = arguments.inputs() << "-";
     session.setDebugger(
         std::make_unique<Debugger>(openGame(arguments, arguments.sources()[0], kDebugSourceOptions)));
     waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });

@@ -95,6 +95,8 @@ public:
     Cursor cursor;
     BreakpointList breakpoints;
     bool interrupted = false;
+    /// The files that `save` must not replace.
+    QStringList inputs;
     Symbolizer symbolizer;
 
 private:

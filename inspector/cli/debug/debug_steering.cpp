@@ -236,7 +236,7 @@ Result<Report> save(DebugSession& session, const HistoryPtr&, const Operands& op
         return Error{name ? "usage: save FILE" : name.error()};
     const QString path = QString::fromStdString(*name);
     QFutureWatcher<SaveResult> saving;
-    saving.setFuture(session.game().save(path));
+    saving.setFuture(session.game().save(path, {}, session.inputs));
     waitUntil([&saving] { return saving.isFinished(); });
     if (const SaveResult result = saving.result(); !result.saved)
         return Error{result.error.toStdString()};

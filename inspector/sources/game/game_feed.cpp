@@ -2,6 +2,7 @@
 
 #include "journal/folder.h"
 #include "journal/journal_reader.h"
+#include "sources/os/process_handle.h"
 
 #include <QFile>
 #include <QLocalSocket>
@@ -72,6 +73,7 @@ void GameFeed::followGame(const FoundGame& game) {
 void GameFeed::connectSocket() {
     const platform::Handle handle = journal::connectToGame(qUtf8Printable(state().path));
     if (handle != platform::kNoHandle) {
+        state().process = ProcessHandle::ofPeer(static_cast<int>(handle));
         auto socket = std::make_unique<QLocalSocket>();
         socket->setSocketDescriptor(handle);
         socket->setReadBufferSize(kReceiveBuffer);

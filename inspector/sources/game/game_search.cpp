@@ -2,6 +2,7 @@
 #include "platform/files.h"
 #include "sources/game/game_feed.h"
 #include "sources/os/game_process.h"
+#include "sources/os/process_handle.h"
 #include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
@@ -75,8 +76,8 @@ private:
         if (m_waited.hasExpired(kPatienceMs)) {
             return fail("process " + QString::number(pid) + " has no journal in " +
                         quotedPath(gamesFolder()) +
-                        ": it does not use the StateScope hook, or has another STATESCOPE_DIR; `statescope "
-                        "list` shows the games");
+                        ": it does not use the StateScope hook, or has another STATESCOPE_DIR; " +
+                        kPrivateFolderAdvice + "; `statescope list` shows the games");
         }
         QTimer::singleShot(pollDelayMs(m_waited), this, &AttachFeed::search);
     }
@@ -165,6 +166,7 @@ private:
                                                whyNotStarted(m_launch, error)));
         }
         state().launchedPid = m_process->processId();
+        state().launchedProcess = ProcessHandle::ofChild(state().launchedPid);
         publishNow();
         m_waited.start();
         search();
@@ -198,7 +200,8 @@ private:
         return jsonString(m_launch.program) + ' ' + how +
                " without using the StateScope hook, so there is no history; a game must call "
                "statescope_open(), "
-               "and be built without STATESCOPE_DISABLE";
+               "and be built without STATESCOPE_DISABLE; " +
+               kPrivateFolderAdvice;
     }
 
     /// A script may start more games, such as a server and a client, and each of them waits to be told to go.
@@ -251,6 +254,8 @@ private:
         if (state().pid == state().launchedPid) {
             if (exit.signal != 0)
                 addEnd(EndKind::Crashed, recordedSignal(exit.signal));
+            else if (crashed && exit.code == 0)
+                recordQuietExit();
             else
                 addEnd(crashed ? EndKind::Crashed : EndKind::Exited, 0, exit.code);
         } else if (crashed && (exit.signal != 0 || exit.code > kShellSignalBase)) {
@@ -258,6 +263,17 @@ private:
                    recordedSignal(exit.signal != 0 ? exit.signal : exit.code - kShellSignalBase));
         }
         finish();
+    }
+
+    /// The hook never sees `_exit(0)`, with which daemon() ends the parent, so its journal looks like a
+    /// crash's.
+    void recordQuietExit() {
+        addNote("The game ended without running its exit handlers, as by _exit(), exec() or daemon(). What a "
+                "forked "
+                "child did is not part of this history.");
+        addEnd(format::EndKind::Exited, 0, 0);
+        if (state().recordingError.isEmpty())
+            QFile::remove(state().path);
     }
 
     Launch m_launch;

@@ -1,7 +1,7 @@
 #include "sources/game/game_source.h"
 
 #include "sources/game/game_feed.h"
-#include "sources/os/signals.h"
+#include "sources/os/process_handle.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -23,7 +23,8 @@ std::optional<FoundGame> findGame(const QString& journal) {
 }
 
 /// Gives the game some time to quit first. Since we ended it, it did not crash, so its journal is removed.
-void killIfStillAlive(const QString& journal, int waitedMs) {
+void killIfStillAlive(const QString& journal, const std::shared_ptr<const ProcessHandle>& process,
+                      int waitedMs) {
     constexpr int kStepMs = 100;
     const std::optional<FoundGame> game = findGame(journal);
     if (game && !game->alive())
@@ -31,9 +32,9 @@ void killIfStillAlive(const QString& journal, int waitedMs) {
     if (!game || !game->alive() || waitedMs > 2 * kQuitPatienceMs)
         return;
     if (waitedMs == kQuitPatienceMs)
-        killProcess(game->pid);
+        process->kill();
     QTimer::singleShot(kStepMs, QCoreApplication::instance(),
-                       [=] { killIfStillAlive(journal, waitedMs + kStepMs); });
+                       [=] { killIfStillAlive(journal, process, waitedMs + kStepMs); });
 }
 
 } // namespace
@@ -95,28 +96,31 @@ void GameSource::answer(uint32_t command, const Answer& answer) {
 
 void GameSource::sendSignal(int signal) {
     if (launchedProgramRuns()) {
-        signalProcess(state().launchedPid, signal);
-    } else if (const std::optional<FoundGame> game = findGame(path())) {
-        if (game->alive())
-            signalProcess(game->pid, signal);
+        state().launchedProcess->signal(signal);
+    } else if (state().process) {
+        if (const std::optional<FoundGame> game = findGame(path()); game && game->alive())
+            state().process->signal(signal);
     } else if (stage() == Stage::Loading && !m_remote) {
         QTimer::singleShot(10, this, [this, signal] { sendSignal(signal); });
     }
 }
 
-void GameSource::endGame() {
+std::optional<Error> GameSource::endGame() {
     const std::optional<FoundGame> game = findGame(path());
-    if (!game) {
-        if (launchedProgramRuns())
-            terminateProcess(state().launchedPid);
-        return;
+    if (!game && launchedProgramRuns())
+        state().launchedProcess->terminate();
+    if (!game || !game->alive())
+        return std::nullopt;
+    if (!state().process) {
+        return Error{
+            "cannot end the game: there is no telling which process it is, as under Wine or from inside "
+            "a container; quit it yourself"};
     }
-    if (!game->alive())
-        return;
-    terminateProcess(game->pid);
+    state().process->terminate();
     // A game that handles the signal needs a frame in which to quit.
     resume();
-    killIfStillAlive(game->journal, 0);
+    killIfStillAlive(game->journal, state().process, 0);
+    return std::nullopt;
 }
 
 void GameSource::emitGameSignals(const FeedUpdate& update, const SourceState& before) {

@@ -9,6 +9,11 @@
 
 namespace inspector {
 
+/// What to try when a game that uses the hook is not found, as a clause.
+constexpr const char* kPrivateFolderAdvice = "a game with a private temporary folder, as in Flatpak or Snap, "
+                                             "needs STATESCOPE_DIR set to a folder that "
+                                             "both sides can see";
+
 struct Answer {
     bool ok = true;
     /// For the user; may be empty when ok.
@@ -77,8 +82,8 @@ public:
     /// Sends a signal to the launched program, else to the game.
     void sendSignal(int signal);
     /// Asks the game to quit, as before a restart, and kills it if it has not within a few seconds. That goes
-    /// on if the source is destroyed.
-    void endGame();
+    /// on if the source is destroyed. It refuses if it cannot tell which process the game is.
+    std::optional<Error> endGame();
 
 signals:
     /// Comes after the historyChanged() that belongs to it.
@@ -94,7 +99,7 @@ private:
     void run(format::RunAction action, uint32_t frames, const std::string& machine, Done done);
     void send(uint32_t command, std::string record, Done done);
     void answer(uint32_t command, const Answer& answer);
-    bool launchedProgramRuns() const { return state().launchedPid != 0 && !programExit() && !isOver(); }
+    bool launchedProgramRuns() const { return state().launchedProcess && !programExit() && !isOver(); }
 
     bool m_remote = false;
     std::map<uint32_t, uint32_t> m_hits;

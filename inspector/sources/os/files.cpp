@@ -1,11 +1,24 @@
 #include "sources/os/files.h"
 
+#include <QFileInfo>
+
 #include <algorithm>
 #include <cerrno>
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace inspector {
+namespace {
+
+bool leadsTo(const QString& path, const struct stat& file) {
+    struct stat named {};
+    return ::stat(qUtf8Printable(path), &named) == 0 && named.st_dev == file.st_dev &&
+           named.st_ino == file.st_ino;
+}
+
+} // namespace
 
 bool openInput(QFile& file, const QString& path) {
     constexpr QIODevice::OpenMode kMode = QIODevice::ReadOnly | QIODevice::Unbuffered;
@@ -24,6 +37,42 @@ InputPiece readAvailable(const QFile& file) {
     piece.last = count == 0 || piece.error != 0;
     piece.bytes.resize(std::max<ssize_t>(count, 0));
     return piece;
+}
+
+int descriptorNamedBy(const QString& path) {
+    if (path == "/dev/stdout" || path == "/dev/stderr")
+        return path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO;
+    const QString folder = path.section('/', 0, -2);
+    bool isNumber = false;
+    const int descriptor = path.section('/', -1).toInt(&isNumber);
+    return isNumber && (folder == "/dev/fd" || folder == "/proc/self/fd") ? descriptor : -1;
+}
+
+bool isSameFile(const QString& path, const QString& other) {
+    struct stat file {};
+    return (other == "-" ? ::fstat(STDIN_FILENO, &file) : ::stat(qUtf8Printable(other), &file)) == 0 &&
+           leadsTo(path, file);
+}
+
+QString currentPath(const QFile& file, const QString& earlier) {
+    struct stat status {};
+    if (::fstat(file.handle(), &status) != 0 || leadsTo(earlier, status))
+        return earlier;
+    if (status.st_nlink == 0)
+        return {};
+    const QString now = QFileInfo("/proc/self/fd/" + QString::number(file.handle())).symLinkTarget();
+    return leadsTo(now, status) ? now : earlier;
+}
+
+void claim(const QFile& file) {
+    ::flock(file.handle(), LOCK_EX | LOCK_NB);
+}
+
+bool isClaimed(const QFile& file) {
+    if (::flock(file.handle(), LOCK_SH | LOCK_NB) != 0)
+        return errno == EWOULDBLOCK;
+    ::flock(file.handle(), LOCK_UN);
+    return false;
 }
 
 bool standardInputIsTerminal() {

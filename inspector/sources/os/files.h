@@ -19,6 +19,16 @@ struct InputPiece {
 /// Returns what has come so far, where QFile::read() would wait until a pipe has given all that it asks for.
 InputPiece readAvailable(const QFile& file);
 
+/// The descriptor of ours that a path such as /dev/stdout or /dev/fd/3 stands for, else -1.
+int descriptorNamedBy(const QString& path);
+/// Through symbolic and hard links too. "-" as `other` is the standard input.
+bool isSameFile(const QString& path, const QString& other);
+/// Where an open file is now, given where it was. Empty if it has been deleted.
+QString currentPath(const QFile& file, const QString& earlier);
+/// Tells other processes that the file is being written, until it is closed.
+void claim(const QFile& file);
+bool isClaimed(const QFile& file);
+
 bool standardInputIsTerminal();
 /// Waits until what was written is on the disk. If it returns false, `errno` says why.
 bool syncToDisk(const QFile& file);

@@ -1,13 +1,13 @@
 #include "sources/os/game_process.h"
 
 #include "sources/os/files.h"
+#include "sources/os/startup.h"
 
 #include <QDir>
 #include <QStandardPaths>
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
@@ -19,6 +19,13 @@ extern char** environ; // NOLINT(readability-redundant-declaration): not every s
 
 namespace inspector {
 namespace {
+
+QStringList searchPath() {
+    // An empty entry of PATH is the current folder, but Qt would skip it.
+    QStringList folders = qEnvironmentVariable("PATH").split(':');
+    std::replace(folders.begin(), folders.end(), QString(), QString("."));
+    return folders;
+}
 
 std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
     std::vector<char*> entries;
@@ -44,8 +51,7 @@ std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
 /// or change any global.
 [[noreturn]] void execProgram(const Launch& launch, char* path, char** words, char** variables,
                               int lifeline) {
-    // Qt ignores this signal, and the program would inherit that.
-    std::signal(SIGPIPE, SIG_DFL);
+    restoreInheritedSignals();
     // Out of the way of the low numbers that scripts use.
     ::fcntl(lifeline, F_DUPFD, 64);
     if (launch.apart)
@@ -72,16 +78,17 @@ GameProcess::~GameProcess() {
     setProcessState(NotRunning);
 }
 
+std::string programPath(const std::string& program) {
+    const QString name = QString::fromStdString(program);
+    return name.contains('/') ? program : QStandardPaths::findExecutable(name, searchPath()).toStdString();
+}
+
 int GameProcess::launch(const Launch& launch, const std::vector<std::string>& variables) {
     const QString program = QString::fromStdString(launch.program);
-    // An empty entry of PATH is the current folder, but Qt would skip it.
-    QStringList folders = qEnvironmentVariable("PATH").split(':');
-    std::replace(folders.begin(), folders.end(), QString(), QString("."));
-    std::string path = program.contains('/') ? launch.program
-                                             : QStandardPaths::findExecutable(program, folders).toStdString();
+    std::string path = programPath(launch.program);
     const auto holdsIt = [&program](const QDir& folder) { return QFileInfo(folder, program).isFile(); };
     if (path.empty())
-        return std::ranges::any_of(folders, holdsIt) ? EACCES : ENOENT;
+        return std::ranges::any_of(searchPath(), holdsIt) ? EACCES : ENOENT;
     std::vector<char*> words{const_cast<char*>("/bin/sh"), const_cast<char*>(launch.program.c_str())};
     for (const std::string& argument : launch.arguments)
         words.push_back(const_cast<char*>(argument.c_str()));

@@ -7,6 +7,9 @@
 
 namespace inspector {
 
+/// The file that Launch::program names; empty if it is a name that PATH does not have.
+std::string programPath(const std::string& program);
+
 /// A QProcess that passes arguments byte for byte, and leaves its program running when it is destroyed.
 class GameProcess : public QProcess {
 public:

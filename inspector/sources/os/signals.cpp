@@ -22,29 +22,44 @@ int caughtPipe[2] = {-1, -1};
 
 void catchSignal(int number, siginfo_t* info, void*) {
     const int error = errno;
+#ifdef SI_KERNEL
+    // A sender outside our PID namespace, as with `docker stop`, has no ID either.
+    const Caught caught{number, info->si_code == SI_KERNEL};
+#else
     const Caught caught{number, info->si_pid == 0};
+#endif
     [[maybe_unused]] const ssize_t written = ::write(caughtPipe[1], &caught, sizeof caught);
     errno = error;
 }
 
-void handleSignals(std::initializer_list<int> numbers, const std::function<void(Caught)>& handler) {
-    if (!makePipe(caughtPipe))
-        return;
+bool isIgnored(int number) {
+    struct sigaction action {};
+    return ::sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+/// Returns what calls the handler, which belongs to the application.
+QObject* handleSignals(std::initializer_list<int> numbers, const std::function<void(Caught)>& handler) {
+    if (caughtPipe[0] < 0 && !makePipe(caughtPipe))
+        return nullptr;
     auto* notifier = new QSocketNotifier(caughtPipe[0], QSocketNotifier::Read, QCoreApplication::instance());
     QObject::connect(notifier, &QSocketNotifier::activated, notifier, [handler] {
         for (Caught caught{}; ::read(caughtPipe[0], &caught, sizeof caught) == sizeof caught;)
             handler(caught);
     });
+    sigset_t handled;
+    sigemptyset(&handled);
     for (const int number : numbers) {
-        struct sigaction action {};
-        ::sigaction(number, nullptr, &action);
         // `nohup` ignores it for us and for the game.
-        if (number == SIGHUP && action.sa_handler == SIG_IGN)
+        if (number == SIGHUP && isIgnored(number))
             continue;
+        struct sigaction action {};
         action.sa_sigaction = catchSignal;
         action.sa_flags = SA_SIGINFO | SA_RESTART;
         ::sigaction(number, &action, nullptr);
+        sigaddset(&handled, number);
     }
+    ::pthread_sigmask(SIG_UNBLOCK, &handled, nullptr);
+    return notifier;
 }
 
 } // namespace
@@ -64,26 +79,22 @@ void onSignalForChild(const std::function<void(int)>& handler) {
     });
 }
 
-void surviveFileSizeLimit() {
-    // A game would inherit SIG_IGN, but does not inherit a handler.
-    std::signal(SIGXFSZ, [](int) {});
+InterruptScope::InterruptScope(const std::function<void()>& handler) {
+    if (isIgnored(SIGINT))
+        return;
+    m_notifier.reset(handleSignals({SIGINT}, [handler](Caught) {
+        std::signal(SIGINT, SIG_DFL);
+        handler();
+    }));
+}
+
+InterruptScope::~InterruptScope() {
+    if (m_notifier)
+        std::signal(SIGINT, SIG_DFL);
 }
 
 bool processExists(uint32_t pid) {
     return pid > 0 && pid <= INT32_MAX && (::kill(static_cast<pid_t>(pid), 0) == 0 || errno == EPERM);
-}
-
-void signalProcess(uint32_t pid, int signal) {
-    ::kill(static_cast<pid_t>(pid), signal);
-}
-
-void terminateProcess(uint32_t pid) {
-    signalProcess(pid, SIGTERM);
-    signalProcess(pid, SIGCONT);
-}
-
-void killProcess(uint32_t pid) {
-    signalProcess(pid, SIGKILL);
 }
 
 int recordedSignal(int signal) {

@@ -1,8 +1,11 @@
-// Signals: those that this process gets, and those that it sends.
+// The signals that this process gets.
 #pragma once
+
+#include <QObject>
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 namespace inspector {
 
@@ -13,14 +16,21 @@ void onInterrupt(const std::function<void()>& handler);
 void onTermination(const std::function<void()>& handler);
 /// For those and Ctrl-Backslash, to pass them on to a child. It drops what the terminal sent to both of us.
 void onSignalForChild(const std::function<void(int signal)>& handler);
-/// Makes passing the limit on file sizes a failed write, rather than the end of this process.
-void surviveFileSizeLimit();
+
+/// While it lives, the first Ctrl-C calls `handler` from the event loop instead of ending the process.
+class InterruptScope {
+public:
+    explicit InterruptScope(const std::function<void()>& handler);
+    InterruptScope(const InterruptScope&) = delete;
+    InterruptScope& operator=(const InterruptScope&) = delete;
+    ~InterruptScope();
+
+private:
+    /// Null if Ctrl-C is ignored anyway.
+    std::unique_ptr<QObject> m_notifier;
+};
 
 bool processExists(uint32_t pid);
-void signalProcess(uint32_t pid, int signal);
-/// Also thaws it, since a frozen process cannot act on the request.
-void terminateProcess(uint32_t pid);
-void killProcess(uint32_t pid);
 /// The number that records use for one of this system's signals; 0 if there is none.
 int recordedSignal(int signal);
 

@@ -11,15 +11,19 @@
 
 namespace inspector {
 
-Recorder::Recorder(const QString& path)
-    : m_path(path), m_file(path),
+Recorder::Recorder(const Output& output, bool newName)
+    : m_output(output), m_newName(newName), m_isSpecial(!newName && isSpecialFile(output.path)),
+      m_file(output.path),
       m_tag(QString::number(QRandomGenerator::global()->bounded(0x100000, 0x1000000), 16)) {
-    if (isSpecialFile(path)) {
-        if (!m_file.open(QFile::WriteOnly | QFile::Unbuffered))
+    if (m_isSpecial) {
+        if (!openSpecialFile(m_file, path()))
             fail(errno);
         return;
     }
-    const QFileInfo info(path);
+    m_error = newName ? QString() : whyNotReplaceable(output);
+    if (!m_error.isEmpty())
+        return;
+    const QFileInfo info(newName ? QString() : path());
     if (info.exists())
         m_file.setFileName(info.canonicalFilePath());
     if (info.isDir())
@@ -35,10 +39,34 @@ void Recorder::append(std::string_view bytes) {
         return;
     if (m_begun)
         write(bytes);
-    else if (m_file.isOpen() || create())
-        m_begun = write(std::string(recordingMagic()).append(bytes));
     else
-        fail(errno);
+        begin(bytes);
+}
+
+void Recorder::begin(std::string_view bytes) {
+    // A game may take long to start, and something else may have come to the path meanwhile.
+    if (!m_newName)
+        m_error = whyNotReplaceable(m_output);
+    if (!m_error.isEmpty())
+        return;
+    if (!m_isSpecial) {
+        if (m_newName ? !createUnderNewName() : !create())
+            return fail(errno);
+        claim(m_file);
+    }
+    m_begun = write(std::string(recordingMagic()).append(bytes));
+}
+
+bool Recorder::createUnderNewName() {
+    const QString extension = '.' + QFileInfo(path()).suffix();
+    const QString stem = path().chopped(extension.size());
+    for (int number = 2; !m_file.open(QFile::NewOnly | QFile::Unbuffered); ++number) {
+        if (errno != EEXIST)
+            return false;
+        m_output.path = stem + '-' + QString::number(number) + extension;
+        m_file.setFileName(path());
+    }
+    return true;
 }
 
 bool Recorder::create() {
@@ -68,6 +96,15 @@ bool Recorder::write(std::string_view bytes) {
 void Recorder::seal() {
     if (!m_file.isOpen() || (m_begun && !write(recordingSeal())))
         return;
+    const QString place = m_isSpecial ? m_file.fileName() : currentPath(m_file, m_file.fileName());
+    if (!m_isSpecial && place.isEmpty()) {
+        m_error =
+            "the recording " + quotedPath(path()) + " was deleted or replaced while it was being written";
+        m_file.close();
+        return restorePrevious();
+    }
+    if (place != m_file.fileName())
+        m_output.path = place;
     // The old file goes only once the new one is safely on the disk.
     if (!m_previous.isEmpty() && !syncToDisk(m_file))
         return fail(errno);
@@ -79,24 +116,30 @@ void Recorder::seal() {
 }
 
 void Recorder::fail(int error) {
-    m_error = cannotWrite(m_path, error);
+    m_error = cannotWrite(path(), error);
     const QString target = m_file.fileName();
-    if (m_file.isOpen() && !m_begun && !isSpecialFile(target))
+    if (m_file.isOpen() && !m_begun && !m_isSpecial)
         m_file.remove();
     m_file.close();
     if (m_previous.isEmpty()) {
-        if (m_begun && !isSpecialFile(target))
+        if (m_begun && !m_isSpecial)
             m_error += ". The file holds what was recorded until then";
         return;
     }
     const QString partial = sideName("partial");
     const bool kept = m_begun && QFile::rename(target, partial);
-    if (QFile::rename(m_previous, target))
+    restorePrevious();
+    if (kept)
+        m_error += ", and " + quotedPath(partial) + " holds what was recorded until then";
+}
+
+void Recorder::restorePrevious() {
+    if (m_previous.isEmpty())
+        return;
+    if (QFile::rename(m_previous, m_file.fileName()))
         m_error += ". The file that was there is unchanged";
     else
         m_error += ". The file that was there is now " + quotedPath(m_previous);
-    if (kept)
-        m_error += ", and " + quotedPath(partial) + " holds what was recorded until then";
 }
 
 } // namespace inspector

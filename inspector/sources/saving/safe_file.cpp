@@ -1,6 +1,7 @@
 #include "sources/saving/safe_file.h"
 
 #include "base/strings.h"
+#include "sources/os/files.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
@@ -16,13 +17,18 @@ Produce contentOf(std::string_view bytes) {
     };
 }
 
-SaveResult saveFile(const QString& path, const Produce& produce) {
+SaveResult saveFile(const Output& output, const Produce& produce) {
+    const QString& path = output.path;
+    if (const QString refusal = whyNotReplaceable(output); !refusal.isEmpty())
+        return {.error = refusal};
     if (QFileInfo(path).isDir())
         return {.error = cannotWrite(path, EISDIR)};
-    QFile special(path);
+    QFile special;
     QSaveFile replacement(path);
-    QFileDevice& file = isSpecialFile(path) ? static_cast<QFileDevice&>(special) : replacement;
-    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+    const bool isSpecial = isSpecialFile(path);
+    QFileDevice& file = isSpecial ? static_cast<QFileDevice&>(special) : replacement;
+    if (isSpecial ? !openSpecialFile(special, path)
+                  : !file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         return {.error = cannotWrite(path, errno)};
     QString writeError;
     const std::optional<Error> error = produce([&](std::string_view bytes) {
@@ -62,7 +68,16 @@ QString cannotWrite(const QString& path, int error) {
 
 bool isSpecialFile(const QString& path) {
     const QFileInfo info(path);
-    return info.exists() && !info.isFile() && !info.isDir();
+    return descriptorNamedBy(path) >= 0 || (info.exists() && !info.isFile() && !info.isDir());
+}
+
+bool openSpecialFile(QFile& file, const QString& path) {
+    constexpr QIODevice::OpenMode kMode = QIODevice::WriteOnly | QIODevice::Unbuffered;
+    // Opening it by its name would empty a file that the shell has opened for appending.
+    if (const int descriptor = descriptorNamedBy(path); descriptor >= 0)
+        return file.open(descriptor, kMode);
+    file.setFileName(path);
+    return file.open(kMode);
 }
 
 } // namespace inspector

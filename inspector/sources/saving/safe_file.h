@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/result.h"
+#include "sources/saving/overwriting.h"
 
 #include <QString>
 
 #include <functional>
 #include <string_view>
+
+class QFile;
 
 namespace inspector {
 
@@ -25,14 +28,18 @@ struct SaveResult {
         return {.saved = !error, .error = error ? QString::fromStdString(error->message) : QString()};
     }
 };
-/// The file appears only when it is whole. A device or a pipe is written directly, not replaced.
-SaveResult saveFile(const QString& path, const Produce& produce);
+/// The file appears only when it is whole, and only if whyNotReplaceable() has no objection. A device or a
+/// pipe is written directly, not replaced.
+SaveResult saveFile(const Output& output, const Produce& produce);
 
 /// A path as messages show it: in quotes, and safe for a terminal.
 QString quotedPath(const QString& path);
 /// The message for a write to `path` that failed with this `errno`.
 QString cannotWrite(const QString& path, int error);
-/// Something is there that must be written to rather than replaced, such as /dev/null or a pipe.
+/// Something is there that must be written to rather than replaced, such as /dev/null, a pipe, or /dev/stdout
+/// wherever that leads.
 bool isSpecialFile(const QString& path);
+/// If it returns false, `errno` says why.
+bool openSpecialFile(QFile& file, const QString& path);
 
 } // namespace inspector

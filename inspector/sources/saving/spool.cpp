@@ -54,14 +54,17 @@ QByteArray Spool::read(qint64 offset, qint64 most) {
     return m_file.seek(offset) ? m_file.read(std::min(most, m_fileSize - offset)) : QByteArray();
 }
 
-QFuture<SaveResult> Source::save(const QString& path, const CancelFlag& cancelled) const {
-    return QtConcurrent::run([spool = m_spool, path, cancelled](QPromise<SaveResult>& promise) {
+QFuture<SaveResult> Source::save(const QString& path, const CancelFlag& cancelled,
+                                 const QStringList& inputs) const {
+    Output output{path, FileKind::Recording, inputs + QStringList(m_state.path)};
+    output.addGame(m_history->game.folder, m_history->game.program, m_history->game.arguments);
+    return QtConcurrent::run([spool = m_spool, output, cancelled](QPromise<SaveResult>& promise) {
         const auto produce = [&](const Write& write) {
             return writeRecording(*spool, write, cancelled, promise);
         };
-        promise.addResult(spool && spool->size() > 0 ? saveFile(path, produce)
+        promise.addResult(spool && spool->size() > 0 ? saveFile(output, produce)
                                                      : SaveResult{.error = "there is nothing to save to " +
-                                                                           quotedPath(path) + " yet"});
+                                                                           quotedPath(output.path) + " yet"});
     });
 }
 

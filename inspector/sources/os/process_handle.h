@@ -1,0 +1,35 @@
+// The only way to signal a process, so that no signal goes to a number that a file or a game merely claims.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace inspector {
+
+/// On Linux 5.3 and later it means that one process for good, even when another gets its ID.
+class ProcessHandle {
+public:
+    /// Of a child whose exit has not been collected yet.
+    static std::shared_ptr<const ProcessHandle> ofChild(uint32_t pid);
+    /// Of the process that listens at the other end of a local socket, whatever ID it has in its own eyes.
+    /// Null if the system does not say, or if we may not signal it.
+    static std::shared_ptr<const ProcessHandle> ofPeer(int socket);
+
+    /// Takes over `descriptor`, which is a pidfd or -1.
+    ProcessHandle(int pid, int descriptor) : m_pid(pid), m_descriptor(descriptor) {}
+    ProcessHandle(const ProcessHandle&) = delete;
+    ProcessHandle& operator=(const ProcessHandle&) = delete;
+    ~ProcessHandle();
+
+    /// Returns whether it was sent.
+    bool signal(int number) const;
+    /// Also thaws it, since a frozen process cannot act on the request.
+    void terminate() const;
+    void kill() const;
+
+private:
+    int m_pid;
+    int m_descriptor;
+};
+
+} // namespace inspector
