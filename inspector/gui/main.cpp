@@ -3,7 +3,7 @@
 #include "gui/main_window.h"
 #include "gui/panels/view_model.h"
 #include "gui/session/workspace.h"
-#include "sources/os/signals.h"
+#include "sources/os/startup.h"
 #include "words/labels.h"
 
 #include <QApplication>
@@ -125,6 +125,8 @@ void exitWithoutDisplay(QtMsgType type, const QMessageLogContext& context, const
 } // namespace inspector
 
 int main(int argc, char** argv) {
+    inspector::prepareProcess();
+    inspector::exitWhenOutOfMemory(inspector::kWrongUse);
     // Parsed before there is an application object, which needs a display.
     QCommandLineParser line;
     line.setSingleDashWordOptionMode(QCommandLineParser::ParseAsLongOptions);
@@ -144,7 +146,6 @@ int main(int argc, char** argv) {
     if (!inspector::hasDisplay())
         return inspector::fail("there is no display, as DISPLAY is not set; `statescope` works without one");
 
-    inspector::surviveFileSizeLimit();
     // An argument rather than a variable, which launched games would inherit.
     char option[] = "-platform";
     char wayland[] = "wayland";

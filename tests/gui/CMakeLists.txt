@@ -16,6 +16,9 @@ statescope_add_test(test_window_files SOURCES test_window_files.cpp
     NEEDS demo-game)
 statescope_add_test(test_window_instances SOURCES test_window_instances.cpp
     LIBRARIES statescope_inspector_driver NEEDS demo-game)
+statescope_add_test(test_window_keeps SOURCES test_window_keeps.cpp
+    LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+    NEEDS puppet-game hook-puppet statescope_cli)
 statescope_add_test(test_window_look SOURCES test_window_look.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game)

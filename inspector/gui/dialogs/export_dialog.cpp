@@ -358,15 +358,6 @@ ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const
     return request;
 }
 
-QString fileStemOf(const History& history) {
-    QString stem = QFileInfo(QString::fromStdString(history.game.name)).completeBaseName().left(80);
-    for (QChar& letter : stem) {
-        if (!letter.isLetterOrNumber() && letter != '_')
-            letter = '-';
-    }
-    return stem.isEmpty() ? "game" : stem;
-}
-
 void askForExport(QWidget* parent, Workspace& workspace, const ViewModel& model, const GraphView& graph) {
     openDialog(
         new ExportDialog(parent, workspace, model, exportOfView(model, graph, exportFormats().front())));

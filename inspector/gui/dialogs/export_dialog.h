@@ -13,8 +13,6 @@ class ViewModel;
 /// What the window shows now: its runs, machine, range, view, theme, flow, comparison and the user's
 /// positions.
 ExportRequest exportOfView(const ViewModel& model, const GraphView& graph, const ExportFormat& format);
-/// For a file: the game's name with nothing that a path would mind, and no extension.
-QString fileStemOf(const History& history);
 
 /// The dialog exports the history as it was when it opened.
 void askForExport(QWidget* parent, Workspace& workspace, const ViewModel& model, const GraphView& graph);

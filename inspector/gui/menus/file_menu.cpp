@@ -28,10 +28,18 @@ FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, cons
     addSeparator();
     m_needSession << addCommand(this, "close", "&Close", {Qt::CTRL | Qt::Key_W},
                                 [this] { m_workspace.close(m_workspace.current()); });
+    m_reopen = addCommand(this, "reopen", "Reope&n closed run", {Qt::CTRL | Qt::SHIFT | Qt::Key_T}, [this] {
+        if (const QStringList closed = m_workspace.closedRuns(); !closed.isEmpty())
+            m_workspace.reopen(closed.first());
+    });
     addCommand(this, "quit", "&Quit", {Qt::CTRL | Qt::Key_Q}, [this] { m_window->close(); });
 
     connect(&workspace, &Workspace::historyChanged, this, &FileMenu::enableActions);
     connect(&model, &ViewModel::machineChanged, this, &FileMenu::enableActions);
+    const auto enableReopening = [this] { m_reopen->setEnabled(!m_workspace.closedRuns().isEmpty()); };
+    connect(&workspace, &Workspace::sessionsChanged, this, enableReopening);
+    connect(this, &QMenu::aboutToShow, this, enableReopening);
+    enableReopening();
     connect(this, &QMenu::aboutToShow, this, &FileMenu::enableActions);
     enableActions();
 }
@@ -135,7 +143,8 @@ void FileMenu::showSample() {
     folder.mkpath(".");
     QFile sample(":/statescope/sample.statescope");
     const QByteArray bytes = sample.open(QIODevice::ReadOnly) ? sample.readAll() : QByteArray();
-    if (const SaveResult result = saveFile(path, contentOf(bytes.toStdString())); !result.saved)
+    if (const SaveResult result = saveFile({path, FileKind::Recording}, contentOf(bytes.toStdString()));
+        !result.saved)
         m_workspace.notices().postError("sample", result.error);
     else
         m_workspace.open({path});
@@ -148,27 +157,28 @@ void FileMenu::askToSave() {
                 {Kind::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
                 [this, session = QPointer(m_workspace.current())](const QStringList& paths) {
                     if (session)
-                        startSaving(m_workspace, session->source(), paths.first());
+                        startSaving(m_workspace, *session, paths.first());
                 });
 }
 
 void FileMenu::askToLearnFlow() {
-    askForFiles(m_window, m_workspace.settings(),
-                {Kind::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
-                [this, histories = m_model.histories(),
-                 profile = &m_workspace.current()->profile()](const QStringList& paths) {
-                    const QString& path = paths.first();
-                    auto* job = new QFutureWatcher<SaveResult>(this);
-                    connect(job, &QFutureWatcherBase::finished, this, [this, job, profile, path] {
-                        job->deleteLater();
-                        if (job->result().saved)
-                            profile->setFlowFile(path);
-                        else
-                            m_workspace.notices().postError("learn", job->result().error);
-                    });
-                    job->setFuture(QtConcurrent::run(
-                        [=] { return saveFile(path, contentOf(writeFlow(learnFlow(histories)))); }));
-                });
+    askForFiles(
+        m_window, m_workspace.settings(), {Kind::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
+        [this, histories = m_model.histories(), inputs = m_workspace.current()->inputs(),
+         profile = &m_workspace.current()->profile()](const QStringList& paths) {
+            const QString& path = paths.first();
+            auto* job = new QFutureWatcher<SaveResult>(this);
+            connect(job, &QFutureWatcherBase::finished, this, [this, job, profile, path] {
+                job->deleteLater();
+                if (job->result().saved)
+                    profile->setFlowFile(path);
+                else
+                    m_workspace.notices().postError("learn", job->result().error);
+            });
+            job->setFuture(QtConcurrent::run([=] {
+                return saveFile({path, FileKind::Flow, inputs}, contentOf(writeFlow(learnFlow(histories))));
+            }));
+        });
 }
 
 void FileMenu::enableActions() {

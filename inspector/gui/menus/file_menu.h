@@ -28,6 +28,7 @@ private:
 
     const GraphView& m_graph;
     QList<QAction*> m_needHistory;
+    QAction* m_reopen = nullptr;
     QAction* m_unloadFlow = nullptr;
 };
 

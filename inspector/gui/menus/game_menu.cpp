@@ -51,8 +51,11 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     addSeparator();
 
     m_needLive << addCommand(this, "detach", "&Detach", {}, [this] { m_workspace.current()->detach(); });
-    m_end = addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5},
-                       [this] { m_workspace.current()->endGame(); });
+    m_end = addCommand(this, "endGame", "&End the game", {Qt::SHIFT | Qt::Key_F5}, [this] {
+        Session& session = *m_workspace.current();
+        if (const std::optional<Error> refusal = session.endGame())
+            session.notices().postError("end", refusal->message);
+    });
 
     startIn = new QMenu("Start in", this);
     m_needProgram << startIn->menuAction();

@@ -1,5 +1,6 @@
 #include "gui/session/exporting.h"
 
+#include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "sources/saving/safe_file.h"
 #include "sources/source.h"
@@ -48,7 +49,12 @@ struct Outcome {
     QImage image;
 };
 
-void writeExport(QPromise<Outcome>& promise, const ExportRequest& request, const CancelFlag& cancelled) {
+QStringList inputsOf(const Session* session) {
+    return session ? session->inputs() << session->profile().flowFile().path() : QStringList();
+}
+
+void writeExport(QPromise<Outcome>& promise, const ExportRequest& request, const QStringList& inputs,
+                 const CancelFlag& cancelled) {
     Outcome outcome;
     promise.setProgressRange(0, 100);
     const ExportObserver observer{[&](double fraction) {
@@ -70,7 +76,7 @@ void writeExport(QPromise<Outcome>& promise, const ExportRequest& request, const
         if (std::string_view(request.format->name) == "png")
             outcome.image = QImage::fromData(outcome.bytes, "PNG");
     } else {
-        outcome.result = saveFile(request.path, produce);
+        outcome.result = saveFile({request.path, kindOfExport(request.format->name), inputs}, produce);
     }
     promise.addResult(outcome);
 }
@@ -106,6 +112,15 @@ bool reportExport(Workspace& workspace, const ExportRequest& request, const Outc
 
 } // namespace
 
+QString fileStemOf(const History& history) {
+    QString stem = QFileInfo(QString::fromStdString(history.game.name)).completeBaseName().left(80);
+    for (QChar& letter : stem) {
+        if (!letter.isLetterOrNumber() && letter != '_')
+            letter = '-';
+    }
+    return stem.isEmpty() ? "game" : stem;
+}
+
 void startExport(Workspace& workspace, const ExportRequest& request) {
     const auto cancelled = std::make_shared<std::atomic<bool>>(false);
     const QString target = request.path.isEmpty() ? "to the clipboard" : QFileInfo(request.path).fileName();
@@ -113,11 +128,11 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
         return reportExport(workspace, request, outcome);
     };
     workspace.notices().withdraw(kExportKey);
-    watchWriting(workspace, QtConcurrent::run(writeExport, request, cancelled), cancelled,
-                 "Exporting " + target, report);
+    watchWriting(workspace, QtConcurrent::run(writeExport, request, inputsOf(workspace.current()), cancelled),
+                 cancelled, "Exporting " + target, report);
 }
 
-void startSaving(Workspace& workspace, const Source& source, const QString& path) {
+void startSaving(Workspace& workspace, const Session& session, const QString& path) {
     const auto cancelled = std::make_shared<std::atomic<bool>>(false);
     const auto report = [&workspace, path](const SaveResult& result) {
         if (result.saved)
@@ -129,8 +144,8 @@ void startSaving(Workspace& workspace, const Source& source, const QString& path
         return result.saved;
     };
     workspace.notices().withdraw(kSaveKey);
-    watchWriting(workspace, source.save(path, cancelled), cancelled, "Saving " + QFileInfo(path).fileName(),
-                 report);
+    watchWriting(workspace, session.source().save(path, cancelled, inputsOf(&session)), cancelled,
+                 "Saving " + QFileInfo(path).fileName(), report);
 }
 
 } // namespace inspector

@@ -5,7 +5,7 @@
 
 namespace inspector {
 
-class Source;
+class Session;
 class Workspace;
 
 struct ExportRequest {
@@ -16,8 +16,11 @@ struct ExportRequest {
     QString path;
 };
 
+/// For a file: the game's name with nothing that a path would mind, and no extension.
+QString fileStemOf(const History& history);
+
 /// Both tell how it went through the workspace, and are cancelled if that is destroyed.
 void startExport(Workspace& workspace, const ExportRequest& request);
-void startSaving(Workspace& workspace, const Source& source, const QString& path);
+void startSaving(Workspace& workspace, const Session& session, const QString& path);
 
 } // namespace inspector

@@ -91,6 +91,10 @@ void OtherRuns::compareWithFile(const QString& path) {
     want({path, true});
 }
 
+QString OtherRuns::baselinePath() const {
+    return m_baselineRun ? m_baselineRun->source().path() : m_baselineFile ? m_baselineFile->path : QString();
+}
+
 void OtherRuns::stopComparing() {
     m_baselineRun = nullptr;
     m_baselineFile.reset();

@@ -42,6 +42,8 @@ public:
     /// Null while nothing is compared.
     const HistoryPtr& baseline() const { return m_baseline; }
     const QString& baselineTitle() const { return m_baselineTitle; }
+    /// Empty unless it was read from a file.
+    QString baselinePath() const;
     /// Empty until the first result has come.
     const std::vector<MachineComparison>& comparison() const { return m_comparison; }
 

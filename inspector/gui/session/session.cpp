@@ -56,7 +56,8 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
             m_notices.post({kOverdueKey, Notice::Level::Warning,
                             "The program is running, but has not used the StateScope hook yet. Check that it "
                             "links the hook, was built without STATESCOPE_DISABLE, and that STATESCOPE_OFF "
-                            "is not set."});
+                            "is not set. " +
+                                sentence(QString(kPrivateFolderAdvice))});
         });
     }
     useProfile(profiles.of(expectedGame));
@@ -66,6 +67,10 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
 QString Session::title() const {
     const size_t merged = m_otherRuns.merged().size();
     return source().title() + (merged > 0 ? QString(" + %1 more").arg(merged) : QString());
+}
+
+QStringList Session::inputs() const {
+    return m_otherRuns.mergedPaths() + QStringList{source().path(), m_otherRuns.baselinePath()};
 }
 
 void Session::forceWithNotice(const std::string& recipe, Index instance) {

@@ -29,6 +29,9 @@ public:
     Notices& notices() { return m_notices; }
     OtherRuns& otherRuns() { return m_otherRuns; }
 
+    /// The files of this run and of those beside it, which no output may replace.
+    QStringList inputs() const;
+
     /// Debugger::force(), with a refusal as a notice.
     void forceWithNotice(const std::string& recipe, Index instance);
 

@@ -31,8 +31,10 @@ Workspace::Workspace() {
 }
 
 Workspace::~Workspace() {
-    for (const auto& session : m_sessions)
+    for (const auto& session : m_sessions) {
         rememberRecipes(*session);
+        m_closed.keep(session->source());
+    }
 }
 
 void Workspace::show(Session* session) {
@@ -48,6 +50,25 @@ void Workspace::show(Session* session) {
 }
 
 void Workspace::close(Session* session) {
+    const bool kept = session && m_closed.keep(session->source());
+    discard(session);
+    if (kept)
+        emit reported("Closed. File → Reopen closed run brings it back");
+}
+
+QStringList Workspace::closedRuns() const {
+    QStringList paths = m_closed.paths();
+    for (const auto& session : m_sessions)
+        paths.removeAll(session->source().path());
+    return paths;
+}
+
+void Workspace::reopen(const QString& closedRun) {
+    m_closed.waitUntilWritten();
+    open({closedRun});
+}
+
+void Workspace::discard(Session* session) {
     const auto place = std::ranges::find(m_sessions, session, [](const auto& open) { return open.get(); });
     if (place == m_sessions.end())
         return;
@@ -267,7 +288,7 @@ void Workspace::onEnded(Session& session) {
         const Notice failure{kOpenKey, Notice::Level::Error, sentence(source.error())};
         const bool expected = session.wasAskedToEnd();
         const QStringList others = session.otherRuns().mergedPaths();
-        close(&session);
+        discard(&session);
         // One bad file among many does not keep the others from being merged.
         if (!others.isEmpty())
             open(others).notices().post(failure);
@@ -296,7 +317,7 @@ void Workspace::onEnded(Session& session) {
     if (&session != m_current && session.history()->ending == Ending::Crashed && !session.wasAskedToEnd())
         offerToShow(session, session.title() + " crashed.");
     if (ended.size() > kMostEndedRuns)
-        close(ended[ended[0] == m_current ? 1 : 0]);
+        discard(ended[ended[0] == m_current ? 1 : 0]);
 }
 
 void Workspace::rememberRecipes(const Session& session) {

@@ -1,6 +1,7 @@
 // Every run that the window has open, which of them it shows, and when it attaches by itself.
 #pragma once
 
+#include "gui/session/closed_runs.h"
 #include "gui/session/game_profile.h"
 #include "gui/session/notices.h"
 #include "sources/game/discovery.h"
@@ -34,7 +35,11 @@ public:
     /// Null for the start page.
     Session* current() const { return m_current; }
     void show(Session* session);
+    /// A run that no file holds is kept among the closed ones, as it is when the workspace ends.
     void close(Session* session);
+    /// The recordings of closed runs that are not open again, the last closed first.
+    QStringList closedRuns() const;
+    void reopen(const QString& closedRun);
     /// The session that follows this process now, or null.
     Session* attachedTo(uint32_t pid) const;
 
@@ -77,6 +82,7 @@ signals:
 
 private:
     Session& add(std::unique_ptr<Session> session);
+    void discard(Session* session);
     Session& addAttached(uint32_t pid);
     void attachToNewGames();
     bool isFollowed(const FoundGame& game) const;
@@ -87,6 +93,7 @@ private:
     Settings m_settings;
     GameProfiles m_profiles{m_settings};
     Notices m_notices;
+    ClosedRuns m_closed{m_notices};
     GameWatcher m_watcher;
     std::vector<std::unique_ptr<Session>> m_sessions;
     Session* m_current = nullptr;

@@ -254,7 +254,7 @@ private:
         if (state().pid == state().launchedPid) {
             if (exit.signal != 0)
                 addEnd(EndKind::Crashed, recordedSignal(exit.signal));
-            else if (crashed && exit.code == 0)
+            else if (crashed && exit.code == 0 && !history().failure)
                 recordQuietExit();
             else
                 addEnd(crashed ? EndKind::Crashed : EndKind::Exited, 0, exit.code);

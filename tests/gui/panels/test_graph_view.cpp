@@ -97,8 +97,14 @@ private slots:
 
         bench.press("Fit");
         QVERIFY(bench.showsAll() && bench.canvas->transform() != before);
+        const PlacedPositions placed = bench.view.placedPositions();
         bench.choose("tidy");
         QVERIFY(bench.view.placedPositions().empty());
+        bench.choose("tidy");
+        bench.choose("undoTidy");
+        bench.choose("undoTidy");
+        QVERIFY(bench.view.placedPositions() == placed);
+        QVERIFY(!bench.arranger.canUndoTidy());
     }
 
     void onlyTheLatestShapesLayoutIsTaken() {

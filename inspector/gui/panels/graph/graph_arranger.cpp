@@ -105,6 +105,7 @@ void GraphArranger::setFocus(std::optional<GraphFocus> focus) {
 
 void GraphArranger::setMemory(GraphMemory memory) {
     m_contents.memory = std::move(memory);
+    m_beforeTidying.clear();
     m_move.stop();
     m_start = m_layout;
     retarget();
@@ -136,8 +137,24 @@ PlacedPositions GraphArranger::positionsForExport() const {
 
 void GraphArranger::tidy() {
     const std::string& machine = m_model.machineName();
+    m_beforeTidying.push_back({machine, m_contents.memory[machine], subject(), m_folds[subject()]});
     m_contents.memory[machine] = {.choices = m_contents.choicesOf(machine)};
     m_folds.erase(subject());
+    arrangeAnew();
+}
+
+void GraphArranger::undoTidy() {
+    if (!canUndoTidy())
+        return;
+    Untidy before = std::move(m_beforeTidying.back());
+    m_beforeTidying.pop_back();
+    before.memory.choices = m_contents.choicesOf(before.machine);
+    m_contents.memory[before.machine] = std::move(before.memory);
+    m_folds[before.subject] = std::move(before.folds);
+    arrangeAnew();
+}
+
+void GraphArranger::arrangeAnew() {
     m_foldsAreStale = true;
     m_answers.clear();
     m_sizes.clear();

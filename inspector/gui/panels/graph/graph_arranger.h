@@ -48,6 +48,9 @@ public:
     void place(const std::string& state, QPointF centre);
     PlacedPositions positionsForExport() const;
     void tidy();
+    /// Until the memory is replaced, as by another game's.
+    bool canUndoTidy() const { return !m_beforeTidying.empty(); }
+    void undoTidy();
 
     // ---- Folds ----
 
@@ -85,6 +88,14 @@ private:
         Names byHand;
     };
 
+    struct Untidy {
+        std::string machine;
+        MachineMemory memory;
+        Subject subject;
+        Folds folds;
+    };
+
+    void arrangeAnew();
     void refresh();
     bool isLegible(const Subject& subject, size_t states) const;
     void arrange(Drawing drawing);
@@ -126,6 +137,7 @@ private:
     std::map<Subject, std::pair<QSizeF, size_t>> m_sizes;
 
     std::map<Subject, Folds> m_folds;
+    std::vector<Untidy> m_beforeTidying;
     Names m_heldOpen;
     QSizeF m_room;
     bool m_foldsAreStale = true;

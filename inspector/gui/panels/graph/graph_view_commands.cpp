@@ -69,6 +69,12 @@ void GraphView::addCommands() {
         addOption("graphHome", tr("Go to the o&uter machine"), Qt::Key_Backspace, [this] { goHome(); });
     addOption("graphAll", tr("Unfold and show &all"), Qt::Key_A, [this] { showAll(); });
     addOption("tidy", tr("&Tidy"), {}, [this] { tidy(); });
+    QAction* undo = addCommand(m_options, "undoTidy", tr("Undo tid&y"), {QKeySequence::Undo},
+                               [this] { arranger().undoTidy(); });
+    const auto enableUndo = [this, undo] { undo->setEnabled(arranger().canUndoTidy()); };
+    connect(&arranger(), &GraphArranger::memoryChanged, undo, enableUndo);
+    connect(&arranger(), &GraphArranger::moveStarted, undo, enableUndo);
+    undo->setEnabled(false);
 }
 
 void GraphView::enableCommands() {
