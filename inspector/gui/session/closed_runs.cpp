@@ -58,7 +58,7 @@ bool ClosedRuns::keep(const Source& source) {
 
 QStringList ClosedRuns::paths() const {
     QStringList found;
-    const QString pattern = QString("*%1????????-??????-???.statescope").arg(kMark);
+    const QString pattern = QString("*%1[0-9]*[0-9].statescope").arg(kMark);
     for (const QFileInfo& file : folder().entryInfoList({pattern}, QDir::Files))
         found += file.filePath();
     for (const auto& writing : m_writing)
