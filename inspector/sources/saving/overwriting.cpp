@@ -38,7 +38,8 @@ bool isFlowFile(std::string_view start) {
 
 bool hasJsonLines(std::string_view start) {
     // An export of ours may quote something that looks like such a line.
-    if (startsWithAny(start, {"<?xml", "<!DOCTYPE html", "{\"displayTimeUnit\"", "digraph", "@startuml"}))
+    if (startsWithAny(start, {"<?xml", "<!DOCTYPE html", "{\"displayTimeUnit\"", "digraph", "@startuml",
+                              "stateDiagram", "---\ntitle: ", "run,transition,"}))
         return false;
     StreamDecoder decoder({});
     std::string records;
