@@ -14,7 +14,7 @@ namespace {
 std::vector<Option> optionsOf(const Command& command) {
     std::vector<Option> options = command.options;
     if (command.operands == Command::Operands::Sources)
-        options.push_back({"shape", "MACHINE=SHAPE", "Read that machine as stack, nested or set"});
+        options.push_back({"shape", "M=SHAPE", "Read machine M as stack, nested or set"});
     if (command.operands == Command::Operands::Sources || command.operands == Command::Operands::Game) {
         options.push_back({"pid", "N", "A running game, as `statescope list` shows it"});
         options.push_back({"connect", "HOST:PORT", "A game that listens on TCP"});

@@ -95,8 +95,8 @@ private slots:
         QCOMPARE(runPuppet({"push Game", "push Pause", "exit 0"}).exitCode, 0);
         QCOMPARE(
             statescope({"show", "--json", recording()}).out,
-            R"({"end": "exited", "frames": 2, "lost": 0, "machines": [{"name": "screens", "instances": 1, )"
-            R"("stack": ["Game", "Pause"], "transitions": 2, "edges": [)"
+            R"({"end": "exited", "frames": 2, "lost": 0, "machines": [{"name": "screens", "shape": "stack", )"
+            R"("instances": 1, "stack": ["Game", "Pause"], "transitions": 2, "edges": [)"
             R"({"from": null, "to": "Game", "kind": "push", "forced": false, "count": 1}, )"
             R"({"from": "Game", "to": "Pause", "kind": "push", "forced": false, "count": 1}]}]})"
             "\n");

@@ -166,7 +166,7 @@ Command exportCommand() {
                         {"format", "F", "One of the formats above"},
                         {"machine", "M", "Only this machine rather than all"},
                         {"view", "V", "graph (every edge) or map; pictures choose by size"},
-                        {"labels", "L", "On arrows: trigger (for pictures), kind (for texts) or none"},
+                        {"labels", "L", "On arrows: trigger, kind or none"},
                         {"no-figures", nullptr, "Leave out counts and times"},
                         {"left-to-right", nullptr, "Lay the full graph out from left to right"},
                         {"from", "TIME", "Only what happened from this time on"},
