@@ -252,6 +252,7 @@ private slots:
         Debugger debugger(game, {"--timeout", "2"});
         QCOMPARE(debugger.ask("break enter Pause")["number"], 1);
         game.signal(SIGSTOP);
+        QVERIFY(eventually([&] { return isStopped(game.pid()); }));
         VERIFY_CONTAINS(debugger.stackAfter("delete 1"), "the game is frozen");
     }
 

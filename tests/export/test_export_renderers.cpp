@@ -190,8 +190,13 @@ private slots:
         const QString machine = "} \"direction LR\" <b>";
         const HistoryPtr history = historyOf(variedPlay() + play("Menu|Game", machine));
         const auto flow = std::make_shared<Flow>(learnFlow({history}));
-        flow->machines["screens"].transitions->push_back({"Menu", "Credits"});
-        std::erase(*flow->machines["screens"].transitions, FlowEdge{"Pause", "Menu"});
+        FlowEdges listed;
+        for (const FlowEdge& edge : flow->machines["screens"].transitions.value_or(FlowEdges())) {
+            if (edge != FlowEdge{"Pause", "Menu"})
+                listed.add(edge);
+        }
+        listed.add({"Menu", "Credits"});
+        flow->machines["screens"].transitions = listed;
         QStringList edges = playedEdges({history}) << "Menu -> Credits: expected";
         edges.replaceInStrings("Pause -> Menu: switch base", "Pause -> Menu: switch base (not allowed)");
 

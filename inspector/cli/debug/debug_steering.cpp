@@ -257,7 +257,7 @@ std::vector<Verb> steeringVerbs() {
         {"delete", "[NUMBER]", "Delete a breakpoint, or all", 1, deleteBreakpoints},
         {"force", "RECIPE[=ARG]", "Run a recipe", Verb::kFreeText, force},
         {"recipes", "", "List what can be forced", 0, listRecipes},
-        {"restart", "", "Relaunch the game, paused, into the cursor's stack", 0, restart},
+        {"restart", "", "Relaunch, paused, into the cursor's stack", 0, restart},
         {"capture", "[calls|times|off]", "Gather call stacks, or time per state and phase", 2, capture},
         {"save", "FILE", "Save the history as a recording", Verb::kFreeText, save},
     };

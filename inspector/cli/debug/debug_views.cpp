@@ -223,7 +223,7 @@ std::vector<Verb> viewingVerbs() {
     return {
         {"stack", "", "Show each machine's stack", 0, stack},
         {"history", "[COUNT]", "List the last transitions up to the cursor", 1, listHistory},
-        {"who", "[NUMBER]", "Show who asked for a transition, and its callbacks", 1, who},
+        {"who", "[NUMBER]", "Show who asked for a transition, and callbacks", 1, who},
         {"phases", "", "Show the input and time that reached each layer", 0, phases},
         {"times", "", "Show the time spent per state and phase", 0, times},
         {"values", "", "Show the watched values, and what changed", 0, values},

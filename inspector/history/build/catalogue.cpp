@@ -5,6 +5,8 @@
 #include "history/queries.h"
 #include "words/labels.h"
 
+#include <utility>
+
 #include <map>
 
 namespace inspector {

@@ -230,7 +230,7 @@ void TimelineView::buildButtons() {
     for (QToolButton* button : {m_axisButton, m_rangeButton}) {
         button->setFont(rulerFont(font()));
         button->setStyleSheet("QToolButton { padding: 0; min-height: 0 }");
-        button->setFocusPolicy(Qt::NoFocus);
+        button->setFocusPolicy(Qt::TabFocus);
         button->setCursor(Qt::ArrowCursor);
         button->hide();
     }
