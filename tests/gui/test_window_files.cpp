@@ -92,7 +92,7 @@ private slots:
         const Sandbox sandbox;
         Inspector app;
         openAndWait(app, {sandbox.write("a.jsonl", linesOf({"Menu"}))});
-        startSaving(app.workspace, app.workspace.current()->source(), sandbox.path("missing/a.statescope"));
+        startSaving(app.workspace, *app.workspace.current(), sandbox.path("missing/a.statescope"));
         QVERIFY(!app.window.close());
         AWAIT(app.banners().contains("missing/a.statescope"));
         QVERIFY(app.window.isVisible());
