@@ -274,11 +274,14 @@ private slots:
     }
 
     void aModuleCanBeUnloadedAtOnce() {
-        WindowsProgram host("game-host.exe", {"at-once"});
+        const QTemporaryDir parent;
+        const QString folder = parent.filePath("run");
+        WindowsProgram host("game-host.exe", {"at-once"}, {"STATESCOPE_DIR=" + windowsPath(folder)});
         QCOMPARE(host.finish(), 0);
         QCOMPARE(host.out.trimmed(), "unloaded");
-        QVERIFY(!host.address().isEmpty());
-        QTRY_COMPARE_WITH_TIMEOUT(journals(), QStringList(), kPatienceMs);
+        // The hook had started, although its thread may not have got as far as the port.
+        QVERIFY(QFile::exists(folder));
+        QTRY_VERIFY_WITH_TIMEOUT(QDir(folder).isEmpty(), kPatienceMs);
     }
 
     void anUnloadedPluginsRecipeIsNotCalled() {
