@@ -29,6 +29,13 @@ bool isListening(const char* journalPath) {
     return socket != platform::kNoHandle;
 }
 
+/// The file in memory that the journal is a link to; empty if there is none.
+base::Path fileInMemory(const base::Path& path) {
+    const std::string_view name = base::bytesFrom(path.view(), path.view().rfind('/') + 1);
+    const base::Path file = inFolder(memoryFolder().view(), name);
+    return platform::linkTarget(path.c_str()).view() == file.view() ? file : base::Path();
+}
+
 struct CrashJournal {
     uint64_t endedUnixNs;
     uint64_t size;
@@ -55,17 +62,6 @@ public:
 
 private:
     base::Path pathOf(std::string_view name) const { return inFolder(m_folder, name); }
-
-    bool livesInMemory(const char* name) const {
-        return !m_memory.empty() &&
-               platform::linkTarget(pathOf(name).c_str()).view() == inFolder(m_memory.view(), name).view();
-    }
-
-    void removeJournal(const char* name) const {
-        if (livesInMemory(name))
-            platform::removeFile(inFolder(m_memory.view(), name).c_str());
-        platform::removeFile(pathOf(name).c_str());
-    }
 
     void visit(const char* name) {
         if (isOurName(name, kJournalSuffix))
@@ -95,7 +91,7 @@ private:
         const base::Path path = pathOf(name);
         const int64_t size = sizeOf(path);
         // A reboot empties the memory folder. A game in a container may have one of its own.
-        const bool lost = size < 0 && livesInMemory(name) &&
+        const bool lost = size < 0 && !fileInMemory(path).empty() &&
                           platform::fileAge(inFolder(m_memory.view(), name).c_str()) < 0 &&
                           !isListening(path.c_str());
         if ((size < 0 && !lost) || isHeld(path.c_str()))
@@ -105,7 +101,7 @@ private:
         const bool readable = reader.open(path.c_str());
         if (lost || reader.wasCutShort() || size < int64_t{sizeof kMagic} ||
             (readable && reader.life() == Life::Exited))
-            return removeJournal(name);
+            return removeJournal(path.c_str());
         // One that is damaged, or of a later release, waits its turn like the others.
         CrashJournal crash{
             std::strtoull(std::strchr(name, '-') + 1, nullptr, 16), static_cast<uint64_t>(size), {}};
@@ -128,7 +124,7 @@ private:
 
     void shrink(CrashJournal& crash) const {
         const base::Path path = pathOf(crash.name);
-        const bool inMemory = livesInMemory(crash.name);
+        const bool inMemory = !fileInMemory(path).empty();
         const bool isLink = !platform::linkTarget(path.c_str()).empty();
         // A link that the user made stays one.
         const uint64_t size = isLink && !inMemory ? 0 : shrinkJournal(path.c_str(), inMemory);
@@ -139,7 +135,7 @@ private:
     }
 
     void removeOldest() {
-        removeJournal(m_crashes[m_crashes.size() - 1].name);
+        removeJournal(pathOf(m_crashes[m_crashes.size() - 1].name).c_str());
         m_crashes.erase(m_crashes.size() - 1);
     }
 
@@ -160,6 +156,12 @@ private:
 };
 
 } // namespace
+
+void removeJournal(const char* path) {
+    if (const base::Path file = fileInMemory(base::Path(path)); !file.empty())
+        platform::removeFile(file.c_str());
+    platform::removeFile(path);
+}
 
 void sweepFolder(const char* folder, uint64_t roomWanted) {
     Sweep(folder).run(roomWanted);

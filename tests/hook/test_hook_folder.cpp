@@ -133,11 +133,13 @@ private slots:
         const QByteArray said = runApart(sandbox, R"(
             kinds() { echo $(find statescope-0 /dev/shm -name '*.journal' -printf '%y\n'); }
             during 'kinds; ./statescope list | grep -c running'; kinds
+            ./statescope run -o out -- ./habits-game suspend >/dev/null 2>&1; kinds
             crash; kinds; ./statescope list | grep -c crashed; kinds
             crash; rm /dev/shm/*/*; play; kinds
             head -c 20m /dev/zero >/dev/shm/other; during kinds)");
-        // Live; exited; crashed, and moved; lost to a reboot; with too little shared memory.
-        QCOMPARE(said, "l f\n1\n\nl f\n1\nf\nf\nf f\n");
+        // Live; exited; launched, and ended by _exit(0); crashed, and moved; lost to a reboot; with too
+        // little shared memory.
+        QCOMPARE(said, "l f\n1\n\n\nl f\n1\nf\nf\nf f\n");
     }
 };
 

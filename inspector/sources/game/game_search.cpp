@@ -1,4 +1,5 @@
 // The ways to reach a game: attaching to a process, connecting to a port, and launching.
+#include "journal/sweep.h"
 #include "platform/files.h"
 #include "sources/game/game_feed.h"
 #include "sources/os/game_process.h"
@@ -269,11 +270,10 @@ private:
     /// crash's.
     void recordQuietExit() {
         addNote("The game ended without running its exit handlers, as by _exit(), exec() or daemon(). What a "
-                "forked "
-                "child did is not part of this history.");
+                "forked child did is not part of this history.");
         addEnd(format::EndKind::Exited, 0, 0);
         if (state().recordingError.isEmpty())
-            QFile::remove(state().path);
+            statescope::journal::removeJournal(qUtf8Printable(state().path));
     }
 
     Launch m_launch;
