@@ -153,12 +153,31 @@ void PanelArea::activate(const QWidget* panel) {
 void PanelArea::fitLists() {
     const QStringList sized = m_workspace.settings().value(keyOf("sized")).toStringList();
     for (PanelDock* dock : m_lists) {
-        if (dock->isInFront() && !dock->isFloating() && !sized.contains(dock->objectName()) &&
-            m_heightsAtPress.empty() && dock->height() != dock->wantedHeight() &&
-            dockWidgetArea(dock) & (Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea) &&
-            tabifiedDockWidgets(dock).isEmpty())
-            resizeDocks({dock}, {dock->wantedHeight()}, Qt::Vertical);
+        if (!isVisible() || !m_heightsAtPress.empty() || sized.contains(dock->objectName()))
+            continue;
+        layout()->activate();
+        PanelDock* other = neighbourOf(dock);
+        if (!other || !tabifiedDockWidgets(dock).isEmpty())
+            continue;
+        // The neighbour gives what the list takes, or Qt would make the whole column higher.
+        const int both = dock->height() + other->height();
+        const int wanted = std::min(dock->wantedHeight(), both - other->minimumSizeHint().height());
+        // Also if it has that height, since at the first showing it may reach under the next panel.
+        if (wanted > 0)
+            resizeDocks({dock, other}, {wanted, both - wanted}, Qt::Vertical);
     }
+}
+
+PanelDock* PanelArea::neighbourOf(PanelDock* dock) const {
+    const auto isDocked = [](const PanelDock* each) { return each->isInFront() && !each->isFloating(); };
+    for (const Entry& entry : m_entries) {
+        PanelDock* other = entry.dock;
+        if (isDocked(dock) && isDocked(other) && std::ranges::count(m_lists, other) == 0 &&
+            dockWidgetArea(other) == dockWidgetArea(dock) && other->x() == dock->x() &&
+            other->width() == dock->width())
+            return other;
+    }
+    return nullptr;
 }
 
 bool PanelArea::event(QEvent* event) {
@@ -167,6 +186,8 @@ bool PanelArea::event(QEvent* event) {
     if (event->type() == QEvent::MouseButtonPress && event->isAccepted()) {
         for (PanelDock* dock : m_lists)
             m_heightsAtPress[dock] = dock->height();
+    } else if (event->type() == QEvent::Resize) {
+        QMetaObject::invokeMethod(this, &PanelArea::fitLists, Qt::QueuedConnection);
     } else if (event->type() == QEvent::MouseButtonRelease) {
         QStringList sized = m_workspace.settings().value(keyOf("sized")).toStringList();
         for (const auto& [dock, height] : std::exchange(m_heightsAtPress, {})) {

@@ -73,6 +73,8 @@ private:
     void connectPanels(ViewModel& model);
     PanelDock* dockOf(const QWidget* panel) const;
     void fitLists();
+    /// A dock above or below it in its column that is no list, or null.
+    PanelDock* neighbourOf(PanelDock* dock) const;
     Sizes usualSizes() const;
     void placeDocks();
     void resizeTo(const Sizes& sizes);

@@ -86,9 +86,12 @@ private slots:
         openSample(app);
         const auto* dock = app.find<PanelDock>("breakpointsDock");
         const int empty = dock->height();
+        const int bottom = app.find<GraphView>()->geometry().bottom();
+        AWAIT_EQUAL(dock->geometry().bottom(), bottom);
         app.addBreakpoint("depth > 4");
         app.addBreakpoint("depth > 5");
         AWAIT(dock->height() > empty + 2 * dock->fontMetrics().height());
+        QCOMPARE(dock->geometry().bottom(), bottom);
 
         dragSeparator(app.find<PanelArea>(), {50, dock->y() - 1}, {0, -40});
         const int dragged = dock->height();

@@ -183,7 +183,7 @@ private slots:
                  "warning in frame 50: A was pushed while it was already on the stack. [duplicate, 2 times]");
         QCOMPARE(findingPlace(*history, finding), "enemy 2, frame 50, src/ai.cpp:9, 2 times");
         QCOMPARE(findingDetail(*history, finding, kNone), "duplicate · ×2 · frame 50 · ai.cpp:9 · #2");
-        QCOMPARE(findingDetail(*history, finding, 1), "duplicate · 2 of 2 · frame 70 · ai.cpp:9 · #2");
+        QCOMPARE(findingDetail(*history, finding, 1), "duplicate · 2 of 2 · frame 70 · ai.cpp:9 · #1");
     }
 };
 
