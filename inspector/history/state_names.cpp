@@ -53,9 +53,10 @@ std::vector<std::string_view> endingsOf(std::string_view name, Shape shape) {
     return endings;
 }
 
-/// FNV-1a. Qt's and the standard library's hashes may differ between versions and processors.
+/// FNV-1a, from a start that gives the usual screens (MainMenu, Gameplay, Pause…) different hues. Qt's and
+/// the standard library's hashes may differ between versions and processors.
 uint32_t stableHash(std::string_view text) {
-    uint32_t hash = 2166136261U;
+    uint32_t hash = 2166485089U;
     for (const char letter : text)
         hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
     return hash ^ hash >> 15;

@@ -10,6 +10,8 @@ namespace {
 std::string stepText(const History& history, Index transition) {
     if (transition == kNone)
         return "no more";
+    if (history.machine(machineOf(history, transition)).shape == Shape::Set)
+        return transitionText(history, transition);
     const EdgeKey edge = edgeOf(history, transition);
     return kindText(edge.kind, edge.forced) + ' ' +
            edgeText(nameOfState(history, edge.from), nameOfState(history, edge.to));
