@@ -61,7 +61,7 @@ private:
             m_game.world.newGame(1);
             stack().switchBase("Loading", "Play chosen");
         } else if (choice == 1) {
-            stack().push("Options", "Options chosen in the main menu");
+            stack().push("Options", "Options chosen");
         } else if (choice == 2) {
             stack().push("Credits", "Credits chosen");
         } else {

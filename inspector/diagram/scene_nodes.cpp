@@ -32,7 +32,7 @@ public:
         const GraphNode& state = m_graph.nodes[index];
         SceneNode& node = m_scene.nodes[index];
         const bool isMap = m_scene.form == Scene::Form::Map;
-        node.colour = isMap ? colourInMap(index) : state.colour;
+        node.colour = state.colour;
         node.visited = state.visits > 0;
         node.compact = node.isBox || (m_options.view == DiagramView::Map && m_graph.shape != Shape::Set);
         node.note = QString::fromStdString(m_options.figures ? nodeNote(m_graph, state)
@@ -62,15 +62,6 @@ public:
     }
 
 private:
-    /// Without a namespace to give the colour, a branch's ends take that of the state they hang under.
-    Index colourInMap(Index index) const {
-        const MapNode& place = m_map.nodes[index];
-        const GraphNode& state = m_graph.nodes[index];
-        const bool isEnd = place.parent != kNone && place.children.empty();
-        return isEnd && unqualified(state.name) == state.name ? m_graph.nodes[place.parent].colour
-                                                              : state.colour;
-    }
-
     QStringList wrapped(const QString& line, TextRole role) const {
         QTextLayout layout(line, m_fonts.font(role));
         QTextOption option;

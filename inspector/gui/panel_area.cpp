@@ -18,6 +18,7 @@
 
 #include <QBoxLayout>
 #include <QDataStream>
+#include <QHideEvent>
 
 #include <algorithm>
 

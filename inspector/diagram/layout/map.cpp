@@ -20,7 +20,7 @@ constexpr double kRowGap = 6;
 constexpr double kMainGap = 24;
 constexpr double kTreeGap = 18;
 /// The states that a game goes through before its first choice stand in a column, if there are this many.
-constexpr size_t kShortestColumn = 3;
+constexpr size_t kShortestColumn = 2;
 constexpr double kColumnGap = 24;
 
 /// The upper or lower outline of a branch, as steps.
@@ -146,15 +146,18 @@ private:
         return boxOf(index).right() + (node.folded ? foldedHandleWidth(m_fonts, node) + 3 : 0);
     }
 
-    /// Of the widest state or label in the column.
-    double columnWidth() const {
-        double width = 0;
+    /// Centres the column's states on one line, whose labels are on its right. Returns its width.
+    double centreColumn() {
+        double middle = 0;
+        double label = 0;
         for (const Index node : m_column) {
             const Index way = m_branches[node].way;
-            width = std::max({width, m_scene.nodes[node].size.width(),
-                              way == kNone ? 0 : 2 * m_scene.edges[way].labelSize.width() + 8});
+            middle = std::max(middle, m_scene.nodes[node].size.width() / 2);
+            label = std::max(label, way == kNone ? 0 : m_scene.edges[way].labelSize.width() + 4);
         }
-        return width;
+        for (const Index node : m_column)
+            boxOf(node).moveLeft(middle - boxOf(node).width() / 2);
+        return middle + std::max(middle, label);
     }
 
     /// Siblings start at the same distance from their parent, which leaves room for their longest label.
@@ -164,9 +167,7 @@ private:
             boxOf(m_roots[tree]).moveLeft(0);
             m_branches[m_roots[tree]].tree = tree;
         }
-        const double column = columnWidth();
-        for (const Index node : m_column)
-            boxOf(node).moveLeft((column - boxOf(node).width()) / 2);
+        const double column = centreColumn();
         for (size_t next = 0; next < m_order.size(); ++next) {
             const Index node = m_order[next];
             Branch& branch = m_branches[node];

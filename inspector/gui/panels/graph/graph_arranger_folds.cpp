@@ -107,8 +107,8 @@ void GraphArranger::startFolding(const Drawing& drawing) {
     options.folded = m_folds[drawing.subject].byHand;
     std::vector<std::string> open;
     const History& history = *m_model.history();
-    if (const auto current = nameOfState(history, stateOf(history, m_model.cursorTop())))
-        open.push_back(*current);
+    for (Index layer = m_model.cursorTop(); layer != kNone; layer = history.layer(layer).below)
+        open.push_back(history.state(stateOf(history, layer)).name);
     if (drawing.subject.focus)
         open.push_back(drawing.subject.focus->state);
     m_foldJob.setFuture(QtConcurrent::run(&m_worker, [graph = drawing.graph, options, room = m_room, open] {
