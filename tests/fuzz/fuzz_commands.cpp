@@ -94,7 +94,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     platform::Handle sockets[2];
     hook::Connection connection;
     require(platform::makeSocketPair(sockets) && hook.clients.add(connection.client));
-    connection.socket = sockets[0];
+    connection.socket = platform::OwnHandle(sockets[0]);
     // The Seek spares each input the history of those before it.
     base::Bytes opening;
     hook::appendRecord(opening, format::Hello{format::kMajorVersion, format::kMinorVersion, 0});

@@ -65,7 +65,8 @@ void InstanceRows::show(HistoryPtr history, std::vector<InstanceStatus> statuses
     for (const InstanceStatus& status : statuses) {
         keys.push_back(
             choice.keepsOrder
-                ? SortKey{{}, oldRows.try_emplace(status.instance, rowCount()).first->second}
+                ? SortKey{{},
+                          static_cast<double>(oldRows.try_emplace(status.instance, rowCount()).first->second)}
                 : keyOf(instanceCell(*history, status, choice.sortedBy, Medium::Graphical), numeric));
     }
     statuses = sorted(statuses, keys, choice.keepsOrder ? Qt::AscendingOrder : choice.order);
