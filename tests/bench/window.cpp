@@ -2,6 +2,7 @@
 #include "gui/main_window.h"
 #include "gui/panel_area.h"
 #include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/instances/instance_view.h"
 #include "gui/panels/stack/stack_view.h"
 #include "gui/panels/statistics_view.h"
 #include "gui/panels/timeline/timeline_view.h"
@@ -236,6 +237,7 @@ private:
             [&] { filter.setText("no such state"); },
             [&] { filter.clear(); },
             [&] { panels.setShown(panels.statistics, true); },
+            [&] { panels.setShown(panels.instances, true); },
             [&] { panels.setShown(panels.transitions, true); },
         };
         for (const auto& action : actions) {
