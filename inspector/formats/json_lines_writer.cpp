@@ -95,7 +95,7 @@ public:
         }
     }
 
-    void input(const Input& input) {
+    void input(const LogLine& input) {
         begin("input");
         stamp(input.at);
         member("text", jsonString(input.text));
@@ -231,10 +231,11 @@ bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
     for (Index position = from.position; position <= to.position; ++position) {
         while (nextEvent < history.events().size() && history.event(nextEvent).position <= position)
             writeEvent(history.event(nextEvent++));
-        for (; nextInput < history.inputs().size() && history.inputs()[nextInput].at.position <= position;
+        for (; nextInput < history.inputs().size() &&
+               history.logLine(history.inputs()[nextInput]).at.position <= position;
              ++nextInput) {
-            if (inRange(history.inputs()[nextInput].at))
-                lines.input(history.inputs()[nextInput]);
+            if (inRange(history.logLine(history.inputs()[nextInput]).at))
+                lines.input(history.logLine(history.inputs()[nextInput]));
         }
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);

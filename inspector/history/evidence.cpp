@@ -116,6 +116,19 @@ Index askingContext(const History& history, Index transition) {
     return identifiesCaller(history.context(own)) ? own : kNone;
 }
 
+std::string_view detailOf(const History& history, Index visit) {
+    return detailAt(history, visit, history.now);
+}
+
+std::string_view detailAt(const History& history, Index visit, Moment moment) {
+    Index detail = history.visit(visit).detail;
+    if (detail == kNone)
+        return {};
+    while (history.detail(detail).earlier != kNone && !happenedBy(history.detail(detail).at, moment))
+        detail = history.detail(detail).earlier;
+    return history.detail(detail).text;
+}
+
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment) {
     if (instance == kNone)
         return std::nullopt;

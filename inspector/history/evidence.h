@@ -29,6 +29,11 @@ const Context* askerOf(const History& history, Index transition);
 /// The same as an index into the contexts, or kNone.
 Index askingContext(const History& history, Index transition);
 
+/// The last detail that a visit was given; empty if it has none.
+std::string_view detailOf(const History& history, Index visit);
+/// The one that it had at a moment. Its first counts from its beginning.
+std::string_view detailAt(const History& history, Index visit, Moment moment);
+
 /// The ID that the instance's update returned last, if it returns any.
 std::optional<int32_t> returnedIdAt(const History& history, Index instance, Moment moment);
 

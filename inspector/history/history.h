@@ -83,6 +83,17 @@ struct Visit {
     Index entered;
     /// kNone while it lasts.
     Index left;
+    /// Its newest Detail, or kNone.
+    Index detail = kNone;
+};
+
+/// Which level or which shop a visit is. See detailOf().
+struct Detail {
+    When at;
+    /// Empty if the game took the earlier one back.
+    std::string text;
+    /// The same visit's Detail before it, or kNone.
+    Index earlier = kNone;
 };
 
 struct CallFrame {
@@ -224,6 +235,8 @@ struct Machine {
     SharedVector<EntryTally> entries;
     SharedVector<DeclaredId> ids;
     std::vector<std::string> recipes;
+    /// Those of them that work only as the game starts.
+    std::vector<std::string> startOnlyRecipes;
     /// Any stack of declared states can be forced, as "Gameplay/Pause".
     bool forcesStacks = false;
 };
@@ -233,6 +246,8 @@ struct WatchSeries {
     struct Sample {
         When at;
         std::string value;
+        /// Nothing for a text.
+        std::optional<double> number;
     };
     /// kNone for a value of the machine.
     Index state = kNone;
@@ -345,8 +360,19 @@ struct Forcing {
     std::string message;
 };
 
-/// What the player did: "Escape".
-struct Input {
+/// A line that the game logged or printed, or what the player did: "Escape".
+struct LogLine {
+    /// The first three have the values of format::LogStream.
+    enum class Source : uint8_t { Game, StandardOutput, StandardError, Input };
+    When at;
+    Source source = Source::Game;
+    std::string text;
+    /// How many lines of its source were dropped just before it.
+    uint64_t droppedBefore = 0;
+};
+
+/// What the user wrote at a moment. The window and the command line call it a note.
+struct Remark {
     When at;
     std::string text;
 };
@@ -395,10 +421,16 @@ public:
     int exitCode = -1;
     /// The error that the game said it was dying of, which may be empty. It may still be running.
     std::optional<std::string> failure;
+    /// Where it failed or got its signal, innermost first; empty if that was not captured.
+    std::vector<CallFrame> failureCalls;
     /// Transitions that were overwritten before they were read.
     uint64_t lost = 0;
     /// What the user should be told about this history: it was cut, lines were skipped, a limit was passed.
     SharedVector<std::string> notes;
+    /// In the order of their moments.
+    std::vector<Remark> remarks;
+    /// The sum of LogLine::droppedBefore.
+    uint64_t droppedLines = 0;
 
     /// A fact that few transitions have. Its table is sorted by `transition`.
     struct Sparse {
@@ -420,6 +452,8 @@ public:
     const Misuse& misuse(Index index) const { return m_tables.misuses[index]; }
     const FrameEnd& frameEnd(Index index) const { return m_tables.frameEnds[index]; }
     const Forcing& forcing(Index index) const { return m_tables.forcings[index]; }
+    const Detail& detail(Index index) const { return m_tables.details[index]; }
+    const LogLine& logLine(Index index) const { return m_tables.log[index]; }
     const Gap& gap(Index index) const { return m_tables.gaps[index]; }
     const Event& event(Index index) const { return m_tables.events[index]; }
     /// An empty one for kNone.
@@ -444,7 +478,11 @@ public:
     const SharedVector<Misuse>& misuses() const { return m_tables.misuses; }
     const SharedVector<FrameEnd>& frameEnds() const { return m_tables.frameEnds; }
     const SharedVector<Forcing>& forcings() const { return m_tables.forcings; }
-    const SharedVector<Input>& inputs() const { return m_tables.inputs; }
+    const SharedVector<Detail>& details() const { return m_tables.details; }
+    /// In the order of their moments.
+    const SharedVector<LogLine>& log() const { return m_tables.log; }
+    /// Into the log: the lines that are input.
+    const SharedVector<Index>& inputs() const { return m_tables.inputs; }
     const SharedVector<Gap>& gaps() const { return m_tables.gaps; }
     const SharedVector<Event>& events() const { return m_tables.events; }
     const SharedVector<Sparse>& appliedRequests() const { return m_tables.appliedRequests; }
@@ -467,7 +505,9 @@ public:
         SharedVector<Misuse> misuses;
         SharedVector<FrameEnd> frameEnds;
         SharedVector<Forcing> forcings;
-        SharedVector<Input> inputs;
+        SharedVector<Detail> details;
+        SharedVector<LogLine> log;
+        SharedVector<Index> inputs;
         SharedVector<Gap> gaps;
         SharedVector<Event> events;
         SharedVector<Sparse> appliedRequests;

@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kInputReachFrames = 10;
 
 /// The last input shortly before the transition was asked for, unless an earlier one already answered it.
-const Input* inputBefore(const History& history, Index transition) {
+const LogLine* inputBefore(const History& history, Index transition) {
     // One key is no reason for what each of 200 enemies does next.
     if (history.inputs().empty() ||
         history.machineOfInstance(history.transition(transition).instance).instancesOpened > 1)
@@ -20,10 +20,10 @@ const Input* inputBefore(const History& history, Index transition) {
     const When asked =
         requests.empty() ? When{{transition, made.timeNs}, made.frame} : history.request(requests[0]).at;
     const Index count =
-        history.inputs().countWhile([&](const Input& input) { return happenedBy(input.at, asked); });
+        history.inputs().countWhile([&](Index line) { return happenedBy(history.logLine(line).at, asked); });
     if (count == 0)
         return nullptr;
-    const Input& input = history.inputs()[count - 1];
+    const LogLine& input = history.logLine(history.inputs()[count - 1]);
     const bool isRecent = input.at.frame != kUnknown && asked.frame != kUnknown
                               ? asked.frame - input.at.frame <= kInputReachFrames
                               : asked.timeNs - input.at.timeNs <= kInputReachFrames * kFrameNs;
@@ -41,7 +41,7 @@ Trigger triggerOf(const History& history, Index transition) {
     const std::string& asked = history.context(askingContext(history, transition)).reason;
     if (const std::string& reason = asked.empty() ? own.reason : asked; !reason.empty())
         return {Trigger::Source::Reason, reason, 1};
-    if (const Input* input = made.forced ? nullptr : inputBefore(history, transition))
+    if (const LogLine* input = made.forced ? nullptr : inputBefore(history, transition))
         return {Trigger::Source::Input, input->text, 1};
     if (own.hasReturnedId)
         return {Trigger::Source::ReturnedId, std::to_string(own.returnedId), 1};

@@ -69,6 +69,11 @@ std::string_view nameOf(Severity severity) {
     return kNames[static_cast<int>(severity)];
 }
 
+std::string_view nameOf(LogLine::Source source) {
+    constexpr std::string_view kNames[] = {"log", "stdout", "stderr", "input"};
+    return kNames[static_cast<int>(source)];
+}
+
 std::optional<std::string> nameOfState(const History& history, Index state) {
     return state == kNone ? std::nullopt : std::optional(history.state(state).name);
 }
@@ -79,6 +84,10 @@ std::optional<std::string> nameOfNode(const Graph& graph, Index node) {
 
 std::string stateText(const std::optional<std::string>& name) {
     return name.value_or(std::string(kEmptyStack));
+}
+
+std::string withDetail(const std::string& name, std::string_view detail) {
+    return detail.empty() ? name : name + " (" + std::string(detail) + ')';
 }
 
 std::string stackText(const History& history, Index top) {

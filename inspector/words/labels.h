@@ -26,6 +26,8 @@ std::string_view nameOf(CallbackKind kind);
 std::string_view nameOf(Phase phase);
 std::string_view nameOf(Ending ending);
 std::string_view nameOf(Severity severity);
+/// "log", "stdout", "stderr", "input"
+std::string_view nameOf(LogLine::Source source);
 /// Nothing for kNone, the empty stack.
 std::optional<std::string> nameOfState(const History& history, Index state);
 std::optional<std::string> nameOfNode(const Graph& graph, Index node);
@@ -38,6 +40,8 @@ constexpr const char* kNotAllowed = "not allowed";
 constexpr const char* kNeverVisited = "never visited";
 /// The name, or kEmptyStack for none.
 std::string stateText(const std::optional<std::string>& name);
+/// "Level (xmas06)", or only the name if the detail is empty.
+std::string withDetail(const std::string& name, std::string_view detail);
 /// "Gameplay / Pause", bottom first, or kEmptyStack.
 std::string stackText(const History& history, Index top);
 /// "Gameplay → Pause"

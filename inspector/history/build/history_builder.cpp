@@ -5,6 +5,7 @@
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
 #include "history/build/history_clock.h"
+#include "history/build/log_keeper.h"
 #include "history/build/request_matcher.h"
 #include "history/build/stack_keeper.h"
 #include "history/queries.h"
@@ -74,7 +75,7 @@ private:
                          f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
                          f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
                          f::Session, f::End, f::Failure, f::Identity, f::Input, f::MachineShape,
-                         f::MachineParent>(record);
+                         f::MachineParent, f::Log, f::Detail, f::Remark>(record);
     }
 
     // ---- The session and its definitions ----
@@ -139,9 +140,14 @@ private:
         Machine& machine = history.tables().machines.edit(m_catalogue.machine(recipe.machine));
         const bool offered = (recipe.flags & format::Recipe::kRemoved) == 0;
         const std::string& name = m_catalogue.text(recipe.name);
-        if (recipe.flags & format::Recipe::kAnyStack)
+        if (recipe.flags & format::Recipe::kAnyStack) {
             machine.forcesStacks = offered;
-        else if (!offered)
+            return true;
+        }
+        std::erase(machine.startOnlyRecipes, name);
+        if (offered && recipe.flags & format::Recipe::kStartOnly)
+            machine.startOnlyRecipes.push_back(name);
+        if (!offered)
             std::erase(machine.recipes, name);
         else if (std::ranges::find(machine.recipes, name) == machine.recipes.end())
             machine.recipes.push_back(name);
@@ -164,17 +170,24 @@ private:
                                                                : Ending::Unknown;
         if (history.failure)
             history.ending = Ending::Crashed;
-        history.signal = end.signal;
+        history.signal = end.signal == 0 && history.ending == Ending::Crashed ? m_caughtSignal : end.signal;
         history.exitCode = end.exitCode;
         return true;
     }
 
     /// A journal gives it before the transitions that led to it, so its stamp does not move the clock.
     bool read(const format::Failure& given, Fields& fields) {
-        fields.text(size_t{given.callCount} * sizeof(format::CallFrame));
+        std::vector<CallFrame> calls = takeCalls(fields, given.callCount);
         const std::string_view message = fields.text(given.messageSize);
         if (!fields.ok())
             return false;
+        if (history.failureCalls.empty())
+            history.failureCalls = std::move(calls);
+        // A game may survive a signal, so only its End makes a crash of that.
+        if (given.signal != 0) {
+            m_caughtSignal = given.signal;
+            return true;
+        }
         if (!history.failure)
             history.failure = validUtf8(message);
         if (history.ending != Ending::Running)
@@ -343,10 +356,7 @@ private:
 
     bool read(const format::Origin& origin, Fields& fields) {
         Context& context = m_origin.emplace(Context{m_catalogue.text(origin.file), origin.line});
-        for (uint32_t i = 0; i < origin.callCount && fields.ok(); ++i) {
-            const auto call = fields.take<format::CallFrame>();
-            context.calls.push_back({m_catalogue.text(call.module), call.address});
-        }
+        context.calls = takeCalls(fields, origin.callCount);
         context.reason = validUtf8(fields.text(origin.reasonSize));
         return true;
     }
@@ -418,7 +428,23 @@ private:
     }
 
     bool read(const format::Input& input, Fields& fields) {
-        history.tables().inputs.append({m_clock.advance(input.at), validUtf8(fields.text(input.size))});
+        m_log.addInput(m_clock.advance(input.at), fields.text(input.size));
+        return true;
+    }
+
+    bool read(const format::Log& line, Fields& fields) {
+        m_log.addLine(m_clock.advance(line.at), line, fields.text(line.size));
+        return true;
+    }
+
+    bool read(const format::Detail& detail, Fields& fields) {
+        if (const Index instance = openInstance(detail.instance); instance != kNone)
+            m_log.setDetail(m_clock.advance(detail.at), instance, detail.layer, fields.text(detail.size));
+        return true;
+    }
+
+    bool read(const format::Remark& remark, Fields& fields) {
+        m_log.setRemark(remark, fields.text(remark.size));
         return true;
     }
 
@@ -435,8 +461,8 @@ private:
         const When at = m_clock.advance(watch.at);
         const Index state = watch.state == format::kNoName ? kNone : stateCalled(instance, watch.state);
         const std::string& name = m_catalogue.text(watch.name);
-        std::string value = watch.flags & format::Watch::kIsText ? validUtf8(fields.text(watch.textSize))
-                                                                 : numberText(watch.number);
+        const auto number = watch.flags & format::Watch::kIsText ? std::nullopt : std::optional(watch.number);
+        std::string value = number ? numberText(*number) : validUtf8(fields.text(watch.textSize));
         SharedVector<WatchSeries>& watches = history.tables().instances.edit(instance).watches;
         Index series = 0;
         while (series < watches.size() &&
@@ -445,7 +471,7 @@ private:
         if (series == watches.size())
             watches.append({state, name});
         if (watches[series].samples.empty() || watches[series].samples.back().value != value)
-            watches.edit(series).samples.append({at, std::move(value)});
+            watches.edit(series).samples.append({at, std::move(value), number});
         return true;
     }
 
@@ -517,6 +543,15 @@ private:
         return found != kNone && m_stacks.machineOf(found) != kNone ? found : kNone;
     }
 
+    std::vector<CallFrame> takeCalls(Fields& fields, uint32_t count) {
+        std::vector<CallFrame> calls;
+        for (uint32_t i = 0; i < count && fields.ok(); ++i) {
+            const auto call = fields.take<format::CallFrame>();
+            calls.push_back({m_catalogue.text(call.module), call.address});
+        }
+        return calls;
+    }
+
     Index takeContext() {
         return m_origin ? m_catalogue.context(*std::exchange(m_origin, std::nullopt)) : kNone;
     }
@@ -530,6 +565,7 @@ private:
     StackKeeper m_stacks{history};
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
+    LogKeeper m_log{history};
     IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
     /// By the ID of a parent that has not come yet.
@@ -540,6 +576,7 @@ private:
     /// What the game counted as transitions, and sets do not.
     uint64_t m_reorderings = 0;
     uint64_t m_count = 0;
+    int m_caughtSignal = 0;
 };
 
 HistoryBuilder::HistoryBuilder(ShapeChoices shapes)

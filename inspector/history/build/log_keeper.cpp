@@ -1,0 +1,58 @@
+#include "history/build/log_keeper.h"
+
+#include "base/strings.h"
+#include "history/evidence.h"
+#include "history/queries.h"
+
+#include <tuple>
+
+namespace inspector {
+
+void LogKeeper::addLine(When at, const format::Log& line, std::string_view text) {
+    // A newer version's stream reads as the game's own.
+    const bool isKnown = line.stream <= format::LogStream::StandardError;
+    uint64_t dropped = 0;
+    if (isKnown) {
+        uint64_t& last = m_lastNumbers[static_cast<size_t>(line.stream)];
+        dropped = line.number > last ? line.number - last - 1 : 0;
+        last = std::max(last, line.number);
+    }
+    m_history.droppedLines += dropped;
+    const auto source = isKnown ? static_cast<LogLine::Source>(line.stream) : LogLine::Source::Game;
+    m_history.tables().log.append({at, source, validUtf8(text), dropped});
+}
+
+void LogKeeper::addInput(When at, std::string_view text) {
+    m_history.tables().inputs.append(
+        m_history.tables().log.append({at, LogLine::Source::Input, validUtf8(text)}));
+}
+
+void LogKeeper::setDetail(When at, Index instance, size_t layer, std::string_view text) {
+    const std::vector<Index> visits = visitsOf(m_history, m_history.instance(instance).top);
+    std::string detail = validUtf8(text);
+    if (layer >= visits.size() || detail == detailOf(m_history, visits[layer]))
+        return;
+    Visit& visit = m_history.tables().visits.edit(visits[layer]);
+    visit.detail = m_history.tables().details.append({at, std::move(detail), visit.detail});
+}
+
+void LogKeeper::setRemark(const format::Remark& remark, std::string_view text) {
+    uint64_t position = remark.transitionsBefore;
+    for (const Gap& gap : m_history.gaps()) {
+        if (position > gap.at.position)
+            position -= std::min(gap.lost, position - gap.at.position);
+    }
+    const When at{{static_cast<Index>(std::min<uint64_t>(position, kNone - 1)),
+                   std::clamp<int64_t>(remark.at.timeNs, 0, kMaxNs)},
+                  std::max(remark.at.frame, kUnknown)};
+    const auto orderOf = [](const When& when) { return std::tuple(when.position, when.timeNs); };
+    std::vector<Remark>& remarks = m_history.remarks;
+    auto place = std::ranges::partition_point(
+        remarks, [&](const Remark& other) { return orderOf(other.at) < orderOf(at); });
+    if (place != remarks.end() && orderOf(place->at) == orderOf(at))
+        place = remarks.erase(place);
+    if (!text.empty())
+        remarks.insert(place, {at, validUtf8(text)});
+}
+
+} // namespace inspector

@@ -1,0 +1,28 @@
+// Keeps the texts that go with a history's moments: log lines, input, visits' details and the user's remarks.
+#pragma once
+
+#include "history/history.h"
+
+#include <string_view>
+
+namespace inspector {
+
+/// Each text is given as its record's bytes, which need not be valid UTF-8.
+class LogKeeper {
+public:
+    explicit LogKeeper(History& history) : m_history(history) {}
+
+    void addLine(When at, const format::Log& line, std::string_view text);
+    void addInput(When at, std::string_view text);
+    /// Does nothing if the instance's stack has no such layer.
+    void setDetail(When at, Index instance, size_t layer, std::string_view text);
+    /// Replaces an earlier one of that moment. An empty text removes it.
+    void setRemark(const format::Remark& remark, std::string_view text);
+
+private:
+    History& m_history;
+    /// By format::LogStream.
+    std::array<uint64_t, 3> m_lastNumbers{};
+};
+
+} // namespace inspector
