@@ -43,6 +43,7 @@ statescope_add_objects(statescope_hook_objects
     src/journal_file.cpp
     src/lifetime.cpp
     src/record/clock.cpp
+    src/record/details.cpp
     src/record/dispatch.cpp
     src/record/evidence.cpp
     src/record/identity.cpp

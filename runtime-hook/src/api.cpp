@@ -5,6 +5,7 @@
 #include "src/home.h"
 #include "src/lifetime.h"
 #include "src/record/changing.h"
+#include "src/record/details.h"
 #include "src/record/dispatch.h"
 #include "src/record/evidence.h"
 #include "src/record/identity.h"
@@ -12,6 +13,7 @@
 #include "src/record/pictures.h"
 #include "src/record/transitions.h"
 #include "src/record/watches.h"
+#include "src/version.h"
 
 #ifdef __GNUC__
 #define STATESCOPE_RETURN_ADDRESS __builtin_return_address(0)
@@ -146,6 +148,14 @@ void offer(Machine* m, const char* name, void (*run)(), void* user) {
 
 using namespace statescope::hook;
 
+void statescope_set_name(const char* game) {
+    setGameName(game);
+}
+
+const char* statescope_version(void) {
+    return kVersion;
+}
+
 statescope_machine* statescope_open(const char* name) {
     Hook* hook = startHookOnce();
     if (!hook)
@@ -263,6 +273,20 @@ void statescope_lifecycle(statescope_machine* m, const char* state, const void* 
 
 void statescope_lifecycle_end(statescope_machine* m) {
     withLock(m, recordCallbackEnd);
+}
+
+void statescope_detail(statescope_machine* m, const char* text) {
+    withLockIfOpen(m, [&](Hook& hook, Machine& machine) { setDetail(hook, machine, text); });
+}
+
+void statescope_log(const char* text) {
+    if (!text)
+        return;
+    Hook* hook = runningHook();
+    if (STATESCOPE_RARELY(!hook) && !(hook = startHookOnce()))
+        return;
+    if (const Locked locked(hook->lock); locked)
+        recordLogLine(*hook, text);
 }
 
 void statescope_input(const char* text) {

@@ -12,6 +12,9 @@ constexpr size_t kMaxReasonSize = 1024;
 constexpr size_t kMaxWatchTextSize = 256;
 constexpr size_t kMaxLabelSize = 256;
 constexpr size_t kMaxInputSize = 256;
+constexpr size_t kMaxDetailSize = 256;
+constexpr size_t kMaxLogLineSize = 1024;
+constexpr size_t kMaxGameNameSize = 255;
 constexpr size_t kMaxFailureSize = 4096;
 constexpr size_t kMaxWatches = 256;
 constexpr size_t kMaxDeclared = 16384;
@@ -31,6 +34,22 @@ constexpr uint64_t kLeastMemoryMib = 2;
 constexpr uint64_t kMostMemoryMib = 1024;
 
 /// Each is noted once, in the history and on stderr.
-enum class Limit { NameSize, Names, Depth, Table, Declared, Watches, Picture, Memory };
+enum class Limit {
+    NameSize,
+    Names,
+    Depth,
+    Table,
+    Declared,
+    Watches,
+    Picture,
+    LateName,
+    DetailSize,
+    LogLineSize,
+    InputSize,
+    WatchTextSize,
+    FailureSize,
+    Latest,
+    Memory
+};
 
 } // namespace statescope::hook

@@ -37,6 +37,8 @@ namespace {
 Process* g_process = nullptr;
 SpinLock g_startLock;
 std::atomic<bool> g_startTried{false};
+/// Under g_startLock. A plain array, since it may be set before any constructor has run.
+char g_givenName[kMaxGameNameSize + 1];
 
 std::string_view variable(const char* name) {
     const char* value = platform::variable(name);
@@ -87,10 +89,12 @@ void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
     const std::string_view program = hook.recorder.paths.program.view();
     std::string_view name = variable("STATESCOPE_NAME");
     if (name.empty())
+        name = g_givenName;
+    if (name.empty())
         name = base::bytesFrom(program, program.find_last_of("/\\") + 1);
     base::Bytes text;
     for (const std::string_view part :
-         {base::clipped(name, 255), hook.recorder.paths.startFolder.view(), program}) {
+         {base::clipped(name, kMaxGameNameSize), hook.recorder.paths.startFolder.view(), program}) {
         base::append(text, part);
         text.push('\0');
     }
@@ -263,6 +267,23 @@ Hook* startProcess() {
 
 bool isPermanentlyOff() {
     return g_startTried.load(std::memory_order_acquire) && !runningHook();
+}
+
+void setGameName(const char* name) {
+    // In a forked child, a thread that is gone may hold the lock.
+    if (isPermanentlyOff())
+        return;
+    const Locked starting(g_startLock);
+    const std::string_view kept = base::clipped(name ? name : "", kMaxGameNameSize);
+    if (!starting || kept == g_givenName)
+        return;
+    if (Hook* hook = runningHook()) {
+        if (const Locked locked(hook->lock); locked && !kept.empty() && variable("STATESCOPE_NAME").empty())
+            hook->recorder.note(Limit::LateName);
+        return;
+    }
+    std::memcpy(g_givenName, kept.data(), kept.size());
+    g_givenName[kept.size()] = '\0';
 }
 
 Hook* startHookOnce() {

@@ -18,5 +18,7 @@ inline Hook* runningHook() {
 /// Starts the hook if this is the first use; null if it is off.
 Hook* startHookOnce();
 bool isPermanentlyOff();
+/// For the session that is yet to start. Takes its own lock.
+void setGameName(const char* name);
 
 } // namespace statescope::hook

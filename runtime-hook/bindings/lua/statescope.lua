@@ -54,6 +54,10 @@ void statescope_set_label(void* m, const char* label);
 void statescope_set_parent(void* m, void* parent, const char* state);
 void statescope_input(const char* text);
 void statescope_failed(const char* message);
+void statescope_detail(void* m, const char* text);
+void statescope_log(const char* text);
+void statescope_set_name(const char* game);
+const char* statescope_version(void);
 ]]
 
 local function warn(message)
@@ -118,7 +122,7 @@ local Inert = {}
 Inert.__index = Inert
 for name in ([[close push pop replace switch_base clear change sync declare declare_state refused lifecycle
     lifecycle_end dispatch dispatch_end watch picture recipe stack_recipe poll set_shape set_label
-    set_parent]]):gmatch("%S+") do
+    set_parent detail]]):gmatch("%S+") do
     Inert[name] = function() end
 end
 function Inert.returned(_, id) return id end
@@ -131,17 +135,27 @@ if not C then
     function statescope.tick() return true end
     function statescope.input() end
     function statescope.failed() end
+    function statescope.log() end
+    function statescope.set_name() end
+    function statescope.version() return "" end
     function statescope.caller() end
     return statescope
 end
 
--- Every LÖVE game would otherwise be called "love", and share its saved layout with all the others.
-if rawget(_G, "love") and not os.getenv("STATESCOPE_NAME") then
+local function newer(name, otherwise)
+    local found, call = pcall(function() return C[name] end)
+    return found and call or otherwise or function() end
+end
+
+local set_name = newer("statescope_set_name", function(game)
     pcall(function()
         ffi.cdef 'int statescope_set_variable(const char*, const char*, int) asm("setenv");'
-        ffi.C.statescope_set_variable("STATESCOPE_NAME", love.filesystem.getIdentity(), 0)
+        if game then ffi.C.statescope_set_variable("STATESCOPE_NAME", game, 0) end
     end)
-end
+end)
+
+-- Every LÖVE game would otherwise be called "love", and share its saved layout with all the others.
+if rawget(_G, "love") then pcall(function() set_name(love.filesystem.getIdentity()) end) end
 
 -- ---- From Lua's values to C's ----
 
@@ -247,14 +261,19 @@ function Machine:close()
     setmetatable(self, Inert)
 end
 
-local function newer(name)
-    local found, call = pcall(function() return C[name] end)
-    return found and call or function() end
-end
-
 local set_shape, set_label = newer("statescope_set_shape"), newer("statescope_set_label")
 local set_parent, input = newer("statescope_set_parent"), newer("statescope_input")
-local failed = newer("statescope_failed")
+local failed, detail, log = newer("statescope_failed"), newer("statescope_detail"), newer("statescope_log")
+local version = newer("statescope_version", function() return "0.1.0" end)
+
+--- The name under which the game is listed. Call it before the hook starts.
+function statescope.set_name(game)
+    set_name(text(game))
+end
+
+function statescope.version()
+    return (ffi.string(version()))
+end
 
 local SHAPES = { stack = statescope.STACK, nested = statescope.NESTED, set = statescope.SET }
 
@@ -340,6 +359,21 @@ function Machine:returned(id, why)
 end
 
 -- ---- Optional evidence ----
+
+--- Says which level or which shop the top visit is; nil takes it back.
+function Machine:detail(what)
+    detail(self.handle, text(what))
+end
+
+--- A line on the timeline, made of its arguments as `print` would.
+function statescope.log(...)
+    local parts = { ... }
+    for i = 1, select("#", ...) do
+        local ok, part = pcall(tostring, parts[i])
+        parts[i] = ok and type(part) == "string" and part or "(unnamed)"
+    end
+    log(table.concat(parts, "\t"))
+end
 
 --- What the player just did, as in "Escape".
 function statescope.input(what)

@@ -201,6 +201,7 @@ private:
         if (leaving && leaving->m_path == path)
             machine.replace(path.back().c_str(), m_next.origin());
         machine.returned(entering.m_id, m_next.origin());
+        entering.reportDetail();
         size_t kept = 0;
         if (leaving) {
             while (kept + 1 < path.size() && kept < leaving->m_path.size() &&

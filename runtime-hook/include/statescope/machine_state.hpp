@@ -7,6 +7,8 @@
 
 #include "statescope.hpp"
 
+#include <optional>
+
 namespace statescope {
 
 namespace detail {
@@ -64,16 +66,30 @@ public:
     void watch(const char* valueName, const Value& value) const {
         m_owner->machine().watch(m_path.back().c_str(), valueName, value);
     }
+    /// Says which level or which shop this visit is. If the state is not active, as in onForced(), that is
+    /// kept for its next visit.
+    void detail(std::string text) {
+        m_waitingDetail = std::move(text);
+        if (m_owner->m_core->active == this)
+            reportDetail();
+    }
 
 private:
     friend class StateMachine<Id>;
     friend class detail::MachineCore<Id>;
+
+    void reportDetail() {
+        if (m_waitingDetail)
+            m_owner->machine().detail(*m_waitingDetail);
+        m_waitingDetail.reset();
+    }
 
     StateMachine<Id>* m_owner = nullptr;
     Id m_id{};
     std::string m_name;
     /// The name, or in a nested machine its steps.
     std::vector<std::string> m_path;
+    std::optional<std::string> m_waitingDetail;
     bool m_initialised = false;
 };
 

@@ -353,6 +353,8 @@ private:
         State* const entering = operation.state;
         for (State* state : leaving) {
             state->m_sinceChange = 0;
+            if (state != entering)
+                state->m_waitingDetail.reset();
             outgoing.push_back(state);
         }
         if (entering) {
@@ -363,6 +365,8 @@ private:
         }
         const Op done = operation.op == Op::Replace && leaving.empty() ? Op::Push : operation.op;
         machine.change(static_cast<statescope_op>(done), operation.stateName(), entering, operation.origin());
+        if (!stack.empty())
+            stack.back()->reportDetail();
 
         for (auto state = leaving.rbegin(); state != leaving.rend() && !closed; ++state) {
             const Timed timed = machine.lifecycle((*state)->m_name.c_str(), *state, STATESCOPE_INACTIVE);

@@ -7,6 +7,8 @@
 
 #include "statescope.hpp"
 
+#include <optional>
+
 namespace statescope {
 
 namespace detail {
@@ -103,13 +105,27 @@ public:
     void watch(const char* valueName, const Value& value) const {
         m_stack->machine().watch(m_name.c_str(), valueName, value);
     }
+    /// Says which level or which shop this visit is. If the state is not on top, as in onForced(), that takes
+    /// effect when it next is.
+    void detail(std::string text) {
+        m_waitingDetail = std::move(text);
+        if (m_stack->top() == this)
+            reportDetail();
+    }
 
 private:
     friend class StateStack<Input>;
     friend class detail::StackCore<Input>;
 
+    void reportDetail() {
+        if (m_waitingDetail)
+            m_stack->machine().detail(*m_waitingDetail);
+        m_waitingDetail.reset();
+    }
+
     StateStack<Input>* m_stack = nullptr;
     std::string m_name;
+    std::optional<std::string> m_waitingDetail;
     double m_sinceChange = 0;
     bool m_entering = false;
 };

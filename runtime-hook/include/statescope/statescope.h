@@ -8,9 +8,9 @@
  *         draw();
  *     }
  *
- * The hook starts at the first `statescope_open` or `statescope_tick`, which may come before `main`. Strings
- * are UTF-8 and are copied. A machine is used by one thread at a time; different machines may be on
- * different threads.
+ * The hook starts at the first `statescope_open`, `statescope_tick` or `statescope_log`, which may come
+ * before `main`. Strings are UTF-8 and are copied. A machine is used by one thread at a time; different
+ * machines may be on different threads.
  *
  * A null machine, or an enum value that is out of range, makes a call do nothing. A null name of a machine or
  * state is recorded as "(unnamed)", unless the function gives it a meaning. No call throws or aborts, and
@@ -18,7 +18,8 @@
  * environment variables and the limits.
  *
  * Define STATESCOPE_DISABLE to compile every call out, with no library to link. Arguments are still
- * evaluated; `statescope_tick` gives 1, `statescope_open` null, and the other functions 0. */
+ * evaluated; `statescope_tick` gives 1, `statescope_open` null, `statescope_version` "", and the other
+ * functions 0. */
 #ifndef STATESCOPE_STATESCOPE_H
 #define STATESCOPE_STATESCOPE_H
 
@@ -88,6 +89,14 @@ enum { STATESCOPE_REFUSE = 0, STATESCOPE_DONE = 1, STATESCOPE_AGAIN = 2 };
 enum { STATESCOPE_RGBA = 0, STATESCOPE_BGRA = 1, STATESCOPE_BOTTOM_UP = 2 };
 
 #ifndef STATESCOPE_DISABLE
+
+/* ---- The game ---- */
+
+/* The name under which the game is listed, in place of its program's; cut at 255 bytes. Call it before the
+ * hook starts. STATESCOPE_NAME goes first. */
+STATESCOPE_API void statescope_set_name(const char* game);
+/* Of the library, as in "0.1.0". It does not start the hook. */
+STATESCOPE_API const char* statescope_version(void);
 
 /* ---- Machines ---- */
 
@@ -163,6 +172,15 @@ STATESCOPE_API void statescope_refused_because(statescope_machine* m, unsigned r
 STATESCOPE_API void statescope_lifecycle(statescope_machine* m, const char* state, const void* token,
                                          statescope_callback callback);
 STATESCOPE_API void statescope_lifecycle_end(statescope_machine* m);
+
+/* Says which level or which shop the top visit is, so call it after the change that began the visit. It lasts
+ * as long as the visit, and a new one replaces it. Repeating it records nothing. It is cut at 256 bytes, and
+ * null or "" takes it back. */
+STATESCOPE_API void statescope_detail(statescope_machine* m, const char* text);
+
+/* A line on the timeline, from any thread. It is cut at 1024 bytes, and needs no line end. An empty one is
+ * left out. */
+STATESCOPE_API void statescope_log(const char* text);
 
 /* What the player just did, as in "Escape"; cut at 256 bytes. It labels the arrow of a change that follows
  * within ten frames and has no reason of its own. */
@@ -308,6 +326,9 @@ STATESCOPE_INLINE_ unsigned statescope_off_request_(void) {
 STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
     return NULL;
 }
+STATESCOPE_INLINE_ const char* statescope_off_text_(void) {
+    return "";
+}
 #ifdef __clang__ /* which keeps even a dropped string, unless it is in a branch that is never taken */
 #define STATESCOPE_DROP1_(a) (__builtin_constant_p(a) ? (void)0 : (void)(a))
 #else
@@ -317,11 +338,15 @@ STATESCOPE_INLINE_ statescope_machine* statescope_off_machine_(void) {
 #define STATESCOPE_DROP3_(a, b, c) (STATESCOPE_DROP2_(a, b), STATESCOPE_DROP1_(c))
 #define STATESCOPE_DROP4_(a, b, c, d) (STATESCOPE_DROP3_(a, b, c), STATESCOPE_DROP1_(d))
 
+#define statescope_set_name(game) STATESCOPE_DROP1_(game)
+#define statescope_version() statescope_off_text_()
 #define statescope_open(name) (STATESCOPE_DROP1_(name), statescope_off_machine_())
 #define statescope_close(m) STATESCOPE_DROP1_(m)
 #define statescope_set_shape(m, shape) STATESCOPE_DROP2_(m, shape)
 #define statescope_set_label(m, label) STATESCOPE_DROP2_(m, label)
 #define statescope_set_parent(m, parent, state) STATESCOPE_DROP3_(m, parent, state)
+#define statescope_detail(m, text) STATESCOPE_DROP2_(m, text)
+#define statescope_log(text) STATESCOPE_DROP1_(text)
 #define statescope_input(text) STATESCOPE_DROP1_(text)
 #define statescope_failed(message) STATESCOPE_DROP1_(message)
 #define statescope_tick() statescope_off_int_(1)

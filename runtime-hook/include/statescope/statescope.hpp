@@ -63,9 +63,30 @@ struct Origin {
     int line;
 };
 
+/// The name under which the game is listed. Call it before the first machine is made.
+STATESCOPE_THIN inline void setName(const char* game) {
+    statescope_set_name(game);
+}
+STATESCOPE_THIN inline void setName(const std::string& game) {
+    setName(game.c_str());
+}
+
+/// Of the hook's library.
+STATESCOPE_THIN inline const char* version() {
+    return statescope_version();
+}
+
 /// Once a frame. False: paused, so skip input and update but keep the window alive.
 STATESCOPE_THIN inline bool tick() {
     return statescope_tick() != 0;
+}
+
+/// A line on the timeline, from any thread.
+STATESCOPE_THIN inline void log(const char* text) {
+    statescope_log(text);
+}
+STATESCOPE_THIN inline void log(const std::string& text) {
+    log(text.c_str());
 }
 
 /// What the player just did, as in "Escape". It labels the arrow of a change that follows with no reason.
@@ -211,6 +232,12 @@ public:
     }
 
     // ---- Optional evidence ----
+
+    /// Says which level or which shop the top visit is: text, an integer or an enumerator.
+    template <class Value>
+    void detail(const Value& value) {
+        statescope_detail(m_handle, nameFor(value, m_valueText));
+    }
 
     /// `state` is nullptr for a pop or a clear. Returns the number to give to refused().
     template <class State>

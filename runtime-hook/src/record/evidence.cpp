@@ -52,10 +52,23 @@ void recordCallbackEnd(Hook& hook, Machine& machine) {
 }
 
 void recordInput(Hook& hook, const char* text) {
-    const std::string_view kept = base::clipped(text, kMaxInputSize);
+    const std::string_view kept = hook.recorder.cut(text, kMaxInputSize, Limit::InputSize);
     hook.recorder.writeToSideRing(
         journal::DetailRing, format::Input{0, hook.recorder.stamp(), static_cast<uint32_t>(kept.size()), 0},
         {kept});
+}
+
+STATESCOPE_FLAT void recordLogLine(Hook& hook, const char* text) {
+    Recorder& recorder = hook.recorder;
+    std::string_view line = recorder.cut(text, kMaxLogLineSize, Limit::LogLineSize);
+    while (!line.empty() && (line.back() == '\n' || line.back() == '\r'))
+        line.remove_suffix(1);
+    if (line.empty())
+        return;
+    recorder.writeToSideRing(journal::DetailRing,
+                             format::Log{0, recorder.stamp(), recorder.newLineNumber(),
+                                         format::LogStream::Game, static_cast<uint32_t>(line.size())},
+                             {line});
 }
 
 void recordFailure(Hook& hook, const char* message) {

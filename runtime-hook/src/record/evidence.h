@@ -13,6 +13,7 @@ void recordCallback(Hook& hook, Machine& machine, const char* state, const void*
                     format::CallbackKind callback);
 void recordCallbackEnd(Hook& hook, Machine& machine);
 void recordInput(Hook& hook, const char* text);
+void recordLogLine(Hook& hook, const char* text);
 /// Takes the lock itself.
 void recordFailure(Hook& hook, const char* message);
 

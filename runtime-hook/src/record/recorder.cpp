@@ -24,6 +24,22 @@ const char* limitMessage(Limit limit) {
     case Limit::Picture:
         return "A picture was dropped: its sides must be 1 to 16384 pixels, and its pitch 0 or at least four "
                "times its width.";
+    case Limit::LateName:
+        return "statescope_set_name came after the hook had started, so the game keeps its name. Call it "
+               "before all else.";
+    case Limit::DetailSize:
+        return "A detail is longer than 256 bytes. Such details are cut short.";
+    case Limit::LogLineSize:
+        return "A log line is longer than 1024 bytes. Such lines are cut short.";
+    case Limit::InputSize:
+        return "An input is longer than 256 bytes. Such inputs are cut short.";
+    case Limit::WatchTextSize:
+        return "A watched text is longer than 256 bytes. Such texts are cut short.";
+    case Limit::FailureSize:
+        return "The message of the failure is longer than 4096 bytes, and is cut short.";
+    case Limit::Latest:
+        return "There are too many watched values and details. Some may be out of date or missing. Close the "
+               "instances that are done with, or raise STATESCOPE_MEMORY.";
     case Limit::Memory:
         break;
     }

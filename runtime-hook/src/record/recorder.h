@@ -80,6 +80,7 @@ public:
     /// Never 0.
     uint32_t newRequestNumber() { return ++m_lastRequest != 0 ? m_lastRequest : ++m_lastRequest; }
     void countTransition() { ++m_transitions; }
+    uint64_t newLineNumber() { return ++m_lastLine; }
 
     // ---- What clients ask to have recorded: format::Capture's flags. These need no lock. ----
 
@@ -140,6 +141,14 @@ public:
     /// Valid until the next recordOpen().
     SharedByInstances& sharedBy(const Machine& machine) { return *m_shared.find({machine.name, 0, 0}); }
 
+    /// At most `size` bytes of the text, which may be null. A longer one is noted.
+    std::string_view cut(const char* text, size_t size, Limit limit) {
+        const std::string_view kept = base::clipped(text ? text : "", size);
+        if (STATESCOPE_RARELY(text && text[kept.size()] != '\0'))
+            note(limit);
+        return kept;
+    }
+
     void note(Limit limit);
     /// In the history and on stderr.
     void note(std::string_view message);
@@ -163,6 +172,7 @@ private:
     }
 
     uint32_t m_lastRequest = 0;
+    uint64_t m_lastLine = 0;
     /// A bit for each Limit.
     uint32_t m_limitsNoted = 0;
     /// By machine.

@@ -32,6 +32,11 @@ int main(void) {
     statescope_set_label(other, "Secret label");
     statescope_set_parent(other, screens, "Secret Game");
     statescope_input("Secret key");
+    statescope_log("Secret line");
+    if (request > 1000)
+        statescope_set_name("Secret name");
+    if (request > 1000)
+        puts(statescope_version());
     if (request > 1000)
         statescope_failed("Secret failure");
     statescope_refused(other, request);
@@ -53,6 +58,7 @@ int main(void) {
     if (!statescope_start(screens))
         statescope_switch_base(screens, "Secret Game");
     statescope_push(screens, "Secret Pause");
+    statescope_detail(screens, "Secret detail");
     statescope_lifecycle(screens, "Secret Pause", NULL, STATESCOPE_ACTIVE);
     statescope_lifecycle_end(screens);
     statescope_dispatch(screens, 0, STATESCOPE_RENDER, 0);

@@ -118,6 +118,7 @@ Commands apiCommands() {
                                   static_cast<statescope_shape>(w.choice(1, {"stack", "nested", "set"})));
          })},
         {"label", quiet([](W w) { statescope_set_label(w.machine(), w.text(1)); })},
+        {"detail", quiet([](W w) { statescope_detail(w.machine(), w.text(1)); })},
         {"parent", quiet([](W w) { statescope_set_parent(w.machine(), w.machine(1), w.text(2)); })},
         {"push", quiet([](W w) { statescope_push(w.machine(), w.text(1)); })},
         {"program", pushFromProgram},

@@ -102,6 +102,9 @@ Commands otherCommands() {
     commands["say"] = [](const Words& words) { return words.all.at(1); };
     commands["failed"] = quiet([](const Words& words) { statescope_failed(words.text(0)); });
     commands["input"] = quiet([](const Words& words) { statescope_input(words.text(0)); });
+    commands["log"] = quiet([](const Words& words) { statescope_log(words.text(0)); });
+    commands["name"] = quiet([](const Words& words) { statescope_set_name(words.text(0)); });
+    commands["version"] = [](const Words&) { return statescope_version(); };
     commands["print-frames"] = quiet([](const Words&) { g_printsFrames = true; });
     commands["run"] = quiet([](const Words&) { g_running = true; });
     commands["tick"] = quiet([](const Words& words) {
