@@ -2,6 +2,7 @@
 #include "base/spelling.h"
 #include "debugger/conditions.h"
 #include "debugger/tokens.h"
+#include "history/evidence.h"
 #include "history/queries.h"
 #include "words/labels.h"
 
@@ -220,6 +221,11 @@ Clause clauseFor(Test test, const std::string& state, const std::string& machine
     return clause;
 }
 
+/// Quoted, unless it is a plain word that could be taken for nothing else.
+Breakpoint::Text literalText(const std::string& text) {
+    return {text, !canBeUnquoted(text) || text.find_first_of("*?()") != std::string::npos};
+}
+
 /// Whether a nested machine's graph draws this edge only for transitions between states further in.
 bool joinsBoxes(const History& history, const Breakpoint& edge) {
     return whyNoEdgeEnd(edge.clauses[0], edge, history) || whyNoEdgeEnd(edge.clauses[1], edge, history);
@@ -308,6 +314,26 @@ Breakpoint breakOnEdge(std::string machine, const std::string& from, const std::
             end.test = end.test == Test::From ? Test::Leave : Test::Enter;
     }
     return edge;
+}
+
+Breakpoint breakOnDetail(const History& history, Index visit, Test test) {
+    const State& state = history.stateOfVisit(visit);
+    Breakpoint breakpoint = breakOnState(history.machine(state.machine).name, test, state.name, history);
+    if (const std::string detail(detailOf(history, visit)); !detail.empty())
+        breakpoint.clauses[0].detail = literalText(detail);
+    return breakpoint;
+}
+
+Breakpoint breakOnValue(const History& history, Index instance, const WatchSeries& series, Index sample) {
+    Breakpoint::Value value{.name = literalText(series.name)};
+    if (series.state != kNone)
+        value.state = literalText(history.state(series.state).ownName);
+    if (sample != kNone) {
+        value.comparison = format::Comparison::Equal;
+        value.operand = literalText(series.samples[sample].value);
+        value.operand.quoted |= !series.samples[sample].number && value.number().has_value();
+    }
+    return {.values = {std::move(value)}, .machine = history.machineOfInstance(instance).name};
 }
 
 Breakpoint forInstance(Breakpoint breakpoint, const History& history, Index instance) {

@@ -2,6 +2,7 @@
 //
 //     enter Options over Pause      leave "Main Menu"      Gameplay -> Pause      from Gameplay      to Pause
 //     enter *Menu      enter Alive/Air/Fall      depth > 4      returned 3
+//     enter Level (xmas*)      value lives changes      value lives of Level < 2      value weapon = bow
 //     in screens      for Guard_137      for #3      hit 2      hold      trap
 //
 // Parts combine in any order, and a transition must meet them all. `finding [RULE]` stands alone.
@@ -50,6 +51,12 @@ Breakpoint breakOnState(std::string machine, format::Test test, const std::strin
 /// becomes `leave A enter B`.
 Breakpoint breakOnEdge(std::string machine, const std::string& from, const std::string& to,
                        const History& history = {});
+/// For a visit's menu: `enter Level (xmas06)`, with the visit's last detail. `test` is Enter or Leave.
+Breakpoint breakOnDetail(const History& history, Index visit, format::Test test = format::Test::Enter);
+/// For a watched value's menu: `value lives of Level changes`, or with one of the series' samples, `value
+/// lives of Level = 0`. It is for all instances of the instance's machine; see forInstance().
+Breakpoint breakOnValue(const History& history, Index instance, const WatchSeries& series,
+                        Index sample = kNone);
 /// The same condition for one instance: by its label, which holds in later runs too, or by its number if it
 /// has none or shares it. An empty breakpoint gives one for each transition of the instance.
 Breakpoint forInstance(Breakpoint breakpoint, const History& history, Index instance);

@@ -10,6 +10,8 @@
 #include <QStandardPaths>
 #include <QtConcurrentRun>
 
+#include <algorithm>
+
 namespace inspector {
 namespace {
 
@@ -61,6 +63,18 @@ bool isPlumbing(const SourceFrame& frame) {
     return name.starts_with("statescope::") || name.starts_with("statescope_") || name.starts_with("std::") ||
            inFolder("include/statescope/") || inFolder("runtime-hook/") || inFolder("/include/c++/") ||
            fileNameOf(frame.call.module).starts_with("libstatescope.");
+}
+
+bool isOurManager(const SourceFrame& frame) {
+    const std::string name = bareName(frame.function);
+    const std::string file = fileNameOf(frame.file);
+    const auto isCalled = [&](const char* start) {
+        return name.starts_with(std::string("statescope::") + start);
+    };
+    // With only line tables, an inlined function has no scope.
+    return isCalled("State") || isCalled("Stack") || isCalled("MachineState") ||
+           isCalled("detail::StackCore") || isCalled("detail::MachineCore") ||
+           isCalled("detail::ManagerCore") || file.ends_with("_core.hpp");
 }
 
 /// A return address belongs to what follows the call, which may be another line or function.
@@ -148,6 +162,7 @@ std::string Symbolizer::lookUp(const std::string& path, const std::vector<CallFr
 
 CallStack Symbolizer::stackOf(const std::vector<CallFrame>& calls, int64_t startedUnixNs) {
     CallStack stack;
+    bool hasOwnFrame = false;
     std::map<std::string, std::string> problems;
     for (const CallFrame& call : calls) {
         if (!problems.contains(call.module))
@@ -158,13 +173,17 @@ CallStack Symbolizer::stackOf(const std::vector<CallFrame>& calls, int64_t start
         const bool known = problem.empty() && found != symbols.end() && !found->second.empty();
         for (SourceFrame frame : known ? found->second : std::vector<SourceFrame>(1)) {
             frame.call = call;
-            if (isPlumbing(frame))
+            if (isPlumbing(frame)) {
+                stack.throughOurManager |= stack.frames.empty() && isOurManager(frame);
                 continue;
+            }
+            const bool isOwn = !isSystemCode(frame);
             if (stack.problem.empty())
                 stack.problem = problem;
-            if (stack.problem.empty() && stack.frames.empty() && frame.file.empty())
+            if (stack.problem.empty() && isOwn && !hasOwnFrame && frame.file.empty())
                 stack.problem =
                     jsonString(call.module) + " has no debug information; build it with -g to see lines";
+            hasOwnFrame |= isOwn;
             stack.frames.push_back(frame);
             // What calls main() is of no interest.
             if (frame.function == "main")
@@ -187,6 +206,23 @@ void Symbolizer::resolve(const std::vector<CallFrame>& calls, const GameInfo& ga
     connect(job, &QFutureWatcherBase::finished, context,
             [job, done = std::move(done)] { done(job->result()); });
     job->setFuture(QtConcurrent::run(&m_worker, &Symbolizer::stackOf, this, calls, game.startedUnixNs));
+}
+
+bool isSystemCode(const SourceFrame& frame) {
+    const auto startsWithAny = [](std::string_view text, std::initializer_list<std::string_view> starts) {
+        return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+    };
+    const std::string& module = frame.call.module;
+    const std::string library = fileNameOf(module);
+    const bool isInstalled = library.find(".so") != std::string::npos &&
+                             startsWithAny(module, {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"});
+    // The runtime may also be linked into the game.
+    const std::string name = bareName(frame.function);
+    return isInstalled || frame.file.starts_with("/usr/include/") ||
+           startsWithAny(library,
+                         {"libc.so", "libc++", "libstdc++", "libgcc_s", "libpthread", "ld-", "linux-vdso"}) ||
+           startsWithAny(name, {"__", "_Unwind_", "_dl_"}) || name == "abort" || name == "raise" ||
+           name == "gsignal" || name == "pthread_kill";
 }
 
 std::string briefFunction(const std::string& function) {

@@ -25,12 +25,17 @@ std::string describe(const SourceFrame& frame);
 /// "Stack<…>::push", for a demangled "void Stack<std::string, 4>::push(int)".
 std::string briefFunction(const std::string& function);
 
+/// It is in the C or C++ runtime, a sanitizer, or a library or header of the system.
+bool isSystemCode(const SourceFrame& frame);
+
 struct CallStack {
     /// Innermost first, with inlined calls, and without the hook's and the state managers' own frames.
     std::vector<SourceFrame> frames;
     /// Why some are bare addresses, and what to do: no tool installed, no debug information, a missing or
     /// rebuilt file. Empty if all is well.
     std::string problem;
+    /// The first frame called one of the ready-made managers, rather than the hook.
+    bool throughOurManager = false;
 };
 
 /// Runs the tool in the background, and remembers its answers for as long as a module's file is unchanged.

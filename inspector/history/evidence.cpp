@@ -124,8 +124,10 @@ std::string_view detailAt(const History& history, Index visit, Moment moment) {
     Index detail = history.visit(visit).detail;
     if (detail == kNone)
         return {};
-    while (history.detail(detail).earlier != kNone && !happenedBy(history.detail(detail).at, moment))
-        detail = history.detail(detail).earlier;
+    while (history.detail(detail).earlier != kNone && !happenedBy(history.detail(detail).at, moment)) {
+        const Detail& later = history.detail(detail);
+        detail = happenedBy(history.detail(later.skip).at, moment) ? later.earlier : later.skip;
+    }
     return history.detail(detail).text;
 }
 

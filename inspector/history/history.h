@@ -94,6 +94,9 @@ struct Detail {
     std::string text;
     /// The same visit's Detail before it, or kNone.
     Index earlier = kNone;
+    /// One that may be much earlier, and by how many, so that a search need not walk them all.
+    Index skip = kNone;
+    Index skipped = 0;
 };
 
 struct CallFrame {
@@ -423,6 +426,8 @@ public:
     std::optional<std::string> failure;
     /// Where it failed or got its signal, innermost first; empty if that was not captured.
     std::vector<CallFrame> failureCalls;
+    /// When it said that it failed, if that is known. It may have unwound its stacks afterwards.
+    std::optional<format::Stamp> failedAt;
     /// Transitions that were overwritten before they were read.
     uint64_t lost = 0;
     /// What the user should be told about this history: it was cut, lines were skipped, a limit was passed.

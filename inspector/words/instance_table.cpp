@@ -1,5 +1,6 @@
 #include "words/instance_table.h"
 
+#include "history/evidence.h"
 #include "history/queries.h"
 #include "words/finding_text.h"
 #include "words/state_text.h"
@@ -53,6 +54,8 @@ std::vector<InstanceStatus> instancesAt(const History& history, Index machine, M
             return;
         const Index top = isNow ? instance.top : topAt(history, index, moment);
         statuses.push_back({index, open, top, stayOf(history, index, top, moment)});
+        if (top != kNone && history.machineOfInstance(index).shape != Shape::Set)
+            statuses.back().detail = detailAt(history, history.layer(top).visit, moment);
     };
     if (machine == kNone) {
         for (Index index = 0; index < history.instances().size(); ++index)
@@ -83,6 +86,8 @@ Cell instanceCell(const History& history, const InstanceStatus& status, Instance
         return {{nameSpan(instanceName(history, status.instance), status.open ? Tone::Plain : Tone::Dim)}};
     case InstanceColumn::State: {
         StyledText text = currentStateText(history, status.instance, status.top, medium);
+        if (!status.detail.empty())
+            text.push_back(nameSpan(withDetail({}, status.detail)));
         if (!status.open)
             text.push_back({separatorOf(medium) + "closed", Tone::Dim});
         return {std::move(text)};

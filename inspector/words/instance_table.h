@@ -17,6 +17,8 @@ struct InstanceStatus {
     /// How often a rule has found something in it so far, and the worst of that.
     uint64_t findings = 0;
     Severity worst = Severity::Off;
+    /// Of its topmost visit; empty for a set.
+    std::string detail;
     bool operator==(const InstanceStatus&) const = default;
 };
 

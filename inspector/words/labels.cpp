@@ -1,6 +1,7 @@
 #include "words/labels.h"
 
 #include "history/queries.h"
+#include "words/visit_text.h"
 
 namespace inspector {
 namespace {
@@ -100,15 +101,19 @@ std::string edgeText(const std::optional<std::string>& from, const std::optional
 
 std::string transitionText(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
+    const Moment moment = whenOf(history, transition);
     if (history.machineOfInstance(made.instance).shape == Shape::Set) {
+        const StackChange change = changeOf(history, transition);
         std::vector<std::string> steps;
-        for (const EdgeKey& edge : edgesOf(history, transition))
-            steps.push_back(kindText(edge.kind) + ' ' +
-                            history.state(edge.to == kNone ? edge.from : edge.to).name);
+        steps.reserve(change.left.size() + change.entered.size());
+        for (const Index visit : change.left)
+            steps.push_back(kindText(TransitionKind::Close) + ' ' + visitName(history, visit, moment));
+        for (const Index visit : change.entered)
+            steps.push_back(kindText(TransitionKind::Open) + ' ' + visitName(history, visit, moment));
         return joined(steps, ", ");
     }
-    return edgeText(nameOfState(history, stateOf(history, made.before)),
-                    nameOfState(history, stateOf(history, made.after)));
+    return edgeText(visitName(history, visitOf(history, made.before), moment),
+                    visitName(history, visitOf(history, made.after), moment));
 }
 
 std::string kindText(TransitionKind kind, bool forced) {

@@ -1,5 +1,6 @@
 #include "words/stack_text.h"
 
+#include "history/evidence.h"
 #include "words/machine_text.h"
 #include "words/state_text.h"
 
@@ -82,8 +83,9 @@ std::vector<Card> layerCards(const History& history, Index instance, const When&
         const bool isLast = depth + 1 == visits.size();
         Card card{.item = visits[depth], .state = state, .colour = history.state(state).colour};
         card.topmost = isLast || machine.shape == Shape::Set;
-        card.title = layerName(history, state);
-        card.qualifier = qualifierOf(history.state(state).ownName, card.title);
+        card.visitDetail = detailAt(history, visits[depth], moment);
+        card.title = withDetail(layerName(history, state), card.visitDetail);
+        card.qualifier = qualifierOf(history.state(state).ownName, layerName(history, state));
         card.role = roleOf(machine.shape, depth, isLast, returned.has_value());
         card.detail = visitText(history, visits[depth]) + " · " + stayText(history, visits[depth], moment);
         if (returned && isLast)
@@ -111,7 +113,7 @@ Card innerCard(const History& history, Index machine, const std::vector<Index>& 
             card.role =
                 formatCount(visitsOf(history, topAt(history, card.instance, moment)).size()) + " open";
         card.returns = currentStateText(history, card.instance, topAt(history, card.instance, moment),
-                                        Medium::Graphical);
+                                        Medium::Graphical, moment);
     } else {
         card.role = countOf(instances.size(), "instance");
         card.returns = crowdText(history, instances, moment);
@@ -181,7 +183,7 @@ std::vector<Card> stackCards(const History& history, Index instance, const When&
 }
 
 std::string cardName(const History& history, const Card& card) {
-    return card.state == kNone ? card.title : history.state(card.state).name;
+    return card.state == kNone ? card.title : withDetail(history.state(card.state).name, card.visitDetail);
 }
 
 std::vector<std::string> cardDetails(const History& history, Index instance, const When& moment,

@@ -18,7 +18,10 @@ struct Card {
     Index state = kNone;
     Index colour = 0;
     bool topmost = false;
+    /// "Level (xmas06)"
     std::string title;
+    /// The "xmas06" of that, or nothing.
+    std::string visitDetail;
     /// What the title leaves out of a state's name: "ui::menus".
     std::string qualifier;
     /// "topmost", "obscured · base", "active", "open", "pending"
@@ -35,7 +38,7 @@ struct Card {
 /// The instance's layers, top first, each with the machines inside it; then its pending requests, and the
 /// machine around it. `instance` may be kNone.
 std::vector<Card> stackCards(const History& history, Index instance, const When& moment);
-/// With the whole name of a state.
+/// With the whole name of a state, and the visit's detail.
 std::string cardName(const History& history, const Card& card);
 /// What there is to say of one of those cards, at more length.
 std::vector<std::string> cardDetails(const History& history, Index instance, const When& moment,

@@ -1,6 +1,8 @@
 #include "words/state_text.h"
 
+#include "history/evidence.h"
 #include "history/queries.h"
+#include "words/visit_text.h"
 
 namespace inspector {
 namespace {
@@ -16,7 +18,7 @@ StyledText pathText(const std::string& path, Index colour) {
     return {nameSpan(parents, Tone::Dim, colour), nameSpan(own)};
 }
 
-StyledText membersText(const History& history, Index top, Medium medium) {
+StyledText membersText(const History& history, Index top, Medium medium, std::optional<Moment> moment) {
     constexpr size_t kMostNamed = 12;
     const std::vector<Index> visits = visitsOf(history, top);
     if (visits.empty())
@@ -24,7 +26,8 @@ StyledText membersText(const History& history, Index top, Medium medium) {
     std::vector<std::string> names;
     for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i) {
         const State& state = history.stateOfVisit(visits[i]);
-        names.push_back(medium == Medium::Terminal ? state.name : state.shortName);
+        names.push_back(withDetail(medium == Medium::Terminal ? state.name : state.shortName,
+                                   moment ? detailAt(history, visits[i], *moment) : std::string_view()));
     }
     // One span, so that too little room costs the last names and not a part of each.
     StyledText text{nameSpan(joined(names, ", "))};
@@ -63,12 +66,16 @@ Span layerSpan(const History& history, Index state) {
     return nameSpan(layerName(history, state), Tone::Plain, history.state(state).colour);
 }
 
-StyledText currentStateText(const History& history, Index instance, Index top, Medium medium) {
+StyledText currentStateText(const History& history, Index instance, Index top, Medium medium,
+                            std::optional<Moment> moment) {
     if (history.machineOfInstance(instance).shape == Shape::Set)
-        return membersText(history, top, medium);
+        return membersText(history, top, medium, moment);
     const Index state = stateOf(history, top);
-    return medium == Medium::Terminal ? StyledText{stateSpan(history, state)}
-                                      : shortStateText(history, state);
+    StyledText text =
+        medium == Medium::Terminal ? StyledText{stateSpan(history, state)} : shortStateText(history, state);
+    if (moment)
+        addDetail(text, history, visitOf(history, top), *moment);
+    return text;
 }
 
 } // namespace inspector

@@ -14,7 +14,8 @@ std::string layerName(const History& history, Index state);
 Span layerSpan(const History& history, Index state);
 
 /// What an instance with this top Layer is in: its topmost state, or each member of a set. The terminal has
-/// whole names.
-StyledText currentStateText(const History& history, Index instance, Index top, Medium medium);
+/// whole names. With a moment, each has the detail that its visit had then.
+StyledText currentStateText(const History& history, Index instance, Index top, Medium medium,
+                            std::optional<Moment> moment = {});
 
 } // namespace inspector

@@ -3,6 +3,7 @@
 #include "history/queries.h"
 #include "history/triggers.h"
 #include "words/state_text.h"
+#include "words/visit_text.h"
 
 namespace inspector {
 namespace {
@@ -26,22 +27,25 @@ Span kindSpan(const History& history, const Transition& made, Medium medium) {
 StyledText changeText(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
     StyledText text;
-    const auto add = [&](const Span& lead, Index state) {
-        const StyledText name = shortStateText(history, state);
+    const auto add = [&](const Span& lead, Index visit) {
+        const StyledText name = shortVisitText(history, visit, whenOf(history, transition));
         if (!lead.text.empty())
             text.push_back(lead);
         text.insert(text.end(), name.begin(), name.end());
     };
     if (shapeOf(history, made) != Shape::Set) {
-        add({}, stateOf(history, made.before));
-        add({" → "}, stateOf(history, made.after));
+        add({}, visitOf(history, made.before));
+        add({" → "}, visitOf(history, made.after));
         return text;
     }
-    const std::vector<EdgeKey> edges = edgesOf(history, transition);
-    for (size_t i = 0; i < std::min(edges.size(), kMostNamed); ++i)
-        add({(i > 0 ? ", " : "") + kindText(edges[i].kind) + ' '},
-            edges[i].to == kNone ? edges[i].from : edges[i].to);
-    if (edges.size() > kMostNamed)
+    const StackChange change = changeOf(history, transition);
+    const size_t count = change.left.size() + change.entered.size();
+    for (size_t i = 0; i < std::min(count, kMostNamed); ++i) {
+        const bool closes = i < change.left.size();
+        add({(i > 0 ? ", " : "") + kindText(closes ? TransitionKind::Close : TransitionKind::Open) + ' '},
+            closes ? change.left[i] : change.entered[i - change.left.size()]);
+    }
+    if (count > kMostNamed)
         text.push_back({", …"});
     return text;
 }
@@ -63,11 +67,13 @@ void addOrigin(std::vector<Fact>& facts, const char* label, const Context& origi
 }
 
 void addVisits(std::vector<Fact>& facts, const char* label, const History& history,
-               const std::vector<Index>& visits) {
+               const std::vector<Index>& visits, Moment moment) {
     StyledText names;
-    for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i)
+    for (size_t i = 0; i < std::min(visits.size(), kMostNamed); ++i) {
         names.insert(names.end(),
                      {Span{i > 0 ? ", " : ""}, layerSpan(history, history.visit(visits[i]).state)});
+        addDetail(names, history, visits[i], moment);
+    }
     names.push_back({visits.size() > kMostNamed ? ", …" : ""});
     if (!visits.empty())
         facts.push_back({label, std::move(names)});
@@ -76,13 +82,6 @@ void addVisits(std::vector<Fact>& facts, const char* label, const History& histo
 void addInput(std::vector<Fact>& facts, const History& history, Index transition) {
     if (const Trigger trigger = triggerOf(history, transition); trigger.source == Trigger::Source::Input)
         facts.push_back({"After input", {Span{trigger.text}}});
-}
-
-std::string delayText(const When& asked, const When& done, Clock clock) {
-    if (asked.frame == kUnknown || done.frame == kUnknown)
-        return formatDuration(done.timeNs - asked.timeNs, clock) + " earlier";
-    return asked.frame >= done.frame ? "in the same frame"
-                                     : countOf(done.frame - asked.frame, "frame") + " earlier";
 }
 
 std::vector<Fact> terminalFacts(const History& history, Index transition) {
@@ -114,8 +113,8 @@ std::vector<Fact> graphicalFacts(const History& history, Index transition) {
     const bool saysMore =
         change.left.size() > 1 || change.entered.size() > 1 || made.kind == TransitionKind::Rearrange;
     if (saysMore && shapeOf(history, made) != Shape::Set) {
-        addVisits(facts, "Left", history, change.left);
-        addVisits(facts, "Entered", history, change.entered);
+        addVisits(facts, "Left", history, change.left, when);
+        addVisits(facts, "Entered", history, change.entered, when);
     }
     addInput(facts, history, transition);
     Index lastAsker = kNone;
@@ -144,6 +143,21 @@ std::string titleOf(TransitionColumn column, Medium medium) {
                : kTitles[static_cast<int>(column)];
 }
 
+std::string rowTimeText(const History& history, int64_t timeNs, Medium medium) {
+    return formatTime(timeNs, history.clock, medium == Medium::Terminal ? 100'000'000 : 1'000'000);
+}
+
+std::string rowFrameText(int64_t frame) {
+    return frame == kUnknown ? "" : formatCount(frame);
+}
+
+std::string delayText(const When& earlier, const When& later, Clock clock) {
+    if (earlier.frame == kUnknown || later.frame == kUnknown)
+        return formatDuration(later.timeNs - earlier.timeNs, clock) + " earlier";
+    return earlier.frame >= later.frame ? "in the same frame"
+                                        : countOf(later.frame - earlier.frame, "frame") + " earlier";
+}
+
 StyledText transitionCell(const History& history, Index transition, TransitionColumn column, Medium medium) {
     const Transition& made = history.transition(transition);
     const bool terminal = medium == Medium::Terminal;
@@ -151,9 +165,9 @@ StyledText transitionCell(const History& history, Index transition, TransitionCo
     case TransitionColumn::Number: // In a terminal it is typed into commands, which take no commas.
         return {Span{terminal ? std::to_string(transition + 1) : formatCount(transition + 1)}};
     case TransitionColumn::Time:
-        return {Span{formatTime(made.timeNs, history.clock, terminal ? 100'000'000 : 1'000'000)}};
+        return {Span{rowTimeText(history, made.timeNs, medium)}};
     case TransitionColumn::Frame:
-        return {Span{made.frame == kUnknown ? "" : formatCount(made.frame)}};
+        return {Span{rowFrameText(made.frame)}};
     case TransitionColumn::Machine:
         return {nameSpan(history.machineOfInstance(made.instance).name),
                 {instanceSuffix(history, made.instance),
@@ -183,9 +197,10 @@ StyledText outcomeText(const History& history, Index transition) {
         return {};
     if (made.after == kNone)
         return {Span{shape == Shape::Set ? "Leaves nothing open" : "Leaves the stack empty"}};
+    const Moment moment = whenOf(history, transition);
     if (shape == Shape::Set)
-        return {Span{"Open: "}, nameSpan(joined(namesOf(history, made.after), ", "))};
-    return {Span{"Stack, bottom first: "}, nameSpan(stackText(history, made.after))};
+        return {Span{"Open: "}, nameSpan(joined(layerNamesAt(history, made.after, moment), ", "))};
+    return {Span{"Stack, bottom first: "}, nameSpan(stackTextAt(history, made.after, moment))};
 }
 
 TextTable transitionTable(const History& history, const std::vector<Index>& transitions) {

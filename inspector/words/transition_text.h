@@ -10,6 +10,11 @@ enum class TransitionColumn : uint8_t { Number, Time, Frame, Machine, Kind, Chan
 constexpr int kTransitionColumns = 8;
 
 std::string titleOf(TransitionColumn column, Medium medium);
+/// For the columns Time and Frame of any list.
+std::string rowTimeText(const History& history, int64_t timeNs, Medium medium);
+std::string rowFrameText(int64_t frame);
+/// "in the same frame", "12 frames earlier"
+std::string delayText(const When& earlier, const When& later, Clock clock);
 /// One cell at a time, since the window lists millions of rows.
 StyledText transitionCell(const History& history, Index transition, TransitionColumn column,
                           Medium medium = Medium::Graphical);

@@ -38,6 +38,9 @@ public:
         return m_literal ? m_text == name : matchesAnEnding(m_text, name, false);
     }
 
+    /// For a detail or a watched text, which have no namespaces.
+    bool matchesText(std::string_view text) const { return matchesWhole(m_text, text, false); }
+
     /// For the nested state whose path is `nameAt(0)` to `nameAt(depth - 1)`, with a depth of at least 1. A
     /// step that is only `*` stands for one or more.
     template <class NameAt>

@@ -134,9 +134,27 @@ enum class Test : uint32_t {
     Ordinal,
     /// Always holds. It goes with names that the hook of 0.1.0 would accept and never match.
     NeedsPatterns,
+    /// The visit that the clause before it means has this detail.
+    Detail,
+    /// Begins a test of the watched values of this name. A ValueOf may follow, and then a ValueIs must.
+    Value,
+    /// Only the values of this state.
+    ValueOf,
+    /// Followed by a ValueOperand and the operand as text.
+    ValueIs,
 };
 
-/// Followed by the state's name or the label, for the tests that take one. See name_pattern.h.
+enum class Comparison : uint8_t { Changes, Equal, NotEqual, Less, AtMost, Greater, AtLeast };
+
+struct ValueOperand {
+    double number;
+    Comparison comparison;
+    /// If it is 0, there is only the text.
+    uint8_t isNumber;
+    uint8_t reserved[6];
+};
+
+/// Followed by the name, the label or the detail, for the tests that take one. See name_pattern.h.
 struct Clause {
     /// As `number` of those tests: the name is not literal.
     static constexpr int32_t kPattern = 1;

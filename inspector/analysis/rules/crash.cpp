@@ -1,27 +1,24 @@
 // `crash`: the game did not exit normally.
 #include "analysis/rules/rule.h"
 #include "history/evidence.h"
-#include "words/labels.h"
+#include "history/queries.h"
+#include "words/crash_report.h"
 #include "words/transition_text.h"
+#include "words/visit_text.h"
 
 namespace inspector {
 namespace {
-
-bool isFault(int signal) {
-    const std::string name = signalName(signal);
-    return name == "SIGSEGV" || name == "SIGABRT" || name == "SIGBUS" || name == "SIGFPE" ||
-           name == "SIGILL" || name == "SIGSYS" || name == "SIGTRAP";
-}
 
 class Crash : public Rule {
     void onEnd() const override {
         if (history().ending != Ending::Crashed)
             return;
         Report found{history().now};
-        found.doubtful = !history().failure && !isFault(history().signal);
-        found.message = "The game " + cause();
+        found.doubtful = !history().failure && !isFaultSignal(history().signal);
+        found.message = "The game " + crashCause(history());
         if (!found.message.ends_with('.'))
             found.message += '.';
+        found.message += place();
         if (history().transitions().empty()) {
             found.instance = mainInstance(history(), mainMachine(history()));
             found.message += " It had made no transition.";
@@ -39,13 +36,13 @@ class Crash : public Rule {
         context().report(std::move(found));
     }
 
-    std::string cause() const {
-        const int signal = history().signal;
-        if (history().failure)
-            return failureText(history()) + (isFault(signal) ? " (" + signalName(signal) + ')' : "");
-        if (signal == 0)
-            return "ended without a normal exit; it crashed or was killed";
-        return (isFault(signal) ? "died of " : "was stopped by ") + signalName(signal);
+    /// Only if it has a detail: "Level (xmas06)" may lie under the state that the last transition names.
+    std::string place() const {
+        const Moment moment = crashMoment(history());
+        const Index instance = mainInstance(history(), mainMachine(history()));
+        const Index top = instance == kNone ? kNone : topAt(history(), instance, moment);
+        const std::string stack = stackTextAt(history(), top, moment);
+        return stack == stackText(history(), top) ? "" : " It was in " + stack + '.';
     }
 
     std::string pendingRequests() const {

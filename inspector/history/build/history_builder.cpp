@@ -181,6 +181,9 @@ private:
         const std::string_view message = fields.text(given.messageSize);
         if (!fields.ok())
             return false;
+        // The record may come before its time, as a definition. Text has it in its place.
+        if (given.signal == 0 && !history.failure && !m_clock.isFromText())
+            history.failedAt = given.at;
         if (history.failureCalls.empty())
             history.failureCalls = std::move(calls);
         // A game may survive a signal, so only its End makes a crash of that.

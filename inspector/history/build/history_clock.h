@@ -11,6 +11,7 @@ public:
 
     /// Text has no session start to count from, and may give times since 1970 or none at all.
     void expectText() { m_fromText = true; }
+    bool isFromText() const { return m_fromText; }
 
     /// Moves the history's `now` on to a stamp, and returns that moment.
     When advance(format::Stamp stamp) {

@@ -33,7 +33,14 @@ void LogKeeper::setDetail(When at, Index instance, size_t layer, std::string_vie
     if (layer >= visits.size() || detail == detailOf(m_history, visits[layer]))
         return;
     Visit& visit = m_history.tables().visits.edit(visits[layer]);
-    visit.detail = m_history.tables().details.append({at, std::move(detail), visit.detail});
+    Detail added{at, std::move(detail), visit.detail, visit.detail, visit.detail == kNone ? 0U : 1U};
+    // Two skips of one length make a longer one, as the digits of a skew binary number do.
+    if (const Detail* last = visit.detail == kNone ? nullptr : &m_history.detail(visit.detail);
+        last && last->skip != kNone && last->skipped == m_history.detail(last->skip).skipped) {
+        added.skip = m_history.detail(last->skip).skip;
+        added.skipped = 2 * last->skipped + 1;
+    }
+    visit.detail = m_history.tables().details.append(std::move(added));
 }
 
 void LogKeeper::setRemark(const format::Remark& remark, std::string_view text) {

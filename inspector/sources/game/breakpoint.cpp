@@ -2,6 +2,9 @@
 
 #include "format/codec.h"
 
+#include <charconv>
+#include <cmath>
+
 namespace inspector {
 namespace {
 
@@ -30,6 +33,15 @@ bool Breakpoint::Clause::means(const std::string& name, Shape shape) const {
     return pattern().matchesPath(path.size(), [&](size_t layer) { return std::string_view(path[layer]); });
 }
 
+std::optional<double> Breakpoint::Value::number() const {
+    double value = 0;
+    const char* end = operand.text.data() + operand.text.size();
+    const auto [stop, error] = std::from_chars(operand.text.data(), end, value);
+    if (operand.quoted || error != std::errc() || stop != end || std::isnan(value))
+        return std::nullopt;
+    return value;
+}
+
 bool Breakpoint::covers(const Instance& instance) const {
     if (ordinal != 0)
         return instance.ordinal == ordinal;
@@ -50,8 +62,19 @@ std::string encodeBreakpoint(uint32_t command, uint32_t number, const Breakpoint
     const auto patternFlag = [](bool quoted) { return quoted ? 0 : format::Clause::kPattern; };
     for (const Breakpoint::Clause& clause : breakpoint.clauses) {
         add(clause.test, clause.namesState() ? patternFlag(clause.quoted) : clause.number, clause.state);
-        if (clause.namesState() && needsPatterns(clause, breakpoint, history))
+        if (!clause.detail.text.empty())
+            add(Test::Detail, patternFlag(clause.detail.quoted), clause.detail.text);
+        else if (clause.namesState() && needsPatterns(clause, breakpoint, history))
             add(Test::NeedsPatterns, 0, {});
+    }
+    for (const Breakpoint::Value& value : breakpoint.values) {
+        add(Test::Value, patternFlag(value.name.quoted), value.name.text);
+        if (!value.state.text.empty())
+            add(Test::ValueOf, patternFlag(value.state.quoted), value.state.text);
+        const std::optional<double> asNumber = value.number();
+        const format::ValueOperand operand{asNumber.value_or(0), value.comparison, asNumber.has_value(), {}};
+        add(Test::ValueIs, patternFlag(value.operand.quoted),
+            std::string(format::bytesOf(&operand)) + value.operand.text);
     }
     if (!breakpoint.label.empty())
         add(Test::Label, patternFlag(breakpoint.labelQuoted), breakpoint.label);

@@ -12,6 +12,14 @@
 namespace inspector {
 
 struct Breakpoint {
+    /// As it was typed: it may hold wildcards, unless it was a JSON string.
+    struct Text {
+        std::string text;
+        bool quoted = false;
+
+        format::NamePattern pattern() const { return {text, quoted}; }
+        bool operator==(const Text&) const = default;
+    };
     struct Clause {
         format::Test test = format::Test::Enter;
         /// For Enter, Leave, Over, From and To. With the last two, empty stands for the empty stack.
@@ -20,6 +28,8 @@ struct Breakpoint {
         int32_t number = 0;
         /// The name was typed as a JSON string, so it is literal, and meant even if it looks misspelt.
         bool quoted = false;
+        /// That of the state's visit. Empty: whatever its detail.
+        Text detail;
 
         bool isEdgeEnd() const { return test == format::Test::From || test == format::Test::To; }
         bool namesState() const { return isEdgeEnd() ? !state.empty() : test <= format::Test::Over; }
@@ -28,8 +38,22 @@ struct Breakpoint {
         bool means(const std::string& name, Shape shape) const;
         bool operator==(const Clause&) const = default;
     };
+    /// A test of the instance's watched values.
+    struct Value {
+        Text name;
+        /// Empty: the machine's value of that name, or any state's.
+        Text state;
+        format::Comparison comparison = format::Comparison::Changes;
+        Text operand;
+
+        /// Nothing if the operand is a text.
+        std::optional<double> number() const;
+        bool operator==(const Value&) const = default;
+    };
     /// A transition must meet them all.
     std::vector<Clause> clauses;
+    /// They must hold too. If no clause asks for a transition, it stops when they come to hold.
+    std::vector<Value> values;
     /// Empty: all machines.
     std::string machine;
     bool machineQuoted = false;
@@ -53,9 +77,10 @@ struct Breakpoint {
     /// Whatever its machine.
     bool covers(const Instance& instance) const;
     bool operator==(const Breakpoint& other) const {
-        return clauses == other.clauses && machine == other.machine && label == other.label &&
-               labelQuoted == other.labelQuoted && ordinal == other.ordinal && hit == other.hit &&
-               hold == other.hold && trap == other.trap && findingRule == other.findingRule;
+        return clauses == other.clauses && values == other.values && machine == other.machine &&
+               label == other.label && labelQuoted == other.labelQuoted && ordinal == other.ordinal &&
+               hit == other.hit && hold == other.hold && trap == other.trap &&
+               findingRule == other.findingRule;
     }
 };
 

@@ -117,6 +117,10 @@ private:
         case Test::From:
         case Test::To:
         case Test::NeedsPatterns:
+        case Test::Detail:
+        case Test::Value:
+        case Test::ValueOf:
+        case Test::ValueIs:
             return true;
         }
         return false;

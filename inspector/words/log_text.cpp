@@ -1,0 +1,45 @@
+#include "words/log_text.h"
+
+namespace inspector {
+namespace {
+
+StyledText cellOf(const History& history, const When& at, const Span& kind, const std::string& text,
+                  TransitionColumn column, Medium medium) {
+    switch (column) {
+    case TransitionColumn::Time:
+        return {Span{rowTimeText(history, at.timeNs, medium)}};
+    case TransitionColumn::Frame:
+        return {Span{rowFrameText(at.frame)}};
+    case TransitionColumn::Kind:
+        return {kind};
+    case TransitionColumn::Change:
+        return {Span{text}};
+    default:
+        return {};
+    }
+}
+
+} // namespace
+
+StyledText logCell(const History& history, const LogLine& line, TransitionColumn column, Medium medium) {
+    if (column == TransitionColumn::Trigger && line.droppedBefore > 0)
+        return {{"after " + droppedText(line.droppedBefore), Tone::Warning}};
+    const Span kind{std::string(nameOf(line.source)),
+                    line.source == LogLine::Source::Input ? Tone::Link : Tone::Dim};
+    return cellOf(history, line.at, kind, line.text, column, medium);
+}
+
+StyledText remarkCell(const History& history, const Remark& remark, TransitionColumn column, Medium medium) {
+    return cellOf(history, remark.at, {kNote, Tone::Warning}, remark.text, column, medium);
+}
+
+std::string droppedText(uint64_t count) {
+    return countOf(count, "line") + " dropped";
+}
+
+StyledText logLineText(const History& history, const LogLine& line, Medium medium) {
+    const std::string lead = whenText(history, line.at, medium) + separatorOf(medium);
+    return {{lead + std::string(nameOf(line.source)) + ": ", Tone::Dim}, Span{line.text}};
+}
+
+} // namespace inspector
