@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "base/strings.h"
 #include "formats/line_keys.h"
+#include "formats/text_limits.h"
 #include "words/choices.h"
 
 #include <nlohmann/json.hpp>
@@ -50,6 +51,35 @@ public:
     void text(const char* key, std::string& out) {
         if (const Json* value = find(key); value && !toText(*value, out))
             fail(key, "must be a string of at most 65,535 bytes");
+    }
+
+    bool hasText(const char* key) const {
+        const Json* value = find(key);
+        return value && (value->is_string() || value->is_number());
+    }
+
+    /// A text that is cut if it is longer than `most`. Returns that size then, else 0.
+    size_t cutText(const char* key, size_t most, std::string& out) {
+        if (!hasText(key)) {
+            fail(key, "must be a string");
+            return 0;
+        }
+        toText(*find(key), out);
+        if (out.size() <= most)
+            return 0;
+        out.resize(cutTo(out, most).size());
+        return most;
+    }
+
+    /// By its number on Linux, or its name.
+    std::optional<int32_t> signal() {
+        constexpr int kLastSignal = 64;
+        const Json* value = find("signal");
+        for (int signal = 1; value && signal <= kLastSignal; ++signal) {
+            if (*value == signalName(signal))
+                return signal;
+        }
+        return number("signal", 0, kLastSignal);
     }
 
     std::optional<int64_t> number(const char* key, int64_t least, int64_t most) {
@@ -167,7 +197,13 @@ Type typeOf(const Members& members) {
     }
     if (*type == "input" && members.find("text"))
         return Type::Input;
-    if (*type == "failed" && members.find("message"))
+    if (*type == "log" && members.hasText("text"))
+        return Type::Log;
+    if (*type == "note" && members.hasText("text"))
+        return Type::Note;
+    if (*type == "detail" && members.hasText("detail"))
+        return Type::Detail;
+    if (*type == "failed" && (members.find("message") || members.find("signal")))
         return Type::Failed;
     if (*type == "gap" && members.find("lost"))
         return Type::Gap;
@@ -204,6 +240,36 @@ void judgeUnknownType(const Json& object, JsonLine& line) {
                               : R"(it has a stack, but its "type" is not "transition")";
 }
 
+void readTexts(Members& members, JsonLine& line) {
+    if (line.type == Type::Input)
+        line.cutSize = members.cutText("text", kMaxShortTextSize, line.text);
+    if (line.type == Type::Note)
+        line.cutSize = members.cutText("text", kMaxLongTextSize, line.text);
+    if (line.type == Type::Log) {
+        line.cutSize = members.cutText("text", kMaxLogLineSize, line.text);
+        line.lost = members.number("dropped", 0, int64_t{1} << 47).value_or(0);
+        // Any other stream is the game's own log.
+        const Json* stream = members.find("stream");
+        for (const auto source : {LogLine::Source::StandardOutput, LogLine::Source::StandardError}) {
+            if (stream && *stream == std::string(nameOf(source)))
+                line.stream = static_cast<format::LogStream>(source);
+        }
+    }
+    if (line.type == Type::Failed) {
+        line.hasMessage = members.find("message");
+        if (line.hasMessage)
+            line.cutSize = members.cutText("message", kMaxLongTextSize, line.text);
+        line.signal = members.signal();
+    }
+    // Release 0.1.0 ignored this key, so what is no text still breaks no line.
+    const bool takesDetail =
+        line.type == Type::Transition || line.type == Type::Open || line.type == Type::Detail;
+    if (takesDetail && members.hasText("detail"))
+        line.cutSize = members.cutText("detail", kMaxShortTextSize, line.detail.emplace());
+    if (line.type == Type::Detail)
+        line.layer = members.number("layer", 0, format::kMaxDepth - 1);
+}
+
 void readMembers(const Json& object, JsonLine& line) {
     Members members(object, line.problem);
     line.type = typeOf(members);
@@ -231,10 +297,7 @@ void readMembers(const Json& object, JsonLine& line) {
         line.shape = members.choice("shape", Shape::Set);
         members.parent(line.parent);
     }
-    if (line.type == Type::Input)
-        members.text("text", line.text);
-    if (line.type == Type::Failed)
-        members.text("message", line.text);
+    readTexts(members, line);
     line.at = {members.number("time_ns", 0, INT64_MAX).value_or(kUnknown),
                members.number("frame", 0, (int64_t{1} << 47) - 1).value_or(kUnknown)};
     if (line.type == Type::Transition) {
@@ -261,7 +324,11 @@ void readMembers(const Json& object, JsonLine& line) {
     }
     if (line.type == Type::Gap)
         line.lost = members.number("lost", 0, INT64_MAX).value_or(0);
-    if (!line.problem.empty())
+    if (line.problem.empty())
+        return;
+    if (line.type == Type::Log || line.type == Type::Note || line.type == Type::Detail)
+        line.type = Type::BrokenText;
+    else
         line.type = line.look == JsonLine::Look::ErrorReport ? Type::Doubtful : Type::Broken;
 }
 

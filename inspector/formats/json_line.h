@@ -18,11 +18,16 @@ struct JsonLine {
         Broken,
         /// It has a stack, but `problem` says why that is not taken for ours.
         Doubtful,
+        /// A log line, note or detail with a `problem`. The history is whole without it.
+        BrokenText,
         Transition,
         Lifecycle,
         Declare,
         Machine,
         Input,
+        Log,
+        Note,
+        Detail,
         Failed,
         Open,
         Close,
@@ -58,8 +63,16 @@ struct JsonLine {
     std::optional<Parent> parent;
     /// For a machine line: it is about one instance.
     bool namesInstance = false;
-    /// Of an input, or the message of a failure.
+    /// Of an input, a log line or a note, or the message of a failure.
     std::string text;
+    bool hasMessage = false;
+    std::optional<int32_t> signal;
+    format::LogStream stream = format::LogStream::Game;
+    std::optional<std::string> detail;
+    /// The detail's, from the bottom; the top if not given.
+    std::optional<int64_t> layer;
+    /// The size to which its text or detail was cut, or 0.
+    size_t cutSize = 0;
     format::Stamp at{kUnknown, kUnknown};
     std::vector<std::string> stack;
     std::optional<TransitionKind> kind;
@@ -70,6 +83,7 @@ struct JsonLine {
     std::string reason;
     std::string state;
     CallbackKind callback = CallbackKind::Active;
+    /// Transitions in a gap, or lines that were dropped before a log line.
     uint64_t lost = 0;
 };
 

@@ -94,7 +94,8 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
     const LineFilter::Place place{++m_lineNumber, isLast, m_text.sawInvalidBytes()};
     std::vector<JsonLine> lines = readLogLine(m_line);
     if (m_line.size() > kMaxLineSize && lines[0].type != Type::Foreign && lines[0].type != Type::Nothing)
-        lines = {{.type = Type::Broken, .problem = "it is longer than 4 MiB"}};
+        lines = {{.type = lines[0].type == Type::BrokenText ? Type::BrokenText : Type::Broken,
+                  .problem = "it is longer than 4 MiB"}};
     for (JsonLine& line : lines) {
         if (!m_filter.admits(line, place, records))
             continue;
@@ -103,12 +104,15 @@ void JsonLinesDecoder::endLine(bool isLast, std::string& records) {
             divideRuns(line, records);
         line.at = m_runs.moved(line.at);
         take(line, records);
+        if (line.detail)
+            setDetail(line, records);
     }
     m_line.clear();
 }
 
 void JsonLinesDecoder::checkNewNames(const JsonLine& line, std::string& records) {
-    if (line.type == Type::Input || line.type == Type::Gap || line.type == Type::Progress)
+    if (line.type == Type::Input || line.type == Type::Log || line.type == Type::Note ||
+        line.type == Type::Gap || line.type == Type::Progress)
         return;
     const auto check = [&](const std::string& name, const auto& machine) {
         if (!name.empty() && !m_names.contains(name))
@@ -162,12 +166,10 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
         describeMachine(line, records);
         break;
     case Type::Input:
-        format::append(records, format::Input{0, line.at, static_cast<uint32_t>(line.text.size()), 0},
-                       {line.text});
-        break;
+    case Type::Log:
+    case Type::Note:
     case Type::Failed:
-        format::append(records, format::Failure{line.at, 0, 0, static_cast<uint32_t>(line.text.size()), 0},
-                       {line.text});
+        addText(line, records);
         break;
     case Type::Open:
         instanceOf(line, line.stack, records);
@@ -189,6 +191,35 @@ void JsonLinesDecoder::take(const JsonLine& line, std::string& records) {
     default:
         break;
     }
+}
+
+void JsonLinesDecoder::addText(const JsonLine& line, std::string& records) {
+    const auto size = static_cast<uint32_t>(line.text.size());
+    if (line.type == Type::Input)
+        format::append(records, format::Input{0, line.at, size, 0}, {line.text});
+    if (line.type == Type::Log) {
+        const uint64_t number = m_logNumbers[static_cast<size_t>(line.stream)] += line.lost + 1;
+        format::append(records, format::Log{0, line.at, number, line.stream, size}, {line.text});
+    }
+    // Only the builder knows where the line's time lies on the history's axis.
+    if (line.type == Type::Note && size > 0)
+        format::append(records, format::Remark{{kUnknown, line.at.frame}, m_transitions, size, 0},
+                       {line.text});
+    if (line.hasMessage)
+        format::append(records, format::Failure{line.at, 0, 0, size, 0}, {line.text});
+    if (line.signal)
+        format::append(records, format::End{format::EndKind::Crashed, *line.signal, -1, 0});
+}
+
+void JsonLinesDecoder::setDetail(const JsonLine& line, std::string& records) {
+    const auto found = m_instances.find({nameId(line.machine, records), line.instance});
+    if (!line.detail || found == m_instances.end() || !found->second.open || found->second.stack.empty())
+        return;
+    const auto layer = static_cast<uint16_t>(line.layer.value_or(std::ssize(found->second.stack) - 1));
+    format::append(
+        records,
+        format::Detail{0, line.at, found->second.id, layer, static_cast<uint16_t>(line.detail->size())},
+        {*line.detail});
 }
 
 void JsonLinesDecoder::describeMachine(const JsonLine& line, std::string& records) {

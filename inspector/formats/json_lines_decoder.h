@@ -47,6 +47,8 @@ private:
     void divideRuns(const JsonLine& line, std::string& records);
     void take(const JsonLine& line, std::string& records);
     void change(const JsonLine& line, std::string& records);
+    void addText(const JsonLine& line, std::string& records);
+    void setDetail(const JsonLine& line, std::string& records);
     void describeMachine(const JsonLine& line, std::string& records);
     /// Opens the line's instance on `stack` unless it is open.
     Tracked& instanceOf(const JsonLine& line, const std::vector<std::string>& stack, std::string& records);
@@ -72,6 +74,8 @@ private:
     std::unordered_map<format::NameId, uint32_t> m_opened;
     uint32_t m_lastInstance = 0;
     uint64_t m_transitions = 0;
+    /// By format::LogStream.
+    std::array<uint64_t, 3> m_logNumbers{};
 };
 
 } // namespace inspector

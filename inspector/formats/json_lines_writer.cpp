@@ -10,6 +10,8 @@
 namespace inspector {
 namespace {
 
+constexpr size_t kPieceSize = 1 << 16;
+
 /// By machine: how many instance numbers the earlier runs used.
 using Offsets = std::map<std::string, uint64_t>;
 
@@ -57,6 +59,10 @@ public:
             m_history.machineOfInstance(made.instance).shape != Shape::Set)
             member("kind", jsonString(nameOf(made.kind)));
         stack(made.after);
+        const bool hasDetails = !m_history.details().empty();
+        const std::vector<Index> entered =
+            hasDetails ? changeOf(m_history, index).entered : std::vector<Index>();
+        topDetail(made.after, entered, whenOf(m_history, index));
         if (m_history.context(made.context).hasReturnedId)
             member("id", std::to_string(m_history.context(made.context).returnedId));
         if (made.forced)
@@ -76,15 +82,19 @@ public:
             member("derived", callback.derived ? "true" : "false");
             end();
         }
+        otherDetails(made.instance, made.after, entered, whenOf(m_history, index));
     }
 
     /// An instance's first transition opens it too, so most need no line for that.
-    void open(Index instance, Index top) {
+    void open(Index instance, Index top, const When& at) {
         const Instance& opened = m_history.instance(instance);
         if (top != kNone || opened.transitions.empty()) {
             begin("open", instance, kUnknown);
             stack(top);
+            const std::vector<Index> visits = visitsOf(m_history, top);
+            topDetail(top, visits, at);
             end();
+            otherDetails(instance, top, visits, at);
         }
         const Home& usual = m_history.machine(opened.machine).home;
         if (opened.home.machine != kNone &&
@@ -95,11 +105,35 @@ public:
         }
     }
 
-    void input(const LogLine& input) {
-        begin("input");
-        stamp(input.at);
-        member("text", jsonString(input.text));
-        end();
+    /// Writes the log lines, notes and changes of details that come by `limit`, in their order. It stops
+    /// early when `text` holds a whole piece.
+    void textsUntil(Moment limit) {
+        const auto orderOf = [](const When& at) { return std::pair(at.position, at.timeNs); };
+        constexpr std::pair kNever(kNone, kMaxNs);
+        for (;;) {
+            const auto line =
+                m_nextLine < m_history.log().size() ? orderOf(m_history.logLine(m_nextLine).at) : kNever;
+            const auto note =
+                m_nextNote < m_history.remarks.size() ? orderOf(m_history.remarks[m_nextNote].at) : kNever;
+            const auto change =
+                m_changes.empty() ? kNever : orderOf(m_history.detail(m_changes.begin()->first).at);
+            const auto first = std::min({line, note, change});
+            if (first > std::pair(limit.position, limit.timeNs) || text.size() >= kPieceSize)
+                return;
+            if (first == change)
+                nextDetail();
+            else if (first == line)
+                logLine(m_history.logLine(m_nextLine++));
+            else
+                remark(m_history.remarks[m_nextNote++]);
+        }
+    }
+
+    void skipTextsUntil(int64_t timeNs) {
+        m_nextLine =
+            m_history.log().countWhile([&](const LogLine& line) { return line.at.timeNs <= timeNs; });
+        m_nextNote = std::ranges::count_if(m_history.remarks,
+                                           [&](const Remark& note) { return note.at.timeNs <= timeNs; });
     }
 
     void close(Index instance, std::optional<When> at = {}) {
@@ -124,9 +158,12 @@ public:
         end();
     }
 
-    void failed(const std::string& message) {
+    void failed() {
         begin("failed");
-        member("message", jsonString(message));
+        if (m_history.failure)
+            member("message", jsonString(*m_history.failure));
+        if (m_history.signal != 0 || !m_history.failure)
+            member("signal", std::to_string(m_history.signal));
         end();
     }
 
@@ -145,6 +182,68 @@ public:
     }
 
 private:
+    struct Place {
+        Index instance;
+        Index visit;
+    };
+
+    void logLine(const LogLine& line) {
+        begin(line.source == LogLine::Source::Input ? "input" : "log");
+        textStamp(line.at);
+        if (line.source == LogLine::Source::StandardOutput || line.source == LogLine::Source::StandardError)
+            member("stream", jsonString(nameOf(line.source)));
+        if (line.droppedBefore > 0)
+            member("dropped", std::to_string(line.droppedBefore));
+        member("text", jsonString(line.text));
+        end();
+    }
+
+    void remark(const Remark& note) {
+        begin("note");
+        textStamp(note.at);
+        member("text", jsonString(note.text));
+        end();
+    }
+
+    /// For the line that brings `visits` onto the stack.
+    void topDetail(Index top, const std::vector<Index>& visits, const When& at) {
+        if (visits.empty() || visits.back() != m_history.layer(top).visit)
+            return;
+        if (const std::string_view detail = detailAt(m_history, visits.back(), at); !detail.empty())
+            member("detail", jsonString(detail));
+    }
+
+    /// After that line: writes the details of the lower ones, and plans the changes of all.
+    void otherDetails(Index instance, Index top, const std::vector<Index>& visits, const When& at) {
+        for (const Index visit : visits) {
+            const std::string_view first = detailAt(m_history, visit, at);
+            if (!first.empty() && visit != m_history.layer(top).visit)
+                detail({instance, visit}, top, first, {});
+            for (Index later = m_history.visit(visit).detail;
+                 later != kNone && m_history.detail(later).earlier != kNone &&
+                 !happenedBy(m_history.detail(later).at, at);
+                 later = m_history.detail(later).earlier)
+                m_changes[later] = {instance, visit};
+        }
+    }
+
+    void nextDetail() {
+        const auto [index, place] = *m_changes.begin();
+        m_changes.erase(index);
+        const Detail& change = m_history.detail(index);
+        detail(place, topAt(m_history, place.instance, change.at), change.text, change.at);
+    }
+
+    void detail(Place place, Index top, std::string_view detail, const std::optional<When>& at) {
+        const std::vector<Index> visits = visitsOf(m_history, top);
+        begin("detail", place.instance, kUnknown);
+        if (at)
+            textStamp(*at);
+        member("layer", std::to_string(std::ranges::find(visits, place.visit) - visits.begin()));
+        member("detail", jsonString(detail));
+        end();
+    }
+
     void begin(std::string_view type) { text.append("{\"type\": \"").append(type) += '"'; }
     void member(std::string_view key, std::string_view json) {
         text.append(", \"").append(key).append("\": ") += json;
@@ -185,6 +284,18 @@ private:
             member("time_ns", std::to_string(at.timeNs));
     }
 
+    /// Where the source's times are not the history's, it goes by those of the nearest transition.
+    void textStamp(const When& at) {
+        stamp(at);
+        if (hasOwnTimes() || m_history.clock != Clock::Time || m_history.transitions().empty())
+            return;
+        const Index nearest = std::max<Index>(at.position, 1) - 1;
+        const int64_t sinceNs = at.timeNs - m_history.transition(nearest).timeNs;
+        const std::optional<int64_t> reportedNs = reportedTime(m_history, nearest);
+        if (reportedNs && *reportedNs < INT64_MAX - kMaxNs && *reportedNs + sinceNs >= 0)
+            member("time_ns", std::to_string(*reportedNs + sinceNs));
+    }
+
     void stack(Index top) {
         std::vector<std::string> names;
         for (const Index visit : visitsOf(m_history, top))
@@ -196,55 +307,62 @@ private:
     const std::optional<std::string>& m_machine;
     Offsets& m_offsets;
     std::vector<std::string> m_names;
+    Index m_nextLine = 0;
+    size_t m_nextNote = 0;
+    /// By Detail: those that are still to be written, of the visits written so far.
+    std::map<Index, Place> m_changes;
 };
 
 /// Calls `flush` with the position reached, and stops if that returns false.
 bool writeRun(const History& history, const GraphFilter& filter, Lines& lines,
               const std::function<bool(Index)>& flush) {
-    constexpr size_t kPieceSize = 1 << 16;
     const When from = filter.fromNs ? momentAt(history, *filter.fromNs - 1) : When{{0, -1}};
     const When to = momentAt(history, filter.toNs.value_or(kMaxNs));
     const auto inRange = [&](When at) { return at.timeNs > from.timeNs && at.timeNs <= to.timeNs; };
     lines.declarations();
     for (Index instance = 0; instance < history.instances().size(); ++instance) {
         if (lines.wants(history.instance(instance).machine) && isOpenAt(history, instance, from))
-            lines.open(instance, topAt(history, instance, from));
+            lines.open(instance, topAt(history, instance, from), from);
     }
 
     std::vector<Index> resetsSeen(history.instances().size());
     Index nextEvent = 0;
-    Index nextInput = 0;
+    bool stopped = false;
+    const auto writeTexts = [&](Index position, int64_t timeNs) {
+        const Moment limit{position, std::min(timeNs, to.timeNs)};
+        for (lines.textsUntil(limit); !stopped && lines.text.size() >= kPieceSize; lines.textsUntil(limit))
+            stopped = !flush(position);
+    };
+    lines.skipTextsUntil(from.timeNs);
     const auto writeEvent = [&](const Event& event) {
-        if (event.type == Event::Type::Gap && inRange(history.gap(event.item).at))
+        if (event.type == Event::Type::Gap && inRange(history.gap(event.item).at)) {
+            writeTexts(event.position, history.gap(event.item).fromNs);
             lines.gap(history.gap(event.item));
+        }
         if (event.type != Event::Type::Open && event.type != Event::Type::Close)
             return;
         const Instance& instance = history.instance(event.item);
         const Instance::Reset& reset = instance.resets[resetsSeen[event.item]++];
         if (!lines.wants(instance.machine) || !inRange(reset.at))
             return;
+        writeTexts(event.position, reset.at.timeNs);
         if (reset.open)
-            lines.open(event.item, reset.top);
+            lines.open(event.item, reset.top, reset.at);
         else if (!reset.lost)
             lines.close(event.item, reset.at);
     };
     for (Index position = from.position; position <= to.position; ++position) {
         while (nextEvent < history.events().size() && history.event(nextEvent).position <= position)
             writeEvent(history.event(nextEvent++));
-        for (; nextInput < history.inputs().size() &&
-               history.logLine(history.inputs()[nextInput]).at.position <= position;
-             ++nextInput) {
-            if (inRange(history.logLine(history.inputs()[nextInput]).at))
-                lines.input(history.logLine(history.inputs()[nextInput]));
-        }
+        writeTexts(position, kMaxNs);
+        if (stopped)
+            return false;
         if (position < to.position && lines.wants(machineOf(history, position)))
             lines.transition(position);
-        if (lines.text.size() >= kPieceSize && !flush(position))
-            return false;
     }
     lines.now(to);
-    if (history.failure && to.timeNs >= history.now.timeNs)
-        lines.failed(*history.failure);
+    if ((history.failure || history.ending == Ending::Crashed) && to.timeNs >= history.now.timeNs)
+        lines.failed();
     return true;
 }
 

@@ -38,12 +38,17 @@ bool LineFilter::admits(const JsonLine& line, const Place& place, std::string& r
     case Type::Broken:
         noteBroken(line, place, records);
         return false;
+    case Type::BrokenText:
+        if (++m_brokenTexts <= kLinesNamed)
+            appendNote("Skipped " + lineText(place.number) + ": " + line.problem + '.', records);
+        return false;
     default:
         break;
     }
     if (line.type == Type::Transition && !admitsTransition(line, place.number, records))
         return false;
     noteForm(line, place, records);
+    noteCut(line, place.number, records);
     ++m_admitted;
     return true;
 }
@@ -88,6 +93,14 @@ void LineFilter::noteDoubtful(const std::string& why, uint64_t number, std::stri
         appendNote(note, records);
 }
 
+void LineFilter::noteCut(const JsonLine& line, uint64_t number, std::string& records) {
+    if (line.cutSize != 0 && ++m_cut == 1) {
+        appendNote(std::string(line.detail ? "The detail" : "The text") + " in " + lineText(number) +
+                       " was cut to " + countOf(line.cutSize, "byte") + '.',
+                   records);
+    }
+}
+
 void LineFilter::noteForm(const JsonLine& line, const Place& place, std::string& records) {
     if (m_wrapping.add(line.wrapped, place.number)) {
         appendNote("Read the JSON in " + lineText(m_wrapping.unusual) + ", though unlike " +
@@ -118,6 +131,10 @@ std::optional<Error> LineFilter::finish(std::string& records) const {
         appendNote("In all, " + countOf(m_broken, "broken line") + " could not be read.", records);
     if (m_doubtful > kLinesNamed)
         appendNote("In all, " + countOf(m_doubtful, "line") + " with a stack were skipped.", records);
+    if (m_brokenTexts > kLinesNamed)
+        appendNote("In all, " + countOf(m_brokenTexts, "line") + " with a text were skipped.", records);
+    if (m_cut > 1)
+        appendNote("In all, " + countOf(m_cut, "over-long text") + " were cut.", records);
     if (m_garbled > 1) {
         appendNote("In all, " + countOf(m_garbled, "line") + " have such bytes, up to " +
                        lineText(m_lastGarbled) +

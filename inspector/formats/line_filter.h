@@ -35,12 +35,15 @@ private:
     bool admitsTransition(const JsonLine& line, uint64_t number, std::string& records);
     void noteBroken(const JsonLine& line, const Place& place, std::string& records);
     void noteDoubtful(const std::string& why, uint64_t number, std::string& records);
+    void noteCut(const JsonLine& line, uint64_t number, std::string& records);
     void noteForm(const JsonLine& line, const Place& place, std::string& records);
 
     uint64_t m_admitted = 0;
     uint64_t m_skipped = 0;
     uint64_t m_doubtful = 0;
     uint64_t m_broken = 0;
+    uint64_t m_brokenTexts = 0;
+    uint64_t m_cut = 0;
     uint64_t m_garbled = 0;
     uint64_t m_lastGarbled = 0;
     std::string m_firstProblem;

@@ -60,12 +60,19 @@ bool isCallFrame(const Json& entry, bool loosely) {
     return called.match(frame).hasMatch() || (loosely && placed.match(frame).hasMatch());
 }
 
+/// Error reports have a "detail" too, beside a stack of calls.
+bool hasOurDetail(const Json& object) {
+    const auto stack = object.find("stack");
+    const auto isName = [](const Json& entry) { return entry.is_primitive() && !isCallFrame(entry, true); };
+    return stack != object.end() && stack->is_array() && std::all_of(stack->begin(), stack->end(), isName);
+}
+
 } // namespace
 
 Look lookOf(const Json& object) {
     Look look = Look::Ours;
     for (auto member = object.begin(); member != object.end(); ++member) {
-        if (!isOurKey(object, member.key()))
+        if (!isOurKey(object, member.key()) && !(member.key() == "detail" && hasOurDetail(object)))
             look = std::max(look, lookOfMember(object, lowered(member.key()), *member));
     }
     const auto stack = object.find("stack");

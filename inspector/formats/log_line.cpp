@@ -100,6 +100,13 @@ bool wasMeantAsOurs(std::string_view text, bool isAlone) {
     return listsAStack(text) || matches(begun, text) || (isAlone && matches(ours, text));
 }
 
+/// For text that is no JSON, most likely because the game did not escape what it logged.
+bool wasMeantAsText(std::string_view text) {
+    static const QRegularExpression typed(R"re("type"\s*:\s*"(log|input|note)")re");
+    const std::string_view start = text.substr(0, 256);
+    return start.find("\"text\"") != kNowhere && matches(typed, start);
+}
+
 /// Among a logger's words, a bare `{"machine": "x86"}` is more likely the logger's than a mistake of the
 /// game's.
 bool isTelling(std::string_view object) {
@@ -163,6 +170,8 @@ private:
         const std::string_view after = m_text.substr(end);
         const bool isAlone = m_wrappings == 0 && isOnly(before, kListMarks);
         JsonLine line = parseJsonLine(object, at);
+        if (line.invalid && wasMeantAsText(object))
+            line.type = Type::BrokenText;
         if (line.type == Type::Broken &&
             !(line.invalid ? wasMeantAsOurs(object, isAlone) : isAlone || isTelling(object)))
             line.type = Type::Foreign;

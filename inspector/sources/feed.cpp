@@ -1,7 +1,9 @@
 #include "sources/feed.h"
 
+#include "base/strings.h"
 #include "format/codec.h"
 #include "formats/recording.h"
+#include "formats/text_limits.h"
 #include "sources/saving/recorder.h"
 #include "sources/saving/spool.h"
 
@@ -64,6 +66,32 @@ void Feed::setShapes(const ShapeChoices& shapes) {
     }
     m_builder = std::move(builder);
     m_historyChanged = m_update.rebuilt = true;
+    publishNow();
+}
+
+void Feed::setRemark(const When& at, const std::string& text) {
+    if (history().machines().empty())
+        return;
+    const std::string_view kept = cutTo(text, kMaxLongTextSize);
+    std::string records;
+    format::append(records,
+                   format::Remark{{std::max<int64_t>(at.timeNs, 0), at.frame},
+                                  m_builder->transitionsBefore(at),
+                                  static_cast<uint32_t>(kept.size()),
+                                  0},
+                   {kept});
+    if (kept.size() < text.size())
+        appendNote("A note was cut to " + countOf(kMaxLongTextSize, "byte") + '.', records);
+    if (isOver()) {
+        m_builder->add(records);
+        m_historyChanged = true;
+        m_recording.clear();
+        appendToRecording(records, m_recording);
+        if (m_spool)
+            m_spool->append(m_recording);
+    } else {
+        commit(records);
+    }
     publishNow();
 }
 

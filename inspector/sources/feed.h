@@ -39,6 +39,8 @@ public:
     void prepare(const SourceOptions& options, std::shared_ptr<Spool> spool);
     void start();
     void setShapes(const ShapeChoices& shapes);
+    /// It works when the feed is over too.
+    void setRemark(const When& at, const std::string& text);
     /// Ends the reading early.
     virtual void stop() = 0;
     /// Changes to it reach the source with the next update.

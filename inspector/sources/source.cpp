@@ -1,6 +1,7 @@
 #include "sources/source.h"
 
 #include "sources/feed.h"
+#include "sources/saving/remark_edits.h"
 #include "sources/saving/spool.h"
 #include "words/labels.h"
 
@@ -12,7 +13,8 @@ namespace inspector {
 
 Source::Source(std::unique_ptr<Feed> feed, const SourceOptions& options)
     : m_state(feed->state()), m_history(std::make_shared<const History>()), m_shapes(options.shapes),
-      m_spool(options.savable ? std::make_shared<Spool>() : nullptr), m_feed(feed.release()) {
+      m_spool(options.savable ? std::make_shared<Spool>() : nullptr),
+      m_remarkEdits(std::make_shared<RemarkEdits>()), m_feed(feed.release()) {
     m_feed->prepare(options, m_spool);
     m_feed->moveToThread(&m_thread);
     connect(m_feed, &Feed::published, this, &Source::queueUpdate, Qt::DirectConnection);
@@ -60,6 +62,22 @@ void Source::stop() {
 void Source::setShapes(const ShapeChoices& shapes) {
     if (m_spool && std::exchange(m_shapes, shapes) != shapes)
         QMetaObject::invokeMethod(m_feed, [feed = m_feed, shapes] { feed->setShapes(shapes); });
+}
+
+void Source::setRemark(const When& at, const std::string& text) {
+    if (m_history->machines().empty())
+        return;
+    ++m_remarkEdits->made;
+    const auto stored = std::make_shared<std::promise<void>>();
+    m_remarkEdits->stored = stored->get_future().share();
+    QMetaObject::invokeMethod(m_feed, [feed = m_feed, at, text, stored] {
+        feed->setRemark(at, text);
+        stored->set_value();
+    });
+}
+
+bool Source::hasUnsavedRemarks() const {
+    return m_remarkEdits->saved < m_remarkEdits->made;
 }
 
 /// Runs on the feed's thread.

@@ -20,6 +20,7 @@ namespace inspector {
 class Feed;
 class ProcessHandle;
 class Spool;
+struct RemarkEdits;
 struct FeedUpdate;
 
 using format::RunState;
@@ -138,11 +139,25 @@ public:
     /// nothing if they are the shapes in use.
     void setShapes(const ShapeChoices& shapes);
 
+    /// Puts the user's note at a moment of history(), in place of the one that is there; an empty text
+    /// removes it. It shows with the next historyChanged(), and is in every save() from now on.
+    void setRemark(const When& at, const std::string& text);
+    /// setRemark() has been called since the last save() that succeeded began.
+    bool hasUnsavedRemarks() const;
+
     /// Starts to write everything read so far as a recording. The source may go on, or be destroyed,
     /// meanwhile. A file that is already there is replaced only once the new one is whole. Progress is in
     /// percent. It replaces neither the source's own file nor any of `inputs`.
     QFuture<SaveResult> save(const QString& path, const CancelFlag& cancelled = {},
                              const QStringList& inputs = {}) const;
+    /// The same for what lies between two times of history(), both included: see formats/recording_part.h.
+    /// The notes stay unsaved.
+    QFuture<SaveResult> savePart(const QString& path, int64_t fromNs, int64_t toNs,
+                                 const CancelFlag& cancelled = {}, const QStringList& inputs = {}) const;
+    /// save() for a file that is not the user's own. The notes stay unsaved.
+    QFuture<SaveResult> saveCopy(const QString& path) const;
+    /// Hands `write` what savePart() would save. It blocks.
+    std::optional<Error> writeRecording(const Write& write, int64_t fromNs, int64_t toNs) const;
     /// Why SourceOptions::recordTo could not be written; empty while all is well. Final once isOver().
     QString recordingError() const { return m_state.recordingError; }
     /// Where that recording is, once isOver().
@@ -173,11 +188,14 @@ protected:
 private:
     void queueUpdate(FeedUpdate update);
     void applyUpdate();
+    struct SaveJob;
+    QFuture<SaveResult> startSaving(const SaveJob& job) const;
 
     SourceState m_state;
     HistoryPtr m_history;
     ShapeChoices m_shapes;
     std::shared_ptr<Spool> m_spool;
+    std::shared_ptr<RemarkEdits> m_remarkEdits;
     QThread m_thread;
     /// Deleted when its thread ends.
     Feed* m_feed;

@@ -336,7 +336,7 @@ struct Failure {
     uint32_t reserved;
 };
 
-/// What the user wrote at a moment. It may stand anywhere in the stream. Followed by the text.
+/// What the user wrote at a moment. It may stand anywhere after that moment. Followed by the text.
 struct Remark {
     static constexpr Kind kKind = Kind::Remark;
     Stamp at;

@@ -52,7 +52,7 @@ bool ClosedRuns::keep(const Source& source) {
         else
             m_notices.postError("closed", "the closed run could not be kept: " + job->result().error);
     });
-    job->setFuture(m_writing.emplace_back(path, source.save(path)).second);
+    job->setFuture(m_writing.emplace_back(path, source.saveCopy(path)).second);
     return true;
 }
 

@@ -84,7 +84,7 @@ void OtherRuns::compareWithCopyOf(const Debugger& run) {
             return m_notices.postError(kBaselineKey, result.error);
         want({wanted.copy->fileName(), true, wanted.copy, wanted.title});
     });
-    m_copying->setFuture(run.source().save(wanted.copy->fileName()));
+    m_copying->setFuture(run.source().saveCopy(wanted.copy->fileName()));
 }
 
 void OtherRuns::compareWithFile(const QString& path) {

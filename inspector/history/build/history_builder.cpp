@@ -54,7 +54,13 @@ public:
             }
             records.remove_prefix(record.bytes.size());
         }
+        // The user may write notes in a damaged history too.
+        for (format::Record record; format::frontRecord(records, record) == format::Framing::Whole;
+             records.remove_prefix(record.bytes.size()))
+            readOneOf<format::Remark>(record);
     }
+
+    uint64_t transitionsBefore(Moment moment) const { return m_log.transitionsBefore(moment); }
 
 private:
     template <class... Bodies>
@@ -291,10 +297,11 @@ private:
 
     bool read(const format::Gap& gap, Fields&) {
         const When before = history.now;
-        const When at = m_clock.advance(gap.at);
+        const When at = m_clock.advanceWithin(gap.at);
         const uint64_t known = history.lost + history.transitions().size() + m_reorderings;
         const uint64_t lost = gap.transitionsBefore - std::min(gap.transitionsBefore, known);
         history.lost += lost;
+        m_log.skipTransitions(lost);
         if (history.transitions().empty())
             history.startNs = at.timeNs;
         log(Event::Type::Gap, history.tables().gaps.append({before.timeNs, at, lost}), at);
@@ -343,6 +350,7 @@ private:
         if (const auto applied = m_stacks.apply(transition, change.kept, m_entries);
             applied != StackKeeper::Applied::Yes) {
             ++m_reorderings;
+            m_log.skipTransitions(1);
             return applied == StackKeeper::Applied::OnlyReordered;
         }
         if (transition.timeAdjusted && change.at.timeNs >= 0)
@@ -431,12 +439,12 @@ private:
     }
 
     bool read(const format::Input& input, Fields& fields) {
-        m_log.addInput(m_clock.advance(input.at), fields.text(input.size));
+        m_log.addInput(m_clock.advanceWithin(input.at), fields.text(input.size));
         return true;
     }
 
     bool read(const format::Log& line, Fields& fields) {
-        m_log.addLine(m_clock.advance(line.at), line, fields.text(line.size));
+        m_log.addLine(m_clock.advanceWithin(line.at), line, fields.text(line.size));
         return true;
     }
 
@@ -590,6 +598,10 @@ HistoryBuilder::~HistoryBuilder() = default;
 std::optional<Error> HistoryBuilder::add(std::string_view records) {
     m_decoder->add(records);
     return m_decoder->failure;
+}
+
+uint64_t HistoryBuilder::transitionsBefore(Moment moment) const {
+    return m_decoder->transitionsBefore(moment);
 }
 
 const History& HistoryBuilder::history() const {

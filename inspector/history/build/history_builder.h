@@ -17,8 +17,10 @@ public:
 
     /// Takes any number of whole records, and skips the kinds that it does not know. It fails on a newer
     /// major version or a record that makes no sense; the history then keeps what came before, with the
-    /// error among its notes, and takes nothing more.
+    /// error among its notes, and takes nothing more but Remarks.
     std::optional<Error> add(std::string_view records);
+    /// How many of the game's transitions, held or not, came before a moment of the history.
+    uint64_t transitionsBefore(Moment moment) const;
 
     /// Changes with the next add().
     const History& history() const;

@@ -28,10 +28,17 @@ public:
             m_history.clock = Clock::Frames;
             now.timeNs = std::max(now.timeNs, std::min(frame, kMaxNs / kFrameNs) * kFrameNs);
         }
-        if (m_fromText && m_history.transitions().empty())
+        if (m_fromText && m_history.transitions().empty() && !m_startIsFixed)
             m_history.startNs = now.timeNs;
         now.frame = std::max(now.frame, frame);
         return {{now.position, now.timeNs}, frame};
+    }
+
+    /// The same for a log line, an input or a gap, which a text's history must not begin after.
+    When advanceWithin(format::Stamp stamp) {
+        const When at = advance(stamp);
+        m_startIsFixed = m_startIsFixed || stamp.timeNs >= 0 || stamp.frame >= 0;
+        return at;
     }
 
     /// A transition has just been appended.
@@ -44,6 +51,7 @@ public:
 private:
     History& m_history;
     bool m_fromText = false;
+    bool m_startIsFixed = false;
     int64_t m_originNs = 0;
 };
 

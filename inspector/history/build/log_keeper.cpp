@@ -43,20 +43,45 @@ void LogKeeper::setDetail(When at, Index instance, size_t layer, std::string_vie
     visit.detail = m_history.tables().details.append(std::move(added));
 }
 
+void LogKeeper::skipTransitions(uint64_t count) {
+    if (count > 0)
+        m_skips.push_back({m_history.now, (m_skips.empty() ? 0 : m_skips.back().total) + count});
+}
+
+uint64_t LogKeeper::transitionsBefore(Moment moment) const {
+    const auto later = std::ranges::partition_point(m_skips, [&](const Skip& skip) {
+        return std::tuple(skip.at.position, skip.at.timeNs) <= std::tuple(moment.position, moment.timeNs);
+    });
+    return moment.position + (later == m_skips.begin() ? 0 : std::prev(later)->total);
+}
+
+When LogKeeper::momentOf(const format::Remark& remark) const {
+    const When& now = m_history.now;
+    const int64_t frame = std::clamp(remark.at.frame, kUnknown, now.frame);
+    if (remark.at.timeNs < 0)
+        return {now, frame};
+    const auto later = std::ranges::partition_point(
+        m_skips, [&](const Skip& skip) { return skip.at.position + skip.total <= remark.transitionsBefore; });
+    const uint64_t skipped = later == m_skips.begin() ? 0 : std::prev(later)->total;
+    const auto position = static_cast<Index>(std::min<uint64_t>(
+        remark.transitionsBefore - skipped, later == m_skips.end() ? now.position : later->at.position));
+    const int64_t firstNs = position > 0 ? m_history.transition(position - 1).timeNs : 0;
+    const int64_t lastNs = position < now.position ? m_history.transition(position).timeNs : now.timeNs;
+    return {{position, std::clamp(remark.at.timeNs, firstNs, lastNs)}, frame};
+}
+
 void LogKeeper::setRemark(const format::Remark& remark, std::string_view text) {
-    uint64_t position = remark.transitionsBefore;
-    for (const Gap& gap : m_history.gaps()) {
-        if (position > gap.at.position)
-            position -= std::min(gap.lost, position - gap.at.position);
-    }
-    const When at{{static_cast<Index>(std::min<uint64_t>(position, kNone - 1)),
-                   std::clamp<int64_t>(remark.at.timeNs, 0, kMaxNs)},
-                  std::max(remark.at.frame, kUnknown)};
+    const When at = momentOf(remark);
     const auto orderOf = [](const When& when) { return std::tuple(when.position, when.timeNs); };
     std::vector<Remark>& remarks = m_history.remarks;
     auto place = std::ranges::partition_point(
         remarks, [&](const Remark& other) { return orderOf(other.at) < orderOf(at); });
-    if (place != remarks.end() && orderOf(place->at) == orderOf(at))
+    const bool isTaken = place != remarks.end() && orderOf(place->at) == orderOf(at);
+    if (isTaken && remark.at.timeNs < 0) {
+        place->text += '\n' + validUtf8(text);
+        return;
+    }
+    if (isTaken)
         place = remarks.erase(place);
     if (!text.empty())
         remarks.insert(place, {at, validUtf8(text)});

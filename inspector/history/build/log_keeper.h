@@ -18,11 +18,24 @@ public:
     void setDetail(When at, Index instance, size_t layer, std::string_view text);
     /// Replaces an earlier one of that moment. An empty text removes it.
     void setRemark(const format::Remark& remark, std::string_view text);
+    /// The game counts transitions here that the history does not hold: lost ones, or a set's reordering.
+    void skipTransitions(uint64_t count);
+    /// Remark::transitionsBefore of a moment.
+    uint64_t transitionsBefore(Moment moment) const;
 
 private:
+    struct Skip {
+        Moment at;
+        /// With all the earlier ones.
+        uint64_t total = 0;
+    };
+
+    When momentOf(const format::Remark& remark) const;
+
     History& m_history;
     /// By format::LogStream.
     std::array<uint64_t, 3> m_lastNumbers{};
+    std::vector<Skip> m_skips;
 };
 
 } // namespace inspector

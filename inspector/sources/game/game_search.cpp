@@ -157,6 +157,8 @@ private:
                                                m_launchFile.emplace(m_launchId).variable()};
         if (!m_launch.start.empty())
             variables.push_back("STATESCOPE_START=" + m_launch.start);
+        if (!m_launch.capture.empty())
+            variables.push_back("STATESCOPE_CAPTURE=" + m_launch.capture);
         // A relative one would mean another folder to a game that starts elsewhere.
         if (!qEnvironmentVariableIsEmpty("STATESCOPE_DIR"))
             variables.push_back("STATESCOPE_DIR=" + gamesFolder().toStdString());

@@ -18,6 +18,10 @@ struct Launch {
     std::string start;
     /// Keep it away from this process's standard streams and terminal, which it otherwise shares.
     bool apart = false;
+    /// Also keep what it prints on its standard output and error, as log lines.
+    bool keepsOutput = false;
+    /// What to gather from the start: any of "calls,times,crash". Empty: as STATESCOPE_CAPTURE says.
+    std::string capture;
 
     bool operator==(const Launch&) const = default;
 };
