@@ -41,6 +41,9 @@ public:
         if (history.ending == Ending::Exited || history.ending == Ending::Crashed) {
             m_beforeEnd.emplace(findings, m_groups);
             forEachRule([](Rule& rule) { rule.onEnd(); });
+        } else if (history.ending == Ending::Unknown) {
+            m_beforeEnd.emplace(findings, m_groups);
+            forEachRule([](Rule& rule) { rule.onUnknownEnd(); });
         }
     }
 
@@ -63,23 +66,37 @@ public:
             m_timers.emplace(frame, std::pair(m_running, std::move(action)));
     }
 
+    Severity severityOf(const Report& report) const override {
+        const Severity severity =
+            setting(&RuleSetting::severity, report.instance, report.states)
+                .value_or(report.doubtful ? Severity::Warning : allRules()[m_running].severity);
+        return report.newCase ? std::min(severity, Severity::Warning) : severity;
+    }
+
     void report(Report report) override {
-        const RuleInfo& rule = allRules()[m_running];
         std::erase(report.states, kNone);
-        const Severity severity = setting(&RuleSetting::severity, report.instance, report.states)
-                                      .value_or(report.doubtful ? Severity::Warning : rule.severity);
+        const Severity severity = severityOf(report);
         if (severity == Severity::Off)
             return;
         const Index machine = report.instance == kNone ? kNone : m_history->instance(report.instance).machine;
-        const auto [group, isNew] =
-            m_groups.try_emplace({m_running, machine, report.states, report.detail}, findings.size());
-        if (isNew) {
-            findings.push_back({std::string(rule.name), severity,
-                                machine == kNone ? "" : m_history->machine(machine).name,
-                                std::move(report.message), report.at, report.instance, report.transition,
-                                report.context, std::move(report.states), report.edge});
-        }
+        const auto [group, isNew] = m_groups.try_emplace(
+            {m_running, severity, machine, report.states, report.detail}, findings.size());
+        if (isNew)
+            describe(findings.emplace_back(), severity, report);
         findings[group->second].occurrences.append({report.at, report.instance});
+    }
+
+    void reportInSeries(Index series, const Report& report, const Report* summary) override {
+        const Severity severity = severityOf(report);
+        if (severity == Severity::Off)
+            return;
+        const auto [group, isNew] =
+            m_groups.try_emplace({m_running, severity, kNone, {}, std::to_string(series)}, findings.size());
+        Finding& finding = isNew ? findings.emplace_back() : findings[group->second];
+        if (isNew || summary)
+            describe(finding, severity, summary ? *summary : report);
+        const Index account = finding.accounts.append({report.message, report.transition, report.context});
+        finding.occurrences.append({report.at, report.instance, account});
     }
 
 private:
@@ -89,7 +106,21 @@ private:
         std::vector<Index> queue;
         const FlowMachine* flow = nullptr;
     };
-    using Groups = std::map<std::tuple<size_t, Index, std::vector<Index>, std::string>, size_t>;
+    using Groups = std::map<std::tuple<size_t, Severity, Index, std::vector<Index>, std::string>, size_t>;
+
+    void describe(Finding& finding, Severity severity, const Report& report) const {
+        finding.rule = allRules()[m_running].name;
+        finding.severity = severity;
+        finding.machine = report.instance == kNone ? "" : m_history->machineOfInstance(report.instance).name;
+        finding.message = report.message;
+        finding.at = report.at;
+        finding.instance = report.instance;
+        finding.transition = report.transition;
+        finding.context = report.context;
+        finding.states = report.states;
+        finding.edge = report.edge;
+        finding.marked = report.marked;
+    }
 
     template <class Call>
     void forEachRule(Call call) {
@@ -224,7 +255,7 @@ void markFindings(Graph& graph, const History& history, const std::vector<Findin
     };
     std::map<std::tuple<Index, Index, TransitionKind, bool>, Severity> edges;
     for (const Finding& finding : findings) {
-        if (finding.machine != graph.machine)
+        if (finding.machine != graph.machine || !finding.marked)
             continue;
         for (const Index state : finding.states) {
             if (const Index marked = node(state); marked != kNone)

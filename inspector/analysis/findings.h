@@ -10,6 +10,8 @@ struct Flow;
 struct Occurrence : When {
     /// May be kNone.
     Index instance = kNone;
+    /// Into Finding::accounts, or kNone if the finding's own words hold for this time too.
+    Index account = kNone;
 };
 
 /// One mistake, with its repeats.
@@ -17,9 +19,10 @@ struct Finding {
     std::string rule;
     Severity severity = Severity::Warning;
     std::string machine;
-    /// In plain words, of the first time. It does not repeat the frame or the source line.
+    /// In plain words, of the first time, or for `hitch` of the worst. It does not repeat the frame or the
+    /// source line.
     std::string message;
-    /// The first time: where the cursor should go. `instance`, `transition` and `context` may be kNone.
+    /// That time: where the cursor should go. `instance`, `transition` and `context` may be kNone.
     When at;
     Index instance = kNone;
     Index transition = kNone;
@@ -29,12 +32,27 @@ struct Finding {
     std::optional<EdgeKey> edge;
     /// Every time, the first included.
     SharedVector<Occurrence> occurrences;
+    /// What is to be said of one time alone.
+    struct Account {
+        std::string message;
+        Index transition = kNone;
+        Index context = kNone;
+    };
+    SharedVector<Account> accounts;
+    /// Whether diagrams and exported timelines mark it.
+    bool marked = true;
 
     /// The same finding, as of another of its times.
     Finding asOf(const Occurrence& occurrence) const {
         Finding moved = *this;
         moved.at = occurrence;
         moved.instance = occurrence.instance;
+        if (occurrence.account != kNone) {
+            const Account& account = accounts[occurrence.account];
+            moved.message = account.message;
+            moved.transition = account.transition;
+            moved.context = account.context;
+        }
         return moved;
     }
 };
@@ -49,7 +67,8 @@ public:
 
     /// Takes the same history as last time, or a later snapshot of it.
     void update(const History& history);
-    /// In the order found. An update only appends, but may revise the findings made at the game's end.
+    /// In the order found. An update only appends, but may reword a finding, and revise those made at the
+    /// history's end.
     const std::vector<Finding>& findings() const;
 
 private:

@@ -87,6 +87,12 @@ struct Visit {
     Index detail = kNone;
 };
 
+/// The token that the game gave a visit. Few games give any, so they have a table of their own.
+struct VisitToken {
+    Index visit;
+    uint64_t token;
+};
+
 /// Which level or which shop a visit is. See detailOf().
 struct Detail {
     When at;
@@ -348,7 +354,7 @@ struct Misuse {
     Index context = kNone;
 };
 
-/// The end of a frame that had a transition.
+/// The end of a frame that had a transition or a request.
 struct FrameEnd {
     When at;
     int64_t durationNs = 0;
@@ -475,6 +481,8 @@ public:
     const SharedVector<Instance>& instances() const { return m_tables.instances; }
     const SharedVector<Transition>& transitions() const { return m_tables.transitions; }
     const SharedVector<Visit>& visits() const { return m_tables.visits; }
+    /// Sorted by visit.
+    const SharedVector<VisitToken>& tokens() const { return m_tables.tokens; }
     const SharedVector<Layer>& layers() const { return m_tables.layers; }
     const SharedVector<Context>& contexts() const { return m_tables.contexts; }
     const SharedVector<Request>& requests() const { return m_tables.requests; }
@@ -500,6 +508,7 @@ public:
         SharedVector<Instance> instances;
         SharedVector<Transition> transitions;
         SharedVector<Visit> visits;
+        SharedVector<VisitToken> tokens;
         SharedVector<Layer> layers;
         SharedVector<When> boundaries;
         SharedVector<Context> contexts;

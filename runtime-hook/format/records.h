@@ -304,7 +304,7 @@ struct Watch {
     double number;
 };
 
-/// Written by the tick that ends a frame in which there was a transition.
+/// Written by the tick that ends a frame in which there was a transition or a request.
 struct FrameEnd {
     static constexpr Kind kKind = Kind::FrameEnd;
     Stamp at;

@@ -14,11 +14,11 @@ class Loop : public Rule {
             return;
         Frame& frame = m_frames[made.instance];
         if (frame.number != made.frame)
-            frame = {made.frame, {{hashOf(made.before), 0}}, false};
+            frame = {made.frame, {{context().hashOfStack(made.before), 0}}, false};
         if (made.after == kNone || frame.reported)
             return;
         const Index top = stateOf(history(), made.after);
-        const auto [seen, isNew] = frame.returns.try_emplace(hashOf(made.after), 0);
+        const auto [seen, isNew] = frame.returns.try_emplace(context().hashOfStack(made.after), 0);
         if (isNew || ++seen->second <= context().threshold(made.instance, top))
             return;
         frame.reported = true;
@@ -42,15 +42,6 @@ class Loop : public Rule {
         std::map<uint64_t, Index> returns;
         bool reported = false;
     };
-
-    uint64_t hashOf(Index top) const {
-        uint64_t hash = 0;
-        for (Index layer = top; layer != kNone; layer = history().layer(layer).below) {
-            hash = (hash + stateOf(history(), layer) + 1) * 0x9E3779B97F4A7C15U;
-            hash ^= hash >> 29;
-        }
-        return hash;
-    }
 
     std::unordered_map<Index, Frame> m_frames;
 };

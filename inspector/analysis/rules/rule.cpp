@@ -12,11 +12,24 @@ std::string RuleContext::name(Index state) const {
 }
 
 void RuleContext::reportAt(Index transition, Report found) {
+    report(placedAt(transition, std::move(found)));
+}
+
+Report RuleContext::placedAt(Index transition, Report found) const {
     found.at = whenOf(history(), transition);
     found.instance = history().transition(transition).instance;
     found.transition = transition;
     found.context = askingContext(history(), transition);
-    report(std::move(found));
+    return found;
+}
+
+uint64_t RuleContext::hashOfStack(Index top) const {
+    uint64_t hash = 0;
+    for (Index layer = top; layer != kNone; layer = history().layer(layer).below) {
+        hash = (hash + stateOf(history(), layer) + 1) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 29;
+    }
+    return hash;
 }
 
 bool RuleContext::cancelsOut(Index instance, Index request) const {

@@ -24,6 +24,11 @@ struct Report {
     std::string detail;
     /// Only a warning, unless the flow file grades the rule.
     bool doubtful = false;
+    /// Release 0.1.0 had this rule and let this case pass. So it is a warning at most, and fails nobody's
+    /// check.
+    bool newCase = false;
+    /// See Finding::marked.
+    bool marked = true;
 };
 
 /// The history, replayed up to the item that a rule is being shown. A rule must not read what later
@@ -44,6 +49,12 @@ public:
     /// Runs `action` before anything of that frame or a later one is shown.
     virtual void atFrame(int64_t frame, std::function<void()> action) = 0;
     virtual void report(Report report) = 0;
+    /// The severity that it would have.
+    virtual Severity severityOf(const Report& report) const = 0;
+    /// The running rule's reports with one `series` and severity are one finding, whatever they are about.
+    /// Each keeps its own words. The finding says what the latest `summary` does, which may be null after the
+    /// first.
+    virtual void reportInSeries(Index series, const Report& report, const Report* summary) = 0;
 
     Shape shape(Index instance) const { return history().machineOfInstance(instance).shape; }
     /// kNone if the stack is empty.
@@ -52,6 +63,10 @@ public:
     std::string name(Index state) const;
     /// Reports at a transition, with the source line of whoever asked for it.
     void reportAt(Index transition, Report report);
+    /// What reportAt() would report.
+    Report placedAt(Index transition, Report report) const;
+    /// Equal for stacks of the same states.
+    uint64_t hashOfStack(Index top) const;
     /// Whether the queued requests, applied in order through `request` or a later one, would give the same
     /// stack again, as a push and its pop do. A game that reports only names then shows no transition.
     bool cancelsOut(Index instance, Index request) const;
@@ -75,6 +90,8 @@ public:
     /// The game has exited or crashed. If more is learned later it is called again, and that
     /// replaces what it reported.
     virtual void onEnd() const {}
+    /// The same for a history that ends without saying what became of the game, as text usually does.
+    virtual void onUnknownEnd() const {}
 
 protected:
     RuleContext& context() const { return *m_context; }

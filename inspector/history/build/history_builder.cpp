@@ -228,7 +228,7 @@ private:
                 return false;
             layers.push_back(
                 {m_catalogue.state(machine, layer.state, nested && depth > 0 ? layers.back().state : kNone),
-                 std::clamp(layer.enteredNs, earliestNs, at.timeNs)});
+                 std::clamp(layer.enteredNs, earliestNs, at.timeNs), layer.token});
         }
         Machine& owner = history.tables().machines.edit(machine);
         if (isNew) {
@@ -309,7 +309,7 @@ private:
         std::ranges::sort(open);
         for (const Index instance : open)
             close(instance, before, true);
-        m_stacks.endFrame(kUnknown);
+        m_stacks.dropFrame();
         m_origin.reset();
         return true;
     }
@@ -330,6 +330,7 @@ private:
             entry.state = fields.ok() ? m_catalogue.knownState(machine, given.state, parent) : kNone;
             // Under another parent, a state of the same name is another state.
             entry.from = nested || given.from == format::TransitionEntry::kNewVisit ? kNone : given.from;
+            entry.token = given.token;
             if (entry.state == kNone)
                 return false;
             parent = nested ? entry.state : kNone;
@@ -488,7 +489,7 @@ private:
 
     bool read(const format::FrameEnd& end, Fields&) {
         const FrameEnd frame{m_clock.advance(end.at), std::clamp<int64_t>(end.durationNs, 0, kMaxNs)};
-        m_stacks.endFrame(frame.durationNs);
+        m_stacks.endFrame(frame);
         log(Event::Type::FrameEnd, history.tables().frameEnds.append(frame), frame.at);
         return true;
     }

@@ -35,6 +35,11 @@ StackKeeper::Applied StackKeeper::apply(Transition& transition, Index kept,
             transition.kind = renewsBase ? TransitionKind::SwitchBase : TransitionKind::Replace;
     }
 
+    // Not every frame's end is recorded.
+    if (transition.frame != m_frame.frame) {
+        dropFrame();
+        m_frame = {.timeNs = transition.timeNs, .frame = transition.frame};
+    }
     for (size_t depth = kept; depth < layers.size(); ++depth) {
         if (moved == 0 || m_moved[depth].visit == kNone)
             endVisit(layers[depth], index, transition.timeNs);
@@ -44,7 +49,7 @@ StackKeeper::Applied StackKeeper::apply(Transition& transition, Index kept,
         const NewLayer& entry = entries[i];
         CachedLayer& cached = layers[kept + i];
         if (entry.from == kNone)
-            cached = {kNone, beginVisit(transition.instance, entry.state, index), entry.state,
+            cached = {kNone, beginVisit(transition.instance, entry.state, index, entry.token), entry.state,
                       transition.timeNs};
         else
             cached = m_moved[entry.from];
@@ -83,7 +88,7 @@ void StackKeeper::open(Index instance, When at, const std::vector<Restored>& sta
     for (const Restored& layer : stack) {
         const Index boundary =
             m_history.tables().boundaries.append({{at.position, layer.enteredNs}, kUnknown});
-        const Index visit = beginVisit(instance, layer.state, Visit::kBoundary | boundary);
+        const Index visit = beginVisit(instance, layer.state, Visit::kBoundary | boundary, layer.token);
         top = m_history.tables().layers.append({visit, top});
         own.layers.push_back({top, visit, layer.state, layer.enteredNs});
     }
@@ -120,10 +125,12 @@ Index& StackKeeper::visitCount(Index instance, Index state, Index number) {
     return m_laterCounts.emplace_back();
 }
 
-Index StackKeeper::beginVisit(Index instance, Index state, Index entered) {
+Index StackKeeper::beginVisit(Index instance, Index state, Index entered, uint64_t token) {
     State& visited = m_history.tables().states.edit(state);
     const Index visit = m_history.tables().visits.append(
         {state, ++visitCount(instance, state, visited.number), entered, kNone});
+    if (token != 0)
+        m_history.tables().tokens.append({.visit = visit, .token = token});
     ++visited.visits;
     visited.lastVisit = visit;
     if (visited.firstVisit == kNone)
@@ -146,15 +153,22 @@ void StackKeeper::endVisit(const CachedLayer& cached, Index left, int64_t timeNs
     state.longestNs = std::max(state.longestNs, stayNs);
 }
 
-void StackKeeper::endFrame(int64_t durationNs) {
-    for (const Index state : m_statesInFrame) {
-        m_enteredInFrame[state] = false;
-        if (durationNs != kUnknown) {
+void StackKeeper::endFrame(const FrameEnd& end) {
+    if (end.at.frame == m_frame.frame) {
+        // Frame 0 also holds all that the game did before it had a state.
+        const int64_t durationNs = end.at.frame == 0 ? end.at.timeNs - m_frame.timeNs : end.durationNs;
+        for (const Index state : m_statesInFrame) {
             State::Cost& cost = m_history.tables().states.edit(state).enteringFrames;
             addNs(cost.totalNs, durationNs);
             ++cost.count;
         }
     }
+    dropFrame();
+}
+
+void StackKeeper::dropFrame() {
+    for (const Index state : m_statesInFrame)
+        m_enteredInFrame[state] = false;
     m_statesInFrame.clear();
 }
 

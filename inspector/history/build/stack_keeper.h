@@ -13,6 +13,7 @@ public:
         Index state;
         /// The depth that this visit had in the old stack, or kNone for a new visit.
         Index from;
+        uint64_t token;
     };
     enum class Applied : uint8_t {
         Yes,
@@ -32,6 +33,7 @@ public:
     struct Restored {
         Index state;
         int64_t enteredNs;
+        uint64_t token;
     };
     /// Opens an instance, or opens it again after lost history, on a stack that was already there.
     void open(Index instance, When at, const std::vector<Restored>& stack);
@@ -47,8 +49,10 @@ public:
         return count == 0 || count > layers.size() ? kNone : layers[count - 1].state;
     }
 
-    /// Charges a frame to the states entered since the last call; kUnknown charges nothing.
-    void endFrame(int64_t durationNs);
+    /// Charges a frame to the states entered in it.
+    void endFrame(const FrameEnd& end);
+    /// Charges them nothing.
+    void dropFrame();
 
 private:
     /// A copy of what the history knows of a layer, for speed.
@@ -71,7 +75,7 @@ private:
                          const std::vector<NewLayer>& entries);
     /// How often the instance has visited the state, whose State::number is `number`.
     Index& visitCount(Index instance, Index state, Index number);
-    Index beginVisit(Index instance, Index state, Index entered);
+    Index beginVisit(Index instance, Index state, Index entered, uint64_t token);
     void endVisit(const CachedLayer& held, Index left, int64_t timeNs);
 
     History& m_history;
@@ -83,6 +87,8 @@ private:
     /// The states entered in this frame, as a set and as a list.
     std::vector<uint8_t> m_enteredInFrame;
     std::vector<Index> m_statesInFrame;
+    /// That frame, and the time of its first transition.
+    format::Stamp m_frame{.timeNs = 0, .frame = kUnknown};
     /// By old depth: the visits that the transition being applied moves. The others have no `visit`.
     std::vector<CachedLayer> m_moved;
     /// Of the transition just applied.

@@ -84,7 +84,7 @@ STATESCOPE_OUT_OF_LINE bool steerFrame(Hook& hook) {
 }
 
 STATESCOPE_OUT_OF_LINE void recordFrameEnd(Hook& hook, format::Stamp at) {
-    if (!hook.frame.betweenFrames && at.frame > 0)
+    if (!hook.frame.betweenFrames)
         hook.recorder.write(format::FrameEnd{at, at.timeNs - hook.frame.startNs});
 }
 

@@ -15,6 +15,7 @@ struct FrameState {
     /// The thread that ticked last.
     platform::ThreadId tickThread = 0;
     int64_t startNs = 0;
+    /// Or a request for one.
     bool hadTransition = false;
     /// A tick is deciding whether to run a frame, or the last one returned 0.
     bool betweenFrames = false;

@@ -23,6 +23,7 @@ uint32_t recordRequest(Hook& hook, Machine& machine, format::Op op, const char* 
         removeRepeatedRequests(machine, request);
     }
     origin.write(hook.recorder, machine, request);
+    hook.frame.hadTransition = true;
     return request.request;
 }
 
