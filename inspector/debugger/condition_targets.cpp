@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 namespace inspector {
 namespace {
@@ -78,14 +79,13 @@ bool contains(const std::vector<T>& items, const T& item) {
     return std::ranges::find(items, item) != items.end();
 }
 
-std::optional<Error> nearMiss(const char* what, const std::string& name,
-                              const std::vector<std::string>& known) {
-    for (const std::string& candidate : known) {
-        if (isNearMiss(name, candidate))
-            return Error{unknownName(what, name, {candidate}) +
-                         " If the name is right and has not been seen yet, put it in double quotes."};
-    }
-    return std::nullopt;
+/// A game may well have both StartScreen and StoryScreen, so a name that looks misspelt is only asked about.
+std::string hintFor(const Breakpoint::Text& name, const std::vector<std::string>& known) {
+    if (name.quoted || name.pattern().hasWildcards())
+        return {};
+    const auto found =
+        std::ranges::find_if(known, [&](const std::string& other) { return isNearMiss(name.text, other); });
+    return found == known.end() ? "" : " (did you mean " + jsonString(*found) + "?)";
 }
 
 /// A nested machine may declare a state without saying where it will be, so a path of known names may come.
@@ -100,17 +100,33 @@ bool isPathOfKnownNames(const Clause& clause, const KnownNames& known) {
 /// For a name that means no state so far: an error if it never will, else a warning.
 Result<std::string> judgeUnseenState(const Clause& clause, const KnownNames& known) {
     const bool isPattern = clause.pattern().hasWildcards();
+    std::string hint;
     if (!isPathOfKnownNames(clause, known)) {
         if (known.complete && isPattern)
             return Error{"no state matches " + jsonString(clause.state)};
         if (known.complete)
             return Error{unknownName("state", clause.state, known.states)};
-        const bool meant = clause.quoted || isPattern || contains(known.recipes, clause.state);
-        if (auto error = nearMiss("state", clause.state, known.states); error && !meant)
-            return *error;
+        if (!contains(known.recipes, clause.state))
+            hint = hintFor({clause.state, clause.quoted}, known.states);
     }
     return (isPattern ? "the game has not shown a state that matches " : "the game has not shown a state ") +
-           jsonString(clause.state) + " yet";
+           jsonString(clause.state) + " yet" + hint;
+}
+
+/// Empty if some visit has had such a detail, or if there are too many to look through.
+std::string unseenDetail(const Clause& clause, const History& history) {
+    constexpr Index kMostSearched = 20'000;
+    if (clause.detail.text.empty() || history.details().size() > kMostSearched)
+        return {};
+    std::vector<std::string> known;
+    for (const Detail& detail : history.details()) {
+        if (!detail.text.empty() && clause.detail.pattern().matchesText(detail.text))
+            return {};
+        known.push_back(detail.text);
+    }
+    std::ranges::sort(known);
+    known.erase(std::unique(known.begin(), known.end()), known.end());
+    return "the game has not shown " + textOfName(clause) + " yet" + hintFor(clause.detail, known);
 }
 
 /// Edges join the innermost states, which a state that has always had one inside it never is.
@@ -146,6 +162,49 @@ std::vector<Index> instancesMeant(const Breakpoint& breakpoint, const History& h
         }
     }
     return instances;
+}
+
+/// Empty if the game has watched such a value, and it was a number where the test needs one.
+std::string unseenValue(const Breakpoint::Value& value, const Breakpoint& breakpoint,
+                        const History& history) {
+    std::set<std::string> known;
+    bool isText = false;
+    for (const Index instance : instancesMeant(breakpoint, history)) {
+        for (const WatchSeries& series : history.instance(instance).watches) {
+            known.insert(series.name);
+            const bool fitsState =
+                value.state.text.empty() ||
+                (series.state != kNone && value.state.pattern().matches(history.state(series.state).ownName));
+            if (!fitsState || !value.name.pattern().matchesText(series.name) || series.samples.empty())
+                continue;
+            if (value.comparison <= format::Comparison::NotEqual || series.samples.back().number)
+                return {};
+            isText = true;
+        }
+    }
+    if (isText)
+        return "the value " + textOfName(value) + " is a text, which only = and != compare";
+    return "the game has not shown a value " + textOfName(value) + " yet" +
+           (known.contains(value.name.text) ? "" : hintFor(value.name, {known.begin(), known.end()}));
+}
+
+/// As with `value x > 5 value x < 2`.
+std::optional<std::string> whyNoValueFits(const Breakpoint& breakpoint) {
+    using enum format::Comparison;
+    for (const Breakpoint::Value& low : breakpoint.values) {
+        for (const Breakpoint::Value& high : breakpoint.values) {
+            const std::optional<double> least = low.number();
+            const std::optional<double> most = high.number();
+            if (!least || !most || low.name != high.name || low.state != high.state ||
+                low.name.pattern().hasWildcards() ||
+                (low.comparison != Equal && low.comparison != Greater && low.comparison != AtLeast) ||
+                (high.comparison != Equal && high.comparison != Less && high.comparison != AtMost))
+                continue;
+            if (*least > *most || (*least == *most && (low.comparison == Greater || high.comparison == Less)))
+                return "no number meets all the tests of " + textOfName(low);
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<std::string> whyNoDepthFits(const Breakpoint& breakpoint) {
@@ -196,6 +255,8 @@ std::optional<std::string> whyNoInstanceFits(const Breakpoint& breakpoint, const
 std::optional<std::string> whyNoTransitionFits(const Breakpoint& breakpoint, const History& history) {
     if (auto why = whyNoDepthFits(breakpoint))
         return why;
+    if (auto why = whyNoValueFits(breakpoint))
+        return why;
     if (auto why = whyNoEdgeFits(breakpoint, history))
         return why;
     return whyNoInstanceFits(breakpoint, history);
@@ -238,23 +299,26 @@ Result<std::string> checkNames(const Breakpoint& breakpoint, const History& hist
         std::vector<std::string> machines;
         for (const Machine& machine : history.machines())
             machines.push_back(machine.name);
-        if (auto error = nearMiss("machine", breakpoint.machine, machines);
-            error && !breakpoint.machineQuoted)
-            return *error;
-        return "the game has not opened a machine " + jsonString(breakpoint.machine) + " yet";
+        return "the game has not opened a machine " + jsonString(breakpoint.machine) + " yet" +
+               hintFor({breakpoint.machine, breakpoint.machineQuoted}, machines);
     }
     const KnownNames known = knownNames(breakpoint, history);
     std::vector<std::string> warnings;
     for (const Clause& clause : breakpoint.clauses) {
         if (clause.test == Test::Returned && !contains(known.ids, clause.number))
             warnings.push_back("the ID " + std::to_string(clause.number) + " is not declared");
-        if (!clause.namesState() || !statesMeant(clause, breakpoint, history).empty())
+        if (!clause.namesState())
             continue;
-        Result<std::string> warning = judgeUnseenState(clause, known);
+        Result<std::string> warning = statesMeant(clause, breakpoint, history).empty()
+                                          ? judgeUnseenState(clause, known)
+                                          : Result<std::string>(unseenDetail(clause, history));
         if (!warning)
             return warning;
         warnings.push_back(*warning);
     }
+    for (const Breakpoint::Value& value : breakpoint.values)
+        warnings.push_back(unseenValue(value, breakpoint, history));
+    std::erase(warnings, std::string());
     if (breakpoint.isForInstance() && instancesMeant(breakpoint, history).empty())
         warnings.push_back("the game has not shown an instance " + textOfInstance(breakpoint) + " yet");
     if (const std::optional<std::string> why = whyNoTransitionFits(breakpoint, history))

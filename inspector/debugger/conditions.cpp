@@ -5,6 +5,8 @@
 #include "debugger/tokens.h"
 #include "words/labels.h"
 
+#include <algorithm>
+
 namespace inspector {
 namespace {
 
@@ -28,9 +30,57 @@ const char* keywordOf(Test test) {
     return found == std::end(kStateTests) ? nullptr : found->keyword;
 }
 
+const std::vector<std::string> kKeywords{"enter", "leave", "over", "from", "to",  "depth", "returned",
+                                         "value", "any",   "in",   "for",  "hit", "hold",  "trap"};
+
+struct ValueSign {
+    const char* text;
+    format::Comparison comparison;
+};
+constexpr ValueSign kValueSigns[] = {{"=", format::Comparison::Equal},     {"==", format::Comparison::Equal},
+                                     {"!=", format::Comparison::NotEqual}, {"<", format::Comparison::Less},
+                                     {"<=", format::Comparison::AtMost},   {">", format::Comparison::Greater},
+                                     {">=", format::Comparison::AtLeast}};
+
 /// A word that could not be printed as it is counts as quoted.
 bool isLiteral(const Word& name) {
     return name.quoted || !canBeUnquoted(name.text);
+}
+
+bool isName(const Word* word) {
+    return word && (word->quoted || word->text.find_first_of("<=>") == std::string::npos);
+}
+
+/// Words in parentheses: `(xmas*)`, `(World 1)`, `("a = b")`.
+struct Group {
+    Breakpoint::Text text;
+    /// The word after it.
+    size_t end = 0;
+};
+
+std::optional<Group> groupAt(const std::vector<Word>& words, size_t first) {
+    if (first >= words.size() || words[first].quoted || !words[first].text.starts_with('('))
+        return std::nullopt;
+    if (words[first].is("(") && first + 2 < words.size() && words[first + 1].quoted &&
+        words[first + 2].is(")"))
+        return Group{{words[first + 1].text, true}, first + 3};
+    std::string text;
+    int depth = 0;
+    for (size_t i = first; i < words.size() && !words[i].quoted && isName(&words[i]); ++i) {
+        text += i == first ? "" : " ";
+        for (const char c : words[i].text) {
+            if (depth == 0 && !text.empty())
+                return std::nullopt;
+            depth += (c == '(') - (c == ')');
+            text += c;
+        }
+        if (depth == 0) {
+            text = text.substr(1, text.size() - 2);
+            text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
+            return Group{{text, printable(text) != text}, i + 1};
+        }
+    }
+    return std::nullopt;
 }
 
 class Parser {
@@ -42,24 +92,33 @@ public:
             if (std::optional<Error> error = takePart())
                 return *error;
         }
-        if (m_breakpoint.clauses.empty() && !m_any && !m_breakpoint.isForInstance())
+        const size_t parts = m_breakpoint.clauses.size() + m_breakpoint.values.size();
+        if (parts == 0 && !m_any && !m_breakpoint.isForInstance())
             return Error{"say when to stop, as in `enter Pause`, `Menu -> Game` or `depth > 4`"};
-        if (m_breakpoint.clauses.size() > kMostClauses)
+        if (parts > kMostClauses)
             return Error{"a condition can have " + std::to_string(kMostClauses) + " parts at most"};
+        const auto isEvent = [](const Clause& clause) { return format::asksForTransition(clause.test); };
+        const auto changes = std::ranges::count(m_breakpoint.values, format::Comparison::Changes,
+                                                &Breakpoint::Value::comparison);
+        if (changes > 1)
+            return twice("changes");
+        if (changes > 0 && std::ranges::any_of(m_breakpoint.clauses, isEvent))
+            return Error{
+                "a value does not change in a transition; compare it, as in `enter Shop value gold > 10`"};
         return m_breakpoint;
     }
 
 private:
     const Word* take() { return m_next < m_words.size() ? &m_words[m_next++] : nullptr; }
 
-    bool takeArrow() {
-        const bool found = m_next < m_words.size() && m_words[m_next].is("->");
-        m_next += found;
-        return found;
+    bool isAt(size_t index, std::string_view keyword) const {
+        return index < m_words.size() && m_words[index].is(keyword);
     }
 
-    static bool isName(const Word* word) {
-        return word && (word->quoted || word->text.find_first_of("<=>") == std::string::npos);
+    bool takeKeyword(std::string_view keyword) {
+        const bool found = isAt(m_next, keyword);
+        m_next += found;
+        return found;
     }
 
     static Error expected(const std::string& keyword, const char* what, const Word* found) {
@@ -68,18 +127,18 @@ private:
 
     std::optional<Error> takePart() {
         const Word& word = *take();
-        if (takeArrow()) {
-            const std::optional<Error> error = addState(Test::From, "->", &word);
-            return error ? error : addState(Test::To, "->", take());
-        }
+        if (isAt(m_next, "->"))
+            return takeEdge(word, std::nullopt);
         for (const auto& [keyword, test] : kStateTests) {
             if (word.is(keyword))
-                return addState(test, keyword, take());
+                return takeState(test, keyword);
         }
         if (word.is("depth"))
             return takeDepth();
         if (word.is("returned"))
             return takeReturned();
+        if (word.is("value"))
+            return takeValue();
         if (word.is("in"))
             return takeMachine();
         if (word.is("for"))
@@ -93,20 +152,86 @@ private:
         else if (word.is("any"))
             m_any = true;
         else if (!word.is("and"))
-            return unknown(word);
+            return takeEdgeWithDetail(word);
         return std::nullopt;
     }
 
+    /// `word` is no keyword.
+    std::optional<Error> takeEdgeWithDetail(const Word& word) {
+        const std::optional<Group> detail = groupAt(m_words, m_next);
+        if (!detail || !isAt(detail->end, "->"))
+            return unknown(word);
+        m_next = detail->end;
+        return takeEdge(word, detail);
+    }
+
+    /// The arrow is next.
+    std::optional<Error> takeEdge(const Word& from, const std::optional<Group>& detail) {
+        ++m_next;
+        const std::optional<Error> error = addState(Test::From, "->", &from, detail);
+        return error ? error : takeState(Test::To, "->");
+    }
+
+    std::optional<Error> takeState(Test test, const char* keyword) {
+        const Word* name = take();
+        std::optional<Group> detail = groupAt(m_words, m_next);
+        // Before an arrow it is a state, as in `enter Menu (empty) -> Menu`.
+        if (detail && isAt(detail->end, "->"))
+            detail.reset();
+        if (detail)
+            m_next = detail->end;
+        return addState(test, keyword, name, detail);
+    }
+
+    std::optional<Error> takeValue() {
+        const Word* name = take();
+        if (!isName(name))
+            return expected("value", "the name of a watched value", name);
+        Breakpoint::Value value{.name = {name->text, isLiteral(*name)}};
+        if (takeKeyword("of")) {
+            const Word* state = take();
+            if (!isName(state) || state->text.empty())
+                return expected("of", "the name of a state", state);
+            value.state = {state->text, isLiteral(*state)};
+        }
+        if (const ValueSign* sign = signAt(m_next)) {
+            ++m_next;
+            const std::string lead = "value " + textOfName(value) + ' ' + sign->text;
+            const Word* operand = take();
+            if (!isName(operand))
+                return expected(lead, "a number or a text", operand);
+            value.comparison = sign->comparison;
+            value.operand = {operand->text, isLiteral(*operand)};
+            if (value.comparison > format::Comparison::NotEqual && !value.number())
+                return expected(lead, "a number", operand);
+        } else {
+            takeKeyword("changes");
+        }
+        m_breakpoint.values.push_back(std::move(value));
+        return std::nullopt;
+    }
+
+    const ValueSign* signAt(size_t index) const {
+        const auto found =
+            std::ranges::find_if(kValueSigns, [&](const ValueSign& sign) { return isAt(index, sign.text); });
+        return found == std::end(kValueSigns) ? nullptr : found;
+    }
+
     Error unknown(const Word& word) const {
-        const std::vector<std::string> keywords{"enter", "leave", "over", "from", "to",   "depth", "returned",
-                                                "any",   "in",    "for",  "hit",  "hold", "trap"};
-        if (m_words.size() == 1 && !isNearMiss(word.text, nearestName(word.text, keywords)))
-            return {"unknown condition " + jsonString(word.text) + "; did you mean `enter " +
-                    textOfName({Test::Enter, word.text, 0, isLiteral(word)}) + "`?"};
-        std::string message = unknownName("condition", word.text, keywords);
-        if (m_next > 2 && !isNearMiss(word.text, nearestName(word.text, keywords)))
-            message += " A name of several words goes in double quotes.";
-        return {message};
+        const std::string lead = "unknown condition " + jsonString(word.text);
+        if (isNearMiss(word.text, nearestName(word.text, kKeywords)))
+            return {unknownName("condition", word.text, kKeywords)};
+        const std::optional<Group> detail = groupAt(m_words, m_next);
+        const Clause entering{Test::Enter, word.text, 0, isLiteral(word), detail.value_or(Group{}).text};
+        if (m_next == 1 && (detail ? detail->end : m_next) == m_words.size())
+            return {lead + "; did you mean `enter " + textOfName(entering) + "`?"};
+        if (isName(&word) && (signAt(m_next) || isAt(m_next, "changes")))
+            return {lead + "; for a watched value, write `value " + textOfName(entering) + " …`"};
+        if (m_next > 2 && !word.quoted && word.text.starts_with('('))
+            return {lead +
+                    "; a detail follows a state, as in `enter Level (xmas06)` or `enter Level (\"a = b\")`"};
+        return {unknownName("condition", word.text, kKeywords) +
+                (m_next > 2 ? " A name of several words goes in double quotes." : "")};
     }
 
     std::optional<Error> add(Clause clause, const char* keyword) {
@@ -121,12 +246,16 @@ private:
         return {'`' + keyword + "` is given twice; set a breakpoint for each"};
     }
 
-    std::optional<Error> addState(Test test, const char* keyword, const Word* name) {
+    std::optional<Error> addState(Test test, const char* keyword, const Word* name,
+                                  const std::optional<Group>& detail) {
         if (!isName(name))
             return expected(keyword, "the name of a state", name);
         if (Clause{test}.isEdgeEnd() && (name->is(kEmptyStack) || name->text.empty()))
-            return add({test}, keyword);
-        return add({test, name->text, 0, isLiteral(*name)}, keyword);
+            return detail ? Error{"the empty stack has no detail"} : add({test}, keyword);
+        if (detail && detail->text.text.empty())
+            return Error{"the parentheses after " + jsonString(name->text) +
+                         " are empty; `(*)` stands for any detail"};
+        return add({test, name->text, 0, isLiteral(*name), detail.value_or(Group{}).text}, keyword);
     }
 
     std::optional<Error> takeDepth() {
@@ -232,6 +361,23 @@ std::string clauseText(const Clause& clause) {
     return lead + std::to_string(clause.number);
 }
 
+std::string spelt(const Breakpoint::Text& text) {
+    return text.quoted ? jsonString(text.text) : text.text;
+}
+
+std::string valueText(const Breakpoint::Value& value) {
+    const auto sign = std::ranges::find(kValueSigns, value.comparison, &ValueSign::comparison);
+    return "value " + textOfName(value) + ' ' +
+           (sign == std::end(kValueSigns) ? "changes" : sign->text + (' ' + spelt(value.operand)));
+}
+
+/// Not if its detail would make the state read as a keyword, or as the detail of the part before it.
+bool canStandBeforeArrow(const Clause& from) {
+    return from.detail.text.empty() || from.quoted ||
+           (!from.state.starts_with('(') && from.state != "and" && from.state != "finding" &&
+            std::ranges::find(kKeywords, from.state) == kKeywords.end());
+}
+
 } // namespace
 
 Result<Breakpoint> parseBreakpoint(std::string_view text) {
@@ -251,13 +397,16 @@ std::string textOf(const Breakpoint& breakpoint) {
     const std::vector<Clause>& clauses = breakpoint.clauses;
     std::vector<std::string> parts;
     for (size_t i = 0; i < clauses.size(); ++i) {
-        if (clauses[i].test == Test::From && i + 1 < clauses.size() && clauses[i + 1].test == Test::To) {
+        if (clauses[i].test == Test::From && i + 1 < clauses.size() && clauses[i + 1].test == Test::To &&
+            canStandBeforeArrow(clauses[i])) {
             parts.push_back(textOfName(clauses[i]) + " -> " + textOfName(clauses[i + 1]));
             ++i;
         } else {
             parts.push_back(clauseText(clauses[i]));
         }
     }
+    for (const Breakpoint::Value& value : breakpoint.values)
+        parts.push_back(valueText(value));
     if (parts.empty())
         parts.emplace_back("any");
     if (!breakpoint.machine.empty())
@@ -276,7 +425,12 @@ std::string textOf(const Breakpoint& breakpoint) {
 std::string textOfName(const Clause& clause) {
     if (!clause.namesState())
         return std::string(kEmptyStack);
-    return clause.quoted || !canBeUnquoted(clause.state) ? jsonString(clause.state) : clause.state;
+    const std::string name = spelt({clause.state, clause.quoted || !canBeUnquoted(clause.state)});
+    return withDetail(name, clause.detail.text.empty() ? "" : spelt(clause.detail));
+}
+
+std::string textOfName(const Breakpoint::Value& value) {
+    return spelt(value.name) + (value.state.text.empty() ? "" : " of " + spelt(value.state));
 }
 
 std::string textOfInstance(const Breakpoint& breakpoint) {

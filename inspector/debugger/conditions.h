@@ -20,13 +20,14 @@ namespace inspector {
 Result<Breakpoint> parseBreakpoint(std::string_view text);
 /// Parses back to an equal breakpoint, so it also serves to store one. Safe for a terminal.
 std::string textOf(const Breakpoint& breakpoint);
-/// Parts of that: a clause's state, and what follows `for`.
+/// Parts of that: a clause's state with its detail, "lives of Level", and what follows `for`.
 std::string textOfName(const Breakpoint::Clause& clause);
+std::string textOfName(const Breakpoint::Value& value);
 std::string textOfInstance(const Breakpoint& breakpoint);
 
 /// Compares a typed breakpoint's names with what a game has shown so far. It fails, with the nearest name,
-/// where the machine declares its states and this is none of them, or where an unquoted name is a near miss
-/// of a known one. Otherwise it gives a warning about names not seen yet, which may still be real, or "".
+/// where the machine declares its states and this is none of them. Otherwise it gives "", or a warning about
+/// names not seen yet, which may still be real, with a hint if a known one is spelt much the same.
 Result<std::string> checkNames(const Breakpoint& breakpoint, const History& history);
 
 /// Why it cannot fire, going by what the game has shown, as a phrase for the user. Nothing if it can, which

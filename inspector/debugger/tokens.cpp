@@ -15,7 +15,7 @@ bool isSpace(char c) {
 
 /// The length of the sign that `text` begins with, or 0.
 size_t signLength(std::string_view text) {
-    for (const std::string_view sign : {"->", "→", "<=", ">=", "==", "<", ">", "="}) {
+    for (const std::string_view sign : {"->", "→", "<=", ">=", "==", "!=", "<", ">", "="}) {
         if (text.starts_with(sign))
             return sign.size();
     }

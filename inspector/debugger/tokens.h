@@ -22,7 +22,7 @@ struct Word {
 /// `3` or `#3`; nothing for a label.
 std::optional<int64_t> instanceNumberOf(const Word& word);
 
-/// Words are JSON strings, the signs `-> < <= = == >= >`, and runs of anything else between spaces.
+/// Words are JSON strings, the signs `-> < <= = == != >= >`, and runs of anything else between spaces.
 Result<std::vector<Word>> splitWords(std::string_view text);
 /// Whether a name can be typed without quotes: it is then one word, and safe for a terminal.
 bool canBeUnquoted(std::string_view name);

@@ -144,6 +144,12 @@ enum class Test : uint32_t {
     ValueIs,
 };
 
+/// Without such a test, a condition on watched values is judged when they change.
+constexpr bool asksForTransition(Test test) {
+    return test == Test::Enter || test == Test::Leave || test == Test::From || test == Test::To ||
+           test == Test::Returned;
+}
+
 enum class Comparison : uint8_t { Changes, Equal, NotEqual, Less, AtMost, Greater, AtLeast };
 
 struct ValueOperand {
