@@ -13,9 +13,11 @@ namespace {
 
 std::vector<Option> optionsOf(const Command& command) {
     std::vector<Option> options = command.options;
-    if (command.operands == Command::Operands::Sources)
+    const bool readsFiles =
+        command.operands == Command::Operands::Sources || command.operands == Command::Operands::Source;
+    if (readsFiles)
         options.push_back({"shape", "M=SHAPE", "Read machine M as stack, nested or set"});
-    if (command.operands == Command::Operands::Sources || command.operands == Command::Operands::Game) {
+    if (readsFiles || command.operands == Command::Operands::Game) {
         options.push_back({"pid", "N", "A running game, as `statescope list` shows it"});
         options.push_back({"connect", "HOST:PORT", "A game that listens on TCP"});
         options.push_back({"token", "TOKEN", "Its token; by default STATESCOPE_TOKEN"});
@@ -94,6 +96,15 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
         if (!operands.isEmpty())
             return Error{"unexpected argument " + jsonString(operands.first().toStdString())};
         break;
+    case Command::Operands::Source:
+        if (operands.size() + arguments.values("pid").size() + arguments.values("connect").size() != 1)
+            return Error{"name one game, with --pid N or --connect HOST:PORT, or one file; `statescope list` "
+                         "shows the games"};
+        if (operands.contains("-"))
+            return Error{"the standard input holds the commands, so it cannot be the source too"};
+        if (std::optional<Error> error = arguments.takeSources(texts, operands))
+            return *error;
+        break;
     case Command::Operands::Game:
         if (!operands.isEmpty() || arguments.values("pid").size() + arguments.values("connect").size() != 1)
             return Error{"name one game, with --pid N or --connect HOST:PORT; `statescope list` shows them"};
@@ -165,6 +176,9 @@ std::string helpOf(const Command& command) {
     if (command.operands == Command::Operands::Sources)
         help += "SOURCE is a recording, a crash journal, a JSON Lines file, - for the standard\n"
                 "input, or a running game's history so far: --pid N or --connect HOST:PORT.\n\n";
+    if (command.operands == Command::Operands::Source)
+        help += "SOURCE is a running game, as --pid N or --connect HOST:PORT; or a recording, a\n"
+                "crash journal or a JSON Lines file, which can be looked at but not steered.\n\n";
     Table table;
     for (const Option& option : optionsOf(command)) {
         table.push_back({(option.letter ? dashed(option.letter) + ", " : "    ") + dashed(option.name) +

@@ -43,6 +43,8 @@ struct Command {
         Sources,
         /// One source that is a game.
         Game,
+        /// One source of any kind but the standard input.
+        Source,
         /// A program and its arguments, which are not parsed.
         Program,
     };

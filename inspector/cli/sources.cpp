@@ -15,20 +15,6 @@
 namespace inspector::cli {
 namespace {
 
-Result<ShapeChoices> shapesOf(const Arguments& arguments) {
-    ShapeChoices shapes;
-    for (const QString& given : arguments.values("shape")) {
-        if (!given.contains('='))
-            return Error{"--shape takes MACHINE=SHAPE, such as enemy=nested, not " +
-                         jsonString(given.toStdString())};
-        const Result<Shape> shape = parseChoice("shape", given.section('=', -1).toStdString(), Shape::Set);
-        if (!shape)
-            return Error{shape.error()};
-        shapes[given.section('=', 0, -2).toStdString()] = *shape;
-    }
-    return shapes;
-}
-
 /// Of the machines whose shape nobody chose: those that look nested, and those on which the runs disagree.
 void tellDoubtfulShapes(const Loaded& loaded, const ShapeChoices& chosen) {
     for (const std::string& name : machineNames(loaded.histories)) {
@@ -79,6 +65,27 @@ std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceNam
                          : GameSource::connectTo(game.address, arguments.value("token"), options);
 }
 
+Result<ShapeChoices> shapesOf(const Arguments& arguments) {
+    ShapeChoices shapes;
+    for (const QString& given : arguments.values("shape")) {
+        if (!given.contains('='))
+            return Error{"--shape takes MACHINE=SHAPE, such as enemy=nested, not " +
+                         jsonString(given.toStdString())};
+        const Result<Shape> shape = parseChoice("shape", given.section('=', -1).toStdString(), Shape::Set);
+        if (!shape)
+            return Error{shape.error()};
+        shapes[given.section('=', 0, -2).toStdString()] = *shape;
+    }
+    return shapes;
+}
+
+std::unique_ptr<Source> openSource(const Arguments& arguments, const SourceName& name,
+                                   const SourceOptions& options) {
+    if (name.pid != 0 || !name.address.isEmpty())
+        return openGame(arguments, name, options);
+    return Source::open(name.path, options);
+}
+
 std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) {
     const Result<ShapeChoices> shapes = shapesOf(arguments);
     if (!shapes) {
@@ -90,9 +97,7 @@ std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) 
         options.shapes.merge(flow->shapes());
     Loaded loaded;
     for (const SourceName& given : arguments.sources()) {
-        const std::unique_ptr<Source> source = given.pid != 0 || !given.address.isEmpty()
-                                                   ? openGame(arguments, given, options)
-                                                   : Source::open(given.path, options);
+        const std::unique_ptr<Source> source = openSource(arguments, given, options);
         waitUntil([&source] { return source->stage() != Source::Stage::Loading; });
         if (source->type() == Source::Type::Pipe)
             readPipe(*source);

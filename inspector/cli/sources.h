@@ -33,6 +33,11 @@ std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow =
 std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,
                                      const SourceOptions& options);
 
+std::unique_ptr<Source> openSource(const Arguments& arguments, const SourceName& name,
+                                   const SourceOptions& options);
+
+/// What `--shape` says.
+Result<ShapeChoices> shapesOf(const Arguments& arguments);
 /// The file that `--flow` names; null without that option. It fails as loadSources() does.
 std::optional<std::shared_ptr<const Flow>> loadFlow(const Arguments& arguments);
 

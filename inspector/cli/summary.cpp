@@ -1,6 +1,8 @@
 #include "cli/summary.h"
 
 #include "cli/output.h"
+#include "history/queries.h"
+#include "words/log_text.h"
 #include "words/statistics.h"
 
 #include <nlohmann/json.hpp>
@@ -65,6 +67,40 @@ void addOrigin(Json& json, const Context& context) {
         json["reason"] = context.reason;
 }
 
+Json frameJson(int64_t frame) {
+    return frame == kUnknown ? Json() : Json(frame);
+}
+
+void addDetails(Json& json, const History& history, Index top, Moment moment) {
+    Json details = Json::array();
+    bool any = false;
+    for (const Index visit : visitsOf(history, top)) {
+        const std::string_view detail = detailAt(history, visit, moment);
+        details.push_back(detail.empty() ? Json() : Json(std::string(detail)));
+        any = any || !detail.empty();
+    }
+    if (any)
+        json["details"] = std::move(details);
+}
+
+Json transitionJson(const History& history, Index index) {
+    const Transition& transition = history.transition(index);
+    Json json{{"number", index + 1},
+              {"machine", history.machine(machineOf(history, index)).name},
+              {"instance", history.instance(transition.instance).ordinal},
+              {"frame", int64_t{transition.frame}},
+              {"time_ns", transition.timeNs},
+              {"kind", nameOf(transition.kind)},
+              {"forced", bool{transition.forced}},
+              {"stack", namesOf(history, transition.after)}};
+    if (const std::string& label = history.instance(transition.instance).label; !label.empty())
+        json["label"] = label;
+    if (history.context(transition.context).hasReturnedId)
+        json["id"] = history.context(transition.context).returnedId;
+    addDetails(json, history, transition.after, whenOf(history, index));
+    return json;
+}
+
 Json requestJson(const History& history, Index index) {
     const Request& request = history.request(index);
     Json json{{"op", nameOf(request.op)},
@@ -73,6 +109,34 @@ Json requestJson(const History& history, Index index) {
               {"frame", request.at.frame}};
     addOrigin(json, history.context(request.context));
     return json;
+}
+
+Json logJson(const LogLine& line) {
+    Json json{{"type", nameOf(line.source)},
+              {"frame", frameJson(line.at.frame)},
+              {"time_ns", line.at.timeNs},
+              {"text", line.text}};
+    if (line.droppedBefore > 0)
+        json["dropped_before"] = line.droppedBefore;
+    return json;
+}
+
+Json remarkJson(const Remark& remark) {
+    return {{"type", kNote},
+            {"frame", frameJson(remark.at.frame)},
+            {"time_ns", remark.at.timeNs},
+            {"text", remark.text}};
+}
+
+Json valuesJson(const History& history, const std::vector<WatchView>& watches) {
+    Json list = Json::array();
+    for (const WatchView& watch : watches) {
+        list.push_back({{"state", orNull(nameOfState(history, watch.state))},
+                        {"name", watch.name},
+                        {"value", watch.value},
+                        {"was", orNull(watch.was)}});
+    }
+    return list;
 }
 
 std::string formatTable(const TextTable& table, std::string_view indent) {

@@ -28,6 +28,7 @@ void addAsker(std::vector<Fact>& facts, const Blame& asker, Medium medium);
 /// Of History::failureCalls: the first frame in the game's own code, rather than in abort() or a system
 /// library.
 std::optional<Blame> faultingFrame(const CallStack& calls);
+constexpr const char* kFaultingLine = "Faulting line";
 /// "src/level.cpp:57, in Level::update"; in the window, without the folder.
 Fact blameFact(const char* label, const Blame& blame, Medium medium);
 

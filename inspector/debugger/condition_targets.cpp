@@ -329,8 +329,13 @@ Result<std::string> checkNames(const Breakpoint& breakpoint, const History& hist
 std::optional<std::string> whyNeverFires(const Breakpoint& breakpoint, const History& history) {
     if (breakpoint.findingRule)
         return std::nullopt;
-    if (const Result<std::string> checked = checkNames(breakpoint, history); !checked)
-        return checked.error();
+    const KnownNames known = knownNames(breakpoint, history);
+    for (const Clause& clause : breakpoint.clauses) {
+        if (!clause.namesState() || !statesMeant(clause, breakpoint, history).empty())
+            continue;
+        if (const Result<std::string> judged = judgeUnseenState(clause, known); !judged)
+            return judged.error();
+    }
     return whyNoTransitionFits(breakpoint, history);
 }
 

@@ -204,10 +204,10 @@ StyledText outcomeText(const History& history, Index transition) {
 }
 
 TextTable transitionTable(const History& history, const std::vector<Index>& transitions) {
-    using enum TransitionColumn;
     TextTable table{.rows = std::vector<Row>(transitions.size())};
-    for (const TransitionColumn column : {Number, Frame, Time, Machine, Kind, Change, Source}) {
-        table.columns.push_back({.title = titleOf(column, Medium::Terminal), .numeric = column < Machine});
+    for (const TransitionColumn column : kTerminalColumns) {
+        table.columns.push_back(
+            {.title = titleOf(column, Medium::Terminal), .numeric = column < TransitionColumn::Machine});
         for (size_t row = 0; row < transitions.size(); ++row)
             table.rows[row].push_back({transitionCell(history, transitions[row], column, Medium::Terminal)});
     }

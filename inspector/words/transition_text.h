@@ -22,7 +22,10 @@ StyledText transitionCell(const History& history, Index transition, TransitionCo
 std::string kindAndTransitionText(const History& history, Index transition);
 /// "Stack, bottom first: Game / Pause", or what a set has open afterwards; nothing for a nested machine.
 StyledText outcomeText(const History& history, Index transition);
-/// All of the cells, for the command line.
+constexpr TransitionColumn kTerminalColumns[] = {
+    TransitionColumn::Number, TransitionColumn::Frame,  TransitionColumn::Time,  TransitionColumn::Machine,
+    TransitionColumn::Kind,   TransitionColumn::Change, TransitionColumn::Source};
+/// With those columns, for the command line.
 TextTable transitionTable(const History& history, const std::vector<Index>& transitions);
 
 /// Its kind and moment, its requests, and who asked for it and why.

@@ -1,12 +1,15 @@
 // `statescope show`
 #include "base/spelling.h"
+#include "cli/crash_output.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "cli/summary.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "words/instance_table.h"
+#include "words/log_text.h"
 #include "words/statistics.h"
+#include "words/visit_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -40,6 +43,43 @@ FinalState finalStateOf(const std::vector<HistoryPtr>& histories, const std::str
     return last;
 }
 
+CallStack failureCallsOf(const History& history) {
+    Symbolizer symbolizer;
+    return resolveCalls(symbolizer, history.failureCalls, history.game);
+}
+
+/// Only the keys for what the run has.
+void addEvidence(Json& json, const History& history) {
+    constexpr Index kMostLines = 1000;
+    const Index lines = history.log().size();
+    for (Index line = lines - std::min(lines, kMostLines); line < lines; ++line)
+        json["log"].push_back(logJson(history.logLine(line)));
+    if (lines > 0) {
+        json["log_lines"] = lines;
+        json["dropped_lines"] = history.droppedLines;
+    }
+    for (const Remark& remark : history.remarks)
+        json["notes"].push_back(remarkJson(remark));
+    if (const std::optional<CrashReport> report = crashReport(history))
+        json["crash"] = crashJson(history, *report, failureCallsOf(history));
+}
+
+std::string evidenceText(const History& history) {
+    Table facts;
+    if (!history.log().empty()) {
+        const Index inputs = history.inputs().size();
+        facts.push_back(
+            {"Log", countOf(history.log().size() - inputs, "line") + ", " + countOf(inputs, "input") +
+                        (history.droppedLines > 0 ? ", " + droppedText(history.droppedLines) : "") +
+                        "; `statescope debug` lists them with `log`"});
+    }
+    for (const Remark& remark : history.remarks)
+        facts.push_back({"Note", whenText(history, remark.at) + ": " + remark.text});
+    const std::optional<CrashReport> report = crashReport(history);
+    return formatTable(facts, "ll", "  ") +
+           (report ? (facts.empty() ? "" : "\n") + crashText(history, *report, failureCallsOf(history)) : "");
+}
+
 std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) {
     const History& last = *loaded.histories.back();
     int64_t frames = 0;
@@ -58,6 +98,7 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
                      {"stack", namesOf(state.history, state.top)},
                      {"transitions", graph.transitions},
                      {"edges", edgesJson(graph, sortBy, details)}};
+        addDetails(machine, state.history, state.top, state.history.now);
         if (graph.homeMachine)
             machine["parent"] = {{"machine", *graph.homeMachine}, {"state", graph.homeState}};
         if (details) {
@@ -75,10 +116,22 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
         json["signal"] = last.signal != 0 ? Json(signalName(last.signal)) : Json();
         json["exit_code"] = last.exitCode >= 0 ? Json(last.exitCode) : Json();
     }
+    addEvidence(json, last);
     return jsonLine(json) + '\n';
 }
 
-std::string machineText(const Loaded& loaded, const std::string& name, std::string_view sortBy) {
+std::string askerText(const History& history, Index transition, Symbolizer& symbolizer) {
+    const Context* captured = contextWithCalls(history, transition);
+    const std::optional<Blame> asker =
+        captured ? askedBy(history, transition, resolveCalls(symbolizer, captured->calls, history.game))
+                 : std::nullopt;
+    return shortLocation(asker && !asker->place.file.empty()
+                             ? asker->place
+                             : history.context(askingContext(history, transition)));
+}
+
+std::string machineText(const Loaded& loaded, const std::string& name, std::string_view sortBy,
+                        Symbolizer& symbolizer) {
     constexpr size_t kMostPending = 20;
     const Graph graph = buildGraph(loaded.histories, name);
     const FinalState state = finalStateOf(loaded.histories, name);
@@ -86,14 +139,14 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
     const char* const title = graph.shape == Shape::Set           ? "Open"
                               : history.ending == Ending::Running ? "Stack"
                                                                   : "Final stack";
-    Table facts{{title, stackText(history, state.top)}};
+    Table facts{{title, stackTextAt(history, state.top, history.now)}};
     if (graph.homeMachine)
         facts.push_back({"Inside", graph.homeState + " of " + *graph.homeMachine});
     if (state.transition != kNone) {
         std::string text = transitionText(history, state.transition) + " at " +
                            whenText(history, whenOf(history, state.transition));
-        if (const Context* asker = askerOf(history, state.transition); asker && !asker->file.empty())
-            text += ", asked by " + shortLocation(*asker);
+        if (const std::string asker = askerText(history, state.transition, symbolizer); !asker.empty())
+            text += ", asked by " + asker;
         facts.push_back({"Last transition", text});
     }
     for (size_t i = 0; i < std::min(state.pending.size(), kMostPending); ++i)
@@ -112,12 +165,11 @@ std::string asText(const Loaded& loaded, std::string_view sortBy) {
     std::string text;
     for (size_t i = 0; i < loaded.histories.size(); ++i) {
         const History& history = *loaded.histories[i];
-        text += printable(loaded.names[i] + ": " + runSummary(history)) + '\n';
-        if (history.failure)
-            text += "  The game " + printable(failureText(history)) + '\n';
+        text += printable(loaded.names[i] + ": " + runSummary(history)) + '\n' + evidenceText(history);
     }
+    Symbolizer symbolizer;
     for (const std::string& name : machineNames(loaded.histories))
-        text += '\n' + machineText(loaded, name, sortBy);
+        text += '\n' + machineText(loaded, name, sortBy, symbolizer);
     return text;
 }
 
@@ -161,7 +213,9 @@ Command showCommand() {
             "SOURCE… [--json] [--details] [--instances] [--sort ORDER]",
             "Prints how the game ended and, for each machine, its stack, its last transition,\n"
             "any requests still pending, and statistics per state and edge. With several\n"
-            "sources the counts add up, and the end and the stack are the last one's.",
+            "sources the counts add up, and the end and the stack are the last one's.\n\n"
+            "After a crash it begins with a report: the signal or message, the faulting line,\n"
+            "the stacks, the last input and log lines, the values and the call stack.",
             Command::Operands::Sources,
             {{"json", nullptr, "Print the end, the stacks and the edges as JSON"},
              {"details", nullptr, "Print JSON that also has states and pending requests"},

@@ -38,6 +38,8 @@ public:
         return line;
     }
 
+    void readOn() { m_ended = false; }
+
 private:
     void read() {
         const InputPiece input = readAvailable(m_input);
@@ -61,13 +63,16 @@ Result<Report> help(DebugSession&, const HistoryPtr&, const Operands&) {
     return Report{commandsHelp(), {{"help", commandsHelp()}}};
 }
 
-Result<Report> quit(DebugSession&, const HistoryPtr&, const Operands&) {
+Result<Report> quit(DebugSession& session, const HistoryPtr&, const Operands&) {
+    if (std::optional<Error> error = session.mayLoseNotes("quit"))
+        return *error;
     return Report{};
 }
 
 std::vector<Verb> allVerbs() {
     std::vector<Verb> verbs = steeringVerbs();
-    for (const std::vector<Verb>& more : {cursorVerbs(), viewingVerbs(), machineVerbs()})
+    for (const std::vector<Verb>& more :
+         {cursorVerbs(), viewingVerbs(), logVerbs(), valueVerbs(), machineVerbs()})
         verbs.insert(verbs.end(), more.begin(), more.end());
     verbs.push_back({"help", "", "Show this list", 1, help});
     verbs.push_back({"quit", "", "Leave; the game runs on", 0, quit});
@@ -86,8 +91,10 @@ std::string commandsHelp() {
            "\nA CONDITION combines any of these, and a transition must meet them all:\n"
            "  enter STATE   leave STATE   over STATE   STATE -> STATE   from STATE\n"
            "  to STATE   depth > N (or < = <= >=)   returned ID   any   in MACHINE   hit N\n"
-           "  for LABEL   for #NUMBER\n"
+           "  for LABEL   for #NUMBER   value NAME [of STATE] changes (or = != < <= > >= X)\n"
            "A STATE may lack its namespace, hold * and ?, or be a path such as Air/Fall.\n"
+           "A detail may follow it: `enter Level (xmas*)`. Without a transition to wait for,\n"
+           "a `value` stops in the frame in which it changes or comes to hold.\n"
            "Add `hold` to stop inside the transition, or `trap` for the native debugger.\n"
            "`break finding [RULE]` stops soon after a mistake is found.\n"
            "A name in double quotes is literal, and may have spaces.\n";
@@ -138,7 +145,8 @@ int runCommands(DebugSession& session, bool json) {
     const bool interactive = standardInputIsTerminal();
     if (interactive) {
         onInterrupt([&session] { session.interrupted = true; });
-        printMessage("attached to " + session.game().title() + "; `help` lists the commands");
+        printMessage((session.debugger().game() ? "attached to " : "opened ") + session.source().title() +
+                     "; `help` lists the commands");
     }
     LineReader reader;
     Index notesShown = 0;
@@ -148,19 +156,31 @@ int runCommands(DebugSession& session, bool json) {
         if (interactive)
             std::fputs("(statescope) ", stderr);
         const std::optional<std::string> typed = reader.next();
-        if (!typed)
-            return kFine;
+        ++session.commands;
+        if (!typed) {
+            const std::optional<Error> warning = session.mayLoseNotes("quit");
+            if (!warning || !interactive) {
+                if (session.source().hasUnsavedRemarks())
+                    printMessage(
+                        std::string("the notes were not saved, and are lost; `save FILE` keeps them"));
+                return kFine;
+            }
+            // At a terminal, input goes on after Ctrl-D.
+            printMessage(warning->message);
+            reader.readOn();
+            continue;
+        }
         const std::string_view line = trimmed(*typed);
         if (line.empty() || line.starts_with('#'))
             continue;
         session.interrupted = false;
-        const uint32_t pid = session.game().pid();
+        const Debugger* before = &session.debugger();
         const Result<Report> report = runLine(session, line);
         if (print(answerText(session, report, json)) != kFine)
             return kFailed;
-        if (line == "quit")
+        if (line == "quit" && report)
             return kFine;
-        if (session.game().pid() != pid)
+        if (&session.debugger() != before)
             notesShown = 0;
     }
 }
@@ -169,20 +189,30 @@ int debug(const Arguments& arguments) {
     const Result<double> timeout = arguments.number("timeout", 0.001, 1e6, 0);
     if (!timeout)
         return arguments.wrongUse(timeout.error());
+    Result<ShapeChoices> shapes = shapesOf(arguments);
+    if (!shapes)
+        return arguments.wrongUse(shapes.error());
     const auto flow = loadFlow(arguments);
     if (!flow)
         return kFailed;
 
     DebugSession session(*timeout > 0 ? std::optional(*timeout) : std::nullopt, *flow);
     session.inputs = arguments.inputs() << "-";
-    session.setDebugger(
-        std::make_unique<Debugger>(openGame(arguments, arguments.sources()[0], kDebugSourceOptions)));
-    waitUntil([&session] { return session.game().stage() != Source::Stage::Loading; });
-    if (session.game().stage() == Source::Stage::Failed) {
-        printMessage(session.game().error());
+    SourceOptions options = kDebugSourceOptions;
+    options.shapes = std::move(*shapes);
+    if (*flow)
+        options.shapes.merge((*flow)->shapes());
+    auto debugger = std::make_unique<Debugger>(openSource(arguments, arguments.sources()[0], options));
+    debugger->setShapes(options.shapes);
+    session.setDebugger(std::move(debugger));
+    waitUntil([&session] { return session.source().stage() != Source::Stage::Loading; });
+    if (session.source().stage() == Source::Stage::Failed) {
+        printMessage(session.source().error());
         return kFailed;
     }
     const int status = runCommands(session, arguments.has("json"));
+    if (!session.debugger().game())
+        return session.source().damaged() ? kFailed : status;
     // Breakpoints go first, or one could stop the game after it starts and before we leave.
     session.breakpoints.clear();
     session.debugger().letStart();
@@ -196,12 +226,12 @@ Command debugCommand() {
     std::string commands = commandsHelp();
     commands.pop_back();
     return {"debug",
-            "Pause, step and inspect a running game",
-            "--pid N [--json] [--timeout SECONDS] [--flow FILE]",
+            "Steer a running game, or look through a recording",
+            "SOURCE [--json] [--timeout SECONDS] [--flow FILE]",
             "Reads commands from the standard input, and answers each in turn. When it ends,\n"
             "its breakpoints are dropped and the game runs on.\n\n" +
                 commands,
-            Command::Operands::Game,
+            Command::Operands::Source,
             {{"json", nullptr, "Answer each command with one line of JSON"},
              {"timeout", "SECONDS", "Give up on a command after this long"},
              {"flow", "FILE", "The flow file by which findings are judged"}},

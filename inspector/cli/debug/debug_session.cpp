@@ -6,6 +6,7 @@
 #include "debugger/conditions.h"
 #include "history/queries.h"
 #include "words/state_text.h"
+#include "words/visit_text.h"
 
 #include <QCoreApplication>
 
@@ -33,6 +34,7 @@ std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> de
     if (m_debugger) {
         QObject::disconnect(m_debugger.get(), &Debugger::historyChanged, nullptr, nullptr);
         debugger->setCapture(m_debugger->capture());
+        debugger->setShapes(m_debugger->shapes());
     }
     debugger->setBreakpoints(breakpoints);
     debugger->setFlow(m_flow);
@@ -42,21 +44,35 @@ std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> de
     return std::exchange(m_debugger, std::move(debugger));
 }
 
+std::optional<Error> DebugSession::needGame() const {
+    if (m_debugger->game())
+        return std::nullopt;
+    return Error{"this needs a running game, and " + source().title().toStdString() +
+                 " is a file; attach to one with `statescope debug --pid N`"};
+}
+
+std::optional<Error> DebugSession::mayLoseNotes(const std::string& command) {
+    if (!source().hasUnsavedRemarks() || std::exchange(m_warnedOfNotesAt, commands) == commands - 1)
+        return std::nullopt;
+    return Error{"the notes have not been saved; `save FILE` keeps them, and a second `" + command +
+                 "` drops them"};
+}
+
 std::optional<Error> DebugSession::await(const std::function<bool()>& condition, const char* what,
                                          Timeout timeout) {
     constexpr double kDefaultSeconds = 30;
     const double seconds = m_timeoutSeconds.value_or(timeout == Timeout::Default ? kDefaultSeconds : -1);
     const QDeadlineTimer deadline(seconds < 0 ? -1 : static_cast<qint64>(seconds * 1000));
-    waitUntil([&] { return condition() || game().isOver() || interrupted; }, deadline);
+    waitUntil([&] { return condition() || source().isOver() || interrupted; }, deadline);
     if (condition())
         return std::nullopt;
-    if (game().isOver())
+    if (source().isOver())
         return endedError();
     if (std::exchange(interrupted, false))
         return Error{"interrupted while waiting for " + std::string(what)};
     std::string message =
         "timed out after " + QString::number(seconds).toStdString() + " s waiting for " + what;
-    if (game().status().frozen)
+    if (status().frozen)
         message += "; the game is frozen by a signal or a native debugger";
     else if (history()->now.frame <= 0 && timeout == Timeout::Default)
         message += "; the game must call statescope_tick() once a frame";
@@ -65,7 +81,7 @@ std::optional<Error> DebugSession::await(const std::function<bool()>& condition,
 
 std::optional<Error> DebugSession::ask(const Send& send, const char* what, Timeout timeout,
                                        const std::function<bool()>& orUntil) {
-    if (game().isOver())
+    if (source().isOver())
         return endedError();
     // The answer may come after we have stopped waiting.
     const auto answer = std::make_shared<std::optional<Answer>>();
@@ -89,25 +105,27 @@ std::optional<Error> DebugSession::confirm() {
 
 void DebugSession::catchUp() {
     QCoreApplication::processEvents();
-    if (game().status().connected && !game().status().frozen) {
+    if (status().connected && !status().frozen) {
         ask(std::bind_front(&Debugger::catchUp, &debugger()), "the game", Timeout::Default,
-            [this] { return game().status().frozen; });
+            [this] { return status().frozen; });
     }
     const FindingWatcher& findings = m_debugger->findingWatcher();
     waitUntil([&findings, wanted = findings.updates()] { return findings.checkedUpdates() >= wanted; });
 }
 
 Error DebugSession::endedError() const {
-    if (game().stage() == Source::Stage::Failed)
-        return {game().error().toStdString()};
+    if (source().stage() == Source::Stage::Failed)
+        return {source().error().toStdString()};
     return {"the game has ended: " + endingText(*history())};
 }
 
 std::string DebugSession::runStateText() const {
-    const GameStatus& status = game().status();
+    const GameStatus status = this->status();
     if (history()->ending != Ending::Running)
         return endingText(*history());
-    if (game().isOver())
+    if (!m_debugger->game())
+        return "recorded";
+    if (source().isOver())
         return "disconnected";
     if (status.frozen)
         return "frozen";
@@ -129,16 +147,18 @@ std::string DebugSession::stateText() const {
     if (!cursor.isFollowing()) {
         text = "history at " + whenText(snapshot, cursor.when()) + ", after transition " +
                std::to_string(cursor.when().position) + " of " +
-               std::to_string(snapshot.transitions().size()) + " (the game is " + runStateText() + ')';
+               std::to_string(snapshot.transitions().size()) +
+               (m_debugger->game() ? " (the game is " + runStateText() + ')' : "");
     }
     Table stacks;
     const auto addRow = [&](Index instance, const std::string& remark) {
         const Index top = topAt(snapshot, instance, cursor.when());
         const bool isSet = snapshot.machineOfInstance(instance).shape == Shape::Set;
-        stacks.push_back({instanceText(snapshot, instance),
-                          isSet ? plainText(currentStateText(snapshot, instance, top, Medium::Terminal))
-                                : stackText(snapshot, top),
-                          remark.empty() ? "" : '(' + remark + ')'});
+        stacks.push_back(
+            {instanceText(snapshot, instance),
+             isSet ? plainText(currentStateText(snapshot, instance, top, Medium::Terminal, cursor.when()))
+                   : stackTextAt(snapshot, top, cursor.when()),
+             remark.empty() ? "" : '(' + remark + ')'});
     };
     const Index stopped = stoppedInstance();
     for (Index machine = 0; machine < snapshot.machines().size(); ++machine) {
@@ -153,7 +173,7 @@ std::string DebugSession::stateText() const {
 
 Json DebugSession::stateJson() const {
     const History& snapshot = *history();
-    const GameStatus& status = game().status();
+    const GameStatus status = this->status();
     Json json{{"ok", true},
               {"paused", status.stopped()},
               {"frame", std::max<int64_t>(cursor.when().frame, 0)},

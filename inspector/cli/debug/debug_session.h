@@ -43,10 +43,13 @@ struct Verb {
     /// The history is the snapshot of the moment at which the command was read.
     Result<Report> (*run)(DebugSession&, const HistoryPtr&, const Operands&);
 };
-/// Those that act on the game, move the cursor, look at the history, and list or choose machines.
+/// Those that act on the game, move the cursor, look at the history, its log and its values, and list or
+/// choose machines.
 std::vector<Verb> steeringVerbs();
 std::vector<Verb> cursorVerbs();
 std::vector<Verb> viewingVerbs();
+std::vector<Verb> logVerbs();
+std::vector<Verb> valueVerbs();
 std::vector<Verb> machineVerbs();
 
 constexpr const char* kNoMachineYet = "the game has not opened a machine yet";
@@ -70,7 +73,16 @@ public:
     /// Makes this the game, which may still be loading, with a new cursor. Returns the one before.
     std::unique_ptr<Debugger> setDebugger(std::unique_ptr<Debugger> debugger);
     Debugger& debugger() const { return *m_debugger; }
+    Source& source() const { return m_debugger->source(); }
+    /// Not for a file; see needGame().
     GameSource& game() const { return *m_debugger->game(); }
+    /// That of a game which is not connected, for a file.
+    GameStatus status() const { return m_debugger->game() ? game().status() : GameStatus(); }
+    /// Fails for a file.
+    std::optional<Error> needGame() const;
+    /// For a command that drops the history. While there are unsaved notes it fails, unless the command
+    /// before failed for that reason.
+    std::optional<Error> mayLoseNotes(const std::string& command);
     /// Keep the pointer: waiting replaces the snapshot.
     HistoryPtr history() const { return m_debugger->history(); }
 
@@ -95,6 +107,8 @@ public:
     Cursor cursor;
     BreakpointList breakpoints;
     bool interrupted = false;
+    /// Counts the commands that were read.
+    uint64_t commands = 0;
     /// The files that `save` must not replace.
     QStringList inputs;
     Symbolizer symbolizer;
@@ -109,6 +123,7 @@ private:
     std::optional<double> m_timeoutSeconds;
     std::shared_ptr<const Flow> m_flow;
     std::unique_ptr<Debugger> m_debugger;
+    std::optional<uint64_t> m_warnedOfNotesAt;
 };
 
 } // namespace inspector::cli

@@ -121,7 +121,7 @@ Result<Report> deleteBreakpoints(DebugSession& session, const HistoryPtr&, const
                          "; `breakpoints` lists them"};
         session.breakpoints.remove(number);
     }
-    if (const auto error = session.game().status().connected ? session.confirm() : std::nullopt)
+    if (const auto error = session.status().connected ? session.confirm() : std::nullopt)
         return *error;
     return Report{"deleted " + countOf(before - session.breakpoints.all().size(), "breakpoint") + '\n'};
 }
@@ -194,6 +194,8 @@ std::optional<Error> stepThroughForcedStart(DebugSession& session) {
 }
 
 Result<Report> restart(DebugSession& session, const HistoryPtr&, const Operands&) {
+    if (std::optional<Error> error = session.mayLoseNotes("restart"))
+        return *error;
     Result<Launch> launch = session.debugger().relaunch();
     if (!launch)
         return Error{launch.error()};
@@ -205,7 +207,7 @@ Result<Report> restart(DebugSession& session, const HistoryPtr&, const Operands&
     launch->apart = true;
     if (auto error = session.debugger().endForRestart(*launch))
         return *error;
-    if (auto error = session.await([&] { return session.game().isOver(); }, "the game to quit"))
+    if (auto error = session.await([&] { return session.source().isOver(); }, "the game to quit"))
         return *error;
 
     const Cursor oldCursor = session.cursor;
@@ -236,29 +238,37 @@ Result<Report> save(DebugSession& session, const HistoryPtr&, const Operands& op
         return Error{name ? "usage: save FILE" : name.error()};
     const QString path = QString::fromStdString(*name);
     QFutureWatcher<SaveResult> saving;
-    saving.setFuture(session.game().save(path, {}, session.inputs));
+    saving.setFuture(session.source().save(path, {}, session.inputs));
     waitUntil([&saving] { return saving.isFinished(); });
     if (const SaveResult result = saving.result(); !result.saved)
         return Error{result.error.toStdString()};
     return Report{"saved " + quotedPath(path).toStdString() + '\n'};
 }
 
+template <auto kRun>
+Result<Report> withGame(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
+    if (std::optional<Error> error = session.needGame())
+        return *error;
+    return kRun(session, history, operands);
+}
+
 } // namespace
 
 std::vector<Verb> steeringVerbs() {
     return {
-        {"pause", "", "Stop before the next frame", 0, pause},
-        {"continue", "", "Let the game run, and answer at once", 0, resume},
-        {"step", "[FRAMES]", "Run exactly so many frames, or one", 1, step},
-        {"next", "[MACHINE]", "Run to the next transition", 1, next},
-        {"break", "CONDITION", "Set a breakpoint", Verb::kFreeText, addBreakpoint},
-        {"wait", "", "Wait until a breakpoint stops the game", 0, wait},
+        {"pause", "", "Stop before the next frame", 0, withGame<pause>},
+        {"continue", "", "Let the game run, and answer at once", 0, withGame<resume>},
+        {"step", "[FRAMES]", "Run exactly so many frames, or one", 1, withGame<step>},
+        {"next", "[MACHINE]", "Run to the next transition", 1, withGame<next>},
+        {"break", "CONDITION", "Set a breakpoint", Verb::kFreeText, withGame<addBreakpoint>},
+        {"wait", "", "Wait until a breakpoint stops the game", 0, withGame<wait>},
         {"breakpoints", "", "List the breakpoints and their hits", 0, listBreakpoints},
         {"delete", "[NUMBER]", "Delete a breakpoint, or all", 1, deleteBreakpoints},
-        {"force", "RECIPE[=ARG]", "Run a recipe", Verb::kFreeText, force},
+        {"force", "RECIPE[=ARG]", "Run a recipe", Verb::kFreeText, withGame<force>},
         {"recipes", "", "List what can be forced", 0, listRecipes},
         {"restart", "", "Relaunch, paused, into the cursor's stack", 0, restart},
-        {"capture", "[calls|times|off]", "Gather call stacks, or time per state and phase", 2, capture},
+        {"capture", "[calls|times|off]", "Gather call stacks, or time per state and phase", 2,
+         withGame<capture>},
         {"save", "FILE", "Save the history as a recording", Verb::kFreeText, save},
     };
 }

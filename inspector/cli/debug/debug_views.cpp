@@ -1,5 +1,6 @@
 // The commands of `statescope debug` that look at the history. None of them changes the game.
 #include "base/spelling.h"
+#include "cli/crash_output.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
@@ -15,29 +16,13 @@ namespace {
 
 const Error kNoMachine{kNoMachineYet};
 
-Json transitionJson(const History& history, Index index) {
-    const Transition& transition = history.transition(index);
-    Json json{{"number", index + 1},
-              {"machine", history.machine(machineOf(history, index)).name},
-              {"instance", history.instance(transition.instance).ordinal},
-              {"frame", int64_t{transition.frame}},
-              {"time_ns", transition.timeNs},
-              {"kind", nameOf(transition.kind)},
-              {"forced", bool{transition.forced}},
-              {"stack", namesOf(history, transition.after)}};
-    if (const std::string& label = history.instance(transition.instance).label; !label.empty())
-        json["label"] = label;
-    if (history.context(transition.context).hasReturnedId)
-        json["id"] = history.context(transition.context).returnedId;
-    return json;
-}
-
 Result<Report> stack(DebugSession& session, const HistoryPtr& history, const Operands&) {
     Report report{session.stateText(), {{"machines", Json::array()}}};
     for (Index machine = 0; machine < history->machines().size(); ++machine) {
-        report.json["machines"]
-            .emplace_back(Json{{"name", history->machine(machine).name}})
-            .update(identityJson(*history, machine, session.cursor.openInstanceOf(machine)));
+        const Index open = session.cursor.openInstanceOf(machine);
+        Json& entry = report.json["machines"].emplace_back(Json{{"name", history->machine(machine).name}});
+        entry.update(identityJson(*history, machine, open));
+        addDetails(entry, *history, topAt(*history, open, session.cursor.when()), session.cursor.when());
     }
     const Index instance = session.instance();
     if (instance == kNone)
@@ -67,32 +52,6 @@ Result<Report> listHistory(DebugSession& session, const HistoryPtr& history, con
                   {{"transitions", list}, {"lost", history->lost}}};
 }
 
-void addCallStack(DebugSession& session, const Context& context, Table& facts, Json& json) {
-    if (context.calls.empty()) {
-        if (!session.debugger().capture().callStacks)
-            facts.push_back({"Call stack", "not captured; `capture calls` gathers them from now on"});
-        return;
-    }
-    std::optional<CallStack> resolved;
-    session.symbolizer.resolve(context.calls, session.history()->game, nullptr,
-                               [&](const CallStack& found) { resolved = found; });
-    waitUntil([&] { return resolved.has_value(); });
-    const CallStack calls = resolved.value_or(CallStack{});
-    json["calls"] = Json::array();
-    for (const SourceFrame& frame : calls.frames) {
-        facts.push_back({json["calls"].empty() ? "Call stack" : "", describe(frame)});
-        json["calls"].push_back({{"function", frame.function},
-                                 {"file", frame.file},
-                                 {"line", frame.line},
-                                 {"module", frame.call.module},
-                                 {"address", frame.call.address}});
-    }
-    if (!calls.problem.empty()) {
-        facts.push_back({"Note", calls.problem});
-        json["warning"] = calls.problem;
-    }
-}
-
 Result<Report> who(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
     const std::vector<Index> last = session.cursor.earlierTransitions(session.cursor.selectedScope(), 1);
     if (history->transitions().empty() || (last.empty() && operands.words.empty()))
@@ -102,9 +61,14 @@ Result<Report> who(DebugSession& session, const HistoryPtr& history, const Opera
     if (!number)
         return Error{number.error()};
     const Index index = *number - 1;
-    Table facts;
-    for (const Fact& fact : transitionFacts(*history, index, Medium::Terminal))
-        facts.push_back({fact.label, plainText(fact.value)});
+    const Context* captured = contextWithCalls(*history, index);
+    const CallStack calls =
+        captured ? resolveCalls(session.symbolizer, captured->calls, history->game) : CallStack();
+    const std::optional<Blame> asker = askedBy(*history, index, calls);
+    std::vector<Fact> told = transitionFacts(*history, index, Medium::Terminal);
+    if (asker)
+        addAsker(told, *asker, Medium::Terminal);
+    Table facts = factRows(told);
     Json json = transitionJson(*history, index);
     json["requests"] = Json::array();
     for (const Index request : requestsOf(*history, index)) {
@@ -112,9 +76,18 @@ Result<Report> who(DebugSession& session, const HistoryPtr& history, const Opera
         json["requests"].back()["waited_frames"] =
             history->transition(index).frame - history->request(request).at.frame;
     }
-    const Context& asker = history->context(askingContext(*history, index));
-    addOrigin(json, asker);
-    addCallStack(session, asker, facts, json);
+    const Context& given = history->context(askingContext(*history, index));
+    addOrigin(json, given);
+    if (asker || !given.file.empty())
+        json["asked_by"] = blameJson(asker.value_or(Blame{.place = given}));
+    if (captured) {
+        addCallRows(facts, calls);
+        addCalls(json, calls);
+    } else if (!session.debugger().isLive()) {
+        facts.push_back({"Call stack", "not captured; STATESCOPE_CAPTURE=calls gathers them from the start"});
+    } else if (!session.debugger().capture().callStacks) {
+        facts.push_back({"Call stack", "not captured; `capture calls` gathers them from now on"});
+    }
     json["callbacks"] = Json::array();
     for (const CallbackView& callback : callbacksOf(*history, index)) {
         facts.push_back({json["callbacks"].empty() ? "Callbacks" : "",
@@ -169,24 +142,11 @@ Result<Report> times(DebugSession& session, const HistoryPtr& history, const Ope
             list.back()[std::string(nameOf(phase))] = {{"total_ns", cost.totalNs}, {"frames", cost.count}};
         }
     }
-    return Report{list.empty() ? "no times yet: `capture times`, then let the game run\n"
-                               : formatTable(phaseTimeTable(*history, session.cursor.machine())),
+    const char* none = session.debugger().isLive()
+                           ? "no times yet: `capture times`, then let the game run\n"
+                           : "no times; STATESCOPE_CAPTURE=times gathers them from the start\n";
+    return Report{list.empty() ? none : formatTable(phaseTimeTable(*history, session.cursor.machine())),
                   {{"times", list}}};
-}
-
-Result<Report> values(DebugSession& session, const HistoryPtr& history, const Operands&) {
-    if (session.instance() == kNone)
-        return kNoMachine;
-    const std::vector<WatchView> watches = watchesAt(*history, session.instance(), session.cursor.when());
-    Json list = Json::array();
-    for (const WatchView& watch : watches) {
-        list.push_back({{"state", orNull(nameOfState(*history, watch.state))},
-                        {"name", watch.name},
-                        {"value", watch.value},
-                        {"was", orNull(watch.was)}});
-    }
-    return Report{watches.empty() ? "no watched values\n" : formatTable(watchTable(*history, watches)),
-                  {{"values", list}}};
 }
 
 Result<Report> statistics(DebugSession& session, const HistoryPtr& history, const Operands& operands) {
@@ -217,6 +177,14 @@ Result<Report> findings(DebugSession& session, const HistoryPtr&, const Operands
     return Report{text.empty() ? "no findings\n" : text, {{"findings", list}}};
 }
 
+Result<Report> crash(DebugSession& session, const HistoryPtr& history, const Operands&) {
+    const std::optional<CrashReport> report = crashReport(*history);
+    if (!report)
+        return Error{"the game has not crashed"};
+    const CallStack calls = resolveCalls(session.symbolizer, history->failureCalls, history->game);
+    return Report{crashText(*history, *report, calls), {{"crash", crashJson(*history, *report, calls)}}};
+}
+
 } // namespace
 
 std::vector<Verb> viewingVerbs() {
@@ -226,9 +194,9 @@ std::vector<Verb> viewingVerbs() {
         {"who", "[NUMBER]", "Show who asked for a transition, and callbacks", 1, who},
         {"phases", "", "Show the input and time that reached each layer", 0, phases},
         {"times", "", "Show the time spent per state and phase", 0, times},
-        {"values", "", "Show the watched values, and what changed", 0, values},
         {"stats", "[ORDER]", "Show statistics per state and edge", 1, statistics},
         {"findings", "", "List the mistakes found so far", 0, findings},
+        {"crash", "", "Show the crash report", 0, crash},
     };
 }
 

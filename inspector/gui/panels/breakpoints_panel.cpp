@@ -19,6 +19,7 @@ constexpr int kJudgeDelayMs = 500;
 constexpr const char* kExamples =
     "<p style='white-space:pre'><b>A condition, then Enter.</b> Parts combine, and Down lists the names.<br>"
     "enter Options over Pause<br>leave \"Main Menu\"<br>enter *Menu <i>(* is any text)</i><br>"
+    "enter Level (xmas06) <i>(a detail)</i><br>value lives changes<br>value lives of Level &lt; 2<br>"
     "Gameplay -&gt; Pause<br>depth &gt; 4<br>returned 3<br>finding hitch<br>"
     "… in MACHINE<br>… for Guard_137 <i>(one instance; also Guard_* or #3)</i><br>"
     "… hit 2 <i>(only the second time)</i><br>… hold <i>(inside the transition)</i><br>"

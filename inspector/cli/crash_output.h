@@ -1,0 +1,25 @@
+// Call stacks and the crash report, as `show` and `debug` print them.
+#pragma once
+
+#include "cli/output.h"
+#include "cli/summary.h"
+#include "debugger/blame.h"
+#include "words/crash_report.h"
+
+namespace inspector::cli {
+
+/// Waits for the symbolizer. No frames for no calls.
+CallStack resolveCalls(Symbolizer& symbolizer, const std::vector<CallFrame>& calls, const GameInfo& game);
+/// Two columns: a row for each frame, and one for the stack's problem.
+void addCallRows(Table& facts, const CallStack& calls);
+/// Adds "calls", and "warning" if the stack has a problem.
+void addCalls(Json& json, const CallStack& calls);
+/// "function", "file" and "line"
+Json blameJson(const Blame& blame);
+Table factRows(const std::vector<Fact>& facts);
+
+/// Whole lines, indented. `calls` are the history's failureCalls.
+std::string crashText(const History& history, const CrashReport& report, const CallStack& calls);
+Json crashJson(const History& history, const CrashReport& report, const CallStack& calls);
+
+} // namespace inspector::cli
