@@ -183,8 +183,8 @@ std::string unseenValue(const Breakpoint::Value& value, const Breakpoint& breakp
         }
     }
     if (isText)
-        return "the value " + textOfName(value) + " is a text, which only = and != compare";
-    return "the game has not shown a value " + textOfName(value) + " yet" +
+        return "the value " + textOfValue(value) + " is a text, which only = and != compare";
+    return "the game has not shown a value " + textOfValue(value) + " yet" +
            (known.contains(value.name.text) ? "" : hintFor(value.name, {known.begin(), known.end()}));
 }
 
@@ -201,7 +201,7 @@ std::optional<std::string> whyNoValueFits(const Breakpoint& breakpoint) {
                 (high.comparison != Equal && high.comparison != Less && high.comparison != AtMost))
                 continue;
             if (*least > *most || (*least == *most && (low.comparison == Greater || high.comparison == Less)))
-                return "no number meets all the tests of " + textOfName(low);
+                return "no number meets all the tests of " + textOfValue(low);
         }
     }
     return std::nullopt;

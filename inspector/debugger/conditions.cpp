@@ -196,7 +196,7 @@ private:
         }
         if (const ValueSign* sign = signAt(m_next)) {
             ++m_next;
-            const std::string lead = "value " + textOfName(value) + ' ' + sign->text;
+            const std::string lead = "value " + textOfValue(value) + ' ' + sign->text;
             const Word* operand = take();
             if (!isName(operand))
                 return expected(lead, "a number or a text", operand);
@@ -367,7 +367,7 @@ std::string spelt(const Breakpoint::Text& text) {
 
 std::string valueText(const Breakpoint::Value& value) {
     const auto sign = std::ranges::find(kValueSigns, value.comparison, &ValueSign::comparison);
-    return "value " + textOfName(value) + ' ' +
+    return "value " + textOfValue(value) + ' ' +
            (sign == std::end(kValueSigns) ? "changes" : sign->text + (' ' + spelt(value.operand)));
 }
 
@@ -429,7 +429,7 @@ std::string textOfName(const Clause& clause) {
     return withDetail(name, clause.detail.text.empty() ? "" : spelt(clause.detail));
 }
 
-std::string textOfName(const Breakpoint::Value& value) {
+std::string textOfValue(const Breakpoint::Value& value) {
     return spelt(value.name) + (value.state.text.empty() ? "" : " of " + spelt(value.state));
 }
 

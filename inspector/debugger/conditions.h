@@ -22,7 +22,7 @@ Result<Breakpoint> parseBreakpoint(std::string_view text);
 std::string textOf(const Breakpoint& breakpoint);
 /// Parts of that: a clause's state with its detail, "lives of Level", and what follows `for`.
 std::string textOfName(const Breakpoint::Clause& clause);
-std::string textOfName(const Breakpoint::Value& value);
+std::string textOfValue(const Breakpoint::Value& value);
 std::string textOfInstance(const Breakpoint& breakpoint);
 
 /// Compares a typed breakpoint's names with what a game has shown so far. It fails, with the nearest name,

@@ -9,8 +9,8 @@ namespace inspector {
 namespace {
 
 QStringList keywords() {
-    return {"enter", "leave", "over", "from", "to",   "depth",  "returned",
-            "in",    "for",   "hit",  "hold", "trap", "finding"};
+    return {"enter", "leave", "over", "from", "to",   "depth", "returned",
+            "value", "in",    "for",  "hit",  "hold", "trap",  "finding"};
 }
 
 } // namespace
@@ -47,12 +47,15 @@ ConditionField::Expected ConditionField::expected() const {
     const auto follows = [&](std::initializer_list<std::string_view> any) {
         return std::ranges::any_of(any, [&](std::string_view word) { return words->back().is(word); });
     };
-    if (follows({"enter", "leave", "over", "from", "to", "->"}))
+    if (follows({"enter", "leave", "over", "from", "to", "->", "of"}))
         return Expected::State;
-    if (follows({"depth", "returned", "hit", "<", "<=", "=", "==", ">=", ">"}))
+    if (text().mid(wordStart()).startsWith('('))
+        return Expected::Detail;
+    if (follows({"depth", "returned", "hit", "<", "<=", "=", "==", "!=", ">=", ">"}))
         return Expected::Nothing;
     return follows({"in"})        ? Expected::Machine
            : follows({"for"})     ? Expected::Instance
+           : follows({"value"})   ? Expected::Value
            : follows({"finding"}) ? Expected::Rule
                                   : Expected::Anything;
 }
@@ -73,6 +76,14 @@ QStringList ConditionField::offers() {
         offerAll(history->machines(), &Machine::name);
     else if (history && wanted == Expected::Instance)
         offerAll(history->instances(), &Instance::label);
+    for (Index i = 0; history && wanted == Expected::Value && i < history->instances().size(); ++i)
+        offerAll(history->instance(i).watches, &WatchSeries::name);
+    constexpr Index kMostDetails = 5000;
+    const Index details = history && wanted == Expected::Detail ? history->details().size() : 0;
+    for (Index i = details - std::min(details, kMostDetails); i < details; ++i) {
+        if (const std::string& detail = history->detail(i).text; !detail.empty())
+            m_names['(' + inspector::displayText(detail) + ')'] = detail;
+    }
 
     QStringList listed = wanted == Expected::Anything ? keywords() : QStringList();
     for (const auto& name : m_names)
@@ -89,7 +100,12 @@ QString ConditionField::spelt(const QString& offer) const {
     const auto found = m_names.find(offer);
     if (!history || found == m_names.end())
         return offer;
-    if (expected() == Expected::Machine || expected() == Expected::Instance) {
+    if (expected() == Expected::Detail) {
+        const bool special = found->second.find_first_of("*?()") != std::string::npos;
+        return '(' + QString::fromStdString(textOfName({.state = found->second, .quoted = special})) + ')';
+    }
+    if (expected() == Expected::Machine || expected() == Expected::Instance ||
+        expected() == Expected::Value) {
         const bool wild = found->second.find_first_of("*?") != std::string::npos;
         return QString::fromStdString(textOfName({.state = found->second, .quoted = wild}));
     }

@@ -16,7 +16,7 @@ protected:
     void putName(const QString& name) override;
 
 private:
-    enum class Expected : uint8_t { Nothing, Anything, State, Machine, Instance, Rule };
+    enum class Expected : uint8_t { Nothing, Anything, State, Machine, Instance, Value, Detail, Rule };
 
     /// Where the word at the caret begins, with its quote if it has one.
     int wordStart() const;
