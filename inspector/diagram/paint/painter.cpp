@@ -301,7 +301,8 @@ private:
             const NodePlace& place = m_layout.nodes[index];
             if (node.isBox != boxes || !isVisible(place.box | place.handle))
                 continue;
-            const double dimming = m_highlights.matches && !m_looks[index].matched ? kDimmed : 1;
+            const bool standsOut = m_looks[index].matched || m_looks[index].topmost;
+            const double dimming = m_highlights.matches && !standsOut ? kDimmed : 1;
             Group group{boxes ? "node box" : kRoles[static_cast<int>(node.role)], place.opacity * dimming};
             group.numbers = {{"node", index}};
             group.title = m_surface.hasTitles() ? titleOf(node) : QString();

@@ -229,6 +229,9 @@ private slots:
         world.settle();
         QCOMPARE(world.view.highlights().matches.value_or(std::vector<Index>()).size(), 8U);
         QVERIFY(canBeRead(world, roomName(6, 0)) && drawn(world, roomName(7, 3)).isHidden());
+        field->setText("Menu");
+        world.settle();
+        QVERIFY(world.showsAll());
         field->clear();
         world.settle();
         QVERIFY(world.showsAll() && drawn(world, roomName(6, 0)).isHidden());

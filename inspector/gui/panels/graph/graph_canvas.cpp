@@ -1,6 +1,7 @@
 // The diagram itself: what is lit, and its painting. The other graph_canvas files have its camera and input.
 #include "gui/panels/graph/graph_canvas.h"
 
+#include "diagram/folds.h"
 #include "gui/widgets/styled_text.h"
 
 #include <QElapsedTimer>
@@ -173,7 +174,12 @@ void GraphCanvas::find(const QString& text) {
         m_arranger.unfoldTowards(*selected);
     m_arranger.holdInSight(names);
     markStale();
-    if (const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]); first != kNone)
+    // Fewer letters may have led elsewhere.
+    if (const Camera whole = fittedCamera(m_arranger.bounds(), fittingRoom());
+        m_wasFittedBeforeFinding && !m_arranger.isFitted() && !names.empty() &&
+        whole.zoom >= kLegibleZoom * 0.99)
+        moveByHand(whole, true);
+    else if (const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]); first != kNone)
         reveal(m_arranger.target().nodes[first].box, names.size() == 1);
     else if (text.isEmpty() && !selected && m_wasFittedBeforeFinding)
         fit();
