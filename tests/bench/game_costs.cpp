@@ -162,8 +162,9 @@ void countAllocations() {
     mark("steady frames end");
     const uint64_t after = t_allocations;
 
-    // The hook must allocate for a new machine, which shows that the count works.
-    statescope_open("control");
+    // The hook must allocate for this many instances, which shows that the count works.
+    for (int instance = 0; instance < 100; ++instance)
+        statescope_open("control");
     report("control", static_cast<double>(t_allocations - after));
     report("allocations", static_cast<double>(after - before));
     report("frames", static_cast<double>(frame));

@@ -1,7 +1,7 @@
 // `bench-window`: runs the inspector's main window, uses it, and times its UI thread.
 #include "gui/main_window.h"
 #include "gui/panel_area.h"
-#include "gui/panels/graph/graph_canvas.h"
+#include "gui/panels/graph/graph_view.h"
 #include "gui/panels/instances/instance_view.h"
 #include "gui/panels/stack/stack_view.h"
 #include "gui/panels/statistics_view.h"
@@ -174,8 +174,10 @@ public:
         const StallMeter stalls;
         const int64_t startNs = nowNs();
         waitForEnd(m_workspace.open({path}));
-        GraphCanvas& canvas = *m_window.findChild<GraphCanvas*>();
+        GraphView& canvas = *m_window.findChild<GraphView*>();
         const GraphArranger& arranger = canvas.arranger();
+        runUntil([&] { return arranger.subject().view == DiagramView::Map; }, "the map");
+        canvas.switchView();
         runUntil([&] { return arranger.isSettled(); }, "the layout");
         if (!arranger.problem().isEmpty())
             fail(arranger.problem());
