@@ -201,16 +201,22 @@ private:
         return width;
     }
 
-    /// On the line, clear of states and labels. Null if there is no such place, and the edge is one of many.
+    /// On the line, clear of states and labels; for an edge that is singled out, else beside it. Null if
+    /// there is no such place, and the edge is one of many.
     QRectF roomForQuietLabel(Index index, const QPolygonF& lines) {
         const SceneEdge& edge = m_scene.edges[index];
         const QSizeF size(labelWidth(edge) + 2 * kLabelPadding,
                           edge.label.size() * styleOf(TextRole::Label).lineHeight + 1);
         const bool searches = m_searchesLeft > 0;
         m_searchesLeft -= searches;
-        for (int i = 0; i < 15 && searches; ++i) {
+        constexpr int kPlaces = 15;
+        constexpr double kSides[] = {0, 0.5, -0.5};
+        const int tries = isSingledOut(index) ? 3 * kPlaces : searches ? kPlaces : 0;
+        for (int attempt = 0; attempt < tries; ++attempt) {
+            const int i = attempt % kPlaces;
             const double fraction = 0.5 + (i % 2 == 0 ? i : -i - 1) * 0.028;
-            const QRectF room = boxAround(alongLines(lines, fraction).first, size);
+            const QPointF aside(kSides[attempt / kPlaces] * size.width(), 0);
+            const QRectF room = boxAround(alongLines(lines, fraction).first + aside, size);
             if (std::ranges::any_of(m_taken, [&](const QRectF& box) { return box.intersects(room); }) ||
                 (m_view.zoom == 0 && !m_extent.contains(room)))
                 continue;
