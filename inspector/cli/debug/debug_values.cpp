@@ -9,12 +9,6 @@
 namespace inspector::cli {
 namespace {
 
-bool hasValue(const History& history, Index instance, const std::string& name) {
-    return instance != kNone &&
-           std::ranges::any_of(history.instance(instance).watches,
-                               [&](const WatchSeries& series) { return series.name == name; });
-}
-
 /// The selected instance; without a selection, that of any machine which has the value.
 Result<Index> instanceWithValue(const DebugSession& session, const History& history,
                                 const std::string& name) {
@@ -25,10 +19,11 @@ Result<Index> instanceWithValue(const DebugSession& session, const History& hist
     std::erase(candidates, kNone);
     std::vector<std::string> names;
     for (const Index instance : candidates) {
-        if (hasValue(history, instance, name))
-            return instance;
-        for (const WatchSeries& series : history.instance(instance).watches)
+        for (const WatchSeries& series : history.instance(instance).watches) {
+            if (series.name == name)
+                return instance;
             names.push_back(series.name);
+        }
     }
     return Error{names.empty() ? "there are no watched values" : unknownName("value", name, names)};
 }
