@@ -1,24 +1,33 @@
 #include "analysis/coverage.h"
 
-#include "base/spelling.h"
-#include "history/queries.h"
-#include "words/labels.h"
+#include <set>
 
 namespace inspector {
 namespace {
 
-bool hasMachine(const std::vector<HistoryPtr>& histories, const std::string& name) {
-    return std::ranges::any_of(histories,
-                               [&](const HistoryPtr& run) { return findMachine(*run, name) != kNone; });
-}
-
 Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& flow,
                          const std::string& name) {
     Graph graph = buildGraph(histories, name);
-    applyFlow(graph, flow, histories);
     FlowMachine expected = flow.machines.contains(name) ? flow.machines.at(name) : FlowMachine();
+    const std::set<FlowEdge> taken = takenEdges(graph, expected);
+    applyFlow(graph, flow, histories);
     Coverage coverage{graph.machine, graph.nodes.size()};
     coverage.edges = expected.transitions ? expected.transitions->size() : 0;
+    const FlowEdges listed = expected.transitions.value_or(FlowEdges());
+    // The graph has no arrows for the edges that have a wildcard.
+    std::set<std::optional<std::string>> leadAnywhere;
+    std::set<std::optional<std::string>> reachedFromAnywhere;
+    for (const FlowEdge& edge : listed) {
+        if (!taken.contains(edge))
+            coverage.missedEdges.push_back(edge);
+        if (expected.isWildcard(edge.from))
+            reachedFromAnywhere.insert(edge.to);
+        else if (expected.isWildcard(edge.to))
+            leadAnywhere.insert(edge.from);
+    }
+    const auto hasListedWayOut = [&](const std::string& state) {
+        return leadAnywhere.contains(state) || reachedFromAnywhere.size() > reachedFromAnywhere.count(state);
+    };
     std::vector<bool> hasWayOut(graph.nodes.size(), graph.shape == Shape::Set);
     // A parent is judged by the states in it.
     for (const GraphNode& node : graph.nodes) {
@@ -26,8 +35,6 @@ Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& f
             hasWayOut[node.parent] = true;
     }
     for (const GraphEdge& edge : graph.edges) {
-        if (edge.status == GraphStatus::Expected)
-            coverage.missedEdges.push_back(flowEdgeOf(graph, edge));
         if (edge.from != kNone && edge.from != edge.to && !edge.forced)
             hasWayOut[edge.from] = true;
     }
@@ -35,7 +42,7 @@ Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& f
         const GraphNode& node = graph.nodes[index];
         if (node.visits == 0)
             coverage.missedStates.push_back(node.name);
-        else if (!hasWayOut[index] && !expected.states[node.name].final)
+        else if (!hasWayOut[index] && !hasListedWayOut(node.name) && !expected.states[node.name].final)
             coverage.deadEnds.push_back(node.name);
     }
     return coverage;
@@ -45,8 +52,9 @@ Coverage machineCoverage(const std::vector<HistoryPtr>& histories, const Flow& f
 
 std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const Flow& flow) {
     std::vector<std::string> names = machineNames(histories);
+    const std::set<std::string> seen(names.begin(), names.end());
     for (const auto& [name, machine] : flow.machines) {
-        if (!hasMachine(histories, name))
+        if (!seen.contains(name))
             names.push_back(name);
     }
     std::vector<Coverage> coverage;
@@ -54,36 +62,6 @@ std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const
     for (const std::string& name : names)
         coverage.push_back(machineCoverage(histories, flow, name));
     return coverage;
-}
-
-std::vector<std::string> suspectNames(const std::vector<HistoryPtr>& histories, const Flow& flow) {
-    const std::vector<std::string> machines = machineNames(histories);
-    // Each suggestion looks at every machine.
-    constexpr size_t kMostSuggestions = 20;
-    size_t unknown = 0;
-    std::vector<std::string> remarks;
-    for (const auto& [name, machine] : flow.machines) {
-        if (!hasMachine(histories, name)) {
-            remarks.push_back("No run has it: " + (++unknown <= kMostSuggestions
-                                                       ? unknownName("machine", name, machines)
-                                                       : unknownName("machine", name, {})));
-            continue;
-        }
-        Graph graph = buildGraph(histories, name);
-        std::vector<std::string> known;
-        known.reserve(graph.nodes.size());
-        for (const GraphNode& node : graph.nodes)
-            known.push_back(node.name);
-        applyFlow(graph, flow, histories);
-        NearMisses nearMisses(known);
-        for (size_t node = known.size(); node < graph.nodes.size(); ++node) {
-            const std::string& state = graph.nodes[node].name;
-            if (const std::optional<std::string> meant = nearMisses.of(state))
-                remarks.push_back("No run of " + jsonString(name) +
-                                  " has it: " + unknownName("state", state, {*meant}));
-        }
-    }
-    return remarks;
 }
 
 } // namespace inspector

@@ -20,7 +20,5 @@ struct Coverage {
 
 /// For each machine of the runs, then each that only the flow file has.
 std::vector<Coverage> coverageOf(const std::vector<HistoryPtr>& histories, const Flow& flow);
-/// Remarks on names in the flow file that look like misspellings of the runs' own.
-std::vector<std::string> suspectNames(const std::vector<HistoryPtr>& histories, const Flow& flow);
 
 } // namespace inspector

@@ -38,6 +38,7 @@ public:
                 break;
         }
         advance(history.now.frame);
+        forEachRule([](Rule& rule) { rule.onCaughtUp(); });
         if (history.ending == Ending::Exited || history.ending == Ending::Crashed) {
             m_beforeEnd.emplace(findings, m_groups);
             forEachRule([](Rule& rule) { rule.onEnd(); });
@@ -67,6 +68,8 @@ public:
     }
 
     Severity severityOf(const Report& report) const override {
+        if (isIgnored(report))
+            return Severity::Off;
         const Severity severity =
             setting(&RuleSetting::severity, report.instance, report.states)
                 .value_or(report.doubtful ? Severity::Warning : allRules()[m_running].severity);
@@ -136,17 +139,36 @@ private:
             const auto found = rules.find(allRules()[m_running].name);
             return found == rules.end() ? std::nullopt : found->second.*part;
         };
-        if (const FlowMachine* machine = flow(instance)) {
-            for (const Index state : states) {
-                const auto found = state == kNone ? machine->states.end()
-                                                  : machine->states.find(m_history->state(state).name);
-                if (found != machine->states.end() && within(found->second.rules))
-                    return within(found->second.rules);
-            }
-            if (const std::optional<T> value = within(machine->rules))
-                return value;
+        for (const Index state : states) {
+            if (const FlowState* expected = flowOfState(state); expected && within(expected->rules))
+                return within(expected->rules);
         }
+        if (const FlowMachine* machine = flow(instance); machine && within(machine->rules))
+            return within(machine->rules);
         return within(m_flow->rules);
+    }
+
+    /// A finding may name a state of another machine than its own.
+    const FlowState* flowOfState(Index state) const {
+        if (state == kNone)
+            return nullptr;
+        const auto machine = m_flow->machines.find(m_history->machine(m_history->state(state).machine).name);
+        if (machine == m_flow->machines.end())
+            return nullptr;
+        const auto found = machine->second.states.find(m_history->state(state).name);
+        return found == machine->second.states.end() ? nullptr : &found->second;
+    }
+
+    bool isIgnored(const Report& report) const {
+        const FlowMachine* machine = flow(report.instance);
+        if (!machine || machine->ignored.empty())
+            return false;
+        IgnoredFinding wanted{.rule = std::string(allRules()[m_running].name)};
+        for (const Index state : report.states) {
+            if (state != kNone)
+                wanted.states.push_back(m_history->state(state).name);
+        }
+        return machine->ignored.contains(wanted);
     }
 
     /// Timers run in the order of their frames, however far the frame jumps.
@@ -249,8 +271,10 @@ void markFindings(Graph& graph, const History& history, const std::vector<Findin
         nodes.emplace(graph.nodes[index].name, index);
     // The findings may come from a later snapshot than this one.
     const auto node = [&](Index state) {
-        const auto found =
-            state < history.states().size() ? nodes.find(history.state(state).name) : nodes.end();
+        if (state >= history.states().size() ||
+            history.machine(history.state(state).machine).name != graph.machine)
+            return kNone;
+        const auto found = nodes.find(history.state(state).name);
         return found == nodes.end() ? kNone : found->second;
     };
     std::map<std::tuple<Index, Index, TransitionKind, bool>, Severity> edges;

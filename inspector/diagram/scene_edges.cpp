@@ -46,7 +46,7 @@ std::vector<Index> pairPushesWithPops(const Graph& graph) {
         const auto push = pushes[pop.forced].find(pairKey(pop.to, pop.from));
         if (!isBetweenStates(pop, TransitionKind::Pop) || push == pushes[pop.forced].end())
             continue;
-        // One line has one status; a flow file has no opinion of pops.
+        // One line has one status, and the way back from a push that is not allowed is never marked.
         const GraphStatus status = graph.edges[push->second].status;
         if (status == pop.status || status == GraphStatus::Unexpected) {
             partners[i] = push->second;

@@ -2,6 +2,7 @@
 #include "analysis/comparison.h"
 #include "analysis/coverage.h"
 #include "analysis/findings.h"
+#include "analysis/flow/hints.h"
 #include "analysis/verdict.h"
 #include "support/histories.h"
 #include "support/sandbox.h"
@@ -28,6 +29,54 @@ Graph only(GraphStatus status, Graph graph) {
     std::erase_if(graph.edges, [&](const GraphEdge& edge) { return edge.status != status; });
     return graph;
 }
+
+/// `screens` is what the file says of that machine.
+Flow flowOf(const QByteArray& screens) {
+    const Result<Flow> flow = parseFlow(R"({"machines": {"screens": {)" + screens.toStdString() + "}}}");
+    if (!flow)
+        qFatal("%s", flow.error().c_str());
+    return *flow;
+}
+
+/// "frame*count" for each finding of the rule, which must be the same when the lines come one by one.
+QString found(const char* rule, const QByteArray& lines, const Flow& flow) {
+    const auto summaryOf = [rule](const std::vector<Finding>& findings) {
+        QStringList words;
+        for (const Finding& finding : findings) {
+            if (finding.rule == rule)
+                words += QString("%1*%2").arg(finding.at.frame).arg(finding.occurrences.size());
+        }
+        return words.join(' ');
+    };
+    const auto shared = std::make_shared<const Flow>(flow);
+    Checker live(shared);
+    for (qsizetype end = lines.indexOf('\n'); end >= 0; end = lines.indexOf('\n', end + 1))
+        live.update(*historyOf(lines.left(end + 1)));
+    const QString whole = summaryOf(findingsOf(*historyOf(lines), shared));
+    return summaryOf(live.findings()) == whole ? whole : "live: " + summaryOf(live.findings());
+}
+
+QByteArray nowLine(int frame) {
+    return R"({"type": "now", "frame": )" + QByteArray::number(frame) + "}\n";
+}
+
+/// As linesOf(), where a stack that begins with "+" is one of the machine "dialogs".
+QByteArray twoMachines(const QString& stacks) {
+    QByteArray lines;
+    for (QString stack : stacks.split(' '))
+        lines += stack.startsWith('+') ? linesOf(stack.remove(0, 1)).replace("screens", "dialogs")
+                                       : linesOf(stack);
+    return lines;
+}
+
+QString hintsOf(const std::vector<HistoryPtr>& runs, const Flow& flow) {
+    QStringList hints;
+    for (const FlowHint& hint : flowHints(runs, flow))
+        hints += QString::fromStdString(hint.place + hint.text);
+    return hints.join('|');
+}
+
+const char* const kUnexpected = "unexpected-transition";
 
 } // namespace
 
@@ -82,6 +131,20 @@ private slots:
         row("33.5", "-1", R"(4:77: "threshold" must be a number from 1 to 1,000,000,000)");
         row("true, \"pauses\"", "true \"pauses\"",
             "3:38: not valid JSON: unexpected string literal; expected '}'");
+        row("\"modal\": true", R"("max_seconds": "30")",
+            R"(3:39: "max_seconds" must be a number, not a string)");
+        row("\"modal\": true", R"("max_seconds": 0)",
+            R"(3:39: "max_seconds" must be more than 0, and at most 100,000,000)");
+        row("\"modal\": true", R"("blocks": "hud")",
+            R"(3:34: "blocks" must be a list, such as ["screens"], not a string)");
+        row("\"modal\": true", R"("blocks": [1])",
+            R"(3:35: an entry of "blocks" must be a machine's name, not a number)");
+        row("\"states\"", R"("pops": "list", "states")",
+            R"(3:11: "pops" must be "listed" or "any", not "list")");
+        row("\"states\"", R"("ignore": [{"rule": "lop"}], "states")",
+            R"(3:23: unknown rule "lop"; did you mean "loop"?)");
+        row("\"states\"", R"("ignore": [{"rule": "loop", "to": "A"}], "states")",
+            R"(3:14: an ignored finding needs "rule", and either "states" or both "from" and "to")");
         QTest::newRow("Windows-1252") << QByteArray("// \xE9\n{\"\xE9\": 1}")
                                       << "2:3: these bytes are not valid text; save the file as UTF-8";
         QTest::newRow("a list") << QByteArray("[]")
@@ -133,14 +196,124 @@ private slots:
     void misspeltNamesArePointedOut() {
         const std::vector runs{historyOf(linesOf("Menu Game Game/Pause"))};
         const auto remarks = [&](const char* before, const char* after) {
-            return joined(
-                suspectNames(runs, *parseFlow(QByteArray(kFlow).replace(before, after).toStdString())), "|");
+            return hintsOf(runs, *parseFlow(QByteArray(kFlow).replace(before, after).toStdString()));
         };
         QCOMPARE(remarks("x", "y"), "");
         QCOMPARE(remarks("screens", "screen"),
                  R"(No run has it: unknown machine "screen"; did you mean "screens"?)");
         QCOMPARE(remarks("Pause", "Puase"),
-                 R"(No run of "screens" has it: unknown state "Puase"; did you mean "Pause"?)");
+                 R"(No run of "screens" has the state "Puase". If that is a slip, did you mean "Pause"?)");
+        QVERIFY(remarks("\"Pause\"}", "\"Puase\"}").contains("Puase"));
+        QCOMPARE(
+            remarks("\"modal\": true", R"("blocks": ["screen"])"),
+            R"(3:35: No run has what "Pause" blocks: unknown machine "screen"; did you mean "screens"?)");
+        QVERIFY(remarks("\"modal\": true", R"("max_seconds": 1)").contains("neither times nor frames"));
+        QVERIFY(remarks("\"Pause\": {", "\"*\": {").contains("that is a name"));
+    }
+
+    void learnedNamesAreNoMisspellings() {
+        const Flow flow = learnFlow({historyOf(twoMachines("StoryScreen StartScreen +A"))});
+        QCOMPARE(hintsOf({historyOf(linesOf("StoryScreen"))}, flow), R"(No run has the machine "dialogs".)");
+    }
+
+    void listedPopsGoBackAlongAnEdge() {
+        const QByteArray healthy = linesOf("1:A 2:A/B 3:A/B/C 4:A/B 5:A");
+        const QByteArray skipping = linesOf("1:A 2:A/B 3:A/B/C 4:A");
+        Flow flow = *parseFlow(writeFlow(learnFlow({historyOf(healthy)})));
+        QCOMPARE(flow.machines["screens"].transitions.value().size(), 2);
+        QCOMPARE(found(kUnexpected, healthy, flow), "");
+        QCOMPARE(found(kUnexpected, skipping, flow), "4*1");
+        QCOMPARE(found(kUnexpected, skipping, learnFlow({historyOf(skipping)})), "");
+        QCOMPARE(found(kUnexpected, linesOf("1:A 2:A/X 3:A"), flow), "2*1");
+
+        const std::vector runs{historyOf(skipping + linesOf("5:A/X 6:A"))};
+        Graph graph = buildGraph(runs, "screens");
+        applyFlow(graph, flow, runs);
+        QCOMPARE(edgesText(only(GraphStatus::Unexpected, graph)), "C>A:pop*1 A>X:push*1");
+
+        flow.machines["screens"].listsPops = false;
+        QCOMPARE(found(kUnexpected, skipping, flow), "");
+    }
+
+    void listedPopsOfANestedMachine() {
+        const Flow flow = flowOf(R"("pops": "listed", "transitions": [{"from": "Air", "to": "Air/Jump"}])");
+        QCOMPARE(found(kUnexpected, shapeLine("nested") + linesOf("1:Air 2:Air/Jump/High 3:Air"), flow), "");
+        QCOMPARE(found(kUnexpected, shapeLine("nested") + linesOf("1:Air/Fall 3:Air"), flow), "3*1");
+        QCOMPARE(found(kUnexpected, shapeLine("set") + linesOf("1:A/B 3:A"), flow), "");
+    }
+
+    void aWildcardStandsForAnyState() {
+        const Flow flow = flowOf(R"("pops": "listed", "transitions": [{"from": "A", "to": "B"},
+            {"from": "*", "to": "Options", "label": "F5"}, {"from": "Options", "to": "Keys"},
+            {"from": "Cheats", "to": "*"}])");
+        const QByteArray lines =
+            linesOf("1:A 2:B 3:B/Options 4:B/Options/Keys 5:B/Options 6:B 7: 9:Options 10:C");
+        QCOMPARE(found(kUnexpected, lines, flow), "10*1");
+
+        const std::vector runs{historyOf(lines)};
+        Graph graph = buildGraph(runs, "screens");
+        applyFlow(graph, flow, runs);
+        QCOMPARE(graph.findNode("*"), kNone);
+        QCOMPARE(edgesText(only(GraphStatus::Expected, graph)), "");
+        std::erase_if(graph.edges, [](const GraphEdge& edge) { return edge.trigger.text != "F5"; });
+        QCOMPARE(edgesText(graph), "B>Options:push*1 >Options:push*1");
+
+        const Coverage coverage = coverageOf(runs, flow).at(0);
+        QCOMPARE(coverage.edges, 4);
+        QCOMPARE(joined(coverage.missedStates, " "), "Cheats");
+        QVERIFY((coverage.missedEdges == std::vector<FlowEdge>{{"Cheats", "*"}}));
+        QVERIFY(coverage.deadEnds.empty());
+    }
+
+    void aStateMayBeNamedLikeTheWildcard() {
+        const QByteArray lines = linesOf("1:A 2:* 3:B");
+        const Flow flow = *parseFlow(writeFlow(learnFlow({historyOf(lines)})));
+        QCOMPARE(found(kUnexpected, lines, flow), "");
+        QCOMPARE(found(kUnexpected, linesOf("1:A 2:B"), flow), "2*1");
+    }
+
+    void stuck() {
+        const Flow flow = flowOf(R"("states": {"Load": {"max_seconds": 30}, "Pause": {"pauses": true}})");
+        const auto stuckIn = [&](const char* stacks, int now) {
+            return found("stuck", linesOf(stacks) + nowLine(now), flow);
+        };
+        QCOMPARE(stuckIn("1:A 100:Load", 1900), "");
+        QCOMPARE(stuckIn("1:A 100:Load", 1901), "100*1");
+        QCOMPARE(stuckIn("100:Load 1900:A 2000:Load 3000:A", 90'000), "");
+        QCOMPARE(stuckIn("100:Load 2000:A 3000:Load 5000:A", 90'000), "100*2");
+        QCOMPARE(stuckIn("100:Load 200:Load/Spinner", 2000), "100*1");
+        QCOMPARE(stuckIn("100:Load 200:Load/Pause 300:Load/Pause/Keys 9000:Load", 10'700), "");
+        QCOMPARE(stuckIn("100:Load 200:Load/Pause 9000:Load", 10'701), "100*1");
+        QCOMPARE(found("stuck", shapeLine("nested") + linesOf("1:Load/A 1000:Load/B 2000:C"), flow), "1*1");
+        QCOMPARE(found("stuck", shapeLine("set") + linesOf("1:Load 2:Load/Pause 2000:Pause"), flow), "1*1");
+        QCOMPARE(found("stuck", linesOf("Load " + QString("Load/A Load ").repeated(20) + "B"), flow), "");
+    }
+
+    void blocked() {
+        const Flow flow =
+            *parseFlow(R"({"machines": {"dialogs": {"states": {"W": {"blocks": ["screens"]}}}}})");
+        const auto blockedIn = [&](const char* stacks) {
+            return found("blocked", twoMachines(stacks), flow);
+        };
+        QCOMPARE(blockedIn("1:A +5:W 9:A/B"), "9*1");
+        QCOMPARE(blockedIn("1:A/B +5:W +6:W/More 9:A +20:"), "9*1");
+        QCOMPARE(blockedIn("1:A +5:W 9: 9:B 12:C"), "9*1 12*1");
+        QCOMPARE(blockedIn("A +W B"), "-1*1");
+        QCOMPARE(blockedIn("1:A +5:W +8: 9:B +10:Other 11:C"), "");
+        QCOMPARE(blockedIn("1:A +5:W 9:B +9: 20:C"), "");
+        QCOMPARE(blockedIn("1:A +5:W 5:B +9:"), "");
+        QCOMPARE(blockedIn("1:A +5:W 9:"), "");
+        QCOMPARE(findingsOf(*historyOf(twoMachines("1:A +5:W 9:B")), std::make_shared<const Flow>(flow))
+                     .at(0)
+                     .message,
+                 "The machine screens went from A to B while W, which blocks it, was present.");
+
+        const Flow own = flowOf(R"("states": {"W": {"blocks": ["screens"]}})");
+        QCOMPARE(found("blocked", linesOf("1:A 2:A/W 5:A 6:B"), own), "");
+        QCOMPARE(found("blocked", linesOf("1:A 2:A/W 5:A/W/B"), own), "5*1");
+        QCOMPARE(
+            found("blocked", linesOf("1:W") + linesOf("2:A 3:B").replace("{", R"({"instance": 2, )"), own),
+            "");
     }
 
     void runsPartAtTheFirstDifference() {

@@ -47,6 +47,7 @@ std::vector<Finding> liveFindings(std::string_view records, const std::shared_pt
 
 const char* const kPauseStops = R"("states": {"Pause": {"modal": true, "pauses": true}})";
 const char* const kOneEdge = R"("transitions": [{"from": "A", "to": "B"}])";
+const char* const kBlocksHud = R"("states": {"W": {"blocks": ["hud"]}})";
 const char* const kEmptyIsOn = R"("rules": {"empty": "warning"})";
 const char* const kHitchIsOn = R"("rules": {"hitch": "warning"})";
 
@@ -101,6 +102,15 @@ class TestRules : public QObject {
             "unexpected-transition:error@1*2", kOneEdge);
         row("unlisted after an empty frame", "push:A tick pop tick push:B", "unexpected-transition:error@2*1",
             kOneEdge);
+        row("stuck", "push:A tick sleep:30 tick", "stuck:error@0*1", R"("states": {"A": {"max_seconds": 0.01}})");
+        row("stuck missed", "push:A tick tick", "", R"("states": {"A": {"max_seconds": 600}})");
+        row("blocked", "push:W tick open:hud push:A tick", "blocked:error@1*1", kBlocksHud);
+        row("blocked, then a crash", "push:W tick open:hud push:A raise:6", "crash:error@1*1 blocked:error@1*1", kBlocksHud);
+        row("blocked with no ticks", "push:W open:hud push:A", "blocked:error@0*1", kBlocksHud);
+        row("blocked missed: closed", "push:W tick close tick open:hud push:A tick", "", kBlocksHud);
+        row("blocked missed: quitting", "open:hud push:A use:screens push:W tick use:hud pop", "", kBlocksHud);
+        row("back from a forced state", "recipe:forced:1;stack,C,D start tick tick pop tick", "",
+            R"("pops": "listed", "transitions": [])");
         row("a listed edge as pop and push", "push:A tick pop push:B tick pop", "", kOneEdge);
     }
 

@@ -81,6 +81,46 @@ private slots:
         QCOMPARE(chat, QJsonObject({{"modal", true}}));
     }
 
+    void learningTellsOfAStateThatPausesOnlySometimes() {
+        const QString recording = m_sandbox.write(
+            "sometimes.statescope",
+            recordScript("stack:Game:Menu tick tick dispatch:1:simulate:1 tick stack:Game:Menu:Keys tick "
+                         "dispatch:2:simulate:1 dispatch:0:simulate:1 tick"));
+        const Finished learned = cli({"learn", recording});
+        QCOMPARE(jsonOf(learned).value("machines")["screens"]["states"]["Menu"], QJsonObject());
+        QVERIFY2(learned.err.contains("Menu pauses only sometimes") &&
+                     learned.err.contains("reached Game in Game / Menu / Keys (screens, frame 4"),
+                 learned.err);
+        QCOMPARE(learned.err.count("only sometimes"), 1);
+    }
+
+    void updatingAddsToAFlowFileAndNeverDamagesIt() {
+        const QString flow = m_sandbox.path("updated.json");
+        QCOMPARE(cli({"learn", runOf("A B"), "-o", flow}).exitCode, 0);
+        const QByteArray edited = "// Ours\n" + readFile(flow);
+        m_sandbox.write("updated.json", edited);
+        QVERIFY(cli({"learn", runOf("A B"), "--update", flow}).err.contains("nothing to add"));
+        QCOMPARE(readFile(flow), edited);
+
+        const Finished updated = cli({"learn", runOf("A B C"), "--update", flow});
+        QCOMPARE(updated.exitCode, 0);
+        QVERIFY2(updated.err.contains("added screens: B → C"), updated.err);
+        QVERIFY(readFile(flow).startsWith("// Ours"));
+        QCOMPARE(cli({"check", runOf("A B C"), "--flow", flow, "--min-coverage", "100"}).exitCode, 0);
+
+        const QByteArray broken = edited.chopped(3);
+        m_sandbox.write("updated.json", broken);
+        const std::pair<QString, const char*> refusals[] = {{flow, "not valid JSON"},
+                                                            {runOf("A B"), "would overwrite"},
+                                                            {m_sandbox.path("absent.json"), "cannot read"}};
+        for (const auto& [file, message] : refusals) {
+            const Finished refused = cli({"learn", runOf("A B C"), "--update", file});
+            QCOMPARE(refused.exitCode, 2);
+            QVERIFY2(refused.err.contains(message), refused.err);
+        }
+        QCOMPARE(readFile(flow), broken);
+    }
+
     void junitIsWellFormedWhateverTheNames() {
         const QString source =
             m_sandbox.write("names.jsonl", R"({"stack": ["<b>&\u0001\uffff", "<b>&\u0001\uffff"]})");

@@ -1,5 +1,5 @@
 // Exports that are too large for the programs which draw them, and look-ups among very many names.
-#include "analysis/coverage.h"
+#include "analysis/flow/hints.h"
 #include "history/queries.h"
 #include "support/diagrams.h"
 
@@ -79,9 +79,9 @@ private slots:
         Flow flow;
         for (int i = 0; i < 2000; ++i)
             flow.machines["screens"].states[(i == 777 ? "Levle" : "Bonus") + std::to_string(i)];
-        const std::vector<std::string> remarks = suspectNames({repeated("Level#", 2000)}, flow);
+        const std::vector<FlowHint> remarks = flowHints({repeated("Level#", 2000)}, flow);
         QCOMPARE(remarks.size(), 1);
-        QVERIFY(remarks[0].ends_with("did you mean \"Level777\"?"));
+        QVERIFY(remarks[0].text.ends_with("did you mean \"Level777\"?"));
     }
 };
 

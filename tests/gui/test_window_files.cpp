@@ -272,8 +272,44 @@ private slots:
         app.answerFileDialog(sandbox.path("learnt"));
         AWAIT_EQUAL(app.find<QLabel>("flowName")->text(), "Flow: learnt.json");
         QCOMPARE(countEdges(app.model.graph(), GraphStatus::Expected), 0);
+        sandbox.write("learnt.json", "// Ours\n" + flowWith({}));
+        AWAIT_EQUAL(app.rows("findings").size(), 1);
+        app.trigger("updateFlow");
+        AWAIT(app.rows("findings").isEmpty());
+        QVERIFY(readFile(sandbox.path("learnt.json")).startsWith("// Ours"));
         app.trigger("unloadFlow");
         QVERIFY(!app.model.flow());
+    }
+
+    void aFindingIsIgnoredAndShownAgain() {
+        const Sandbox sandbox;
+        Inspector app;
+        openAndWait(app, {sandbox.write("a.jsonl", linesOf({"A", "A/A", "B", "B/B", "C", "C/C"}))});
+        AWAIT_EQUAL(app.rows("findings").size(), 3);
+        const auto ignoreFirst = [&app] {
+            app.clickRow("findings", 0);
+            emit app.find<QWidget>("findings")->customContextMenuRequested({});
+            app.chooseInPopup("ignoreFinding");
+        };
+        const QString flow = sandbox.path("flow.json");
+        ignoreFirst();
+        app.answerFileDialog(flow);
+        AWAIT_EQUAL(app.rows("findings").size(), 2);
+        ignoreFirst();
+        AWAIT_EQUAL(app.rows("findings").size(), 1);
+        QCOMPARE(app.find<QAbstractButton>("ignored")->text(), "2 ignored");
+        QCOMPARE(readFile(flow).count(R"({"rules": {"duplicate": "off"}})"), 2);
+
+        app.choose("ignoredMenu", "stopIgnoring");
+        AWAIT_EQUAL(app.rows("findings").size(), 2);
+        QVERIFY(app.rows("findings")[0].startsWith("A was"));
+        QCOMPARE(app.find<QAbstractButton>("ignored")->text(), "1 ignored");
+
+        const QByteArray broken = readFile(flow).chopped(2);
+        sandbox.write("flow.json", broken);
+        ignoreFirst();
+        AWAIT(app.banners().contains("left as it is"));
+        QCOMPARE(readFile(flow), broken);
     }
 
     void aFindingGoesThroughItsRepeats() {

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <set>
 
 namespace inspector {
@@ -15,18 +16,22 @@ using Type = EditedJson::Type;
 
 constexpr size_t kMaxNesting = 64;
 
-/// Overwrites comments and trailing commas with spaces, and returns where each key and value begins.
-std::vector<size_t> blankExtras(std::string& text) {
-    std::vector<size_t> starts;
+struct Extent {
+    size_t begin;
+    size_t end;
+};
+
+/// Overwrites comments and trailing commas with spaces, and returns where each key and value is.
+std::vector<Extent> blankExtras(std::string& text) {
+    std::vector<Extent> extents;
+    std::vector<size_t> unclosed;
     size_t comma = std::string::npos;
     char previous = 0;
     for (size_t at = 0; at < text.size();) {
         const char c = text[at];
-        const std::string_view two = std::string_view(text).substr(at, 2);
         size_t end = at + 1;
-        if (two == "//" || (two == "/*" && text.find("*/", at + 2) != std::string::npos)) {
-            end = std::min(two == "//" ? text.find_first_of("\r\n", at) : text.find("*/", at + 2) + 2,
-                           text.size());
+        if (const size_t past = skipComment(text, at); past != at) {
+            end = past;
             text.replace(at, end - at, end - at, ' ');
         } else if (c == '\x1A') {
             text[at] = ' ';
@@ -42,12 +47,18 @@ std::vector<size_t> blankExtras(std::string& text) {
             } else if (std::string_view("{}[],:").find(c) == std::string_view::npos) {
                 end = std::min(text.find_first_of(" \t\r\n{}[],:\"/", end), text.size());
             }
+            if (c == '{' || c == '[')
+                unclosed.push_back(extents.size());
             if (std::string_view("}],:").find(c) == std::string_view::npos)
-                starts.push_back(at);
+                extents.push_back({at, end});
+            if ((c == '}' || c == ']') && !unclosed.empty()) {
+                extents[unclosed.back()].end = end;
+                unclosed.pop_back();
+            }
         }
         at = end;
     }
-    return starts;
+    return extents;
 }
 
 /// Counts lines and characters up to offsets that never decrease.
@@ -78,8 +89,8 @@ private:
 /// The parser tells of keys and values in the order that they begin, which gives each its place.
 class TreeBuilder : public nlohmann::json_sax<Json> {
 public:
-    TreeBuilder(std::string_view text, std::vector<size_t> starts)
-        : m_places(text), m_starts(std::move(starts)) {
+    TreeBuilder(std::string_view text, std::vector<Extent> extents)
+        : m_places(text), m_extents(std::move(extents)) {
         m_open.emplace_back();
     }
 
@@ -100,7 +111,8 @@ public:
 
     bool key(std::string& name) override {
         m_next.key = name;
-        m_next.keyPlace = nextPlace();
+        m_next.begin = nextExtent().begin;
+        m_next.keyPlace = m_places.at(m_next.begin);
         if (!m_open.back().keys.insert(name).second)
             error = m_next.keyPlace + jsonString(name) + " is given twice";
         return error.empty();
@@ -112,8 +124,8 @@ public:
         const std::string_view text = cause.what();
         const size_t dash = text.find(" - ");
         // It stops at the end of the token that it objects to.
-        const bool atToken = m_taken < m_starts.size() && m_starts[m_taken] < position;
-        error = m_places.at(atToken ? m_starts[m_taken] : std::max<size_t>(position, 1) - 1) +
+        const bool atToken = m_taken < m_extents.size() && m_extents[m_taken].begin < position;
+        error = m_places.at(atToken ? m_extents[m_taken].begin : std::max<size_t>(position, 1) - 1) +
                 "not valid JSON: " +
                 printable(text.substr(dash == std::string_view::npos ? text.find(' ') + 1 : dash + 3, 200));
         return false;
@@ -125,11 +137,19 @@ private:
         std::set<std::string> keys;
     };
 
-    std::string nextPlace() { return m_places.at(m_taken < m_starts.size() ? m_starts[m_taken++] : 0); }
+    Extent nextExtent() { return m_taken < m_extents.size() ? m_extents[m_taken++] : Extent{0, 0}; }
 
     EditedJson begin(Type type, double number = 0, std::string text = {}) {
-        return {type,           nextPlace(), number, std::move(text), {}, std::exchange(m_next.key, {}),
-                m_next.keyPlace};
+        const Extent extent = nextExtent();
+        EditedJson value = std::exchange(m_next, {});
+        value.type = type;
+        value.place = m_places.at(extent.begin);
+        value.number = number;
+        value.text = std::move(text);
+        value.begin = value.keyPlace.empty() ? extent.begin : value.begin;
+        value.valueBegin = extent.begin;
+        value.end = extent.end;
+        return value;
     }
 
     bool add(EditedJson value) {
@@ -151,7 +171,7 @@ private:
     }
 
     Places m_places;
-    std::vector<size_t> m_starts;
+    std::vector<Extent> m_extents;
     size_t m_taken = 0;
     std::vector<Open> m_open;
     EditedJson m_next;
@@ -159,17 +179,46 @@ private:
 
 } // namespace
 
-Result<EditedJson> parseEditedJson(std::string_view bytes) {
-    TextDecoder decoder;
-    const std::string original(withoutBom(decoder.decode(bytes, true)));
-    std::string text = original;
+const EditedJson* EditedJson::member(std::string_view name) const {
+    const auto found = std::ranges::find(children, name, &EditedJson::key);
+    return type != Type::Object || found == children.end() ? nullptr : &*found;
+}
+
+size_t skipComment(std::string_view text, size_t at) {
+    const std::string_view two = text.substr(at, 2);
+    if (two == "//")
+        return std::min(text.find_first_of("\r\n", at), text.size());
+    const size_t close = two == "/*" ? text.find("*/", at + 2) : std::string_view::npos;
+    return close == std::string_view::npos ? at : close + 2;
+}
+
+size_t skipBlanks(std::string_view text, size_t at) {
+    for (;;) {
+        const size_t next = std::min(text.find_first_not_of(" \t\r\n\x1A", at), text.size());
+        at = skipComment(text, next);
+        if (at == next)
+            return at;
+    }
+}
+
+Result<EditedJson> parseEditedText(std::string_view original) {
+    std::string text(original);
     TreeBuilder builder(original, blankExtras(text));
-    if (const size_t at = text.find(kReplacementCharacter);
-        at != std::string::npos && decoder.sawInvalidBytes())
-        return Error{Places(original).at(at) + "these bytes are not valid text; save the file as UTF-8"};
     if (!Json::sax_parse(text, &builder))
         return Error{builder.error};
     return builder.takeRoot();
+}
+
+Result<EditedJson> parseEditedJson(std::string_view bytes) {
+    TextDecoder decoder;
+    const std::string original(withoutBom(decoder.decode(bytes, true)));
+    if (decoder.sawInvalidBytes()) {
+        std::string text = original;
+        blankExtras(text);
+        if (const size_t at = text.find(kReplacementCharacter); at != std::string::npos)
+            return Error{Places(original).at(at) + "these bytes are not valid text; save the file as UTF-8"};
+    }
+    return parseEditedText(original);
 }
 
 } // namespace inspector

@@ -1,6 +1,5 @@
 #include "analysis/flow/flow.h"
 
-#include "history/evidence.h"
 #include "history/queries.h"
 #include "words/labels.h"
 
@@ -29,21 +28,9 @@ std::map<std::string, int64_t> reentries(const Graph& graph, const std::vector<H
     return counts;
 }
 
-/// The graph's edges that a flow file must list in order to allow them.
-std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories) {
-    std::map<std::string, int64_t> reentered = reentries(graph, histories);
-    std::vector<Index> listable;
-    for (Index index = 0; index < graph.edges.size(); ++index) {
-        const GraphEdge& edge = graph.edges[index];
-        if (edge.count > 0 && edge.to != kNone && needsListing(edge.kind, edge.forced) &&
-            (edge.from != kNone || reentered[graph.nodes[edge.to].name] > 0))
-            listable.push_back(index);
-    }
-    return listable;
-}
-
-/// The state, and then in a nested machine its parents, outward.
-std::vector<std::optional<std::string>> withParents(const std::optional<std::string>& state, Shape shape) {
+/// What stands for a state in the list: itself, in a nested machine its parents, outward, and the wildcard.
+std::vector<std::optional<std::string>> standIns(const std::optional<std::string>& state,
+                                                 const FlowMachine& machine, Shape shape) {
     std::vector<std::optional<std::string>> states{state};
     while (state && shape == Shape::Nested) {
         std::optional<std::string> parent = parentPath(*states.back());
@@ -51,56 +38,60 @@ std::vector<std::optional<std::string>> withParents(const std::optional<std::str
             break;
         states.push_back(std::move(parent));
     }
+    if (std::string any(kAnyState); machine.isWildcard(any))
+        states.emplace_back(std::move(any));
     return states;
 }
 
-void applyLabels(Graph& graph, const FlowEdges& listed, const std::map<FlowEdge, std::string>& labels) {
+/// The listed edges that a transition took. Going back to Options does not take the edge from anywhere to it.
+std::vector<FlowEdge> listedAs(const Graph& graph, const GraphEdge& edge, const FlowMachine& machine) {
+    if (edge.forced)
+        return {};
+    const FlowEdge ends = flowEdgeOf(graph, edge);
+    std::vector<FlowEdge> listed = machine.covering(ends, graph.shape);
+    if (edge.kind == TransitionKind::Pop && !machine.covering({ends.to, ends.from}, graph.shape).empty())
+        std::erase_if(listed, [&](const FlowEdge& cover) { return machine.isWildcard(cover.from); });
+    return listed;
+}
+
+void applyLabels(Graph& graph, const FlowMachine& machine) {
     for (GraphEdge& edge : graph.edges) {
-        const std::vector<FlowEdge> covers = listed.covering(flowEdgeOf(graph, edge), graph.shape);
-        const auto closest =
-            std::ranges::find_if(covers, [&](const FlowEdge& cover) { return labels.contains(cover); });
-        if (!edge.forced && closest != covers.end())
-            edge.trigger = {Trigger::Source::FlowLabel, labels.at(*closest), edge.count};
+        const std::vector<FlowEdge> listed = listedAs(graph, edge, machine);
+        const auto closest = std::ranges::find_if(
+            listed, [&](const FlowEdge& cover) { return machine.labels.contains(cover); });
+        if (closest != listed.end())
+            edge.trigger = {Trigger::Source::FlowLabel, machine.labels.at(*closest), edge.count};
     }
 }
 
-/// The listed edges that the game took by itself.
-std::set<FlowEdge> takenEdges(const Graph& graph, const FlowEdges& listed) {
-    std::set<FlowEdge> taken;
+/// The ways into a state that were forced or not allowed. A pop that goes back along one is no new mistake.
+std::set<FlowEdge> detoursOf(const Graph& graph, const FlowMachine& machine) {
+    std::set<FlowEdge> detours;
     for (const GraphEdge& edge : graph.edges) {
-        if (edge.forced)
-            continue;
-        for (FlowEdge& cover : listed.covering(flowEdgeOf(graph, edge), graph.shape))
-            taken.insert(std::move(cover));
+        const FlowEdge ends = flowEdgeOf(graph, edge);
+        if (edge.kind != TransitionKind::Pop &&
+            (edge.forced || !machine.allows(ends, edge.kind, graph.shape)))
+            detours.insert(ends);
     }
-    return taken;
+    for (const GraphEntry& entry : graph.entries) {
+        if (entry.edge != kNone && graph.edges[entry.edge].forced)
+            detours.insert({nameOfNode(graph, entry.from), nameOfNode(graph, entry.to)});
+    }
+    return detours;
 }
 
-/// A state stops a phase if it was seen to, and never seen not to.
-void learnBarriers(const std::vector<HistoryPtr>& histories, Phase phase, bool FlowState::*stops,
-                   Flow& flow) {
-    std::set<FlowState*> leaky;
-    for (const HistoryPtr& history : histories) {
-        for (Index dispatch = 0; dispatch < history->dispatches().size(); ++dispatch) {
-            if (history->machineOfInstance(history->dispatch(dispatch).instance).shape == Shape::Set)
-                continue;
-            const std::vector<Index> visits = visitsOf(*history, history->dispatch(dispatch).top);
-            const std::vector<LayerView> layers = layersOf(*history, dispatch);
-            bool reachedBelow = false;
-            for (size_t depth = 0; depth < visits.size(); ++depth) {
-                const State& state = history->stateOfVisit(visits[depth]);
-                FlowState& learned = flow.machines[history->machine(state.machine).name].states[state.name];
-                const PhaseView& view = layers[depth].phases[static_cast<int>(phase)];
-                if (reachedBelow)
-                    leaky.insert(&learned);
-                else if (view.stops && !history->dispatch(dispatch).partial)
-                    learned.*stops = true;
-                reachedBelow |= view.amount != 0;
-            }
-        }
+void markUnexpected(Graph& graph, const Graph& whole, const FlowMachine& machine,
+                    const std::vector<HistoryPtr>& histories) {
+    const std::set<FlowEdge> detours = machine.listsPops ? detoursOf(whole, machine) : std::set<FlowEdge>();
+    for (const Index index : listableEdges(graph, histories)) {
+        GraphEdge& edge = graph.edges[index];
+        const FlowEdge ends = flowEdgeOf(graph, edge);
+        if (machine.allows(ends, edge.kind, graph.shape) ||
+            (edge.kind == TransitionKind::Pop && detours.contains({ends.to, ends.from})))
+            continue;
+        if (!machine.ignores(ends))
+            edge.status = GraphStatus::Unexpected;
     }
-    for (FlowState* state : leaky)
-        state->*stops = false;
 }
 
 } // namespace
@@ -110,21 +101,46 @@ void FlowEdges::add(const FlowEdge& edge) {
         m_edges.push_back(edge);
 }
 
-std::vector<FlowEdge> FlowEdges::covering(const FlowEdge& edge, Shape shape) const {
+bool FlowEdges::contains(const FlowEdge& edge) const {
+    const auto targets = m_targets.find(edge.from);
+    return targets != m_targets.end() && targets->second.contains(edge.to);
+}
+
+std::vector<std::string> statesOfEdge(const FlowEdge& edge) {
+    std::vector<std::string> states;
+    if (edge.to)
+        states.push_back(*edge.to);
+    if (edge.from)
+        states.push_back(*edge.from);
+    return states;
+}
+
+bool FlowMachine::isWildcard(const std::optional<std::string>& end) const {
+    return end == kAnyState && !states.contains(kAnyState);
+}
+
+std::vector<FlowEdge> FlowMachine::covering(const FlowEdge& edge, Shape actualShape) const {
     std::vector<FlowEdge> found;
-    const std::vector<std::optional<std::string>> ends = withParents(edge.to, shape);
-    for (const std::optional<std::string>& from : withParents(edge.from, shape)) {
-        const auto targets = m_targets.find(from);
-        for (size_t i = 0; i < ends.size() && targets != m_targets.end(); ++i) {
-            if (targets->second.contains(ends[i]))
-                found.push_back({from, ends[i]});
+    if (!transitions)
+        return found;
+    const std::vector<std::optional<std::string>> ends = standIns(edge.to, *this, actualShape);
+    for (const std::optional<std::string>& from : standIns(edge.from, *this, actualShape)) {
+        for (const std::optional<std::string>& to : ends) {
+            if (FlowEdge cover{from, to}; transitions->contains(cover))
+                found.push_back(std::move(cover));
         }
     }
     return found;
 }
 
-bool FlowMachine::allows(const FlowEdge& edge, Shape actualShape) const {
-    return !transitions || !transitions->covering(edge, actualShape).empty();
+bool FlowMachine::allows(const FlowEdge& edge, TransitionKind kind, Shape actualShape) const {
+    const bool isPop = kind == TransitionKind::Pop;
+    return !transitions || (isPop && !listsPops) || !covering(edge, actualShape).empty() ||
+           (isPop && !covering({edge.to, edge.from}, actualShape).empty());
+}
+
+bool FlowMachine::ignores(const FlowEdge& edge) const {
+    return ignored.contains({.rule = "unexpected-transition", .states = statesOfEdge(edge)});
 }
 
 ShapeChoices Flow::shapes() const {
@@ -150,29 +166,25 @@ FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge) {
     return {.from = nameOfNode(graph, edge.from), .to = nameOfNode(graph, edge.to)};
 }
 
-Flow learnFlow(const std::vector<HistoryPtr>& histories) {
-    Flow flow;
-    for (const std::string& name : machineNames(histories)) {
-        const Graph graph = buildGraph(histories, name);
-        FlowMachine& machine = flow.machines[name];
-        for (const GraphNode& node : graph.nodes) {
-            if (node.visits > 0)
-                machine.states[node.name];
-        }
-        if (graph.shape != Shape::Stack)
-            machine.shape = graph.shape;
-        if (graph.shape == Shape::Set)
-            continue;
-        std::set<FlowEdge> edges;
-        for (const Index edge : listableEdges(graph, histories))
-            edges.insert(flowEdgeOf(graph, graph.edges[edge]));
-        machine.transitions.emplace();
-        for (const FlowEdge& edge : edges)
-            machine.transitions->add(edge);
+std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories) {
+    std::map<std::string, int64_t> reentered = reentries(graph, histories);
+    std::vector<Index> listable;
+    for (Index index = 0; index < graph.edges.size(); ++index) {
+        const GraphEdge& edge = graph.edges[index];
+        if (edge.count > 0 && edge.to != kNone && needsListing(edge.kind, edge.forced) &&
+            (edge.from != kNone || reentered[graph.nodes[edge.to].name] > 0))
+            listable.push_back(index);
     }
-    learnBarriers(histories, Phase::Input, &FlowState::modal, flow);
-    learnBarriers(histories, Phase::Simulate, &FlowState::pauses, flow);
-    return flow;
+    return listable;
+}
+
+std::set<FlowEdge> takenEdges(const Graph& graph, const FlowMachine& machine) {
+    std::set<FlowEdge> taken;
+    for (const GraphEdge& edge : graph.edges) {
+        for (FlowEdge& listed : listedAs(graph, edge, machine))
+            taken.insert(std::move(listed));
+    }
+    return taken;
 }
 
 void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories) {
@@ -182,23 +194,20 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
     const FlowMachine& machine = found->second;
     if (graph.runs == 0)
         graph.shape = machine.shape.value_or(graph.shape);
-    for (const Index index : listableEdges(graph, histories)) {
-        if (GraphEdge& edge = graph.edges[index]; !machine.allows(flowEdgeOf(graph, edge), graph.shape))
-            edge.status = GraphStatus::Unexpected;
-    }
-
     // What a filter has left out of the graph was still reached, and must not come back as expected.
     const Graph whole = buildGraph(histories, graph.machine);
+    markUnexpected(graph, whole, machine, histories);
+
     const FlowEdges none;
     const FlowEdges& transitions = machine.transitions ? *machine.transitions : none;
-    const std::set<FlowEdge> taken = takenEdges(whole, transitions);
+    const std::set<FlowEdge> taken = takenEdges(whole, machine);
     std::map<std::string, Index> nodes;
     for (const GraphNode& node : whole.nodes)
         nodes[node.name] = kNone;
     for (Index node = 0; node < graph.nodes.size(); ++node)
         nodes[graph.nodes[node].name] = node;
     const auto expect = [&](const std::optional<std::string>& name) {
-        if (!name)
+        if (!name || machine.isWildcard(name))
             return kNone;
         const auto [node, isNew] = nodes.try_emplace(*name, graph.nodes.size());
         if (isNew)
@@ -217,7 +226,7 @@ void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& hi
         expect(name);
     completeNodes(graph);
     if (!machine.labels.empty())
-        applyLabels(graph, transitions, machine.labels);
+        applyLabels(graph, machine);
 }
 
 } // namespace inspector

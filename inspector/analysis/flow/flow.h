@@ -23,6 +23,10 @@ struct FlowState {
     bool pauses = false;
     /// It is meant to have no way out.
     bool final = false;
+    /// No visit of it may last longer.
+    std::optional<double> maxSeconds;
+    /// The machines that must not change while it is present, each with its "LINE:COLUMN: " in the file.
+    std::map<std::string, std::string, std::less<>> blocks;
     RuleSettings rules;
 };
 
@@ -33,13 +37,14 @@ struct FlowEdge {
     auto operator<=>(const FlowEdge&) const = default;
 };
 
+/// As an end of a listed edge: any state, or the empty stack.
+constexpr std::string_view kAnyState = "*";
+
 /// A machine's `transitions`: each once, in the order first listed.
 class FlowEdges {
 public:
     void add(const FlowEdge& edge);
-    /// Those that stand for this edge, the closest first: itself, and in a nested machine those from and to
-    /// the parents of its ends.
-    std::vector<FlowEdge> covering(const FlowEdge& edge, Shape shape) const;
+    bool contains(const FlowEdge& edge) const;
 
     size_t size() const { return m_edges.size(); }
     auto begin() const { return m_edges.begin(); }
@@ -50,6 +55,16 @@ private:
     std::map<std::optional<std::string>, std::set<std::optional<std::string>>> m_targets;
 };
 
+/// One finding that is not to be reported.
+struct IgnoredFinding {
+    std::string rule;
+    /// The names of its Finding::states.
+    std::vector<std::string> states;
+    auto operator<=>(const IgnoredFinding&) const = default;
+};
+/// A finding about an edge names the state entered, then the one left.
+std::vector<std::string> statesOfEdge(const FlowEdge& edge);
+
 struct FlowMachine {
     /// It goes before what the game said.
     std::optional<Shape> shape;
@@ -57,11 +72,21 @@ struct FlowMachine {
     std::map<FlowEdge, std::string> labels;
     /// Without a list, every edge is allowed.
     std::optional<FlowEdges> transitions;
+    /// Pops need listing too.
+    bool listsPops = false;
     std::map<std::string, FlowState, std::less<>> states;
     RuleSettings rules;
+    std::set<IgnoredFinding> ignored;
 
-    /// For an edge that needs listing. In a nested machine, listing a parent lists all that is in it.
-    bool allows(const FlowEdge& edge, Shape actualShape) const;
+    /// Whether it is kAnyState, which it is not if `states` has a state of that name.
+    bool isWildcard(const std::optional<std::string>& end) const;
+    /// The listed edges that stand for this one, the closest first: itself, in a nested machine those from
+    /// and to the parents of its ends, and those with a wildcard.
+    std::vector<FlowEdge> covering(const FlowEdge& edge, Shape actualShape) const;
+    /// For an edge that needs listing. A pop may also go back along a listed edge.
+    bool allows(const FlowEdge& edge, TransitionKind kind, Shape actualShape) const;
+    /// Whether `ignore` has the `unexpected-transition` of this edge.
+    bool ignores(const FlowEdge& edge) const;
 };
 
 struct Flow {
@@ -71,12 +96,13 @@ struct Flow {
     ShapeChoices shapes() const;
 };
 
-/// Pops, forced transitions and a set's changes are always allowed, as are an instance's first state and
-/// emptying the stack.
+/// Forced transitions and a set's changes are always allowed, as are an instance's first state and emptying
+/// the stack.
 inline bool needsListing(TransitionKind kind, bool forced) {
-    return kind != TransitionKind::Pop && kind != TransitionKind::Open && kind != TransitionKind::Close &&
-           !forced;
+    return kind != TransitionKind::Open && kind != TransitionKind::Close && !forced;
 }
+/// The graph's edges for which that holds. `histories` are those that the graph was built from.
+std::vector<Index> listableEdges(const Graph& graph, const std::vector<HistoryPtr>& histories);
 bool isFirstState(const History& history, Index transition);
 FlowEdge flowEdgeOf(const History& history, const EdgeKey& edge);
 FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
@@ -84,11 +110,14 @@ FlowEdge flowEdgeOf(const Graph& graph, const GraphEdge& edge);
 constexpr size_t kMaxFlowFileSize = size_t{4} << 20;
 /// The error begins with "LINE:COLUMN: ".
 Result<Flow> parseFlow(std::string_view bytes);
-/// Writes what learnFlow() finds: the shapes, the transitions, and the states with `modal` and `pauses`.
+/// Writes what learnFlow() finds: the shapes, the transitions, `pops`, and the states with `modal` and
+/// `pauses`.
 std::string writeFlow(const Flow& flow);
 /// The flow that these runs satisfy.
 Flow learnFlow(const std::vector<HistoryPtr>& histories);
 
+/// The listed edges that the game took by itself.
+std::set<FlowEdge> takenEdges(const Graph& graph, const FlowMachine& machine);
 /// Adds the states and edges that the flow expects and no run reached, marks the edges that it does not
 /// allow, and gives edges its labels. `histories` are those that the graph was built from.
 void applyFlow(Graph& graph, const Flow& flow, const std::vector<HistoryPtr>& histories);

@@ -1,6 +1,6 @@
-// Reads and writes flow files. docs/reference/flow.md is the reference.
-#include "analysis/flow/edited_json.h"
-#include "analysis/flow/flow.h"
+// Reads flow files. docs/reference/flow.md is the reference.
+#include "analysis/flow/flow_file.h"
+
 #include "analysis/rules/rule.h"
 #include "base/spelling.h"
 #include "words/choices.h"
@@ -27,26 +27,63 @@ public:
         return flow;
     }
 
+    IgnoredFinding ignored(const EditedJson& json) {
+        IgnoredFinding ignored;
+        FlowEdge edge;
+        for (const EditedJson& member :
+             members(json, "an ignored finding", {"rule", "states", "from", "to"})) {
+            if (member.key == "states") {
+                for (const EditedJson& item : items(member, R"(["Map", "Note"])")) {
+                    if (is(item, Type::String, "an entry of \"states\"", "a state's name"))
+                        ignored.states.push_back(item.text);
+                }
+            } else if (member.key != "rule") {
+                (member.key == "from" ? edge.from : edge.to) = endOfEdge(member);
+            } else if (is(member, Type::String, "\"rule\"", "a rule's name") &&
+                       rule(member.text, member.place)) {
+                ignored.rule = member.text;
+            }
+        }
+        if (ignored.rule.empty() || json.children.size() != (json.member("states") ? 2 : 3))
+            fail(json.place,
+                 R"(an ignored finding needs "rule", and either "states" or both "from" and "to")");
+        if (!json.member("states"))
+            ignored.states = statesOfEdge(edge);
+        return ignored;
+    }
+
 private:
     FlowMachine machine(const EditedJson& json) {
         FlowMachine machine;
         for (const EditedJson& member :
-             members(json, "a machine", {"transitions", "states", "rules", "shape"})) {
+             members(json, "a machine", {"transitions", "states", "rules", "shape", "pops", "ignore"})) {
             if (member.key == "rules") {
                 machine.rules = rules(member);
             } else if (member.key == "shape") {
                 machine.shape = choice(member, "shape", Shape::Set, R"("stack", "nested" or "set")");
+            } else if (member.key == "pops") {
+                machine.listsPops = listsPops(member);
             } else if (member.key == "states") {
                 for (const EditedJson& named : members(member, "\"states\""))
                     machine.states[named.key] = state(named);
-            } else if (is(member, Type::Array, "\"transitions\"",
-                          "a list, such as [{\"from\": \"Menu\", \"to\": \"Game\"}]")) {
+            } else if (member.key == "ignore") {
+                for (const EditedJson& item :
+                     items(member, R"([{"rule": "orphan", "states": ["Map", "Note"]}])"))
+                    machine.ignored.insert(ignored(item));
+            } else {
                 FlowEdges& edges = machine.transitions.emplace();
-                for (const EditedJson& item : member.children)
+                for (const EditedJson& item : items(member, R"([{"from": "Menu", "to": "Game"}])"))
                     edges.add(edge(item, machine));
             }
         }
         return machine;
+    }
+
+    bool listsPops(const EditedJson& json) {
+        constexpr const char* kWanted = R"("listed" or "any")";
+        if (is(json, Type::String, "\"pops\"", kWanted) && json.text != "listed" && json.text != "any")
+            fail(json.place, std::string("\"pops\" must be ") + kWanted + ", not " + jsonString(json.text));
+        return json.text == "listed";
     }
 
     FlowEdge edge(const EditedJson& json, FlowMachine& machine) {
@@ -55,9 +92,8 @@ private:
         for (const EditedJson& member : members(json, "a transition", {"from", "to", "label"})) {
             if (member.key == "label" && is(member, Type::String, "\"label\"", "a string"))
                 label = member.text;
-            else if (member.type != Type::Null && is(member, Type::String, jsonString(member.key),
-                                                     "a state's name, or null for the empty stack"))
-                (member.key == "from" ? edge.from : edge.to) = member.text;
+            else
+                (member.key == "from" ? edge.from : edge.to) = endOfEdge(member);
         }
         if (json.children.size() < (label ? 3 : 2))
             fail(json.place, "a transition needs both \"from\" and \"to\"");
@@ -69,32 +105,60 @@ private:
         return edge;
     }
 
+    std::optional<std::string> endOfEdge(const EditedJson& json) {
+        if (json.type != Type::Null &&
+            is(json, Type::String, jsonString(json.key), "a state's name, or null for the empty stack"))
+            return json.text;
+        return std::nullopt;
+    }
+
     FlowState state(const EditedJson& json) {
         FlowState state;
-        for (const EditedJson& member : members(json, "a state", {"modal", "pauses", "final", "rules"})) {
-            if (member.key == "rules")
+        for (const EditedJson& member :
+             members(json, "a state", {"modal", "pauses", "final", "rules", "max_seconds", "blocks"})) {
+            if (member.key == "rules") {
                 state.rules = rules(member);
-            else if (is(member, Type::Boolean, jsonString(member.key), "true or false"))
+            } else if (member.key == "max_seconds") {
+                state.maxSeconds = seconds(member);
+            } else if (member.key == "blocks") {
+                for (const EditedJson& item : items(member, R"(["screens"])")) {
+                    if (is(item, Type::String, "an entry of \"blocks\"", "a machine's name"))
+                        state.blocks.emplace(item.text, item.place);
+                }
+            } else if (is(member, Type::Boolean, jsonString(member.key), "true or false")) {
                 (member.key == "modal"    ? state.modal
                  : member.key == "pauses" ? state.pauses
                                           : state.final) = member.number != 0;
+            }
         }
         return state;
     }
 
+    double seconds(const EditedJson& json) {
+        if (is(json, Type::Number, jsonString(json.key), "a number") &&
+            (json.number <= 0 || json.number > 1e8))
+            fail(json.place, jsonString(json.key) + " must be more than 0, and at most 100,000,000");
+        return json.number;
+    }
+
     RuleSettings rules(const EditedJson& json) {
-        std::vector<std::string> names;
-        for (const RuleInfo& rule : allRules())
-            names.emplace_back(rule.name);
         RuleSettings settings;
         for (const EditedJson& member : members(json, "\"rules\"")) {
-            const size_t rule = std::ranges::find(names, member.key) - names.begin();
-            if (rule == names.size())
-                fail(member.keyPlace, unknownName("rule", member.key, names));
-            else
-                settings[member.key] = setting(member, allRules()[rule]);
+            if (const RuleInfo* named = rule(member.key, member.keyPlace))
+                settings[member.key] = setting(member, *named);
         }
         return settings;
+    }
+
+    const RuleInfo* rule(const std::string& name, const std::string& place) {
+        std::vector<std::string> names;
+        for (const RuleInfo& rule : allRules()) {
+            if (rule.name == name)
+                return &rule;
+            names.emplace_back(rule.name);
+        }
+        fail(place, unknownName("rule", name, names));
+        return nullptr;
     }
 
     RuleSetting setting(const EditedJson& json, const RuleInfo& rule) {
@@ -139,7 +203,13 @@ private:
         return error.empty() ? json.children : none;
     }
 
-    bool is(const EditedJson& json, Type type, const std::string& what, const char* wanted) {
+    const std::vector<EditedJson>& items(const EditedJson& json, const std::string& example) {
+        static const std::vector<EditedJson> none;
+        return is(json, Type::Array, jsonString(json.key), "a list, such as " + example) ? json.children
+                                                                                         : none;
+    }
+
+    bool is(const EditedJson& json, Type type, const std::string& what, const std::string& wanted) {
         constexpr const char* kTypes[] = {"null",     "true or false", "a number",
                                           "a string", "a list",        "an object"};
         if (json.type != type)
@@ -152,42 +222,6 @@ private:
             error = place + message;
     }
 };
-
-/// One item a line, so that a change to the flow is a change to one line.
-std::string block(const std::vector<std::string>& items, size_t depth, std::string_view brackets = "{}") {
-    if (items.empty())
-        return std::string(brackets);
-    const std::string indent = '\n' + std::string(2 * depth, ' ');
-    return brackets[0] + indent + "  " + joined(items, ',' + indent + "  ") + indent + brackets[1];
-}
-
-std::string inLine(const std::vector<std::string>& items) {
-    return '{' + joined(items, ", ") + '}';
-}
-
-std::string machineText(const FlowMachine& machine) {
-    const auto end = [](const std::optional<std::string>& name) { return name ? jsonString(*name) : "null"; };
-    std::vector<std::string> members;
-    if (machine.shape)
-        members.push_back("\"shape\": " + jsonString(nameOf(*machine.shape)));
-    if (machine.transitions) {
-        std::vector<std::string> edges;
-        for (const FlowEdge& edge : *machine.transitions)
-            edges.push_back(inLine({"\"from\": " + end(edge.from), "\"to\": " + end(edge.to)}));
-        members.push_back("\"transitions\": " + block(edges, 3, "[]"));
-    }
-    std::vector<std::string> states;
-    for (const auto& [name, state] : machine.states) {
-        std::vector<std::string> parts;
-        if (state.modal)
-            parts.emplace_back("\"modal\": true");
-        if (state.pauses)
-            parts.emplace_back("\"pauses\": true");
-        states.push_back(jsonString(name) + ": " + inLine(parts));
-    }
-    members.push_back("\"states\": " + block(states, 3));
-    return block(members, 2);
-}
 
 } // namespace
 
@@ -204,11 +238,8 @@ Result<Flow> parseFlow(std::string_view bytes) {
     return flow;
 }
 
-std::string writeFlow(const Flow& flow) {
-    std::vector<std::string> machines;
-    for (const auto& [name, machine] : flow.machines)
-        machines.push_back(jsonString(name) + ": " + machineText(machine));
-    return block({"\"machines\": " + block(machines, 1)}, 0) + '\n';
+IgnoredFinding readIgnoredFinding(const EditedJson& entry) {
+    return FlowReader().ignored(entry);
 }
 
 } // namespace inspector

@@ -92,6 +92,8 @@ public:
     virtual void onEnd() const {}
     /// The same for a history that ends without saying what became of the game, as text usually does.
     virtual void onUnknownEnd() const {}
+    /// All that the history holds so far has been shown, and its `now` may have moved on.
+    virtual void onCaughtUp() {}
 
 protected:
     RuleContext& context() const { return *m_context; }

@@ -1,4 +1,5 @@
 // `statescope check`
+#include "analysis/flow/hints.h"
 #include "analysis/rules/rule.h"
 #include "analysis/verdict.h"
 #include "cli/commands/junit.h"
@@ -140,8 +141,9 @@ int check(const Arguments& arguments) {
     if (!loaded)
         return kFailed;
 
-    for (const std::string& remark : suspectNames(loaded->histories, *flow ? **flow : Flow()))
-        printMessage(arguments.value("flow").toStdString() + ": " + remark);
+    for (const FlowHint& hint : flowHints(loaded->histories, *flow ? **flow : Flow()))
+        printMessage(arguments.value("flow").toStdString() + ':' + (hint.place.empty() ? " " : hint.place) +
+                     hint.text);
     const Verdict verdict = checkRuns(loaded->histories, {.flow = *flow,
                                                           .strict = arguments.has("strict"),
                                                           .minStatePercent = *minStates,

@@ -1,20 +1,17 @@
 #include "gui/menus/file_menu.h"
 
-#include "analysis/flow/flow.h"
 #include "gui/dialogs/export_dialog.h"
 #include "gui/dialogs/source_opener.h"
+#include "gui/session/flow_editing.h"
 #include "gui/session/status_text.h"
 
 #include <QDateTime>
 #include <QDir>
 #include <QStandardPaths>
-#include <QtConcurrentRun>
 
 namespace inspector {
 
 using Kind = FileQuestion::Kind;
-
-constexpr const char* kFlowFilters = "Flow files (*.json *.jsonc);;All files (*)";
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
     : WindowMenu("&File", window, workspace, model), m_graph(graph) {
@@ -87,6 +84,10 @@ void FileMenu::addChecking() {
     });
     m_needHistory << addCommand(this, "learnFlow", "&Learn a flow file from this graph…", {},
                                 [this] { askToLearnFlow(); });
+    m_updateFlow = addCommand(this, "updateFlow", "Upda&te the flow file from this graph", {}, [this] {
+        if (const Session* session = m_workspace.current())
+            startUpdating(m_workspace, *session, m_model.histories());
+    });
     m_unloadFlow = addCommand(this, "unloadFlow", "&Unload flow file", {}, [this] {
         if (const Session* session = m_workspace.current())
             session->profile().setFlowFile({});
@@ -162,23 +163,13 @@ void FileMenu::askToSave() {
 }
 
 void FileMenu::askToLearnFlow() {
-    askForFiles(
-        m_window, m_workspace.settings(), {Kind::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
-        [this, histories = m_model.histories(), inputs = m_workspace.current()->inputs(),
-         profile = &m_workspace.current()->profile()](const QStringList& paths) {
-            const QString& path = paths.first();
-            auto* job = new QFutureWatcher<SaveResult>(this);
-            connect(job, &QFutureWatcherBase::finished, this, [this, job, profile, path] {
-                job->deleteLater();
-                if (job->result().saved)
-                    profile->setFlowFile(path);
-                else
-                    m_workspace.notices().postError("learn", job->result().error);
-            });
-            job->setFuture(QtConcurrent::run([=] {
-                return saveFile({path, FileKind::Flow, inputs}, contentOf(writeFlow(learnFlow(histories))));
-            }));
-        });
+    askForFiles(m_window, m_workspace.settings(),
+                {Kind::NewFile, "Save the flow file", kFlowFilters, "flow.json"},
+                [this, histories = m_model.histories(),
+                 session = QPointer(m_workspace.current())](const QStringList& paths) {
+                    if (session)
+                        startLearning(m_workspace, *session, paths.first(), histories);
+                });
 }
 
 void FileMenu::enableActions() {
@@ -187,6 +178,7 @@ void FileMenu::enableActions() {
     for (QAction* action : m_needHistory)
         action->setEnabled(session && !session->history()->machines().empty());
     m_unloadFlow->setEnabled(session && !session->profile().flowFile().path().isEmpty());
+    m_updateFlow->setEnabled(m_unloadFlow->isEnabled());
 }
 
 } // namespace inspector

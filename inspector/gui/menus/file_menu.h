@@ -29,6 +29,7 @@ private:
     const GraphView& m_graph;
     QList<QAction*> m_needHistory;
     QAction* m_reopen = nullptr;
+    QAction* m_updateFlow = nullptr;
     QAction* m_unloadFlow = nullptr;
 };
 

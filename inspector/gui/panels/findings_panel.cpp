@@ -1,6 +1,7 @@
 #include "gui/panels/findings_panel.h"
 
 #include "gui/panels/view_model.h"
+#include "gui/session/flow_editing.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
@@ -13,6 +14,7 @@
 #include <QGuiApplication>
 #include <QListWidget>
 #include <QMenu>
+#include <QToolButton>
 
 namespace inspector {
 
@@ -25,7 +27,16 @@ FindingsPanel::FindingsPanel(Workspace& workspace, ViewModel& model)
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     setPlaceholder("Nothing found.");
     m_flow->setContentsMargins(2, 0, 0, 0);
-    addBelow(m_flow);
+    auto* ignored = new QMenu(this);
+    ignored->setObjectName("ignoredMenu");
+    fillOnOpening(ignored, [this, ignored] { fillIgnored(ignored); });
+    m_ignored = newMenuButton("ignored", "The findings that the flow file ignores", ignored);
+    auto* flowLine = new QWidget;
+    auto* line = new QHBoxLayout(flowLine);
+    line->setContentsMargins(0, 0, 0, 0);
+    line->addWidget(m_flow, 1);
+    line->addWidget(m_ignored);
+    addBelow(flowLine);
     connect(this, &ListPanel::rowChosen, this, &FindingsPanel::choose);
     connect(this, &ListPanel::menuRequested, this, &FindingsPanel::showMenu);
 
@@ -75,7 +86,12 @@ void FindingsPanel::refreshFlow() {
     const bool inUse = session && m_model.flow();
     if (inUse)
         m_flow->setText("Flow: " + QFileInfo(session->profile().flowFile().path()).fileName());
-    m_flow->setVisible(inUse);
+    m_flow->parentWidget()->setVisible(inUse);
+    const size_t ignored = inUse ? ignoringsOf(*m_model.flow()).size() : 0;
+    m_ignored->setText(QString::fromStdString(formatCount(ignored)) + " ignored");
+    m_ignored->setVisible(ignored > 0);
+    // The rows are about to be those of another flow.
+    m_row = -1;
 }
 
 void FindingsPanel::selectCauseOfStop() {
@@ -132,7 +148,55 @@ void FindingsPanel::showMenu(int row, const QPoint& globalPosition) {
     const QString text =
         displayText(finding.message) + " (" + displayText(findingDetail(history, finding, kNone)) + ')';
     addCommand(menu, "copyFinding", "&Copy", {}, [text] { QGuiApplication::clipboard()->setText(text); });
+    menu->addSeparator();
+    const bool hasFile = !m_workspace.current()->profile().flowFile().path().isEmpty();
+    addCommand(menu, "ignoreFinding", hasFile ? "&Ignore this" : "&Ignore this…", {},
+               [this, ignoring = ignoringOf(history, finding), session = QPointer(m_workspace.current())] {
+                   if (session && session == m_workspace.current())
+                       ignore(ignoring);
+               })
+        ->setEnabled(finding.instance != kNone);
     menu->popup(globalPosition);
+}
+
+void FindingsPanel::ignore(const Ignoring& ignoring) {
+    const auto write = [this, ignoring, session = QPointer(m_workspace.current())](const QStringList& paths) {
+        if (session)
+            startIgnoring(m_workspace, *session, paths.first(), ignoring);
+    };
+    if (const QString path = m_workspace.current()->profile().flowFile().path(); !path.isEmpty()) {
+        write({path});
+        return;
+    }
+    askForFiles(window(), m_workspace.settings(),
+                {.kind = FileQuestion::Kind::NewFile,
+                 .title = "Keep it in a new flow file, or in one that you have",
+                 .filters = kFlowFilters,
+                 .suggestion = "flow.json",
+                 .addsToFile = true},
+                write);
+}
+
+void FindingsPanel::fillIgnored(QMenu* menu) {
+    constexpr size_t kEntriesInMenu = 25;
+    if (!m_model.flow())
+        return;
+    addCaption(menu, "Stop ignoring");
+    size_t count = 0;
+    for (const Ignoring& ignoring : ignoringsOf(*m_model.flow())) {
+        if (count == kMostRows) {
+            addCaption(menu, "The rest are in the flow file");
+            break;
+        }
+        if (count > 0 && count % kEntriesInMenu == 0)
+            menu = menu->addMenu("&More");
+        ++count;
+        addCommand(menu, "stopIgnoring", menuText(ignoringText(ignoring), 100), {},
+                   [this, ignoring, session = QPointer(m_workspace.current())] {
+                       if (session)
+                           stopIgnoring(m_workspace, *session, ignoring);
+                   });
+    }
 }
 
 } // namespace inspector

@@ -4,10 +4,14 @@
 #include "base/shared_vector.h"
 #include "gui/widgets/list_panel.h"
 
+class QMenu;
+class QToolButton;
+
 namespace inspector {
 
 class ViewModel;
 class Workspace;
+struct Ignoring;
 
 class FindingsPanel : public ListPanel {
     Q_OBJECT
@@ -27,10 +31,13 @@ private:
     void choose(int row);
     void goToOccurrence(int row, Index occurrence);
     void showMenu(int row, const QPoint& globalPosition);
+    void ignore(const Ignoring& ignoring);
+    void fillIgnored(QMenu* menu);
 
     Workspace& m_workspace;
     ViewModel& m_model;
     QLabel* m_flow;
+    QToolButton* m_ignored = nullptr;
     QIcon m_warning;
     QIcon m_error;
     /// The finding and the repeat that were last gone to.

@@ -2,7 +2,7 @@
 #include "gui/session/flow_file.h"
 
 #include "analysis/flow/flow.h"
-#include "sources/saving/safe_file.h"
+#include "sources/saving/flow_saving.h"
 
 #include <QFileInfo>
 
@@ -13,16 +13,6 @@ namespace {
 
 /// Long enough for an editor to finish a save that takes several steps.
 constexpr int kSettleMs = 120;
-
-Result<QByteArray> bytesOf(const QString& path) {
-    const QFileInfo info(path);
-    if (info.exists() && !info.isFile())
-        return Error{"it is not a regular file"};
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return Error{file.errorString().toStdString()};
-    return file.read(std::min<qint64>(file.size(), kMaxFlowFileSize + 1));
-}
 
 } // namespace
 
@@ -64,17 +54,16 @@ bool FlowFile::read() {
             m_watcher->addPath(path);
     }
 
-    const Result<QByteArray> bytes = bytesOf(m_path);
+    const Result<std::string> bytes = readFlowFile(m_path);
     if (!bytes) {
         m_bytes.reset();
-        const QString error =
-            "Cannot read the flow file " + quotedPath(m_path) + ": " + QString::fromStdString(bytes.error());
+        const QString error = QString::fromStdString(bytes.error());
         return std::exchange(m_error, error) != error;
     }
     if (m_bytes == *bytes)
         return false;
     m_bytes = *bytes;
-    Result<Flow> flow = parseFlow(bytes->toStdString());
+    Result<Flow> flow = parseFlow(*bytes);
     if (flow) {
         m_flow = std::make_shared<const Flow>(std::move(*flow));
         m_error.clear();

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 namespace inspector {
 
@@ -33,7 +34,7 @@ private:
     bool read();
 
     QString m_path;
-    std::optional<QByteArray> m_bytes;
+    std::optional<std::string> m_bytes;
     std::shared_ptr<const Flow> m_flow;
     QString m_error;
     std::optional<QFileSystemWatcher> m_watcher;

@@ -211,6 +211,7 @@ void askForFiles(QWidget* parent, Settings& settings, const FileQuestion& questi
                                    question.filters);
     if (question.kind == Kind::NewFile) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setOption(QFileDialog::DontConfirmOverwrite, question.addsToFile);
         dialog->setDefaultSuffix(QFileInfo(question.suggestion).suffix());
     } else {
         dialog->setFileMode(question.kind == Kind::Folder  ? QFileDialog::Directory

@@ -89,6 +89,8 @@ struct FileQuestion {
     QString filters;
     /// A name to suggest. A NewFile that is given no extension gets this one's.
     QString suggestion;
+    /// A NewFile that exists is added to, so nobody is asked whether to replace it.
+    bool addsToFile = false;
 };
 /// Starts in the folder where the last such question ended. `chosen` gets at least one path.
 void askForFiles(QWidget* parent, Settings& settings, const FileQuestion& question,
