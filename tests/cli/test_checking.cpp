@@ -1,4 +1,5 @@
 // `check`, `learn` and `diff`, as a CI job would run them.
+#include "analysis/rules/rule.h"
 #include "support/histories.h"
 #include "support/sandbox.h"
 
@@ -139,7 +140,7 @@ private slots:
                 failures += xml.attributes().value("message").toString().section(' ', 0, 0);
         }
         QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
-        QCOMPARE(cases, 16);
+        QCOMPARE(cases, inspector::allRules().size());
         QCOMPARE(failures, QStringList{"<b>&\\u0001\\uffff"});
     }
 
