@@ -28,12 +28,6 @@ bool isOnly(std::string_view text, std::string_view characters) {
     return text.find_first_not_of(characters) == kNowhere;
 }
 
-/// JSON never holds a bare ESC, so a terminal's control sequences can go wherever they are.
-std::string withoutColours(std::string_view text) {
-    static const QRegularExpression sequence(R"(\x1B(\[[0-?]*[ -/]*[@-~]|\([0-~]))");
-    return QString::fromUtf8(text.data(), std::ssize(text)).remove(sequence).toStdString();
-}
-
 /// Of the next `{` that a key follows, in double quotes that may be escaped.
 size_t nextObject(std::string_view text, size_t from) {
     for (size_t at = text.find('{', from); at != kNowhere; at = text.find('{', at + 1)) {
@@ -226,6 +220,13 @@ private:
 };
 
 } // namespace
+
+std::string withoutColours(std::string_view text) {
+    // Colours and movements, character sets, and titles and links.
+    static const QRegularExpression sequence(
+        R"(\x1B(\[[0-?]*[ -/]*[@-~]|\([0-~]|\][^\x07\x1B]*+(\x07|\x1B\\)))");
+    return QString::fromUtf8(text.data(), std::ssize(text)).remove(sequence).toStdString();
+}
 
 Lines readLogLine(std::string_view text) {
     text = withoutBom(text);

@@ -6,6 +6,7 @@
 #include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
+#include "words/log_text.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -41,10 +42,14 @@ bool report(const GameSource& game) {
         printMessage(game.recordingError());
     if (game.stage() == Source::Stage::Failed || !game.recordingError().isEmpty())
         return false;
-    std::string message = "recorded " + countOf(history.transitions().size(), "transition") + " to " +
+    const Index lines = history.log().size() - history.inputs().size();
+    std::string message = "recorded " + countOf(history.transitions().size(), "transition") +
+                          (lines > 0 ? " and " + countOf(lines, "log line") : "") + " to " +
                           quotedPath(game.recordingPath()).toStdString();
     if (history.lost > 0)
         message += "; " + formatCount(history.lost) + " more had been overwritten";
+    if (history.droppedLines > 0)
+        message += "; " + droppedText(history.droppedLines);
     if (history.failure)
         message += "; the game " + failureText(history);
     else if (history.ending == Ending::Crashed)
@@ -58,7 +63,8 @@ int run(const Arguments& arguments) {
     const std::vector<std::string>& words = arguments.program();
     const Launch launch{.program = words[0],
                         .arguments = {words.begin() + 1, words.end()},
-                        .start = arguments.value("start").toStdString()};
+                        .start = arguments.value("start").toStdString(),
+                        .keepsOutput = arguments.has("log")};
     const QString path = arguments.has("output") ? arguments.value("output") : defaultRecordingName(words[0]);
     if (path == "-")
         return arguments.wrongUse("the game keeps the standard output; give --output a file");
@@ -110,13 +116,14 @@ int record(const Arguments& arguments) {
 Command runCommand() {
     return {"run",
             "Launch a game and record it from its first event",
-            "[--start RECIPE[=ARG]] [-o FILE] -- GAME ARGS…",
+            "[--start RECIPE[=ARG]] [--log] [-o FILE] -- GAME ARGS…",
             "Launches GAME, which may be a script that starts it, and records until it ends.\n"
             "The recording is usable at any time, even if this command is killed.\n\n"
             "Exits as the game did, with 128 + N if signal N ended it; or with 125 if it\n"
             "could not record, 126 if GAME cannot be run, and 127 if GAME is not found.",
             Command::Operands::Program,
             {{"start", "RECIPE[=ARG]", "Force the first state, or a stack such as Game/Pause"},
+             {"log", nullptr, "Also keep its stdout and stderr, as log lines"},
              {"output", "FILE", "The recording; by default GAME-DATE-TIME.statescope", "o"}},
             run,
             nullptr,

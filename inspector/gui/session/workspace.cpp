@@ -143,6 +143,7 @@ Session& Workspace::launch(const Launch& launch) {
     actual.apart = std::ranges::any_of(m_sessions, [](const auto& open) {
         return open->source().type() == Source::Type::Pipe && !open->source().isOver();
     });
+    actual.keepsOutput = true;
     Session& session = add(std::make_unique<Session>(GameSource::launch(actual), m_profiles, game, launch));
     connect(&session, &Session::profileChanged, this, [this, &session, launch] {
         m_settings.rememberLaunch({launch, session.profile().name()});

@@ -205,7 +205,7 @@ void GameFeed::commitBatch(std::string_view records) {
     if (records.empty() || records == m_lastProgress)
         return;
     m_lastProgress = records.size() == kProgressSize ? records : std::string_view();
-    commit(records);
+    takeRecords(records);
 }
 
 void GameFeed::hangUp() {

@@ -37,6 +37,8 @@ protected:
     void followGame(const FoundGame& game);
     /// Takes an open connection to a hook.
     void talkTo(std::unique_ptr<QIODevice> connection, std::string_view token = {});
+    /// Commits the game's next records.
+    virtual void takeRecords(std::string_view records) { commit(records); }
     /// All of the game's history has been read.
     virtual void gameEnded() { finish(); }
     void aboutToEnd() override;

@@ -5,6 +5,7 @@
 #include "sources/os/game_process.h"
 #include "sources/os/process_handle.h"
 #include "sources/os/signals.h"
+#include "sources/output/game_output.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
 
@@ -163,7 +164,13 @@ private:
         if (!qEnvironmentVariableIsEmpty("STATESCOPE_DIR"))
             variables.push_back("STATESCOPE_DIR=" + gamesFolder().toStdString());
         connect(m_process, &QProcess::finished, this, &LaunchFeed::programEnded);
-        if (const int error = m_process->launch(m_launch, variables); error != 0) {
+        if (m_launch.keepsOutput)
+            m_output = std::make_unique<GameOutput>(*m_process, m_launch.apart,
+                                                    [this](std::string_view records) { commit(records); });
+        const int error = m_process->launch(m_launch, variables);
+        if (m_output)
+            m_output->gameStarted();
+        if (error != 0) {
             state().programExit = ProgramExit{.startError = error};
             return fail(QString::fromStdString("cannot start " + jsonString(m_launch.program) + ": " +
                                                whyNotStarted(m_launch, error)));
@@ -184,11 +191,15 @@ private:
         if (const auto oldest =
                 std::ranges::find(games.rbegin(), games.rend(), m_launchId, &FoundGame::launchId);
             oldest != games.rend()) {
+            if (m_output)
+                m_output->useJournal(oldest->journal);
             followGame(*oldest);
             return QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
         }
-        if (nothingLeftToWaitFor)
+        if (nothingLeftToWaitFor) {
+            flushOutput();
             return fail(QString::fromStdString(neverUsedHook()));
+        }
         if (!m_toldOverdue && m_waited.hasExpired(kOverdueMs)) {
             m_toldOverdue = nextUpdate().hookOverdue = true;
             publishNow();
@@ -243,6 +254,24 @@ private:
             recordExit(exit);
     }
 
+    void takeRecords(std::string_view records) override {
+        if (m_output)
+            m_output->commitAmong(records);
+        else
+            commit(records);
+    }
+
+    void flushOutput() {
+        if (m_output)
+            m_output->flush();
+    }
+
+    void aboutToEnd() override {
+        GameFeed::aboutToEnd();
+        if (m_output)
+            m_output->stop();
+    }
+
     void gameEnded() override {
         m_gameEnded = true;
         if (const std::optional<ProgramExit> exit = state().programExit)
@@ -253,6 +282,7 @@ private:
     void recordExit(ProgramExit exit) {
         using format::EndKind;
         constexpr int kShellSignalBase = 128;
+        flushOutput();
         const bool crashed = history().ending == Ending::Crashed;
         if (state().pid == state().launchedPid) {
             if (exit.signal != 0)
@@ -282,6 +312,8 @@ private:
     uint64_t m_launchId = (QRandomGenerator::system()->generate64() >> 1) | 1;
     std::optional<LaunchFile> m_launchFile;
     GameProcess* m_process = new GameProcess;
+    /// Null unless Launch::keepsOutput.
+    std::unique_ptr<GameOutput> m_output;
     QElapsedTimer m_waited;
     QElapsedTimer m_sinceExit;
     bool m_toldOverdue = false;

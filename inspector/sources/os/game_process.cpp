@@ -107,7 +107,13 @@ int GameProcess::launch(const Launch& launch, const std::vector<std::string>& va
         setInputChannelMode(ForwardedInputChannel);
         setProcessChannelMode(ForwardedChannels);
     }
-    setChildProcessModifier([&] { execProgram(launch, path.data(), words.data(), entries.data(), ends[1]); });
+    setChildProcessModifier([&] {
+        if (m_outputs[0] >= 0) {
+            ::dup2(m_outputs[0], STDOUT_FILENO);
+            ::dup2(m_outputs[1], STDERR_FILENO);
+        }
+        execProgram(launch, path.data(), words.data(), entries.data(), ends[1]);
+    });
     start(program, {});
     const bool forked = waitForStarted(-1);
     ::close(ends[1]);
