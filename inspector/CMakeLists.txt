@@ -29,7 +29,7 @@ target_link_libraries(statescope_diagram PUBLIC statescope_core Qt6::Gui)
 target_link_libraries(statescope_export PUBLIC statescope_diagram PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(statescope_gui PUBLIC statescope_debugger statescope_export Qt6::Widgets PRIVATE Qt6::Concurrent)
 
-foreach(part page.html page.css page.js diagrams.js timeline.js)
+foreach(part page.html page.css page.js diagrams.js timeline.js log.js)
     set(file ${CMAKE_CURRENT_SOURCE_DIR}/export/html/${part})
     string(MAKE_C_IDENTIFIER ${part} variable)
     file(READ ${file} ${variable})

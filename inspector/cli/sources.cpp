@@ -86,18 +86,19 @@ std::unique_ptr<Source> openSource(const Arguments& arguments, const SourceName&
     return Source::open(name.path, options);
 }
 
-std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) {
+std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow,
+                                  std::unique_ptr<Source>* savable) {
     const Result<ShapeChoices> shapes = shapesOf(arguments);
     if (!shapes) {
         arguments.wrongUse(shapes.error());
         return std::nullopt;
     }
-    SourceOptions options{.savable = false, .saysGo = false, .shapes = *shapes};
+    SourceOptions options{.savable = savable != nullptr, .saysGo = false, .shapes = *shapes};
     if (flow)
         options.shapes.merge(flow->shapes());
     Loaded loaded;
     for (const SourceName& given : arguments.sources()) {
-        const std::unique_ptr<Source> source = openSource(arguments, given, options);
+        std::unique_ptr<Source> source = openSource(arguments, given, options);
         waitUntil([&source] { return source->stage() != Source::Stage::Loading; });
         if (source->type() == Source::Type::Pipe)
             readPipe(*source);
@@ -118,6 +119,8 @@ std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow) 
         loaded.histories.push_back(history);
         loaded.names.push_back(name);
         loaded.damaged = loaded.damaged || source->damaged();
+        if (savable)
+            *savable = std::move(source);
     }
     const std::vector<std::string> machines = machineNames(loaded.histories);
     for (const auto& [name, shape] : *shapes) {

@@ -26,8 +26,9 @@ struct Loaded {
 
 /// Reads files and pipes to their end, and running games up to now. Each history's notes go to stderr. If a
 /// source cannot be read at all, it tells why and returns nothing: exit with kFailed. `--shape` goes before
-/// the shapes of `flow`, which may be null.
-std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow = nullptr);
+/// the shapes of `flow`, which may be null. With `savable`, the last source is kept there, ready to be saved.
+std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow = nullptr,
+                                  std::unique_ptr<Source>* savable = nullptr);
 
 /// For a source that is a game, by `--pid` or `--connect`.
 std::unique_ptr<GameSource> openGame(const Arguments& arguments, const SourceName& game,

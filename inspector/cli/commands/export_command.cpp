@@ -10,13 +10,25 @@
 namespace inspector::cli {
 namespace {
 
+/// Not among exportFormats(): it is made from a source's records, and those from histories.
+constexpr ExportFormat kRecording{"statescope",
+                                  "statescope",
+                                  "A recording, or a part of one",
+                                  "application/x-statescope",
+                                  ExportFormat::Kind::Data,
+                                  false,
+                                  nullptr};
+
 Result<const ExportFormat*> formatOf(const Arguments& arguments) {
     std::vector<std::string> names;
     for (const ExportFormat& format : exportFormats())
         names.emplace_back(format.name);
+    names.emplace_back(kRecording.name);
     const std::string known = joined(names, ", ");
     if (arguments.has("format")) {
         const std::string name = arguments.value("format").toLower().toStdString();
+        if (name == kRecording.name)
+            return &kRecording;
         if (const ExportFormat* format = findExportFormat(name))
             return format;
         return Error{unknownName("format", name, names) + " The formats are " + known};
@@ -24,6 +36,8 @@ Result<const ExportFormat*> formatOf(const Arguments& arguments) {
     const QString path = arguments.value("output");
     if (isStandardOutput(path))
         return Error{"name a file with -o, or choose a --format: " + known};
+    if (path.endsWith('.' + QString(kRecording.extension), Qt::CaseInsensitive))
+        return &kRecording;
     if (const ExportFormat* format = exportFormatOfFile(path))
         return format;
     return Error{"the extension of " + quotedPath(path).toStdString() +
@@ -110,10 +124,31 @@ void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) 
         ignored.insert(ignored.end(), {"theme", "pictures"});
     if (std::string_view(format.name) != "png")
         ignored.push_back("scale");
+    if (&format == &kRecording)
+        ignored.insert(ignored.end(), {"machine", "shape", "flow"});
     for (const char* option : ignored) {
         if (arguments.has(option))
             printMessage(std::string("--") + option + " has no effect on " + format.name);
     }
+}
+
+int writeRecording(const Arguments& arguments, const GraphFilter& range) {
+    if (arguments.sources().size() > 1)
+        return arguments.wrongUse("a recording holds one run; give one source");
+    Output output = arguments.output("output", FileKind::Recording);
+    if (!mayWrite(output))
+        return kFailed;
+    std::unique_ptr<Source> source;
+    const std::optional<Loaded> loaded = loadSources(arguments, nullptr, &source);
+    if (!loaded)
+        return kFailed;
+    tellIgnoredOptions(arguments, kRecording);
+    const GameInfo& game = loaded->histories[0]->game;
+    output.addGame(game.folder, game.program, game.arguments);
+    const auto produce = [&](const Write& write) {
+        return source->writeRecording(write, range.fromNs.value_or(0), range.toNs.value_or(kMaxNs));
+    };
+    return streamOutput(output, produce) ? loaded->status() : kFailed;
 }
 
 int run(const Arguments& arguments) {
@@ -121,6 +156,8 @@ int run(const Arguments& arguments) {
     Result<ExportOptions> options = optionsOf(arguments);
     if (!format || !options)
         return arguments.wrongUse(format ? options.error() : format.error());
+    if (*format == &kRecording)
+        return writeRecording(arguments, options->filter);
     const Output output = arguments.output("output", kindOfExport((*format)->name));
     if (!mayWrite(output))
         return kFailed;
@@ -150,6 +187,7 @@ Command exportCommand() {
     Table formats;
     for (const ExportFormat& format : exportFormats())
         formats.push_back({format.name, std::string(".") + format.extension, format.description});
+    formats.push_back({kRecording.name, std::string(".") + kRecording.extension, kRecording.description});
     std::string description =
         "Writes the flow as a picture, as text for another renderer, or as data. Several\n"
         "sources merge into one graph with summed counts, which shows where runs ended.\n"
@@ -158,7 +196,7 @@ Command exportCommand() {
         formatTable(formats, "lll", "  ");
     description += "\nTIME is seconds or M:SS from the start of each run.";
     return {.name = "export",
-            .summary = "Write a diagram, a table or a trace",
+            .summary = "Write a diagram, a table, a trace or a recording",
             .usage = "SOURCE… [--machine M] [--format F] [-o FILE] [OPTIONS]",
             .description = description,
             .operands = Command::Operands::Sources,

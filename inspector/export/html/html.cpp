@@ -96,7 +96,7 @@ public:
             {"data", data()},
             {"figures", m_context.options.figures ? "" : "hidden"},
             {"script", std::string(kPageScript) + kDiagramsScript +
-                           (m_context.options.figures ? kTimelineScript : "")}};
+                           (m_context.options.figures ? std::string(kTimelineScript) + kLogScript : "")}};
         parts["style"] = colours() + kPageStyle;
 
         std::string text;

@@ -63,7 +63,7 @@ function wireZoomButtons(section, currentView) {
 
 // ---- Tables, search and theme ----
 
-for (const heading of all('th')) {
+for (const heading of all('th').filter(cell => cell.querySelector('button'))) {
   heading.querySelector('button').onclick = () => {
     const table = heading.closest('table');
     const numbers = heading.classList.contains('number');

@@ -1,7 +1,7 @@
 // The timeline. A page without figures has none.
 
 const FRAME = 16666667, SECOND = 1e9;
-const MARGIN = 14, AXIS = 42, HEADING = 20, ROW = 22, MOST_ROWS = 40, MOST_HEIGHT = 420;
+const MARGIN = 14, AXIS = 42, LOG_STRIP = 20, HEADING = 20, ROW = 22, MOST_ROWS = 40, MOST_HEIGHT = 420;
 const canvas = document.querySelector('canvas');
 const scroller = document.getElementById('lanes');
 const tip = document.getElementById('tip');
@@ -55,17 +55,36 @@ function paintLane(pen, lane, top, xOf, colour, words) {
     paintedTo[depth] = stop;
     const state = data.states[entry];
     const y = top + HEADING + depth * ROW, width = Math.max(stop - x - 1, 1.5), height = ROW - 2;
-    const found = isFound(state.name, words);
+    const {name, label} = data.details[lane.details?.[i / 5]] ?? state;
+    const found = isFound(name, words);
     pen.fillStyle = colour(found ? state.colour : '--control');
     pen.beginPath();
     if (width > 6 && pen.roundRect) pen.roundRect(x, y, width, height, 3);
     else pen.rect(x, y, width, height);
     pen.fill();
     pen.fillStyle = colour(found ? '--on-state' : '--muted');
-    if (width > 28) pen.fillText(fitted(pen, state.label, width - 10), x + 5, y + height / 2 + 1);
-    const describe = () => [state.name || '(no name)',
+    if (width > 28) pen.fillText(fitted(pen, label, width - 10), x + 5, y + height / 2 + 1);
+    const describe = () => [name || '(no name)',
       `${lane.visit} ${visit} · ${durationText(end - begin)} · from ${timeText(begin, span < 10 * SECOND ? 3 : 1)}`, state.picture];
     if (y + height / 2 > AXIS) targets.push({x, y, width, height, describe});
+  }
+}
+
+// A tick for each log line, and a taller one for an input or a note. A search leaves those that it finds.
+function paintLog(pen, xOf, colour, words) {
+  const looks = {input: ['--link', 12], note: ['--warning', 16]};
+  const paintedTo = {};
+  for (const line of run.log) {
+    const [tone, height] = looks[line.source] ?? ['--muted', 7];
+    const x = xOf(line.ns), y = AXIS + LOG_STRIP - 2 - height;
+    if (line.ns < from || line.ns > from + span || x < paintedTo[tone] + 3 || !isFound(line.text, words)) continue;
+    paintedTo[tone] = x;
+    pen.fillStyle = colour(tone);
+    pen.fillRect(x - 1, y, 2, height);
+    const target = {x: x - 1, y: AXIS, width: 2, height: LOG_STRIP,
+                    describe: () => [`${line.source} · ${timeText(line.ns, 3)}`, line.text.slice(0, 400)]};
+    if (line.source in looks) targets.unshift(target);
+    else targets.push(target);
   }
 }
 
@@ -75,7 +94,8 @@ function paintTimeline() {
   const named = run.lanes.filter(lane => isFound(lane.name, words));
   const lanes = named.length > 0 ? named : run.lanes;
   const laneHeight = lane => HEADING + lane.rows * ROW + 4;
-  const wholeHeight = lanes.reduce((sum, lane) => sum + laneHeight(lane), AXIS + 8);
+  const lanesTop = AXIS + (run.log.length > 0 ? LOG_STRIP : 0);
+  const wholeHeight = lanes.reduce((sum, lane) => sum + laneHeight(lane), lanesTop + 8);
   canvas.parentElement.style.height = `${wholeHeight}px`;
   canvas.style.height = `${Math.min(wholeHeight, MOST_HEIGHT)}px`;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
@@ -110,13 +130,14 @@ function paintTimeline() {
     targets.push({x: x - 6, y: y - 6, width: 12, height: 12,
                   describe: () => [`${mark.severity}: ${mark.rule}`, mark.message]});
   }
+  paintLog(pen, xOf, colour, named.length > 0 ? [] : words);
   pen.save();
   pen.beginPath();
-  pen.rect(0, AXIS, width, height);
+  pen.rect(0, lanesTop, width, height);
   pen.clip();
-  let top = AXIS - scroller.scrollTop;
+  let top = lanesTop - scroller.scrollTop;
   for (const lane of lanes) {
-    if (top < height && top + laneHeight(lane) > AXIS) paintLane(pen, lane, top, xOf, colour, named.length > 0 ? [] : words);
+    if (top < height && top + laneHeight(lane) > lanesTop) paintLane(pen, lane, top, xOf, colour, named.length > 0 ? [] : words);
     top += laneHeight(lane);
   }
   pen.restore();
@@ -166,27 +187,61 @@ canvas.addEventListener('pointermove', event => {
 canvas.addEventListener('pointerleave', () => tip.hidden = true);
 
 const runChoice = document.getElementById('run');
+const runName = ({name, ending}, index) => [`Run ${index + 1}`, name, ending === 'unknown' ? '' : ending].filter(Boolean).join(' · ');
+const runsWith = index => data.runs.filter(other => other.group === data.runs[index].group);
+
+function logOf({log}, prefix) {
+  const lines = [];
+  for (let i = 0; i < log.lines.length; i += 6) {
+    const [ns, frame, source, state, dropped, text] = log.lines.slice(i, i + 6);
+    lines.push({ns, frame, source, state: prefix + log.states[state], dropped, text});
+  }
+  return lines;
+}
+
+// Runs that overlapped share a clock, and are shown as one.
+function joinRuns(runs) {
+  const prefixOf = one => runs.length > 1 ? `${data.runs.indexOf(one) + 1} ${one.name}: ` : '';
+  const said = text => runs.filter(text).map(one => prefixOf(one) + text(one)).join(' ');
+  return {
+    clock: runs[0].clock,
+    from: Math.min(...runs.map(one => one.from)),
+    to: Math.max(...runs.map(one => one.to)),
+    remark: said(one => one.remark),
+    logRemark: said(one => one.log.remark),
+    marks: runs.flatMap(one => one.marks),
+    lanes: runs.flatMap(one => one.lanes.map(lane => ({...lane, name: prefixOf(one) + lane.name}))),
+    log: runs.flatMap(one => logOf(one, prefixOf(one))).sort((a, b) => a.ns - b.ns),
+  };
+}
+
 function showRun(index) {
-  run = data.runs[index];
-  runChoice.value = index;
+  run = joinRuns(runsWith(index));
+  runChoice.value = data.runs[index].group;
   cursor = undefined;
   for (const lane of run.lanes)
     lane.rows = Math.min(lane.bars.reduce((rows, n, i) => i % 5 === 1 ? Math.max(rows, n + 1) : rows, 1), MOST_ROWS);
   document.getElementById('remark').textContent = run.remark;
   timeline.fit();
+  dispatchEvent(new Event('runchange'));
 }
-data.runs.forEach(({name, ending}, index) => runChoice.add(
-  new Option([`Run ${index + 1}`, name, ending === 'unknown' ? '' : ending].filter(Boolean).join(' · '), index)));
+data.runs.forEach(({group}, index) => {
+  const names = runsWith(index).map(one => runName(one, data.runs.indexOf(one)));
+  if (group === index) runChoice.add(new Option(names.join(' with '), index));
+});
 runChoice.hidden = data.runs.length < 2;
 runChoice.onchange = () => showRun(Number(runChoice.value));
 showRun(0);
 for (const type of ['resize', 'repaint']) addEventListener(type, paintTimeline);
 scroller.addEventListener('scroll', paintTimeline);
 
+function showMoment(ns) {
+  cursor = ns;
+  showRange(cursor - wholeSpan() / 16, wholeSpan() / 8);
+}
 for (const link of all('a[data-ns]')) {
   link.onclick = () => {
     showRun(Number(link.dataset.run));
-    cursor = Number(link.dataset.ns);
-    showRange(cursor - wholeSpan() / 16, wholeSpan() / 8);
+    showMoment(Number(link.dataset.ns) + data.runs[link.dataset.run].offset);
   };
 }

@@ -7,8 +7,8 @@
 
 namespace inspector {
 
-/// An object with the `runs`, and the `states` that their bars refer to. `colourName` gives the CSS variable
-/// for a state's colour.
+/// An object with the `runs`, and the `states` and `details` that their bars refer to. `colourName` gives the
+/// CSS variable for a state's colour.
 nlohmann::ordered_json timelineData(const ExportContext& context, const DiagramPage& page,
                                     const std::function<std::string(Index)>& colourName);
 

@@ -2,6 +2,7 @@
 #include "export/export_context.h"
 #include "history/evidence.h"
 #include "history/queries.h"
+#include "history/shared_clock.h"
 #include "words/diagram_labels.h"
 #include "words/labels.h"
 
@@ -23,10 +24,16 @@ std::string cellOf(std::string_view value) {
     return cell + '"';
 }
 
+/// Columns that are there only if some row has something for them.
+struct Extras {
+    bool labels = false;
+    bool details = false;
+};
+
 class Rows {
 public:
-    Rows(const History& history, size_t run, bool labels)
-        : m_history(history), m_run(std::to_string(run + 1)), m_labels(labels) {
+    Rows(const History& history, size_t run, int64_t offsetNs, Extras extras)
+        : m_history(history), m_run(std::to_string(run + 1)), m_offsetNs(offsetNs), m_extras(extras) {
         for (const Machine& machine : history.machines())
             m_machines.push_back(cellOf(machine.name));
         for (const State& state : history.states()) {
@@ -49,7 +56,7 @@ public:
         add(m_machines[instance.machine]);
         add(std::to_string(instance.ordinal));
         add(transition.frame == kUnknown ? "" : std::to_string(transition.frame));
-        add(timeNs ? std::to_string(*timeNs) : "");
+        add(timeNs ? std::to_string(static_cast<uint64_t>(*timeNs) + m_offsetNs) : "");
         add(nameOf(transition.kind));
         add(transition.forced ? "true" : "false");
         const bool isSet = m_history.machine(instance.machine).shape == Shape::Set;
@@ -64,14 +71,26 @@ public:
         const Context* asker = askerOf(m_history, index);
         add(asker ? cellOf(asker->file) : "");
         add(asker && asker->line > 0 ? std::to_string(asker->line) : "");
-        text.append(asker ? cellOf(asker->reason) : "")
-            .append(m_labels ? ',' + cellOf(instance.label) : "") += "\r\n";
+        text += asker ? cellOf(asker->reason) : "";
+        if (m_extras.labels)
+            text += ',' + cellOf(instance.label);
+        if (m_extras.details)
+            text += ',' + cellOf(detailOfTarget(index, visits, isSet));
+        text += "\r\n";
     }
 
 private:
+    /// That of the visit in the column `to`.
+    std::string_view detailOfTarget(Index index, const std::vector<Index>& stack, bool isSet) const {
+        const std::vector<Index> visits = isSet ? changeOf(m_history, index).entered : stack;
+        return visits.empty() ? std::string_view()
+                              : detailAt(m_history, visits.back(), whenOf(m_history, index));
+    }
+
     const History& m_history;
     std::string m_run;
-    bool m_labels;
+    int64_t m_offsetNs;
+    Extras m_extras;
     std::vector<std::string> m_machines;
     std::vector<std::string> m_states;
     /// Each state's name as a JSON string inside a quoted cell.
@@ -81,17 +100,19 @@ private:
 } // namespace
 
 std::optional<Error> writeCsv(const ExportContext& context) {
-    bool labels = false;
+    Extras extras;
     for (const HistoryPtr& history : context.histories) {
         for (const Instance& instance : history->instances())
-            labels |= !instance.label.empty();
+            extras.labels |= !instance.label.empty();
+        extras.details |= !history->details().empty();
     }
     std::string text =
         "run,transition,machine,instance,frame,time_ns,kind,forced,from,to,depth,stack,file,line,reason";
-    text += labels ? ",label\r\n" : "\r\n";
+    text.append(extras.labels ? ",label" : "").append(extras.details ? ",detail" : "") += "\r\n";
+    const std::vector<RunPlace> places = placeRuns(context.histories);
     for (size_t run = 0; run < context.histories.size(); ++run) {
         const History& history = *context.histories[run];
-        const Rows rows(history, run, labels);
+        const Rows rows(history, run, places[run].offsetNs, extras);
         const GraphFilter& filter = context.options.filter;
         const Index first = filter.fromNs ? momentAt(history, *filter.fromNs - 1).position : 0;
         const Index end =

@@ -1,7 +1,10 @@
 // The visits as a trace for Perfetto and chrome://tracing.
 #include "export/export_context.h"
+#include "history/evidence.h"
 #include "history/queries.h"
+#include "history/shared_clock.h"
 #include "words/labels.h"
+#include "words/log_text.h"
 
 namespace inspector {
 namespace {
@@ -58,13 +61,17 @@ std::vector<Index> visitNumbers(const History& history) {
     return numbers;
 }
 
-std::string sliceEvent(const History& history, const Bar& slice, Index number, const std::string& place) {
+std::string sliceEvent(const History& history, const Bar& slice, Index number, const std::string& place,
+                       int64_t offsetNs) {
     const Visit& visit = history.visit(slice.visit);
-    std::string text = R"({"ph": "X", "cat": "visit", "name": )" +
-                       jsonString(history.state(visit.state).ownName) + ", " + place +
-                       ", \"ts\": " + microseconds(slice.beginNs) +
+    const std::string& name = history.state(visit.state).ownName;
+    const std::string_view detail = detailAt(history, slice.visit, {kNone, slice.endNs});
+    std::string text = R"({"ph": "X", "cat": "visit", "name": )" + jsonString(withDetail(name, detail)) +
+                       ", " + place + ", \"ts\": " + microseconds(slice.beginNs + offsetNs) +
                        ", \"dur\": " + microseconds(slice.endNs - slice.beginNs) + R"(, "args": {"visit": )" +
                        std::to_string(number) + ", \"layer\": " + std::to_string(slice.depth);
+    if (!detail.empty())
+        text += ", \"state\": " + jsonString(name) + ", \"detail\": " + jsonString(detail);
     if ((visit.entered & Visit::kBoundary) == 0) {
         const Transition& entering = history.transition(visit.entered);
         text += ", \"kind\": " + jsonString(nameOf(entering.kind));
@@ -76,6 +83,40 @@ std::string sliceEvent(const History& history, const Bar& slice, Index number, c
     return text + "}}";
 }
 
+/// Log lines, input and notes as instants, on a thread for each source that has any.
+class Instants {
+public:
+    Instants(const GraphFilter& filter, std::string process, int64_t offsetNs, size_t& lastThread)
+        : m_filter(filter), m_process(std::move(process)), m_offsetNs(offsetNs), m_lastThread(lastThread) {}
+
+    void append(const When& at, std::string_view source, const std::string& name, uint64_t dropped,
+                std::string& text) {
+        if (at.timeNs < m_filter.fromNs.value_or(0) || at.timeNs > m_filter.toNs.value_or(INT64_MAX))
+            return;
+        std::string& place = m_places[source];
+        if (place.empty()) {
+            place = m_process + ", \"tid\": " + std::to_string(++m_lastThread);
+            text.append(",\n") += nameEvent("thread_name", place, source);
+        }
+        std::vector<std::string> args;
+        if (at.frame != kUnknown)
+            args.push_back("\"frame\": " + std::to_string(at.frame));
+        if (dropped > 0)
+            args.push_back("\"dropped\": " + std::to_string(dropped));
+        text.append(",\n") += R"({"ph": "i", "s": "t", "cat": )" + jsonString(source) +
+                              ", \"name\": " + jsonString(name) + ", " + place +
+                              ", \"ts\": " + microseconds(at.timeNs + m_offsetNs) + ", \"args\": {" +
+                              joined(args, ", ") + "}}";
+    }
+
+private:
+    const GraphFilter& m_filter;
+    std::string m_process;
+    int64_t m_offsetNs;
+    size_t& m_lastThread;
+    std::map<std::string_view, std::string> m_places;
+};
+
 } // namespace
 
 std::optional<Error> writePerfetto(const ExportContext& context) {
@@ -85,6 +126,7 @@ std::optional<Error> writePerfetto(const ExportContext& context) {
     // Viewers take a thread's number to be unique among all processes, and to be its process's for a main
     // thread.
     size_t lastThread = context.histories.size();
+    const std::vector<RunPlace> places = placeRuns(context.histories);
     for (size_t run = 0; run < context.histories.size(); ++run) {
         const History& history = *context.histories[run];
         const std::vector<Index> numbers = visitNumbers(history);
@@ -102,12 +144,21 @@ std::optional<Error> writePerfetto(const ExportContext& context) {
                 const Bar cut{slices[i].visit, slices[i].depth, std::max(slices[i].beginNs, fromNs),
                               std::min(slices[i].endNs, toNs)};
                 if (cut.beginNs <= cut.endNs)
-                    text.append(",\n") += sliceEvent(history, cut, numbers[cut.visit], place);
+                    text.append(",\n") +=
+                        sliceEvent(history, cut, numbers[cut.visit], place, places[run].offsetNs);
                 const double part = static_cast<double>(i) / static_cast<double>(slices.size());
                 if (std::optional<Error> error =
                         context.flush(text, run, (index + part) / history.instances().size()))
                     return error;
             }
+        }
+        Instants instants(context.options.filter, process, places[run].offsetNs, lastThread);
+        for (const Remark& note : history.remarks)
+            instants.append(note.at, kNote, note.text, 0, text);
+        for (const LogLine& line : history.log()) {
+            instants.append(line.at, nameOf(line.source), line.text, line.droppedBefore, text);
+            if (std::optional<Error> error = context.flush(text, run, 1))
+                return error;
         }
     }
     return context.write(text + "\n]}\n", 1);

@@ -90,7 +90,9 @@ std::vector<const Gap*> gapsIn(const History& history, const LaneViewport& viewp
         if (next == history.gaps().size() ||
             viewport.axis.placeOfTime(history.gap(next).fromNs) > viewport.scale.toNs())
             return gaps;
-        gaps.push_back(&history.gap(next));
+        // A part of a recording begins with one in which nothing was lost.
+        if (history.gap(next).lost > 0 || history.gap(next).at.position > 0)
+            gaps.push_back(&history.gap(next));
         from = std::max(from, viewport.axis.placeOf(history.gap(next).at)) + 2 * nsPerPixel(viewport.scale);
     }
 }
