@@ -38,6 +38,7 @@ private slots:
         row("jsonl", "jsonl", R"({"type": )");
         row("csv", "csv", "run,transition,");
         row("perfetto", "json", R"({"displayTimeUnit")");
+        row("statescope", "statescope", "\x89StateScope");
     }
     void theExtensionOrTheOptionChoosesTheFormat() {
         QFETCH(QString, format);
@@ -58,6 +59,21 @@ private slots:
     void theOptionOutranksTheExtension() {
         QCOMPARE(exportWith({m_source, "--format", "mermaid", "-o", m_sandbox.path("a.svg")}).exitCode, 0);
         QVERIFY(readFile(m_sandbox.path("a.svg")).startsWith("stateDiagram-v2"));
+    }
+
+    void aRangeIsSavedAsARecording() {
+        const QString path = m_sandbox.path("part.statescope");
+        const QByteArray lines = play("Menu|Game|Game Pause|Game|Credits");
+        const HistoryPtr whole = historyOf(lines);
+        const QString from = QString::number(static_cast<double>(whole->transition(2).timeNs) / 1e9);
+        QCOMPARE(exportWith({"-", "--from", from, "-o", path}, lines).exitCode, 0);
+        const QByteArray saved = readFile(path);
+        QCOMPARE(transitionsText(*historyOf(saved)), transitionsText(*whole).mid(2));
+
+        VERIFY_CONTAINS(exportWith({path, "--from", from, "-o", path}).err, "is a source");
+        VERIFY_CONTAINS(exportWith({m_source, m_source, "-o", path}).err, "give one source");
+        VERIFY_CONTAINS(exportWith({m_source, "--from", "9:00", "-o", path}).err, "outside the history");
+        QCOMPARE(readFile(path), saved);
     }
 
     void sourcesMergeAndMayComeFromAPipe() {

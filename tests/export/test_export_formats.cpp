@@ -85,6 +85,18 @@ QStringList slicesOf(const QByteArray& trace) {
     return slices;
 }
 
+/// As if its process had started at that second.
+HistoryPtr startedAt(int64_t second, const QByteArray& lines) {
+    History history = *historyOf(lines);
+    history.game.startedUnixNs = (1'798'000'000 + second) * kSecond;
+    return std::make_shared<const History>(history);
+}
+
+QJsonDocument pageData(const QByteArray& html) {
+    const qsizetype start = html.indexOf('>', html.indexOf("<script id=")) + 1;
+    return QJsonDocument::fromJson(html.mid(start, html.indexOf("</script>", start) - start));
+}
+
 int pixelsOf(const QImage& image, QRgb colour) {
     int count = 0;
     for (int y = 0; y < image.height(); ++y) {
@@ -340,6 +352,61 @@ private slots:
         QCOMPARE(errorOf({.filter = {.around = "Pasue"}}), R"(unknown state "Pasue"; did you mean "Pause"?)");
         QCOMPARE(errorOf({.filter = {5, 4}}), "the time range ends before it begins");
         QCOMPARE(errorOf({.scale = 0}), "the scale must be a number above 0");
+    }
+
+    void runsThatOverlappedShareAClock() {
+        const auto linesIn = [](const char* machine) {
+            return lineOf(machine, 1, {"A"}) + lineOf(machine, 4, {"B"}) + lineOf(machine, 6, {});
+        };
+        const std::vector runs{startedAt(2, linesIn("client")), startedAt(0, linesIn("server")),
+                               startedAt(9, linesIn("later"))};
+        QCOMPARE(slicesOf(exported("perfetto", runs)),
+                 QStringList({"A client 3+3", "B client 6+2", "A server 1+3", "B server 4+2", "A later 1+3",
+                              "B later 4+2"}));
+        QCOMPARE(exported("csv", runs).split('\n')[1].split(',')[5], "3000000000");
+
+        const HistoryPtr merged = historyOf(exported("jsonl", {runs[0], runs[1]}));
+        QStringList order;
+        for (const Transition& made : merged->transitions())
+            order += QString::fromStdString(merged->machineOfInstance(made.instance).name + ' ' +
+                                            std::to_string(made.timeNs / kSecond));
+        QCOMPARE(order,
+                 QStringList({"server 1", "client 3", "server 4", "client 6", "server 6", "client 8"}));
+
+        const QJsonDocument page = pageData(exported("html", runs));
+        QCOMPARE(page["runs"][0]["lanes"][0]["bars"][3].toInteger(), 3 * kSecond);
+        QCOMPARE(page["runs"][1]["group"].toInt(), 0);
+        QCOMPARE(page["runs"][2]["group"].toInt(), 2);
+    }
+
+    void detailsAndTextsAreExported() {
+        const HistoryPtr history = historyOf(
+            lineOf("screens", 1, {"Menu"}) + lineOf("screens", 2, {"Level"}, ", \"detail\": \"=cave\"") +
+            "{\"type\": \"input\", \"frame\": 130, \"text\": \"Escape\"}\n"
+            "{\"type\": \"log\", \"stream\": \"stderr\", \"dropped\": 3, \"text\": \"</script><b>\"}\n"
+            "{\"type\": \"note\", \"text\": \"look\"}\n" +
+            lineOf("screens", 4, {}));
+        const QByteArray trace = exported("perfetto", {history});
+        QCOMPARE(slicesOf(trace), QStringList({"Menu screens 1+1", "Level (=cave) screens 2+2"}));
+        QStringList instants;
+        for (const QJsonValue event : QJsonDocument::fromJson(trace)["traceEvents"].toArray()) {
+            if (event["ph"] == "i")
+                instants += event["cat"].toString() + ' ' + event["name"].toString();
+        }
+        QCOMPARE(instants, QStringList({"note look", "input Escape", "stderr </script><b>"}));
+
+        const QList<QByteArray> rows = exported("csv", {history}).split('\n');
+        QVERIFY(rows[0].endsWith(",reason,detail\r") && rows[1].endsWith(",\r") &&
+                rows[2].endsWith(",'=cave\r"));
+
+        const QJsonDocument page = pageData(exported("html", {history}));
+        const QJsonValue shown = page["runs"][0];
+        QCOMPARE(page["details"][shown["lanes"][0]["details"][1].toInt()]["label"].toString(),
+                 "Level (=cave)");
+        QCOMPARE(shown["log"]["states"][0].toString(), "Level (=cave)");
+        QCOMPARE(shown["log"]["lines"].toVariant().toStringList().mid(8).join('|'),
+                 "stderr|0|3 lines dropped|</script><b>|2000000000|-1|note|0||look");
+        QVERIFY(!exported("html", {history}, {.figures = false}).contains("Escape"));
     }
 
     void everyFormatReportsProgressAndStopsWhenToldTo() {

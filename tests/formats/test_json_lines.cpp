@@ -4,6 +4,7 @@
 #include "support/histories.h"
 #include "support/read_history.h"
 #include "support/sandbox.h"
+#include "words/visit_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -47,6 +48,16 @@ QByteArray written(const HistoryPtr& history, const GraphFilter& filter = {}) {
         return true;
     });
     return text;
+}
+
+/// The first instance's stack with its details, at each of these frames.
+QStringList stacksIn(const History& history, std::initializer_list<int64_t> frames) {
+    QStringList stacks;
+    for (const int64_t frame : frames) {
+        const When at = momentAt(history, frame * kFrameNs);
+        stacks += QString::fromStdString(stackTextAt(history, topAt(history, 0, at), at));
+    }
+    return stacks;
 }
 
 } // namespace
@@ -186,6 +197,90 @@ private slots:
         QCOMPARE(again->lost, history->lost);
         QCOMPARE(notesText(*again), "");
         QCOMPARE(written(again), written(history));
+    }
+
+    void detailsChangeAndReadBack() {
+        const HistoryPtr history = historyOf(R"({"frame": 1, "stack": ["Menu", "Level"], "detail": "xmas06"}
+            {"type": "detail", "layer": 0, "detail": "main"}
+            {"frame": 2, "stack": ["Menu", "Level"]}
+            {"frame": 3, "stack": ["Menu", "Level"], "detail": 7}
+            {"frame": 4, "stack": ["Menu", "Level", "Pause"], "detail": {"no": "text"}}
+            {"frame": 5, "stack": ["Menu", "Level"], "detail": ""}
+            {"frame": 6, "kind": "replace", "stack": ["Menu", "Level"], "detail": "cave"})");
+        const QStringList expected{"Menu (main) / Level (xmas06)", "Menu (main) / Level (7)",
+                                   "Menu (main) / Level (7) / Pause", "Menu (main) / Level",
+                                   "Menu (main) / Level (cave)"};
+        QCOMPARE(history->transitions().size(), 4);
+        QCOMPARE(stacksIn(*history, {2, 3, 4, 5, 6}), expected);
+        const HistoryPtr again = historyOf(written(history));
+        QCOMPARE(stacksIn(*again, {2, 3, 4, 5, 6}), expected);
+        QCOMPARE(notesText(*again), "");
+        QCOMPARE(stacksIn(*historyOf(written(history, {.fromNs = 4 * kFrameNs})), {4, 5, 6}),
+                 expected.mid(2));
+    }
+
+    void aDetailAloneRaisesNoDoubt() {
+        const HistoryPtr history = historyOf(R"({"stack": ["Menu"]}
+            {"stack": ["Level"], "detail": "cave"}
+            {"detail": "Not found", "stack": "Error: not found"})");
+        QCOMPARE(notesText(*history), "Skipped 1 line of other output.\n");
+    }
+
+    void textsReadBack() {
+        const HistoryPtr history =
+            historyOf(R"({"type": "log", "time_ns": 1798000000000000000, "text": "starting"}
+            {"frame": 1, "time_ns": 1798000000000000100, "stack": ["Menu"]}
+            {"type": "input", "frame": 2, "time_ns": 1798000000000000200, "text": "Escape"}
+            {"type": "note", "frame": 2, "time_ns": 1798000000000000250, "text": "here"}
+            {"type": "note", "text": "and here"}
+            {"frame": 3, "time_ns": 1798000000000000300, "stack": []}
+            {"type": "log", "frame": 4, "stream": "stderr", "dropped": 12, "text": 404}
+            {"type": "log", "stream": "audio", "text": ""}
+            {"type": "failed", "message": "no level", "signal": "SIGABRT"})");
+        const QStringList expected{"log|0|-1|0|0|starting", "input|1|2|200|0|Escape", "stderr|2|4|300|12|404",
+                                   "log|2|-1|300|0|", "note|1|2|250|0|here\nand here"};
+        for (const HistoryPtr& read : {history, historyOf(written(history))}) {
+            QCOMPARE(logText(*read), expected);
+            QCOMPARE(read->startNs, 0);
+            QCOMPARE(read->ending, Ending::Crashed);
+            QCOMPARE(read->signal, 6);
+            QVERIFY(read->failure == "no level");
+            QCOMPARE(notesText(*read), "");
+        }
+    }
+
+    void aCrashWithoutAMessageReadsBack() {
+        const HistoryPtr again = historyOf(written(historyOf(recordScript("push:Menu raise:11"))));
+        QCOMPARE(again->ending, Ending::Crashed);
+        QCOMPARE(again->signal, 11);
+        QVERIFY(!again->failure);
+    }
+
+    void aLogLineThatQuotesAStackIsOnlyALogLine() {
+        const HistoryPtr history =
+            historyOf(linesOf("A") + "{\"type\": \"log\", \"text\": \"{\\\"stack\\\": [\\\"B\\\"]}\"}");
+        QCOMPARE(history->transitions().size(), 1);
+        QCOMPARE(history->logLine(0).text, "{\"stack\": [\"B\"]}");
+    }
+
+    void badTextsAreNotedAndDoNoDamage() {
+        const QByteArray euros = QByteArray("\xE2\x82\xAC").repeated(30'000);
+        const QByteArray bytes = "{\"stack\": [\"A\"], \"detail\": \"" + euros +
+                                 "\"}\n{\"type\": \"log\", \"text\": \"" + euros +
+                                 "\"}\n{\"type\": \"log\", \"text\": \"say \"hi\"\"}\n{\"type\": \"note\", "
+                                 "\"frame\": -1, \"text\": \"x\"}\n";
+        const HistoryPtr history = historyOf(bytes);
+        QCOMPARE(history->detail(0).text, euros.left(1023).toStdString());
+        QCOMPARE(history->logLine(0).text, euros.left(4095).toStdString());
+        QCOMPARE(notesText(*history),
+                 "The detail in line 1 was cut to 1,024 bytes.\n"
+                 "Skipped line 3: it is not valid JSON at column 31.\n"
+                 "Skipped line 4: \"frame\" must be a number from 0 to 140,737,488,355,327.\n"
+                 "In all, 2 over-long texts were cut.\n");
+        StreamDecoder decoder("");
+        std::string records;
+        decoder.feed(bytes.toStdString(), records);
+        QVERIFY(!decoder.damaged());
     }
 
     void callbacksFollowTheirTransition() {

@@ -1,13 +1,19 @@
 // Recordings: cut, damaged, from the future, and from each released version.
+#include "analysis/findings.h"
 #include "format/codec.h"
 #include "formats/recording.h"
+#include "formats/recording_part.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "support/histories.h"
 #include "support/read_history.h"
 #include "support/sandbox.h"
+#include "words/labels.h"
+#include "words/visit_text.h"
 
 #include <QTest>
+
+#include <set>
 
 using namespace inspector;
 using namespace testing;
@@ -18,6 +24,48 @@ QByteArray recordingOf(std::string_view records) {
     std::string recording(recordingMagic());
     appendToRecording(records, recording);
     return QByteArray::fromStdString(recording + recordingSeal());
+}
+
+Result<HistoryPtr> partOf(const QByteArray& bytes, int64_t fromNs, int64_t toNs) {
+    RecordingPart cutter(fromNs, toNs, {});
+    std::string records;
+    cutter.add(recordsOf(bytes), records);
+    if (const std::optional<Error> error = cutter.finish(records))
+        return *error;
+    return readHistory(recordingOf(records).toStdString());
+}
+
+/// All that the window shows of the open instances at a time.
+QString sceneAt(const History& history, int64_t timeNs) {
+    const When at = momentAt(history, timeNs);
+    std::vector<std::string> parts;
+    for (Index instance = 0; instance < history.instances().size(); ++instance) {
+        if (!isOpenAt(history, instance, at))
+            continue;
+        const Index top = topAt(history, instance, at);
+        parts.push_back(instanceText(history, instance) + ": " + stackTextAt(history, top, at));
+        std::set<Index> states{kNone};
+        for (const Index visit : visitsOf(history, top)) {
+            states.insert(history.visit(visit).state);
+            parts.push_back("since " + std::to_string(beginOf(history, visit).timeNs));
+        }
+        std::set<std::string> values;
+        for (const WatchView& watch : watchesAt(history, instance, at)) {
+            if (states.contains(watch.state))
+                values.insert(watch.name + '=' + watch.value);
+        }
+        parts.insert(parts.end(), values.begin(), values.end());
+        for (const Index request : pendingRequestsAt(history, instance, at))
+            parts.push_back(requestText(history, request));
+    }
+    return QString::fromStdString(joined(parts, "; "));
+}
+
+std::set<std::string> rulesOf(const History& history) {
+    std::set<std::string> rules;
+    for (const Finding& finding : findingsOf(history))
+        rules.insert(finding.rule);
+    return rules;
 }
 
 } // namespace
@@ -166,6 +214,82 @@ private slots:
         format::append(records, format::Transition{{}, 1, 0, TransitionKind::Pop, 0, 5, 0, 0});
         QVERIFY(readHistory(recordingOf(records).toStdString()).error().find("makes no sense") !=
                 std::string::npos);
+    }
+
+    void everyPartShowsWhatTheWholeDoes_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::newRow("a game") << recordScript(
+            "push:Menu lifecycle:Menu:active lifecycle-end number:~:lives:3 number:Menu:row:2 log:one tick "
+            "request:push:Level:menu.cpp:3:start tick lifecycle:Menu:inactive lifecycle-end replace:Level "
+            "detail:cave "
+            "lifecycle:Level:active lifecycle-end number:Level:coins:5 tick log:two input:Escape "
+            "request:push:Pause:a.cpp:1 push:Pause "
+            "lifecycle:Pause:active lifecycle-end tick open:guard shape:nested label:Guard_137 "
+            "stack:Alive:Idle tick "
+            "use:screens lifecycle:Pause:inactive lifecycle-end pop detail:boss tick use:guard "
+            "stack:Alive:Run close "
+            "use:screens lifecycle:Level:inactive lifecycle-end replace:Menu lifecycle:Menu:active "
+            "lifecycle-end log:three tick");
+        QTest::newRow("times since 1970") << readFile(sourceFile("tests/fuzz/cases/json_lines/texts.jsonl"));
+        QTest::newRow("times of days") << QByteArray(R"({"time_ns": 5, "stack": ["A"]}
+            {"time_ns": 200000000000000, "stack": ["A", "B"]}
+            {"time_ns": 300000000000000, "stack": ["C"]})");
+        QTest::newRow("frames") << linesOf("5:A 9:A/B 9:A/B/C 20:A/C 30:A");
+    }
+    void everyPartShowsWhatTheWholeDoes() {
+        QFETCH(QByteArray, bytes);
+        const HistoryPtr whole = historyOf(bytes);
+        std::set<int64_t> times{whole->now.timeNs};
+        for (const Transition& made : whole->transitions())
+            times.insert(made.timeNs);
+        for (const Callback& callback : whole->callbacks())
+            times.insert(callback.at.timeNs);
+        for (const LogLine& line : whole->log())
+            times.insert(line.at.timeNs);
+        for (auto from = times.begin(); from != times.end(); ++from) {
+            for (auto to = from; to != times.end(); ++to) {
+                const Result<HistoryPtr> read = partOf(bytes, *from, *to);
+                QVERIFY2(read, read.error().c_str());
+                const History& part = **read;
+                const Index first = momentAt(*whole, *from - 1).position;
+                QCOMPARE(transitionsText(part),
+                         transitionsText(*whole).mid(first, momentAt(*whole, *to).position - first));
+                for (auto time = from; time != std::next(to); ++time)
+                    QCOMPARE(sceneAt(part, *time), sceneAt(*whole, *time));
+                QCOMPARE(part.startNs, *from);
+                QCOMPARE(part.now.timeNs, *to);
+                QCOMPARE(part.ending, *to == whole->now.timeNs ? whole->ending : Ending::Unknown);
+                QVERIFY(part.lost <= whole->lost && part.droppedLines <= whole->droppedLines);
+                QVERIFY(std::ranges::includes(rulesOf(*whole), rulesOf(part)));
+            }
+        }
+    }
+
+    void aPartHasOnlyItsOwnStatesWithTheirPictures() {
+        const QByteArray bytes =
+            recordScript("recipe:cave:push,Level push:Splash tick:40 picture:8:8:0:0 replace:Menu tick:40 "
+                         "picture:8:8:0:0 replace:Level tick:40 picture:8:8:0:0 log:before tick push:Pause "
+                         "log:within tick switch:Menu tick");
+        const HistoryPtr whole = historyOf(bytes);
+        const HistoryPtr part = *partOf(bytes, whole->transition(3).timeNs, kMaxNs);
+        QStringList states;
+        for (const State& state : part->states())
+            states += QString::fromStdString(state.name) + (state.picture ? " pictured" : "");
+        QCOMPARE(states, QStringList({"Level pictured", "Pause", "Menu pictured"}));
+        QCOMPARE(part->machine(0).recipes, std::vector<std::string>{"cave"});
+        QCOMPARE(part->game.program, whole->game.program);
+        QCOMPARE(part->log().size(), 1U);
+        QCOMPARE(part->logLine(0).text, "within");
+        QCOMPARE(part->lost + part->droppedLines, 0U);
+        VERIFY_CONTAINS(notesText(*part), "This is a part of a longer history");
+    }
+
+    void aPartOfTextWithoutTimesGoesByTransitions() {
+        const QByteArray bytes = linesOf("A A/B A/B/C A/B A");
+        QCOMPARE(transitionsOf(**partOf(bytes, 2 * kStepNs, 3 * kStepNs)),
+                 QStringList({"push A/B/C", "pop A/B"}));
+        VERIFY_CONTAINS(QString::fromStdString(partOf(bytes, 9 * kStepNs, kMaxNs).error()),
+                        "outside the history");
     }
 };
 

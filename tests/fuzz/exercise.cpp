@@ -4,6 +4,7 @@
 #include "analysis/coverage.h"
 #include "analysis/findings.h"
 #include "formats/json_lines_writer.h"
+#include "formats/recording_part.h"
 #include "history/evidence.h"
 #include "history/queries.h"
 #include "history/state_map.h"
@@ -49,6 +50,20 @@ void exercise(const HistoryPtr& history) {
             std::abort();
     }
     writeJsonLines({history}, std::nullopt, {}, [](std::string_view, double) { return true; });
+}
+
+void exerciseParts(std::string_view records) {
+    HistoryBuilder whole;
+    if (whole.add(records))
+        return;
+    const int64_t endNs = whole.history().now.timeNs;
+    for (const int64_t toNs : {endNs - endNs / 4, kMaxNs}) {
+        RecordingPart cutter(endNs / 2, toNs, {});
+        std::string part;
+        cutter.add(records, part);
+        if (HistoryBuilder again; !cutter.finish(part) && again.add(part))
+            std::abort();
+    }
 }
 
 } // namespace testing

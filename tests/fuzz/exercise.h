@@ -13,4 +13,7 @@ inline std::string_view viewOf(const uint8_t* data, size_t size) {
     return {reinterpret_cast<const char*>(data), size};
 }
 
+/// Cuts parts out of records that make sense, and aborts if a part does not.
+void exerciseParts(std::string_view records);
+
 } // namespace testing

@@ -10,5 +10,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         testing::exercise(*history);
     else if (history.error().starts_with("record "))
         std::abort();
+    inspector::StreamDecoder decoder({});
+    std::string records;
+    decoder.feed(testing::viewOf(data, size), records);
+    testing::exerciseParts(records);
     return 0;
 }

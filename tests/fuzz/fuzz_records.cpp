@@ -16,5 +16,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     inspector::HistoryBuilder builder;
     builder.add(bytes);
     testing::exercise(builder.snapshot());
+    testing::exerciseParts(bytes);
     return 0;
 }

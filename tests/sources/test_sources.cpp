@@ -304,6 +304,46 @@ private slots:
         QVERIFY(again->history()->notes.empty());
     }
 
+    void notesAreKeptThroughShapesAndSaving() {
+        // As a set, the third line is no transition.
+        const auto source = loaded(m_sandbox->write("run.jsonl", linesOf("1:A 2:A/B 3:B/A 4:B 5:C")));
+        const auto shows = [&](const QStringList& notes) {
+            return eventually([&] { return logText(*source->history()) == notes; });
+        };
+        const auto noteAt = [](int position, int frame, const char* text) {
+            return QString("note|%1|%2|%3|0|%4").arg(position).arg(frame).arg(frame * kFrameNs).arg(text);
+        };
+        QVERIFY(!source->hasUnsavedRemarks());
+        source->setRemark(whenOf(*source->history(), 3), "first try");
+        source->setRemark(whenOf(*source->history(), 3), "A goes");
+        source->setRemark(whenOf(*source->history(), 0), "start");
+        QVERIFY(shows({noteAt(1, 1, "start"), noteAt(4, 4, "A goes")}));
+        source->setShapes({{"screens", Shape::Set}});
+        QVERIFY(shows({noteAt(1, 1, "start"), noteAt(3, 4, "A goes")}));
+
+        source->setRemark(whenOf(*source->history(), 0), "");
+        source->setRemark(whenOf(*source->history(), 3), "C comes");
+        const QString path = m_sandbox->path("saved.statescope");
+        QCOMPARE(outcomeOf(source->savePart(path, 5 * kFrameNs, kMaxNs)), "saved");
+        QCOMPARE(logText(*loaded(path)->history()), QStringList(noteAt(1, 5, "C comes")));
+        QCOMPARE(outcomeOf(source->saveCopy(path)), "saved");
+        QVERIFY(source->hasUnsavedRemarks());
+        QCOMPARE(outcomeOf(source->save(path)), "saved");
+        QVERIFY(!source->hasUnsavedRemarks());
+        QCOMPARE(logText(*loaded(path)->history()),
+                 QStringList({noteAt(4, 4, "A goes"), noteAt(5, 5, "C comes")}));
+    }
+
+    void aRunningGameTakesNotes() {
+        PuppetGame game;
+        const auto source = attachTo(game);
+        source->setRemark(whenOf(*source->history(), 0), "in the menu");
+        game.perform("push Pause");
+        QVERIFY(reaches(*source, "Menu/Pause"));
+        QCOMPARE(source->history()->remarks.size(), 1U);
+        QCOMPARE(source->history()->remarks[0].at.position, 1U);
+    }
+
     void aFailedOrCancelledSaveLeavesTheOldFile() {
         const auto source = loaded(m_sandbox->write("long.jsonl", manyLines(10'000)));
         const QString path = m_sandbox->write("precious.statescope", "precious");

@@ -92,6 +92,21 @@ QStringList transitionsText(const History& history) {
     return lines;
 }
 
+QStringList logText(const History& history) {
+    QStringList lines;
+    const auto add = [&](std::string_view source, const When& at, uint64_t dropped, const std::string& text) {
+        lines += QString::fromStdString(
+            joined({std::string(source), std::to_string(at.position), std::to_string(at.frame),
+                    std::to_string(at.timeNs), std::to_string(dropped), text},
+                   "|"));
+    };
+    for (const LogLine& line : history.log())
+        add(nameOf(line.source), line.at, line.droppedBefore, line.text);
+    for (const Remark& note : history.remarks)
+        add("note", note.at, 0, note.text);
+    return lines;
+}
+
 QString notesText(const History& history) {
     QString text;
     for (const std::string& note : history.notes)

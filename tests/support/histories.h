@@ -30,6 +30,8 @@ QStringList transitionsOf(const inspector::History& history);
 QString edgesText(const inspector::Graph& graph);
 /// All that there is to say of each transition, a line each.
 QStringList transitionsText(const inspector::History& history);
+/// Each log line, input and user's note as "SOURCE|POSITION|FRAME|TIME|DROPPED|TEXT"; the notes come last.
+QStringList logText(const inspector::History& history);
 QString notesText(const inspector::History& history);
 
 } // namespace testing
