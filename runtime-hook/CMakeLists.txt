@@ -18,6 +18,7 @@ endfunction()
 statescope_add_objects(statescope_journal_objects
     journal/folder.cpp
     journal/journal_batches.cpp
+    journal/journal_merge.cpp
     journal/journal_reader.cpp
     journal/shrink.cpp
     journal/sweep.cpp
@@ -31,6 +32,8 @@ target_link_libraries(statescope_journal PUBLIC statescope_format)
 statescope_add_objects(statescope_hook_objects
     platform/code_posix.cpp
     platform/constants.cpp
+    platform/crash_posix.cpp
+    platform/last_words_posix.cpp
     platform/process_posix.cpp
     src/api.cpp
     src/control/breakpoints.cpp
@@ -46,6 +49,7 @@ statescope_add_objects(statescope_hook_objects
     src/record/details.cpp
     src/record/dispatch.cpp
     src/record/evidence.cpp
+    src/record/failure.cpp
     src/record/identity.cpp
     src/record/journal_writer.cpp
     src/record/machines.cpp
@@ -53,6 +57,7 @@ statescope_add_objects(statescope_hook_objects
     src/record/origin.cpp
     src/record/pictures.cpp
     src/record/recorder.cpp
+    src/record/tracker.cpp
     src/record/transitions.cpp
     src/record/watches.cpp
     src/server/commands.cpp

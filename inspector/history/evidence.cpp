@@ -225,9 +225,15 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
             continue;
         const WatchSeries::Sample& sample = series.samples[count - 1];
         WatchView view{series.state, series.name, sample.value, {}};
-        // A transition's samples are taken just before it.
-        if (count > 1 && (previous == kNone || sample.at.position > previous))
-            view.was = series.samples[count - 2].value;
+        // What it was at the last transition if it has changed since, else at the one before.
+        const Index since = transition != kNone && sample.at.position > transition ? transition : previous;
+        const Index then =
+            since == kNone ? 0
+                           : series.samples.countWhile([&](const auto& s) { return s.at.position <= since; });
+        if (count > 1 && then < count) {
+            const std::string& was = series.samples[then > 0 ? then - 1 : count - 2].value;
+            view.was = was != sample.value ? std::optional(was) : std::nullopt;
+        }
         watches.push_back(std::move(view));
     }
     return watches;

@@ -2,33 +2,39 @@
 // any time, so a block is first copied and then checked to have been whole.
 #include "base/ordering.h"
 #include "format/codec.h"
+#include "journal/cursor_words.h"
 #include "journal/journal_reader.h"
 
 namespace statescope::journal {
 namespace {
 
-/// The words of a JournalCursor. The first RingCount are the positions in the rings.
-enum CursorWord { DefinitionsWord = RingCount, GapEndWord, BehindWord };
-
 constexpr uint64_t kMaxPosition = uint64_t{1} << 62;
 
 constexpr size_t headOffset(int ring) {
-    return offsetof(Counters, heads) + sizeof(uint64_t) * static_cast<size_t>(ring);
+    const bool isFirst = ring < kFirstRingCount;
+    return (isFirst ? offsetof(Counters, firstHeads) : offsetof(Counters, laterHeads)) +
+           sizeof(uint64_t) * static_cast<size_t>(isFirst ? ring : ring - kFirstRingCount);
 }
 
 } // namespace
 
-bool JournalReader::isPast(const format::JournalCursor& cursor, uint64_t head) {
-    return cursor.words[MainRing] > head;
+bool JournalReader::isPast(const format::JournalCursor& cursor, const Counters& then) {
+    bool reachedAll = true;
+    bool passedOne = false;
+    for (int ring = 0; ring < RingCount; ++ring) {
+        reachedAll &= cursor.words[wordOfRing(ring)] >= then.head(ring);
+        passedOne |= cursor.words[wordOfRing(ring)] > then.head(ring);
+    }
+    return cursor.words[MainRing] > then.head(MainRing) || (reachedAll && passedOne);
 }
 
-Batch JournalReader::read(format::JournalCursor& cursor, size_t budget) {
+Batch JournalReader::read(format::JournalCursor& cursor, size_t budget, bool withCurrent) {
     Batch batch;
     m_out.clear();
     if (m_file == platform::kNoHandle) {
         m_error.clear().add("no journal is open");
         batch.failed = true;
-    } else if (!fill(cursor, budget > 0 ? budget : 1, batch)) {
+    } else if (!fill(cursor, budget > 0 ? budget : 1, withCurrent, batch)) {
         batch = {};
         batch.failed = true;
     }
@@ -36,23 +42,14 @@ Batch JournalReader::read(format::JournalCursor& cursor, size_t budget) {
     return batch;
 }
 
-bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& batch) {
+bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, bool withCurrent, Batch& batch) {
     // The game writes on meanwhile, so the order of these reads matters: its life, its stamp, the main ring's
-    // head, the other heads, the size of the definitions. Each then includes all that the earlier ones need:
-    // the records up to the stamp, the details before a transition, and the names that a record uses.
+    // head, the sequence, the other heads, the size of the definitions. Each then includes all that the
+    // earlier ones need: the records up to the stamp, the evidence before a transition, and the names in use.
     const Life gameLife = life();
     const format::Stamp stamp = progress();
-    for (int ring = 0; ring < RingCount; ++ring) {
-        Lane& lane = m_lanes[ring];
-        lane.position = cursor.words[ring];
-        lane.unread = {};
-        if (!readWord(headOffset(ring), lane.limit))
-            return false;
-        if (lane.limit > kMaxPosition || lane.limit % 8 != 0 || lane.position > lane.limit)
-            return damaged(kCountersOffset + headOffset(ring));
-    }
     uint64_t defined = 0;
-    if (!readWord(offsetof(Counters, definitionsUsed), defined) ||
+    if (!readLimits(cursor) || !readWord(offsetof(Counters, definitionsUsed), defined) ||
         !readDefinitions(cursor.words[DefinitionsWord], defined, budget))
         return false;
     batch.more = true;
@@ -60,6 +57,7 @@ bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& ba
         return true;
 
     Lane& main = m_lanes[MainRing];
+    withCurrent |= gameLife != Life::Alive || cursor.words[BehindWord] != 0;
     if (main.position < m_layout.rings[MainRing].oldest(main.limit)) {
         const Step crossed = crossGap(gameLife == Life::Alive && cursor.words[BehindWord] != 0);
         if (crossed != Step::Record) {
@@ -67,10 +65,19 @@ bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& ba
             return crossed != Step::Damaged;
         }
         cursor.words[GapEndWord] = main.position;
+        // The stacks after a Gap have new visits, which need their details again.
+        cursor.words[CurrentWord] = m_lanes[DetailRing].position = 0;
+        withCurrent = true;
     }
-    const Step step = merge(cursor.words[GapEndWord], m_out.size() + budget);
+    // A game that was killed in the middle of a call may have a whole entry that it did not count.
+    if (gameLife != Life::Alive && m_sequenceLimit < UINT64_MAX)
+        ++m_sequenceLimit;
+    m_current.next = SIZE_MAX;
+    if (withCurrent && !openCurrent(cursor.words[CurrentWord]))
+        return false;
+    const Step step = merge(cursor, m_out.size() + budget, batch);
     for (int ring = 0; ring < RingCount; ++ring)
-        cursor.words[ring] = m_lanes[ring].position;
+        cursor.words[wordOfRing(ring)] = m_lanes[ring].position;
     cursor.words[BehindWord] = step != Step::Dry;
     if (step != Step::Dry)
         return step != Step::Damaged;
@@ -78,7 +85,42 @@ bool JournalReader::fill(format::JournalCursor& cursor, size_t budget, Batch& ba
     batch.more = false;
     batch.ended = gameLife != Life::Alive;
     const auto how = gameLife == Life::Exited ? format::EndKind::Exited : format::EndKind::Crashed;
-    return emitRecord(format::Progress{stamp}) && (!batch.ended || emitRecord(format::End{how, 0, -1, 0}));
+    return emitRecord(format::Progress{stamp}) && (gameLife != Life::Crashed || readSignal()) &&
+           (!batch.ended || emitRecord(format::End{how, 0, -1, 0}));
+}
+
+bool JournalReader::readLimits(const format::JournalCursor& cursor) {
+    for (int ring = 0; ring < RingCount; ++ring) {
+        Lane& lane = m_lanes[ring];
+        lane.position = cursor.words[wordOfRing(ring)];
+        lane.unread = {};
+        lane.limit = 0;
+        if (m_layout.rings[ring].blockCount != 0 && !readWord(headOffset(ring), lane.limit))
+            return false;
+        if (lane.limit > kMaxPosition || lane.limit % 8 != 0 || lane.position > lane.limit)
+            return damaged(kCountersOffset + headOffset(ring));
+        if (ring == MainRing && !readWord(offsetof(Counters, sequence), m_sequenceLimit))
+            return false;
+    }
+    return true;
+}
+
+bool JournalReader::readSignal() {
+    const Counters last = counters();
+    if (last.signalUsed == 0 || last.frame > last.signalLastFrame)
+        return true;
+    if (last.signalUsed > m_layout.signal.size)
+        return damaged(kCountersOffset + offsetof(Counters, signalUsed));
+    if (!fetch(m_layout.signal.offset, last.signalUsed, m_scratch))
+        return false;
+    format::Record record;
+    for (std::string_view rest = base::view(m_scratch); !rest.empty();
+         rest.remove_prefix(record.bytes.size())) {
+        if (format::frontRecord(rest, record) != format::Framing::Whole ||
+            (record.kind != format::Kind::Name && record.kind != format::Kind::Failure))
+            return damaged(m_layout.signal.offset + last.signalUsed - rest.size());
+    }
+    return deliver(base::view(m_scratch));
 }
 
 bool JournalReader::readDefinitions(uint64_t& position, uint64_t limit, size_t budget) {
@@ -170,74 +212,7 @@ bool JournalReader::emitSlot(const format::Record& slot, uint64_t offset) {
     return emitRecord(stack, layers) && emitRecord(identity, base::firstBytes(end, size - sizeof identity));
 }
 
-/// Returns Record if it stopped for the budget.
-JournalReader::Step JournalReader::merge(uint64_t gapEnd, size_t budget) {
-    Lane& main = m_lanes[MainRing];
-    uint64_t due[RingCount] = {};
-    // An Origin stays with the record that it belongs to.
-    for (bool afterOrigin = false; afterOrigin || m_out.size() < budget;) {
-        for (const RingIndex side : {DetailRing, PictureRing}) {
-            const Step step =
-                due[side] <= main.position ? mergeSide(side, gapEnd, budget, due[side]) : Step::Dry;
-            if (step != Step::Dry)
-                return step;
-        }
-        const Step step = peek(MainRing);
-        if (step != Step::Record)
-            return step;
-        if (!staysInJournal(main.front.kind) && !deliver(main.front.bytes))
-            return Step::Damaged;
-        afterOrigin = main.front.kind == format::Kind::Origin;
-        advance(main);
-    }
-    return Step::Record;
-}
-
-/// Emits the ring's records that were written before the main ring's next one, and sets `due` to the main
-/// position that its own next one waits for.
-JournalReader::Step JournalReader::mergeSide(RingIndex ring, uint64_t gapEnd, size_t budget, uint64_t& due) {
-    Lane& lane = m_lanes[ring];
-    if (const uint64_t oldest = m_layout.rings[ring].oldest(lane.limit); lane.position < oldest)
-        lane.position = oldest;
-    for (;; advance(lane)) {
-        const Step step = peek(ring);
-        if (step != Step::Record) {
-            due = UINT64_MAX;
-            return step;
-        }
-        if (staysInJournal(lane.front.kind))
-            continue;
-        due = format::Fields(lane.front).take<uint64_t>();
-        if (due > m_lanes[MainRing].position)
-            return Step::Dry;
-        if (m_out.size() >= budget)
-            return Step::Record;
-        // A detail from before the Gap describes a stack that is lost. A picture is still good.
-        if ((due >= gapEnd || ring == PictureRing) && !deliver(lane.front.bytes))
-            return Step::Damaged;
-    }
-}
-
-JournalReader::Step JournalReader::peek(RingIndex ring) {
-    Lane& lane = m_lanes[ring];
-    if (lane.position == lane.limit)
-        return Step::Dry;
-    if (lane.unread.empty()) {
-        if (const Step step = load(ring); step != Step::Record)
-            return step;
-    }
-    if (format::frontRecord(lane.unread, lane.front) == format::Framing::Whole)
-        return Step::Record;
-    damaged(m_layout.rings[ring].offsetOf(lane.position));
-    return Step::Damaged;
-}
-
-void JournalReader::advance(Lane& lane) {
-    lane.position += lane.front.bytes.size();
-    lane.unread.remove_prefix(lane.front.bytes.size());
-}
-
-/// Copies the rest of the block that the lane is in.
+/// Copies the rest of the block that the lane is in. Any lane but the main one moves on if it was lapped.
 JournalReader::Step JournalReader::load(RingIndex ring) {
     Lane& lane = m_lanes[ring];
     const RingArea& area = m_layout.rings[ring];
@@ -248,8 +223,12 @@ JournalReader::Step JournalReader::load(RingIndex ring) {
     if (!fetch(offset, (blockEnd < lane.limit ? blockEnd : lane.limit) - lane.position, lane.block) ||
         !readWord(headOffset(ring), head))
         return Step::Damaged;
-    if (lane.position < area.oldest(head))
+    if (lane.position < area.oldest(head)) {
+        // A flood in another ring must not keep the reader from the transitions.
+        if (ring != MainRing)
+            lane.position = area.oldest(head) < lane.limit ? area.oldest(head) : lane.limit;
         return Step::Lapped;
+    }
     lane.unread = base::view(lane.block);
     if (within != 0)
         return Step::Record;
@@ -272,10 +251,8 @@ bool JournalReader::readWord(size_t offset, uint64_t& word) {
 
 /// Reads rather than maps: a mapped file that is cut short would raise SIGBUS.
 bool JournalReader::fetch(uint64_t offset, size_t size, base::Bytes& out) {
-    if (!out.resize(size)) {
-        m_error.clear().add("there is not enough memory to read the journal");
-        return false;
-    }
+    if (!out.resize(size))
+        return outOfMemory();
     base::keepOrder();
     if (platform::readAt(m_file, offset, out.data(), size))
         return true;
@@ -285,8 +262,10 @@ bool JournalReader::fetch(uint64_t offset, size_t size, base::Bytes& out) {
 }
 
 bool JournalReader::deliver(std::string_view bytes) {
-    if (base::append(m_out, bytes))
-        return true;
+    return base::append(m_out, bytes) || outOfMemory();
+}
+
+bool JournalReader::outOfMemory() {
     m_error.clear().add("there is not enough memory to read the journal");
     return false;
 }

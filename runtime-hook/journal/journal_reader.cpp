@@ -11,13 +11,21 @@ bool liesWithin(const Layout& layout, uint64_t offset, uint64_t size) {
 }
 
 bool isSound(const Layout& layout) {
-    for (const RingArea& ring : layout.rings) {
+    for (int index = 0; index < RingCount; ++index) {
+        const RingArea& ring = layout.rings[index];
+        if (index >= kFirstRingCount && ring.blockCount == 0)
+            continue;
         if (ring.blockSize < 64 || ring.blockSize > format::kMaxRecordSize || ring.blockSize % 8 != 0 ||
             ring.blockCount < 2 ||
             !liesWithin(layout, ring.offset, uint64_t{ring.blockSize} * ring.blockCount))
             return false;
     }
+    for (const Area& area : {layout.current, layout.signal}) {
+        if (area.size != 0 && !liesWithin(layout, area.offset, area.size))
+            return false;
+    }
     return layout.fileSize <= kMaxJournalSize && layout.table.size <= kMaxTableSize &&
+           layout.current.size <= kMaxCurrentSize && layout.signal.size <= kSignalAreaSize &&
            liesWithin(layout, layout.definitions.offset, layout.definitions.size) &&
            liesWithin(layout, layout.table.offset, layout.table.size);
 }
@@ -33,6 +41,8 @@ void JournalReader::closeFile() {
         platform::closeHandle(m_file);
     m_file = platform::kNoHandle;
     m_own = false;
+    m_current.sequence = 0;
+    m_current.entries.clear();
 }
 
 bool JournalReader::isJournal(std::string_view start) {

@@ -20,6 +20,8 @@ struct Batch {
     bool ended = false;
     /// The journal is damaged after `records`; error() says where.
     bool failed = false;
+    /// How many of the records are from the current area.
+    size_t currentCount = 0;
 };
 
 /// It takes no lock and trusts nothing in the file. The file stays open, so that it can be read to its end
@@ -61,13 +63,30 @@ public:
 
     /// The records from `cursor` on, about `budget` bytes of them, and moves the cursor past them. A batch
     /// with a Gap also has the stacks that outlived it, whatever the budget.
-    Batch read(format::JournalCursor& cursor, size_t budget = size_t{256} * 1024);
+    ///
+    /// The rings lack most changes of a value that changes all the time. Without `withCurrent`, its current
+    /// value is left for a later batch, unless the game has gone or the reader is behind.
+    Batch read(format::JournalCursor& cursor, size_t budget = size_t{256} * 1024, bool withCurrent = true);
 
-    /// Whether the cursor is past all that was written while the main ring's head was at or before `head`.
-    static bool isPast(const format::JournalCursor& cursor, uint64_t head);
+    /// Whether the cursor is past all that was written while the rings had these heads.
+    static bool isPast(const format::JournalCursor& cursor, const Counters& then);
 
 private:
     enum class Step { Record, Dry, Lapped, Damaged };
+
+    /// Where a record from outside the main ring belongs in the stream.
+    struct Turn {
+        uint64_t mainPosition = UINT64_MAX;
+        int64_t timeNs = 0;
+        /// Of a Tracked, else 0.
+        uint64_t sequence = 0;
+
+        bool isBefore(const Turn& other) const {
+            return mainPosition != other.mainPosition ? mainPosition < other.mainPosition
+                   : timeNs != other.timeNs           ? timeNs < other.timeNs
+                                                      : sequence < other.sequence;
+        }
+    };
 
     /// One ring, as far as the current batch may read it.
     struct Lane {
@@ -77,6 +96,23 @@ private:
         /// The part of `block` from `position` on.
         std::string_view unread;
         format::Record front;
+        /// Of `front`, in any ring but the main one. The default means that the batch gets no more.
+        Turn turn;
+    };
+
+    /// A copy of the current area.
+    struct Current {
+        struct Entry {
+            uint64_t sequence;
+            size_t offset;
+        };
+        /// Counters::sequence just before the copy was made.
+        uint64_t sequence = 0;
+        base::Bytes bytes;
+        /// Those that were whole, oldest first.
+        base::Array<Entry> entries;
+        /// The batch's next entry.
+        size_t next = 0;
     };
 
     void closeFile();
@@ -85,17 +121,26 @@ private:
     bool readWord(size_t offset, uint64_t& word);
     bool fetch(uint64_t offset, size_t size, base::Bytes& out);
     bool damaged(uint64_t offset);
+    bool outOfMemory();
     bool deliver(std::string_view bytes);
     template <class Body>
     bool emitRecord(const Body& body, std::string_view tail = {});
 
-    bool fill(format::JournalCursor& cursor, size_t budget, Batch& batch);
+    bool fill(format::JournalCursor& cursor, size_t budget, bool withCurrent, Batch& batch);
+    bool readLimits(const format::JournalCursor& cursor);
+    bool readSignal();
     bool readDefinitions(uint64_t& position, uint64_t limit, size_t budget);
     Step crossGap(bool skipAhead);
     bool readIdleStacks(uint64_t start);
     bool emitSlot(const format::Record& slot, uint64_t offset);
-    Step merge(uint64_t gapEnd, size_t budget);
-    Step mergeSide(RingIndex ring, uint64_t gapEnd, size_t budget, uint64_t& due);
+    bool openCurrent(uint64_t after);
+    bool copyCurrent();
+    Step merge(format::JournalCursor& cursor, size_t budget, Batch& batch);
+    Step mergeSides(format::JournalCursor& cursor, size_t budget, Batch& batch, uint64_t& due);
+    bool findTurn(RingIndex ring);
+    format::Record frontOfCurrent() const;
+    static Turn turnOf(const format::Record& record);
+    static format::Record contentOf(const format::Record& record);
     Step peek(RingIndex ring);
     Step load(RingIndex ring);
     static void advance(Lane& lane);
@@ -108,6 +153,9 @@ private:
     base::Text<256> m_name;
     base::Text<256> m_error;
     Lane m_lanes[RingCount];
+    Current m_current;
+    /// The batch takes no Tracked that is newer.
+    uint64_t m_sequenceLimit = 0;
     base::Bytes m_scratch;
     base::Bytes m_out;
 };

@@ -12,9 +12,28 @@ constexpr uint32_t kLayoutVersion = 1;
 constexpr size_t kHeaderSize = 4096;
 constexpr uint64_t kMaxJournalSize = uint64_t{1} << 31;
 constexpr uint64_t kMaxTableSize = uint64_t{16} << 20;
+constexpr uint64_t kMaxCurrentSize = uint64_t{8} << 20;
+constexpr uint64_t kSignalAreaSize = uint64_t{16} * 1024;
 
-/// The main ring holds the history proper. The other two are merged into it by their `journal` member.
-enum RingIndex { MainRing, DetailRing, PictureRing, RingCount };
+/// The main ring holds the history proper. The others are merged into it by their `journal` member.
+enum RingIndex {
+    MainRing,
+    DispatchRing,
+    PictureRing,
+    // From version 1.1 on. These have no blocks in an older journal, nor in a shrunk one that never used
+    // them.
+    LogRing,
+    InputRing,
+    DetailRing,
+    /// Every change of the watched values that change rarely.
+    ValueRing,
+    /// Some changes of the others.
+    SampleRing,
+    RingCount
+};
+
+/// The rings that version 1.0 has.
+constexpr int kFirstRingCount = LogRing;
 
 struct Area {
     uint64_t offset;
@@ -51,6 +70,10 @@ struct Layout {
     /// A Stack record for each open instance, updated in place.
     Area table;
     RingArea rings[RingCount];
+    /// A Tracked for each watched value, and for each detail of a visit that lasts; updated in place.
+    Area current;
+    /// The latest signal that the hook caught: a Name for each module, then a Failure.
+    Area signal;
 };
 
 /// Each word is stored whole, and only after the bytes that it counts.
@@ -60,13 +83,27 @@ struct Counters {
     /// A format::RunState.
     uint64_t runState;
     uint64_t exited;
-    uint64_t heads[RingCount];
+    uint64_t firstHeads[kFirstRingCount];
     uint64_t definitionsUsed;
     uint64_t tableUsed;
     /// The game has called statescope_failed.
     uint64_t failed;
     /// It has then exited. `exited` stays 0, so that every release takes the journal for a crash's.
     uint64_t exitedAfterFailure;
+    uint64_t laterHeads[RingCount - kFirstRingCount];
+    /// That of the newest Tracked. Removing one from the current area raises it too.
+    uint64_t sequence;
+    uint64_t currentUsed;
+    uint64_t signalUsed;
+    /// A game that gets past this frame has survived the signal.
+    uint64_t signalLastFrame;
+
+    uint64_t& head(int ring) {
+        return ring < kFirstRingCount ? firstHeads[ring] : laterHeads[ring - kFirstRingCount];
+    }
+    const uint64_t& head(int ring) const {
+        return ring < kFirstRingCount ? firstHeads[ring] : laterHeads[ring - kFirstRingCount];
+    }
 };
 
 constexpr size_t kCountersOffset = 256;
@@ -78,6 +115,16 @@ struct BlockStart {
     uint64_t position;
     format::Stamp at;
     uint64_t transitionsBefore;
+};
+
+/// Followed by a whole Watch or Detail record, which readers get in its place. In the current area it may
+/// have room to spare after that.
+struct Tracked {
+    static constexpr format::Kind kKind = format::Kind{97};
+    /// The main ring's head at the time.
+    uint64_t journal;
+    /// Counts them from 1. In the current area, 0 marks one that is not in use.
+    uint64_t sequence;
 };
 
 /// In the Stack::flags of a slot in the table: the slot ends with the instance's label, padded to 8 bytes,

@@ -30,7 +30,11 @@ Layout shrunkLayout(Layout layout, const Counters& counters) {
     layout.table = place(partFor(counters.tableUsed, layout.table.size));
     for (int index = 0; index < RingCount; ++index) {
         RingArea& ring = layout.rings[index];
-        const uint64_t head = counters.heads[index];
+        const uint64_t head = counters.head(index);
+        if (index >= kFirstRingCount && (head == 0 || ring.blockCount == 0)) {
+            ring = {};
+            continue;
+        }
         const uint64_t block = head / ring.blockSize;
         if (block == 0)
             ring = {0, static_cast<uint32_t>(partFor(head, ring.blockSize)), kLeastBlocks};
@@ -38,6 +42,10 @@ Layout shrunkLayout(Layout layout, const Counters& counters) {
             ring.blockCount = static_cast<uint32_t>(block + 1);
         ring.offset = place(bytesIn(ring)).offset;
     }
+    layout.current =
+        place(counters.currentUsed < layout.current.size ? counters.currentUsed : layout.current.size);
+    layout.signal =
+        place(counters.signalUsed < layout.signal.size ? counters.signalUsed : layout.signal.size);
     layout.fileSize = end;
     return layout;
 }
@@ -55,7 +63,8 @@ bool copyAreas(platform::Handle from, const Layout& old, platform::Handle to, co
         return true;
     };
     bool whole = chunk.resize(size_t{64} * 1024) && copy(0, {0, kHeaderSize}) &&
-                 copy(old.definitions.offset, layout.definitions) && copy(old.table.offset, layout.table);
+                 copy(old.definitions.offset, layout.definitions) && copy(old.table.offset, layout.table) &&
+                 copy(old.current.offset, layout.current) && copy(old.signal.offset, layout.signal);
     for (int index = 0; whole && index < RingCount; ++index)
         whole = copy(old.rings[index].offset, {layout.rings[index].offset, bytesIn(layout.rings[index])});
     return whole && platform::writeAt(to, 0, format::bytesOf(&layout));

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 #if __has_include(<execinfo.h>)
@@ -13,8 +14,6 @@
 #endif
 #ifdef __ELF__
 #include <link.h>
-#else
-#include <dlfcn.h>
 #endif
 
 #ifdef __ELF__
@@ -113,6 +112,20 @@ bool isDebugged() {
 
 } // namespace
 
+Call callAt(const void* code) {
+    const auto address = reinterpret_cast<uintptr_t>(code);
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+    dl_find_object found{};
+    if (_dl_find_object(const_cast<void*>(code), &found) != 0)
+        return {nullptr, address};
+    const link_map& module = *found.dlfo_link_map;
+    return {module.l_name ? module.l_name : "", address - module.l_addr};
+#else
+    const Module module = moduleOf(code);
+    return {module.path, address - module.bias};
+#endif
+}
+
 size_t captureCalls([[maybe_unused]] const void* first, [[maybe_unused]] Call (&calls)[kMaxCalls]) {
     size_t count = 0;
 #ifdef STATESCOPE_HAS_BACKTRACE
@@ -123,10 +136,8 @@ size_t captureCalls([[maybe_unused]] const void* first, [[maybe_unused]] Call (&
     int next = 0;
     while (next < found && addresses[next] != first)
         ++next;
-    for (next = next < found ? next : 0; next < found && count < kMaxCalls; ++next) {
-        const Module module = moduleOf(addresses[next]);
-        calls[count++] = {module.path, module.wanted - module.bias};
-    }
+    for (next = next < found ? next : 0; next < found && count < kMaxCalls; ++next)
+        calls[count++] = callAt(addresses[next]);
     errno = error;
 #endif
     return count;

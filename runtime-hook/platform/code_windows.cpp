@@ -29,6 +29,11 @@ HMODULE moduleAt(const void* address) {
     return inImage ? static_cast<HMODULE>(region.AllocationBase) : nullptr;
 }
 
+Call callAt(const void* code) {
+    const HMODULE module = moduleAt(code);
+    return {pathOfModule(module), reinterpret_cast<uintptr_t>(code) - reinterpret_cast<uintptr_t>(module)};
+}
+
 size_t captureCalls(const void* first, Call (&calls)[kMaxCalls]) {
     const KeptError kept;
     constexpr DWORD kRoom = kMaxCalls + 8;
@@ -39,11 +44,8 @@ size_t captureCalls(const void* first, Call (&calls)[kMaxCalls]) {
         ++next;
     size_t count = 0;
     // Wine reads on past the null address at the stack's end.
-    for (next = next < found ? next : 0; next < found && addresses[next] && count < kMaxCalls; ++next) {
-        const HMODULE module = moduleAt(addresses[next]);
-        calls[count++] = {pathOfModule(module),
-                          reinterpret_cast<uintptr_t>(addresses[next]) - reinterpret_cast<uintptr_t>(module)};
-    }
+    for (next = next < found ? next : 0; next < found && addresses[next] && count < kMaxCalls; ++next)
+        calls[count++] = callAt(addresses[next]);
     return count;
 }
 

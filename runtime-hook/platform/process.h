@@ -81,6 +81,8 @@ struct Call {
 
 constexpr size_t kMaxCalls = 32;
 
+/// The module that holds this code, and its address there. With glibc 2.35 or later it takes no lock.
+Call callAt(const void* code);
 /// The calling thread's stack from the return address `first` outwards. Returns how many it found.
 size_t captureCalls(const void* first, Call (&calls)[kMaxCalls]);
 /// Changes when the library that holds this code is unloaded or replaced. 0 for code that is in none.

@@ -7,7 +7,7 @@ target_sources(statescope_journal_objects PRIVATE
     platform/sockets_windows.cpp
     platform/system_windows.cpp
     platform/tcp_windows.cpp)
-target_sources(statescope_hook_objects PRIVATE platform/process_windows.cpp)
+target_sources(statescope_hook_objects PRIVATE platform/crash_windows.cpp platform/process_windows.cpp)
 
 # Both libraries are made of the same objects, and the static one must export nothing from a game. So the
 # DLL's exports come from a list: the header's functions.

@@ -8,6 +8,7 @@
 #include "src/record/details.h"
 #include "src/record/dispatch.h"
 #include "src/record/evidence.h"
+#include "src/record/failure.h"
 #include "src/record/identity.h"
 #include "src/record/machines.h"
 #include "src/record/pictures.h"
@@ -134,6 +135,12 @@ STATESCOPE_OUT_OF_LINE void dispatchWithLock(Machine* m, size_t layer, format::P
     withLock(m, [&](Hook& hook, Machine& machine) { openDispatch(hook, machine, layer, phase, amount); });
 }
 
+/// A thread can report the overflow of its stack only from another stack.
+void prepareForCrash(const Hook& hook) {
+    if (STATESCOPE_RARELY(hook.recorder.captures(kCaptureCrash)))
+        platform::prepareThreadForCrash();
+}
+
 /// A null `name` means the stack recipe.
 void offer(Machine* m, const char* name, void (*run)(), void* user) {
     const uint64_t module =
@@ -160,6 +167,7 @@ statescope_machine* statescope_open(const char* name) {
     Hook* hook = startHookOnce();
     if (!hook)
         return isPermanentlyOff() ? reinterpret_cast<Machine*>(&g_inertMachine) : nullptr;
+    prepareForCrash(*hook);
     const Locked locked(hook->lock);
     return locked ? openMachine(*hook, name) : nullptr;
 }
@@ -285,6 +293,7 @@ void statescope_log(const char* text) {
     Hook* hook = runningHook();
     if (STATESCOPE_RARELY(!hook) && !(hook = startHookOnce()))
         return;
+    prepareForCrash(*hook);
     if (const Locked locked(hook->lock); locked)
         recordLogLine(*hook, text);
 }
@@ -299,7 +308,7 @@ void statescope_input(const char* text) {
 
 void statescope_failed(const char* message) {
     if (Hook* hook = startHookOnce())
-        recordFailure(*hook, message);
+        recordFailure(*hook, message, STATESCOPE_RETURN_ADDRESS);
 }
 
 STATESCOPE_EVERY_FRAME void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase,

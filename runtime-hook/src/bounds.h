@@ -48,7 +48,7 @@ enum class Limit {
     InputSize,
     WatchTextSize,
     FailureSize,
-    Latest,
+    Current,
     Memory
 };
 

@@ -8,6 +8,7 @@
 #include "src/home.h"
 #include "src/journal_file.h"
 #include "src/record/dispatch.h"
+#include "src/record/failure.h"
 #include "src/server/streamer.h"
 
 #include <cerrno>
@@ -83,6 +84,29 @@ journal::Layout planJournal() {
     return layout;
 }
 
+uint32_t wantedCapture() {
+    uint32_t flags = 0;
+    base::Text<256> unknown;
+    for (std::string_view rest = variable("STATESCOPE_CAPTURE"); !rest.empty();) {
+        const std::string_view word = base::firstBytes(rest, rest.find_first_of(", "));
+        rest = base::bytesFrom(rest, word.size() + 1);
+        if (word == "calls")
+            flags |= format::Capture::kCallStacks;
+        else if (word == "times")
+            flags |= format::Capture::kPhaseTimes;
+        else if (word == "crash")
+            flags |= kCaptureCrash;
+        else if (!word.empty())
+            unknown.add(unknown.empty() ? "\"" : ", \"").add(base::clipped(word, 40)).add("\"");
+    }
+    if (!unknown.empty())
+        platform::warn(base::Text<512>("STATESCOPE_CAPTURE takes calls, times and crash. Ignored: ")
+                           .add(unknown.view())
+                           .add(".")
+                           .view());
+    return flags;
+}
+
 void writeSession(Hook& hook, uint32_t pid, int64_t startedUnixNs) {
     hook.recorder.paths.program = platform::programPath();
     platform::workingFolder(hook.recorder.paths.startFolder);
@@ -139,6 +163,11 @@ bool publishJournal(Process& process) {
     return false;
 }
 
+void onCrash(const platform::Crash* crash) {
+    if (g_process)
+        recordSignal(g_process->hook, crash);
+}
+
 void onProcessExit() {
     Process* process = g_process;
     if (!process || process->pid != platform::processId())
@@ -159,7 +188,8 @@ void onProcessExit() {
             detachJobsFromClient(hook, *client, "The game has ended.");
     }
     journal::Counters& counters = hook.recorder.journal.counters();
-    const bool failed = counters.failed != 0;
+    const bool failed = counters.failed != 0 || platform::isHandlingCrash();
+    platform::stopCatchingCrashes();
     base::publish(failed ? counters.exitedAfterFailure : counters.exited, 1);
     if (consistent)
         stopStreamer();
@@ -249,6 +279,7 @@ Hook* startProcess() {
         process.file.remove();
         return nullptr;
     }
+    hook.recorder.captureAlways(wantedCapture());
     readForcedStart(hook.recipes.start);
     hook.recorder.clock.start();
     const double waitSeconds = numberVariable("STATESCOPE_WAIT", 0, "seconds");
@@ -259,6 +290,8 @@ Hook* startProcess() {
     const bool serving = inFile && publishJournal(process);
     platform::onFork(holdStreamerForFork, releaseStreamerAfterFork, detachChild);
     platform::onExit(onProcessExit);
+    if (hook.recorder.captures(kCaptureCrash))
+        platform::catchCrashes(onCrash);
     waitForInspector(hook, serving ? waitSeconds : 0);
     return &hook;
 }

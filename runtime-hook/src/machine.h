@@ -7,6 +7,7 @@
 #include "format/edges.h"
 #include "platform/process.h"
 #include "src/record/journal_writer.h"
+#include "src/record/value_budget.h"
 
 // The hook has the real definitions.
 #ifndef STATESCOPE_NO_INLINE
@@ -45,15 +46,33 @@ inline uint32_t keyOfRecipe(const OfferedRecipe& recipe) {
     return recipe.name;
 }
 
+struct Cell;
+
 struct WatchedValue {
-    format::NameId state;
-    format::NameId name;
-    bool isText;
-    bool recorded;
-    uint16_t textSize;
-    double number;
+    format::NameId state = format::kNoName;
+    format::NameId name = format::kNoName;
+    bool isSet = false;
+    bool isText = false;
+    /// The main ring has it since the instance's last checkpoint.
+    bool recorded = false;
+    /// No ring has it.
+    bool leftOut = false;
+    uint16_t textSize = 0;
+    double number = 0;
     /// kMaxWatchTextSize bytes, once the value has been a text.
-    char* text;
+    char* text = nullptr;
+    format::Stamp changedAt{};
+    ValuePace pace;
+    Cell* cell = nullptr;
+};
+
+struct VisitDetail {
+    /// On the heap; null if the visit has no detail.
+    char* text = nullptr;
+    size_t size = 0;
+    Cell* cell = nullptr;
+
+    std::string_view view() const { return {text, size}; }
 };
 
 /// A request that a recipe made, and that no change has applied yet.
@@ -157,6 +176,8 @@ struct statescope_machine {
 
     statescope::format::Stamp changedAt{};
     statescope::format::EdgeTracker<NameId, statescope::format::kNoName> edges;
+    /// By layer, up to the highest that has one.
+    Array<statescope::hook::VisitDetail> details;
     /// Of the stack, when it was last emptied.
     uint16_t emptiedDepth = 0;
     bool watchesUnrecorded = false;

@@ -77,7 +77,8 @@ int measureInSandbox(const std::vector<Row>& rows) {
         throw std::runtime_error("cannot make " + folder + "; set TMPDIR to a folder with 3 GB free");
     Run run{std::filesystem::read_symlink("/proc/self/exe").parent_path().string() + '/', folder + '/'};
     setenv("STATESCOPE_DIR", (run.folder + "run").c_str(), 1);
-    for (const char* name : {"STATESCOPE_START", "STATESCOPE_WAIT", "STATESCOPE_OFF", "STATESCOPE_MEMORY"})
+    for (const char* name :
+         {"STATESCOPE_START", "STATESCOPE_WAIT", "STATESCOPE_OFF", "STATESCOPE_MEMORY", "STATESCOPE_CAPTURE"})
         unsetenv(name);
     const int status = measure(run, rows);
     std::filesystem::remove_all(folder);

@@ -39,6 +39,8 @@ namespace {
 
 constexpr int kRounds = 1000;
 constexpr uint64_t kBatch = 2000;
+constexpr const char* kLines[] = {"save file not found: profile1/slot3.sav",
+                                  "loaded levels/world1/xmas06.stl with 214 objects in 38 ms, 3 warnings"};
 
 uint64_t cpuCounter() {
 #if defined(__x86_64__) || defined(__i386__)
@@ -127,13 +129,14 @@ void timeCalls() {
         entries[layer] = {kStates[layer], &entries[layer]};
     statescope_declare(returning, 1, kStates[0]);
 
-    Batches floor, frame, sync, returned, transition;
+    Batches floor, frame, sync, returned, transition, log;
     for (int round = 0; round < kRounds; ++round) {
         frame.time([&](uint64_t number) { steadyFrame(layered, number); });
         sync.time([&](uint64_t) { statescope_sync(synced, entries, kLayers); });
         returned.time([&](uint64_t) { statescope_returned(returning, 1); });
         transition.time(
             [&](uint64_t number) { statescope_replace(changing, kStates[number % kStateCount]); });
+        log.time([](uint64_t number) { statescope_log(kLines[number % 2]); });
         floor.time([](uint64_t number) { storeFloorRecord(number); });
         // So that the client keeps up, and reads everything that is timed.
         sleepUntil(nowNs() + kSecondNs / 300);
@@ -143,6 +146,7 @@ void timeCalls() {
     report("sync", sync.median());
     report("returned", returned.median());
     report("transition", transition.median());
+    report("log", log.median());
 }
 
 void countAllocations() {

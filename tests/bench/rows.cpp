@@ -81,6 +81,10 @@ void measureCalls(Run& run) {
     print("Hot loop: an unchanged `sync` of 4 entries", "sync", 3, "≤ 3 floors");
     print("Hot loop: an unchanged `returned`", "returned", 0.5, "≤ 0.5 floors");
     print("Hot loop: a transition, by name", "transition", 3, "≤ 3 floors; aim 1.5");
+    const double transitions = game.figure("log") / game.figure("transition");
+    run.print("Hot loop: a `log` line of 40 to 70 bytes", "≤ 2 transitions",
+              fixed(transitions, 2) + " transitions (" + fixed(game.figure("log"), 1) + " ns)",
+              transitions <= 2);
 }
 
 void measureAllocations(Run& run) {

@@ -16,6 +16,7 @@ private slots:
         Puppet game({"STATESCOPE_MEMORY=2"});
         game.ask("open screens | open guard | shape 1 nested | label 1 Guard_137 | parent 1 0 Cave");
         game.ask("push 0 Cave | stack 1 Alive Air Fall | input Escape | spawn 0 10000");
+        game.ask("detail 0 north | chatter 1 10000 | swarm 10 1000");
 
         const Finished reader = run(program("reader-0.1.0"), {game.journal()});
         QCOMPARE(reader.err, "");

@@ -5,6 +5,9 @@ foreach(name records control faults identity)
 endforeach()
 statescope_add_test(test_failure SOURCES test_failure.cpp LIBRARIES statescope_test_clients
     NEEDS hook-puppet statescope_cli)
+statescope_add_test(test_hook_evidence SOURCES test_hook_evidence.cpp LIBRARIES statescope_test_clients
+    NEEDS hook-puppet statescope_cli)
+target_compile_definitions(test_hook_evidence PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 statescope_add_test(test_agreement SOURCES test_agreement.cpp LIBRARIES statescope_test_clients statescope_debugger
     NEEDS hook-puppet)
 

@@ -1,8 +1,11 @@
-// A game that says it is dying of an error, as each source and command sees it.
+// A game that says it is dying of an error, or whose signal is captured, as each source and command sees it.
 #include "cli/answers.h"
+#include "journal/shrink.h"
 #include "support/clients.h"
 
 #include <QTest>
+
+#include <csignal>
 
 using namespace testing;
 using inspector::Ending;
@@ -13,6 +16,20 @@ namespace {
 QString endOf(const QString& source, const QByteArray& input = {}) {
     const QJsonValue shown = jsonOf(testing::statescope({"show", "--json", source}, input).out);
     return shown["end"].toString() + ": " + shown["failure"].toString("none");
+}
+
+const QStringList kCapture{"STATESCOPE_CAPTURE=crash"};
+
+/// The index of the first call that is in that line of the puppet's crashes, or -1.
+int depthOfLine(const History& history, const QByteArray& line) {
+    for (size_t depth = 0; depth < history.failureCalls.size(); ++depth) {
+        const inspector::CallFrame& call = history.failureCalls[depth];
+        const QString address = QString::number(call.address - 1, 16);
+        if (call.module == puppetProgram().toStdString() &&
+            run("addr2line", {"-i", "-e", puppetProgram(), address}).out.contains("crashes.cpp:" + line))
+            return static_cast<int>(depth);
+    }
+    return -1;
 }
 
 } // namespace
@@ -82,6 +99,114 @@ private slots:
         QCOMPARE(endOf(sandbox.write("cut.statescope", readFile(recording).chopped(60))), expected);
         QCOMPARE(endOf("-", testing::statescope({"export", recording, "--format", "jsonl", "-o", "-"}).out),
                  expected);
+    }
+
+    void aCapturedCrashHasItsSignalAndItsLine_data() {
+        QTest::addColumn<QByteArray>("commands");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<int>("signal");
+        QTest::addColumn<bool>("lineIsFirst");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* handler, const char* how, int status, int signal, bool lineIsFirst,
+                            const char* message = "none") {
+            const QByteArray install = *handler ? "handler " + QByteArray(handler) : QByteArray();
+            QTest::addRow("%s %s", handler, how)
+                << install + " | open screens | push 0 Level | tick | crash " + how << status << signal
+                << lineIsFirst << message;
+        };
+        for (const char* how : {"write", "call", "thread"})
+            row("", how, 128 + SIGSEGV, 11, true);
+        row("", "in-hook", 128 + SIGSEGV, 11, false);
+        row("", "assert", 128 + SIGABRT, 6, false, "lives >= 0");
+        row("", "throw", 128 + SIGABRT, 6, false, "no level 7");
+        row("", "failed", 1, 0, true, "no such level");
+        row("default", "write", 128 + SIGSEGV, 11, true);
+        row("exit", "write", 3, 11, true);
+        row("exit", "call", 3, 11, true);
+        row("abort", "write", 128 + SIGABRT, 11, true);
+    }
+
+    void aCapturedCrashHasItsSignalAndItsLine() {
+        QFETCH(QByteArray, commands);
+        QFETCH(int, status);
+        QFETCH(int, signal);
+        QFETCH(bool, lineIsFirst);
+        QFETCH(QString, message);
+        const Sandbox sandbox;
+        Puppet game(kCapture);
+        game.tell(commands);
+        QCOMPARE(game.finish(), status);
+        QCOMPARE(game.err().count("handled"), commands.startsWith("handler") ? 1 : 0);
+        const QString journal = journalsIn(sandbox.path("run")).value(0);
+        QVERIFY(statescope::journal::shrinkJournal(QFile::encodeName(journal), true) > 0);
+        Follower follower(journal);
+        const History& history = follower.history();
+        QCOMPARE(history.ending, Ending::Crashed);
+        QCOMPARE(history.signal, signal);
+        VERIFY_CONTAINS(history.failure.value_or("none").c_str(), message);
+        const int depth = depthOfLine(history, game.nextLine("line "));
+        QVERIFY2(lineIsFirst ? depth == 0 : depth > 0, qPrintable(QString::number(depth)));
+        QVERIFY(history.failureCalls.size() > 2);
+    }
+
+    void aStackOverflowIsCaptured() {
+        for (const QByteArray how : {"overflow", "thread-overflow"}) {
+            const Sandbox sandbox;
+            Puppet game(kCapture);
+            game.ask("open screens");
+            Follower follower(game.journal());
+            game.tell("crash " + how);
+            QCOMPARE(game.finish(), 128 + SIGSEGV);
+            QCOMPARE(follower.history().signal, 11);
+            QCOMPARE(follower.history().failureCalls.size(), 32U);
+        }
+    }
+
+    void aSignalFromOutsideStillEndsTheGame() {
+        const Sandbox sandbox;
+        Puppet game(kCapture);
+        game.ask("open screens | crash nothing");
+        Follower follower(game.journal());
+        game.signal(SIGBUS);
+        QCOMPARE(game.finish(), 128 + SIGBUS);
+        QCOMPARE(follower.history().signal, 7);
+    }
+
+    void aSignalThatTheGameSurvivesIsNoCrash() {
+        for (const QByteArray kind : {"jump", "unlock"}) {
+            const QByteArray survive = "handler " + kind + " | open screens | tick | crash and-" + kind;
+            const Sandbox sandbox;
+            Puppet exiting(kCapture);
+            exiting.ask(survive);
+            Follower exited(exiting.journal());
+            QCOMPARE(exiting.quit(), 0);
+            QCOMPARE(exited.history().ending, Ending::Exited);
+            QVERIFY(exited.history().failureCalls.empty() && journalsIn(sandbox.path("run")).empty());
+
+            Puppet killed(kCapture);
+            killed.ask(survive + (kind == "jump" ? " | tick" : ""));
+            Follower afterKill(killed.journal());
+            killed.kill();
+            QCOMPARE(afterKill.history().signal, 0);
+
+            Puppet crashing(kCapture);
+            crashing.ask(survive);
+            Follower crashed(crashing.journal());
+            crashing.tell("crash assert");
+            QCOMPARE(crashing.finish(), 128 + SIGABRT);
+            QCOMPARE(crashed.history().signal, 6);
+            QVERIFY(depthOfLine(crashed.history(), crashing.nextLine("line ")) > 0);
+        }
+    }
+
+    void onlyCrashInstallsHandlers() {
+        const Sandbox sandbox;
+        Puppet game({"STATESCOPE_CAPTURE=calls,times"});
+        game.ask("open screens");
+        Follower follower(game.journal());
+        game.tell("crash write");
+        QCOMPARE(game.finish(), 128 + SIGSEGV);
+        QCOMPARE(follower.history().signal, 0);
     }
 
     void aLineOfTextSaysItToo() {

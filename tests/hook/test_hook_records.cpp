@@ -214,7 +214,7 @@ private slots:
         QVERIFY(eventually([&] { return game.ask("idle").toInt() > idle.toInt() + 3; }));
         // Drawing while paused has changed nothing.
         QCOMPARE(dispatchesOf(client.catchUp()).last(), QString("%1: - 0.25 1").arg(frame));
-        QCOMPARE(samplesOf(client.history()), QStringList({"lives=3", "lives=2", "level=Cave"}));
+        QCOMPARE(samplesOf(client.history()), QStringList({"lives=5", "lives=3", "lives=2", "level=Cave"}));
     }
 
     void clientsGetSamplesOfARunningGame() {

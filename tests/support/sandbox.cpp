@@ -10,7 +10,7 @@ Sandbox::Sandbox() {
     qputenv("STATESCOPE_DIR", QFile::encodeName(path("run")));
     qputenv("XDG_CONFIG_HOME", QFile::encodeName(path("config")));
     qputenv("XDG_DATA_HOME", QFile::encodeName(path("data")));
-    for (const char* name : {"STATESCOPE_START", "STATESCOPE_WAIT", "STATESCOPE_OFF"})
+    for (const char* name : {"STATESCOPE_START", "STATESCOPE_WAIT", "STATESCOPE_OFF", "STATESCOPE_CAPTURE"})
         qunsetenv(name);
 }
 

@@ -4,13 +4,14 @@
 #include "format/codec.h"
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
+#include "history/build/held_records.h"
 #include "history/build/history_clock.h"
 #include "history/build/log_keeper.h"
 #include "history/build/request_matcher.h"
 #include "history/build/stack_keeper.h"
+#include "history/build/watch_keeper.h"
 #include "history/queries.h"
 
-#include <charconv>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -18,17 +19,6 @@ namespace inspector {
 namespace {
 
 using format::Fields;
-
-std::string numberText(double number) {
-    // Whole numbers get no exponent. A value that came from a float is printed with a float's digits.
-    char text[32];
-    char* const end = text + sizeof text;
-    if (number > -1e15 && number < 1e15 && number == static_cast<double>(static_cast<int64_t>(number)))
-        return std::to_string(static_cast<int64_t>(number));
-    if (number > -1e38 && number < 1e38 && static_cast<float>(number) == number)
-        return {text, std::to_chars(text, end, static_cast<float>(number)).ptr};
-    return {text, std::to_chars(text, end, number).ptr};
-}
 
 } // namespace
 
@@ -174,8 +164,12 @@ private:
         history.ending = end.how == format::EndKind::Exited    ? Ending::Exited
                          : end.how == format::EndKind::Crashed ? Ending::Crashed
                                                                : Ending::Unknown;
+        if (history.ending == Ending::Crashed && !history.failure && !m_signalMessage.empty())
+            history.failure = m_signalMessage;
         if (history.failure)
             history.ending = Ending::Crashed;
+        if (history.ending == Ending::Exited)
+            history.failureCalls.clear();
         history.signal = end.signal == 0 && history.ending == Ending::Crashed ? m_caughtSignal : end.signal;
         history.exitCode = end.exitCode;
         return true;
@@ -190,11 +184,12 @@ private:
         // The record may come before its time, as a definition. Text has it in its place.
         if (given.signal == 0 && !history.failure && !m_clock.isFromText())
             history.failedAt = given.at;
-        if (history.failureCalls.empty())
+        if (history.failureCalls.empty() || !history.failure)
             history.failureCalls = std::move(calls);
         // A game may survive a signal, so only its End makes a crash of that.
         if (given.signal != 0) {
             m_caughtSignal = given.signal;
+            m_signalMessage = validUtf8(message);
             return true;
         }
         if (!history.failure)
@@ -245,6 +240,8 @@ private:
             history.tables().instances.edit(instance).returned.append({at, stack.returnedId});
         if (stack.flags & format::Stack::kClosed)
             close(instance, at);
+        if (!history.gaps().empty())
+            readHeld(stack.instance);
         return true;
     }
 
@@ -311,6 +308,7 @@ private:
             close(instance, before, true);
         m_stacks.dropFrame();
         m_origin.reset();
+        m_held = {};
         return true;
     }
 
@@ -440,18 +438,22 @@ private:
     }
 
     bool read(const format::Input& input, Fields& fields) {
-        m_log.addInput(m_clock.advanceWithin(input.at), fields.text(input.size));
+        m_log.addInput(m_clock.placeOfLine(input.at), fields.text(input.size));
         return true;
     }
 
     bool read(const format::Log& line, Fields& fields) {
-        m_log.addLine(m_clock.advanceWithin(line.at), line, fields.text(line.size));
+        m_log.addLine(m_clock.placeOfLine(line.at), line, fields.text(line.size));
         return true;
     }
 
     bool read(const format::Detail& detail, Fields& fields) {
-        if (const Index instance = openInstance(detail.instance); instance != kNone)
-            m_log.setDetail(m_clock.advance(detail.at), instance, detail.layer, fields.text(detail.size));
+        const std::string_view text = fields.text(detail.size);
+        if (const Index instance = instanceOrHold(detail, text); instance != kNone) {
+            // Of those from before a Gap, all but a layer's last may be about visits that are lost.
+            const bool replaces = m_clock.isBeforeGap(detail.at);
+            m_log.setDetail(m_clock.placeOf(detail.at), instance, detail.layer, text, replaces);
+        }
         return true;
     }
 
@@ -467,24 +469,36 @@ private:
     }
 
     bool read(const format::Watch& watch, Fields& fields) {
-        const Index instance = openInstance(watch.instance);
-        if (instance == kNone)
-            return true;
-        const When at = m_clock.advance(watch.at);
-        const Index state = watch.state == format::kNoName ? kNone : stateCalled(instance, watch.state);
-        const std::string& name = m_catalogue.text(watch.name);
-        const auto number = watch.flags & format::Watch::kIsText ? std::nullopt : std::optional(watch.number);
-        std::string value = number ? numberText(*number) : validUtf8(fields.text(watch.textSize));
-        SharedVector<WatchSeries>& watches = history.tables().instances.edit(instance).watches;
-        Index series = 0;
-        while (series < watches.size() &&
-               (!areNamesakes(history, watches[series].state, state) || watches[series].name != name))
-            ++series;
-        if (series == watches.size())
-            watches.append({state, name});
-        if (watches[series].samples.empty() || watches[series].samples.back().value != value)
-            watches.edit(series).samples.append({at, std::move(value), number});
+        const std::string_view text = fields.text(watch.textSize);
+        if (const Index instance = instanceOrHold(watch, text); instance != kNone) {
+            const Index state = watch.state == format::kNoName ? kNone : stateCalled(instance, watch.state);
+            m_watches.add(m_clock.placeOf(watch.at), instance, state, m_catalogue.text(watch.name), watch,
+                          text);
+        }
         return true;
+    }
+
+    /// The instance of a Watch or a Detail, if it is open or was closed since the last Gap. Else kNone, and
+    /// the record is read again if a Stack brings the instance back.
+    template <class Body>
+    Index instanceOrHold(const Body& body, std::string_view text) {
+        if (const Index open = openInstance(body.instance); open != kNone || history.gaps().empty())
+            return open;
+        const Index known = m_instances.find(body.instance);
+        if (known == kNone || history.instance(known).resets.back().lost) {
+            m_held.add(body, text);
+            return kNone;
+        }
+        return history.instance(known).resets.back().at.timeNs >= history.gaps().back().at.timeNs ? known
+                                                                                                  : kNone;
+    }
+
+    void readHeld(uint32_t instance) {
+        const std::string held = m_held.take(instance);
+        format::Record record;
+        for (std::string_view rest = held; format::frontRecord(rest, record) == format::Framing::Whole;
+             rest.remove_prefix(record.bytes.size()))
+            readOneOf<format::Watch, format::Detail>(record);
     }
 
     bool read(const format::FrameEnd& end, Fields&) {
@@ -578,6 +592,8 @@ private:
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
     LogKeeper m_log{history};
+    WatchKeeper m_watches{history};
+    HeldRecords m_held;
     IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
     /// By the ID of a parent that has not come yet.
@@ -589,6 +605,7 @@ private:
     uint64_t m_reorderings = 0;
     uint64_t m_count = 0;
     int m_caughtSignal = 0;
+    std::string m_signalMessage;
 };
 
 HistoryBuilder::HistoryBuilder(ShapeChoices shapes)

@@ -41,6 +41,31 @@ public:
         return at;
     }
 
+    /// For a value or a detail, which a journal may give long after it was set: the moment that it had then.
+    When placeOf(format::Stamp stamp) {
+        if (m_fromText || stamp.timeNs < 0 || stamp.timeNs >= m_history.now.timeNs)
+            return advance(stamp);
+        const Index position = m_history.transitions().countWhile(
+            [&](const Transition& transition) { return transition.timeNs <= stamp.timeNs; });
+        return {{position, stamp.timeNs}, std::clamp(stamp.frame, kUnknown, m_history.now.frame)};
+    }
+
+    /// For a log line or an input. One that has outlived the transitions around it keeps its own time.
+    When placeOfLine(format::Stamp stamp) {
+        When at = advanceWithin(stamp);
+        if (isBeforeGap(stamp) && m_history.gaps().back().at.position == at.position) {
+            const int64_t lastNs = m_history.log().empty() ? 0 : m_history.log().back().at.timeNs;
+            at.timeNs = std::max({stamp.timeNs, lastNs, m_history.gaps().back().fromNs});
+        }
+        return at;
+    }
+
+    /// Whether the stamp is from the time that the last Gap lost, or earlier.
+    bool isBeforeGap(format::Stamp stamp) const {
+        return !m_fromText && stamp.timeNs >= 0 && !m_history.gaps().empty() &&
+               stamp.timeNs <= m_history.gaps().back().at.timeNs;
+    }
+
     /// A transition has just been appended.
     void countTransition() {
         m_history.now.position = m_history.transitions().size();

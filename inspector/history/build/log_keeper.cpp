@@ -27,12 +27,16 @@ void LogKeeper::addInput(When at, std::string_view text) {
         m_history.tables().log.append({at, LogLine::Source::Input, validUtf8(text)}));
 }
 
-void LogKeeper::setDetail(When at, Index instance, size_t layer, std::string_view text) {
+void LogKeeper::setDetail(When at, Index instance, size_t layer, std::string_view text, bool replaces) {
     const std::vector<Index> visits = visitsOf(m_history, m_history.instance(instance).top);
     std::string detail = validUtf8(text);
     if (layer >= visits.size() || detail == detailOf(m_history, visits[layer]))
         return;
     Visit& visit = m_history.tables().visits.edit(visits[layer]);
+    if (replaces)
+        visit.detail = kNone;
+    if (replaces && detail.empty())
+        return;
     Detail added{at, std::move(detail), visit.detail, visit.detail, visit.detail == kNone ? 0U : 1U};
     // Two skips of one length make a longer one, as the digits of a skew binary number do.
     if (const Detail* last = visit.detail == kNone ? nullptr : &m_history.detail(visit.detail);

@@ -14,8 +14,9 @@ public:
 
     void addLine(When at, const format::Log& line, std::string_view text);
     void addInput(When at, std::string_view text);
-    /// Does nothing if the instance's stack has no such layer.
-    void setDetail(When at, Index instance, size_t layer, std::string_view text);
+    /// Does nothing if the instance's stack has no such layer. With `replaces`, the visit keeps no earlier
+    /// detail.
+    void setDetail(When at, Index instance, size_t layer, std::string_view text, bool replaces);
     /// Replaces an earlier one of that moment. An empty text removes it.
     void setRemark(const format::Remark& remark, std::string_view text);
     /// The game counts transitions here that the history does not hold: lost ones, or a set's reordering.

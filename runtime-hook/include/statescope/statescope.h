@@ -187,19 +187,20 @@ STATESCOPE_API void statescope_log(const char* text);
 STATESCOPE_API void statescope_input(const char* text);
 
 /* The game is dying of an error: its end is a crash with this message, even through `exit`. The call returns,
- * and only the first one counts. The message may be null, and is cut at 4096 bytes. */
+ * and only the first one counts. The message may be null, and is cut at 4096 bytes. The call stack is kept
+ * too while calls or crashes are captured. */
 STATESCOPE_API void statescope_failed(const char* message);
 
 /* A phase is about to reach a layer, 0 being the bottom. `amount` is what that layer receives: the
  * player's input events (not network messages, which rightly pass a menu), or seconds. Amounts are
- * summed over the frame. When a client asks for times, a dispatch lasts until `statescope_dispatch_end`, else
+ * summed over the frame. When times are captured, a dispatch lasts until `statescope_dispatch_end`, else
  * until the next dispatch or tick. */
 STATESCOPE_API void statescope_dispatch(statescope_machine* m, size_t layer, statescope_phase phase,
                                         double amount);
 STATESCOPE_API void statescope_dispatch_end(statescope_machine* m);
 
-/* Sets a named value of a state, or of the machine when `state` is null. Call it as often as you like:
- * values are recorded at transitions and pauses, when they have changed. A text is cut at 256 bytes. */
+/* Sets a named value of a state, or of the machine when `state` is null. Call it as often as you like: the
+ * journal always has the current value, and a history of its changes. A text is cut at 256 bytes. */
 STATESCOPE_API void statescope_watch_number(statescope_machine* m, const char* state, const char* name,
                                             double value);
 STATESCOPE_API void statescope_watch_text(statescope_machine* m, const char* state, const char* name,

@@ -3,6 +3,7 @@
 
 #include "format/requests.h"
 #include "src/hook.h"
+#include "src/record/details.h"
 
 namespace statescope::hook {
 
@@ -84,7 +85,8 @@ inline bool tryPlainOp(Hook& hook, Machine& machine, format::Op op, const char* 
                           machine.layers.size() == format::kMaxDepth || depth > machine.layers.capacity() ||
                           depth > machine.slotCapacity || isSteered(hook, machine) ||
                           machine.dispatches.thread.load(std::memory_order_relaxed) != 0 ||
-                          machine.watchesUnrecorded || !recorder.isPrepared(machine, recordSizeOf(change)) ||
+                          machine.watchesUnrecorded || touchesDetails(machine, change) ||
+                          !recorder.isPrepared(machine, recordSizeOf(change)) ||
                           !recorder.clock.tryNow(timeNs)))
         return false;
     const format::Stamp at = recorder.stampAt(timeNs);

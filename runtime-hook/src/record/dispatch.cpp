@@ -89,7 +89,7 @@ void recordLayers(Hook& hook, const Machine& machine, Layers& layers, uint16_t f
                 makeFinite(amount);
         }
     }
-    hook.recorder.writeToSideRing(journal::DetailRing,
+    hook.recorder.writeToSideRing(journal::DispatchRing,
                                   format::Dispatch{0, hook.recorder.latest(), machine.instance,
                                                    static_cast<uint16_t>(layers.size()), flags},
                                   {format::bytesOf(layers.data(), layers.size())});
@@ -111,7 +111,7 @@ bool isOutsideFrame(const Hook& hook, const Machine& machine) {
 
 STATESCOPE_OUT_OF_LINE void recordCosts(Hook& hook) {
     for (const format::Cost& cost : hook.dispatch.costs)
-        hook.recorder.writeToSideRing(journal::DetailRing, cost);
+        hook.recorder.writeToSideRing(journal::DispatchRing, cost);
     hook.dispatch.costs.clear();
     hook.dispatch.costsRound = hook.dispatch.sampleRound;
 }
@@ -190,8 +190,10 @@ bool closeFrame(Hook& hook, Machine& machine) {
 }
 
 void recordCostsIfDue(Hook& hook) {
-    if (!hook.dispatch.costs.empty() &&
-        (hook.dispatch.costsRound != hook.dispatch.sampleRound || !wantsTimes(hook)))
+    // Without a client there are no sample rounds.
+    constexpr int64_t kCostsEveryFrames = 32;
+    if (!hook.dispatch.costs.empty() && (hook.dispatch.costsRound != hook.dispatch.sampleRound ||
+                                         !wantsTimes(hook) || hook.recorder.frame() % kCostsEveryFrames == 0))
         recordCosts(hook);
 }
 

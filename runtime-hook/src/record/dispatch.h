@@ -54,7 +54,7 @@ inline void prefetchDispatchFrames(DispatchState& state, Recorder& recorder) {
     for (size_t i = 0; i < kMachinesAhead && i < state.machines.size(); ++i)
         prefetchDispatches(state.machines[i]);
     if (STATESCOPE_RARELY(state.roundIsNew))
-        base::prefetch<2 * base::kCacheLine>(recorder.journal.ring(journal::DetailRing).next());
+        base::prefetch<2 * base::kCacheLine>(recorder.journal.ring(journal::DispatchRing).next());
     state.roundIsNew = false;
 }
 

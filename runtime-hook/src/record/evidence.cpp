@@ -1,4 +1,4 @@
-// Requests, refusals, life-cycle callbacks, input and failure.
+// Requests, refusals, life-cycle callbacks, input and log lines.
 #include "src/record/evidence.h"
 
 #include "format/requests.h"
@@ -55,7 +55,7 @@ void recordCallbackEnd(Hook& hook, Machine& machine) {
 void recordInput(Hook& hook, const char* text) {
     const std::string_view kept = hook.recorder.cut(text, kMaxInputSize, Limit::InputSize);
     hook.recorder.writeToSideRing(
-        journal::DetailRing, format::Input{0, hook.recorder.stamp(), static_cast<uint32_t>(kept.size()), 0},
+        journal::InputRing, format::Input{0, hook.recorder.stamp(), static_cast<uint32_t>(kept.size()), 0},
         {kept});
 }
 
@@ -66,26 +66,10 @@ STATESCOPE_FLAT void recordLogLine(Hook& hook, const char* text) {
         line.remove_suffix(1);
     if (line.empty())
         return;
-    recorder.writeToSideRing(journal::DetailRing,
+    recorder.writeToSideRing(journal::LogRing,
                              format::Log{0, recorder.stamp(), recorder.newLineNumber(),
                                          format::LogStream::Game, static_cast<uint32_t>(line.size())},
                              {line});
-}
-
-void recordFailure(Hook& hook, const char* message) {
-    const Locked locked(hook.lock);
-    JournalWriter& journal = hook.recorder.journal;
-    if (journal.counters().failed != 0)
-        return;
-    // From a signal handler that has interrupted the hook, the message is lost but the end is still a crash.
-    if (locked) {
-        const std::string_view kept = base::clipped(message, kMaxFailureSize);
-        const format::Failure failure{hook.recorder.stamp(), 0, 0, static_cast<uint32_t>(kept.size()), 0};
-        // As a definition it outlives whatever the game records on its way out.
-        if (!journal.define(failure, {kept}))
-            hook.recorder.write(failure, {kept});
-    }
-    base::publish(journal.counters().failed, 1);
 }
 
 } // namespace statescope::hook

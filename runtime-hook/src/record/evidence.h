@@ -1,4 +1,4 @@
-// Requests, refusals, life-cycle callbacks, input and failure.
+// Requests, refusals, life-cycle callbacks, input and log lines.
 #pragma once
 
 #include "src/record/origin.h"
@@ -14,7 +14,5 @@ void recordCallback(Hook& hook, Machine& machine, const char* state, const void*
 void recordCallbackEnd(Hook& hook, Machine& machine);
 void recordInput(Hook& hook, const char* text);
 void recordLogLine(Hook& hook, const char* text);
-/// Takes the lock itself.
-void recordFailure(Hook& hook, const char* message);
 
 } // namespace statescope::hook

@@ -3,10 +3,16 @@
 
 #include "src/bounds.h"
 
+#include <algorithm>
+
 namespace statescope::hook {
 namespace {
 
 constexpr uint32_t kBlockSize = 64 * 1024;
+/// Enough for a Dispatch of the deepest stack.
+constexpr uint32_t kDispatchBlockSize = 32 * 1024;
+/// For names and clients' buffers.
+constexpr uint64_t kHeapReserve = uint64_t{896} * 1024;
 constexpr uint32_t kPictureBlockSize = format::recordSize<journal::BlockStart>() +
                                        format::recordSize<format::Picture>(size_t{kPicturePixels} * 3);
 
@@ -53,12 +59,24 @@ journal::Layout JournalWriter::plan(uint64_t memoryMib) {
         const auto count = static_cast<uint32_t>(size / blockSize);
         return journal::RingArea{area(uint64_t{count} * blockSize).offset, blockSize, count};
     };
-    const uint64_t tableSize = sixteenth * 3 / 2;
+    const auto smallRing = [&ring](uint64_t size) {
+        return ring(size, static_cast<uint32_t>(std::min<uint64_t>(size / 16, kBlockSize / 4)));
+    };
     layout.definitions = area(sixteenth);
-    layout.table = area(tableSize < journal::kMaxTableSize ? tableSize : journal::kMaxTableSize);
+    layout.table = area(std::min(sixteenth * 3 / 2, journal::kMaxTableSize));
     layout.rings[journal::MainRing] = ring(sixteenth * 7, kBlockSize);
-    layout.rings[journal::DetailRing] = ring(sixteenth, kBlockSize);
-    layout.rings[journal::PictureRing] = ring(sixteenth * 7 / 2, kPictureBlockSize);
+    layout.rings[journal::DispatchRing] = ring(sixteenth * 5 / 8, kDispatchBlockSize);
+    layout.rings[journal::LogRing] = smallRing(sixteenth * 5 / 8);
+    layout.rings[journal::InputRing] = smallRing(sixteenth / 16);
+    for (const journal::RingIndex index : {journal::DetailRing, journal::ValueRing, journal::SampleRing})
+        layout.rings[index] = smallRing(sixteenth / 8);
+    layout.current = area(std::min(sixteenth * 3 / 8, journal::kMaxCurrentSize));
+    layout.signal = area(journal::kSignalAreaSize);
+    // Pictures get what is left.
+    const uint64_t total = memoryMib << 20;
+    const uint64_t left = total - std::min(total, end + kHeapReserve);
+    layout.rings[journal::PictureRing] =
+        ring(std::clamp(left, uint64_t{4} * kPictureBlockSize, sixteenth * 7 / 2), kPictureBlockSize);
     layout.fileSize = end;
     return layout;
 }
@@ -69,7 +87,7 @@ void JournalWriter::attach(char* file, const journal::Layout& layout, char* head
     std::memcpy(file, &layout, sizeof layout);
     m_counters = reinterpret_cast<journal::Counters*>((header ? header : file) + journal::kCountersOffset);
     for (int index = 0; index < journal::RingCount; ++index)
-        m_rings[index].attach(file, layout.rings[index], m_counters->heads[index]);
+        m_rings[index].attach(file, layout.rings[index], m_counters->head(index));
     m_rings[journal::MainRing].beginBlock({}, 0);
 }
 

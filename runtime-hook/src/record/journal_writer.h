@@ -91,8 +91,8 @@ private:
     static constexpr size_t kSlotClasses = 11;
     static_assert(size_t{2} << (kSlotClasses - 2) == format::kMaxDepth);
 
-    Ring m_rings[journal::RingCount];
     journal::Counters* m_counters = nullptr;
+    Ring m_rings[journal::RingCount];
     char* m_file = nullptr;
     journal::Layout m_layout{};
     uint64_t m_defined = 0;

@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "format/name_pattern.h"
 #include "src/home.h"
+#include "src/record/details.h"
 #include "src/record/watches.h"
 
 namespace statescope::hook {
@@ -177,10 +178,11 @@ void closeMachine(Hook& hook, Machine& machine) {
     stopDispatching(hook, machine);
     cancelJobsOfMachine(hook, machine);
     recordWatches(hook.recorder, machine);
+    freeWatches(hook.recorder, machine);
+    freeDetails(hook.recorder, machine);
     hook.recorder.recordClose(machine, at);
     hook.machines.remove(machine);
     leaveTwins(hook.recorder.sharedBy(machine), machine);
-    freeWatches(machine);
     destroyMachine(&machine);
 }
 

@@ -22,6 +22,13 @@ format::NameId internModule(Recorder& recorder, const char* module) {
 
 } // namespace
 
+std::string_view internCalls(Recorder& recorder, const platform::Call* calls, size_t count,
+                             format::CallFrame (&frames)[platform::kMaxCalls]) {
+    for (size_t i = 0; i < count; ++i)
+        frames[i] = {internModule(recorder, calls[i].module), 0, calls[i].address};
+    return format::bytesOf(frames, count);
+}
+
 void Origin::put(Recorder& recorder, Machine& machine, size_t size) const {
     const statescope_origin given = m_given ? *m_given : statescope_origin{};
     const std::string_view reason = base::clipped(given.reason, kMaxReasonSize);
@@ -32,9 +39,7 @@ void Origin::put(Recorder& recorder, Machine& machine, size_t size) const {
         return recorder.prepare(machine, size);
 
     format::CallFrame frames[platform::kMaxCalls];
-    for (size_t i = 0; i < m_callCount; ++i)
-        frames[i] = {internModule(recorder, m_calls[i].module), 0, m_calls[i].address};
-    const std::string_view calls = format::bytesOf(frames, m_callCount);
+    const std::string_view calls = internCalls(recorder, m_calls, m_callCount, frames);
     recorder.prepare(machine, format::recordSize<format::Origin>(calls.size() + reason.size()) + size);
     recorder.mainRing().put(origin, {calls, reason});
 }

@@ -6,6 +6,10 @@
 
 namespace statescope::hook {
 
+/// Fills `frames`, and returns their bytes.
+std::string_view internCalls(Recorder& recorder, const platform::Call* calls, size_t count,
+                             format::CallFrame (&frames)[platform::kMaxCalls]);
+
 class Origin {
 public:
     /// Nothing is known.

@@ -37,7 +37,7 @@ const char* limitMessage(Limit limit) {
         return "A watched text is longer than 256 bytes. Such texts are cut short.";
     case Limit::FailureSize:
         return "The message of the failure is longer than 4096 bytes, and is cut short.";
-    case Limit::Latest:
+    case Limit::Current:
         return "There are too many watched values and details. Some may be out of date or missing. Close the "
                "instances that are done with, or raise STATESCOPE_MEMORY.";
     case Limit::Memory:

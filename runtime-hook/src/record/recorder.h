@@ -6,6 +6,8 @@
 #include "src/machine.h"
 #include "src/record/clock.h"
 #include "src/record/names.h"
+#include "src/record/tracker.h"
+#include "src/record/value_budget.h"
 
 #include <atomic>
 
@@ -34,6 +36,9 @@ struct GamePaths {
     base::Path startFolder;
 };
 
+/// Beside format::Capture's flags, and only from STATESCOPE_CAPTURE.
+constexpr uint32_t kCaptureCrash = uint32_t{1} << 31;
+
 class Recorder {
     // These are first, with the clock and the journal, because every tick uses them.
     std::atomic<int64_t> m_frame{0};
@@ -46,6 +51,8 @@ public:
     JournalWriter journal;
     Names names;
     GamePaths paths;
+    Tracker tracker{*this};
+    ValueBudget valueBudget;
 
     // ---- Time ----
 
@@ -82,10 +89,18 @@ public:
     void countTransition() { ++m_transitions; }
     uint64_t newLineNumber() { return ++m_lastLine; }
 
-    // ---- What clients ask to have recorded: format::Capture's flags. These need no lock. ----
+    // ---- What is asked for beyond the usual: format::Capture's flags. These need no lock. ----
 
     bool captures(uint32_t flag) const { return (m_capture.load(std::memory_order_relaxed) & flag) != 0; }
-    void setCapture(uint32_t flags) { m_capture.store(flags, std::memory_order_relaxed); }
+    /// What the clients want.
+    void setCapture(uint32_t flags) {
+        m_capture.store((flags & ~kCaptureCrash) | m_alwaysCaptured, std::memory_order_relaxed);
+    }
+    /// Before another thread knows of the hook.
+    void captureAlways(uint32_t flags) {
+        m_alwaysCaptured = flags;
+        setCapture(0);
+    }
 
     // ---- Records ----
 
@@ -101,7 +116,7 @@ public:
         ring.publish();
     }
 
-    /// For the detail and picture rings. The record gets the main ring's position, to be merged in there.
+    /// For any ring but the main one. The record gets the main ring's position, to be merged in there.
     template <class Body>
     void writeToSideRing(journal::RingIndex index, Body body, format::Tails tails = {}) {
         body.journal = mainRing().head();
@@ -172,6 +187,7 @@ private:
     }
 
     uint32_t m_lastRequest = 0;
+    uint32_t m_alwaysCaptured = 0;
     uint64_t m_lastLine = 0;
     /// A bit for each Limit.
     uint32_t m_limitsNoted = 0;

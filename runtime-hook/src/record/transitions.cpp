@@ -59,6 +59,9 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         recordWatches(hook.recorder, machine);
     const bool steered = MayBeSteered && isSteered(hook, machine);
     const bool forced = steered && isForced(hook, machine, change);
+    const bool hasDetails = touchesDetails(machine, change);
+    if (STATESCOPE_RARELY(hasDetails))
+        withdrawDetails(hook.recorder, machine, change);
     origin.writeBefore(hook.recorder, machine, recordSizeOf(change));
     storeTransition(hook, machine, change, at, forced);
     if (steered && hook.control.stopAtTransition)
@@ -67,6 +70,8 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
                                           ? checkBreakpoints(hook, machine, &change, newId, change.returnedId)
                                           : Interruption{};
     applyChange(hook, machine, change, at);
+    if (STATESCOPE_RARELY(hasDetails))
+        moveDetails(hook.recorder, machine, change);
     return interruption;
 }
 
@@ -225,7 +230,7 @@ void applyReturned(Hook& hook, Machine& machine, int32_t id, const Origin& origi
         if (!declared)
             origin.write(hook.recorder, machine,
                          format::Misuse{at, machine.instance, format::MisuseKind::UnknownId, id, 0});
-        hook.recorder.writeToSideRing(journal::DetailRing, format::Returned{0, at, machine.instance, id});
+        hook.recorder.writeToSideRing(journal::DispatchRing, format::Returned{0, at, machine.instance, id});
         if (hook.breakpoints.count > 0)
             interruption = checkBreakpoints(hook, machine, nullptr, true, id);
     }

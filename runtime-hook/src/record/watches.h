@@ -1,4 +1,4 @@
-// Watched values: kept as the game sets them, and recorded when they are sampled and have changed.
+// Watched values: tracked as the game sets them, and recorded in the main ring at transitions and stops.
 #pragma once
 
 #include "src/record/machines.h"
@@ -11,6 +11,6 @@ void watchText(Recorder& recorder, Machine& machine, const char* state, const ch
 /// At the recorder's latest stamp.
 void recordWatches(Recorder& recorder, Machine& machine);
 void recordAllWatches(Recorder& recorder, const MachineList& machines);
-void freeWatches(Machine& machine);
+void freeWatches(Recorder& recorder, Machine& machine);
 
 } // namespace statescope::hook

@@ -16,6 +16,9 @@ constexpr size_t kMaxUnsent = size_t{32} << 20;
 constexpr int64_t kStatusPeriodNs = 200'000'000;
 /// When nothing moves but the frame number.
 constexpr int64_t kProgressPeriodNs = 200'000'000;
+/// Current values go with the Status, but less often the more of them change.
+constexpr int64_t kWaitPerCurrentValueNs = 2'000'000;
+constexpr int64_t kLongestCurrentWaitNs = 1'000'000'000;
 
 /// What every command after Hello begins with.
 struct CommandStart {
@@ -30,8 +33,8 @@ bool hasExited(const journal::Counters& counters) {
 /// Grows whenever the journal has something new to read.
 uint64_t amountWritten(const journal::Counters& counters) {
     uint64_t sum = base::observe(counters.definitionsUsed) + (hasExited(counters) ? 1 : 0);
-    for (const uint64_t& head : counters.heads)
-        sum += base::observe(head);
+    for (int ring = 0; ring < journal::RingCount; ++ring)
+        sum += base::observe(counters.head(ring));
     return sum;
 }
 
@@ -159,9 +162,11 @@ bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowN
     const bool reportsDue = hook.clients.notifications() != m_notificationsSeen || nowNs >= m_statusDueNs;
     if (reportsDue && (m_reports.empty() || hasExited(counters))) {
         const Locked locked(hook.lock);
+        m_withCurrent = hook.clients.notifications() != m_notificationsSeen || nowNs >= m_currentDueNs;
         m_notificationsSeen = hook.clients.notifications();
         m_statusDueNs = nowNs + kStatusPeriodNs;
-        m_reportsHead = hook.recorder.mainRing().head();
+        for (int ring = 0; ring < journal::RingCount; ++ring)
+            m_reportsHeads.head(ring) = counters.head(ring);
         if (!appendReports(hook, client, m_reports))
             return false;
     }
@@ -175,13 +180,18 @@ bool Connection::refill(Hook& hook, journal::JournalReader& reader, int64_t nowN
     m_frameSeen = frame;
     m_progressDueNs = nowNs + kProgressPeriodNs;
 
-    const journal::Batch batch = reader.read(m_cursor, kBatchSize);
+    const journal::Batch batch = reader.read(m_cursor, kBatchSize, m_withCurrent);
     if (batch.failed || !base::append(m_out, batch.records) || !appendRecord(m_out, format::Mark{m_cursor}))
         return false;
     m_behind = batch.more;
     m_ended = batch.ended;
-    if (batch.more && !journal::JournalReader::isPast(m_cursor, m_reportsHead))
+    if (batch.more && !journal::JournalReader::isPast(m_cursor, m_reportsHeads))
         return true;
+    if (m_withCurrent) {
+        const int64_t waitNs = static_cast<int64_t>(batch.currentCount) * kWaitPerCurrentValueNs;
+        m_currentDueNs = nowNs + (waitNs < kLongestCurrentWaitNs ? waitNs : kLongestCurrentWaitNs);
+    }
+    m_withCurrent = false;
     bool ok = base::append(m_out, base::view(m_reports));
     m_reports.clear();
     if (m_ended) {

@@ -47,11 +47,14 @@ private:
     bool m_behind = false;
     bool m_ended = false;
 
-    /// Status, Reply and Hits records, held back until the history has been sent as far as `m_reportsHead`.
+    /// Status, Reply and Hits records, held back until the history has been sent as far as `m_reportsHeads`.
     base::Bytes m_reports;
-    uint64_t m_reportsHead = 0;
+    journal::Counters m_reportsHeads{};
     uint32_t m_notificationsSeen = 0;
     int64_t m_statusDueNs = 0;
+    /// The current values are to be sent before those reports.
+    bool m_withCurrent = false;
+    int64_t m_currentDueNs = 0;
 
     uint64_t m_writtenSeen = 0;
     uint64_t m_frameSeen = 0;

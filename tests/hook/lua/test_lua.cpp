@@ -70,6 +70,8 @@ private slots:
         QCOMPARE(linesOf({recording()}, "declare").first()["state"], "Credits");
         QCOMPARE(linesOf({recording()}, "lifecycle").first()["derived"], false);
         QVERIFY(readFile(recording()).contains("locked"));
+        for (const char* text : {"Every call", "level\t3\tnil", "xmas06"})
+            QVERIFY2(readFile(recording()).contains(text), text);
     }
 
     void givesShapesLabelsParentsAndInput() {

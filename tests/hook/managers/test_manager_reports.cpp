@@ -100,6 +100,35 @@ private slots:
         QVERIFY(history->machine(machine).forcesStacks);
     }
 
+    void statesGiveTheirDetails() {
+        ScriptedStack s("detailed");
+        s.a.once["forced"] = [&] { s.a.detail("forced"); };
+        s.b.once["active"] = [&] { s.b.detail("shop"); };
+        QVERIFY(m_inspector.force("detailed:A/B").ok);
+        s.a.detail("while covered");
+        s.stack.pop();
+        s.stack.push("B");
+        ScriptedMachine m("detailed too");
+        m.b.detail("ahead");
+        m.a.whenActive = [&] { m.a.detail("at once"); };
+        m.machine.switchTo(Id::A);
+        m.machine.switchTo(Id::B);
+
+        const auto history = m_inspector.history();
+        QStringList details;
+        for (const char* machine : {"detailed", "detailed too"}) {
+            for (const Index made : transitionsOf(*history, machine)) {
+                const Index visit = history->layer(history->transition(made).after).visit;
+                details << std::string(
+                               inspector::detailAt(*history, visit, inspector::whenOf(*history, made)))
+                               .c_str();
+            }
+        }
+        QCOMPARE(details.join(','), "forced,shop,forced,,at once,ahead");
+        const Index bottom = history->transition(transitionsOf(*history, "detailed")[0]).after;
+        QCOMPARE(inspector::detailOf(*history, history->layer(bottom).visit), "while covered");
+    }
+
     void stackReportsWhatReachedEachLayer() {
         ScriptedStack s("layers");
         s.pushQuietly({"A", "B"});

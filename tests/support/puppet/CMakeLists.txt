@@ -12,7 +12,7 @@ check_pie_supported()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-g)
 
-add_library(puppet-objects OBJECT api_commands.cpp main.cpp puppet_game.cpp stunts.cpp)
+add_library(puppet-objects OBJECT api_commands.cpp crashes.cpp main.cpp puppet_game.cpp stunts.cpp)
 target_link_libraries(puppet-objects PRIVATE StateScope::hook statescope_format)
 
 # The same game twice: in one piece with the static hook, and with a library of its own and the shared hook.

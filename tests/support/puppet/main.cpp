@@ -96,6 +96,7 @@ Commands machineCommands() {
 
 Commands otherCommands() {
     Commands commands = processStunts();
+    commands.merge(crashStunts());
     commands[""] = quiet([](const Words&) {});
     commands["open"] = quiet(openMachine);
     commands["use"] = quiet(useMachine);

@@ -49,6 +49,8 @@ Commands apiCommands();
 Commands machineStunts();
 /// Crashes, limits and the like, which take no machine.
 Commands processStunts();
+/// "crash HOW" prints the line that it is about to crash in. "handler KIND" installs the game's own.
+Commands crashStunts();
 
 /// Uses a machine "screens" with the recipes "Play", "level=N" and "slow". True if a start was forced.
 bool startGame();

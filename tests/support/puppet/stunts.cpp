@@ -125,6 +125,32 @@ void fidget(const Words& words) {
     }
 }
 
+/// THREADS LINES: thread t logs "t n" for each n. Without a number of lines they go on for ever.
+void chatter(const Words& words) {
+    std::vector<std::thread> threads;
+    const long long lines = words.text(1) ? words.number(1) : -1;
+    for (long long t = 0; t < words.number(0); ++t) {
+        threads.emplace_back([t, lines] {
+            for (long long n = 0; n != lines; ++n)
+                statescope_log((std::to_string(t) + ' ' + std::to_string(n)).c_str());
+        });
+    }
+    for (std::thread& thread : threads)
+        lines < 0 ? thread.detach() : thread.join();
+}
+
+/// INSTANCES FRAMES: each instance's "x" is the number of the frame, from 1.
+void swarm(const Words& words) {
+    std::vector<statescope_machine*> bees(static_cast<size_t>(words.number(0)));
+    for (statescope_machine*& bee : bees)
+        bee = statescope_open("bee");
+    for (long long frame = 1; frame <= words.number(1); ++frame) {
+        statescope_tick();
+        for (statescope_machine* bee : bees)
+            statescope_watch_number(bee, nullptr, "x", static_cast<double>(frame));
+    }
+}
+
 /// The child uses the hook, and then exits normally or, given a word, lives until it is killed.
 std::string forkChild(const Words& words) {
     int done[2];
@@ -218,6 +244,10 @@ Commands machineStunts() {
              for (long long n = 0; n < w.number(1); ++n)
                  statescope_input("Space");
          })},
+        {"redetail", quiet([](W w) {
+             for (long long n = 0; n < w.number(1); ++n)
+                 statescope_detail(w.machine(), ("turn " + std::to_string(n)).c_str());
+         })},
         {"bounce", quiet(bounce)},
         {"fidget", quiet(fidget)},
         {"fork", forkChild},
@@ -231,6 +261,8 @@ Commands processStunts() {
         {"threads", quiet(runThreads)},
         {"worker", quiet(startWorker)},
         {"churn", quiet(churn)},
+        {"chatter", quiet(chatter)},
+        {"swarm", quiet(swarm)},
         {"sleep", quiet([](W w) { usleep(static_cast<useconds_t>(w.number(0) * 1000)); })},
         {"exec", quiet([](W w) { execl(w.text(0), w.text(0), nullptr); })},
         {"raise", quiet([](W w) {

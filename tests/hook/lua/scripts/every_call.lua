@@ -1,6 +1,7 @@
 -- Makes every call once, and prints what came back.
 local statescope = require "statescope"
 
+statescope.set_name("Every call")
 local m = statescope.open("screens")
 local first, second = { name = "Level" }, setmetatable({}, { __tostring = function() return "Level" end })
 m:declare_state("Credits")
@@ -32,6 +33,9 @@ guard:set_shape(statescope.STACK)
 guard:set_label("Guard_1")
 guard:set_parent(m, "Level")
 statescope.input("Escape")
+statescope.log("level", 3, nil)
+m:detail("xmas06")
+assert((statescope.version() ~= "") == statescope.available)
 guard:declare(1, "Patrol")
 guard:declare(2, "Chase")
 guard:declare(0, nil)
