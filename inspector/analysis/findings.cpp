@@ -168,7 +168,11 @@ private:
             if (state != kNone)
                 wanted.states.push_back(m_history->state(state).name);
         }
-        return machine->ignored.contains(wanted);
+        if (!report.inSeries)
+            return machine->ignored.contains(wanted);
+        return std::ranges::any_of(machine->ignored, [&](const IgnoredFinding& ignored) {
+            return ignored.rule == wanted.rule && std::ranges::count(ignored.states, wanted.states[0]) > 0;
+        });
     }
 
     /// Timers run in the order of their frames, however far the frame jumps.
@@ -188,8 +192,9 @@ private:
         Replayed& instance = m_instances[made.instance];
         instance.top = made.after;
         if (!instance.queue.empty()) {
-            for (const Index request : requestsOf(*m_history, transition))
-                std::erase(instance.queue, request);
+            const std::vector<Index> applied = requestsOf(*m_history, transition);
+            for (auto request = applied.rbegin(); request != applied.rend(); ++request)
+                dequeue(*m_history, instance.queue, *request);
         }
         const StackChange change = changeOf(*m_history, transition);
         forEachRule([&](Rule& rule) { rule.onTransition(transition, made, change); });
@@ -223,6 +228,7 @@ private:
         if (event.type == Event::Type::Request) {
             const Request& request = m_history->request(event.item);
             Replayed& instance = m_instances[request.instance];
+            makeRoom(*m_history, instance.queue, request);
             enqueue(instance.queue, event.item, request.op, instance.top);
         }
     }

@@ -67,7 +67,7 @@ std::string shortMessage(const History& history, const Finding& finding) {
 }
 
 std::string pausedOnText(const History& history, const Finding& finding) {
-    return "Paused on this: " + shortMessage(history, finding) + " (" +
+    return "Paused on this: " + shortMessage(history, finding.asOf(finding.occurrences.back())) + " (" +
            findingDetail(history, finding, finding.occurrences.size() - 1) + ')';
 }
 
@@ -79,8 +79,10 @@ std::string findingDetail(const History& history, const Finding& finding, Index 
                         formatCount(count));
     const When& at = occurrence < count ? finding.occurrences[occurrence] : finding.at;
     parts.push_back(at.frame == kUnknown ? whenText(history, at) : frameText(at.frame));
-    if (!history.context(finding.context).file.empty())
-        parts.push_back(shortLocation(history.context(finding.context)));
+    const Context& context = history.context(
+        occurrence < count ? finding.asOf(finding.occurrences[occurrence]).context : finding.context);
+    if (!context.file.empty())
+        parts.push_back(shortLocation(context));
     const Index instance = occurrence < count ? finding.occurrences[occurrence].instance : finding.instance;
     const bool isNamed = instance != kNone && !instanceSuffix(history, instance).empty();
     if (history.machines().size() > 1 && !finding.machine.empty())

@@ -3,9 +3,11 @@
 #include "analysis/rules/rule.h"
 #include "format/codec.h"
 #include "history/build/history_builder.h"
+#include "history/evidence.h"
 #include "support/histories.h"
 #include "words/labels.h"
 
+#include <QRegularExpression>
 #include <QSet>
 #include <QTest>
 
@@ -51,6 +53,44 @@ const char* const kBlocksHud = R"("states": {"W": {"blocks": ["hud"]}})";
 const char* const kEmptyIsOn = R"("rules": {"empty": "warning"})";
 const char* const kHitchIsOn = R"("rules": {"hitch": "warning"})";
 
+/// A game of exact times. Each word is a frame, "REQUEST,STACK,MILLISECONDS": a state to ask for as a
+/// replacement, and a state to replace the top with. Either may be empty.
+std::string timedGame(const QString& frames) {
+    std::string records;
+    format::append(records, format::Session{format::kMajorVersion, format::kMinorVersion, 0, 0, 0, 0});
+    format::append(records, format::Name{1, 7}, {"screens"});
+    format::append(records, format::Stack{{}, 0, 1, 1, 1, 1, 0, 0, 0});
+    format::NameId names = 1;
+    const auto name = [&](const QString& text) {
+        format::append(records, format::Name{++names, static_cast<uint32_t>(text.size())},
+                       {text.toStdString()});
+        return names;
+    };
+    format::Stamp at{0, 0};
+    for (const QString& frame : frames.split(' ', Qt::SkipEmptyParts)) {
+        const QStringList parts = frame.split(',');
+        if (!parts[0].isEmpty())
+            format::append(records, format::Request{at, 1, names, name(parts[0]), Op::Replace, 0, 0});
+        if (!parts[1].isEmpty()) {
+            const format::TransitionEntry entry{name(parts[1]), format::TransitionEntry::kNewVisit, 0, 0};
+            format::append(records, format::Transition{at, 1, 0, TransitionKind::Replace, 0, 0, 1, 0},
+                           {format::bytesOf(&entry, 1)});
+        }
+        const int64_t durationNs = parts[2].toLongLong() * 1'000'000;
+        at.timeNs += durationNs;
+        format::append(records, format::FrameEnd{at, durationNs});
+        at.frame += 10;
+    }
+    return records;
+}
+
+QStringList messagesOf(const std::vector<Finding>& findings) {
+    QStringList messages;
+    for (const Finding& finding : findings)
+        messages += QString::fromStdString(finding.message);
+    return messages;
+}
+
 } // namespace
 
 class TestRules : public QObject {
@@ -77,7 +117,8 @@ class TestRules : public QObject {
         row("inactive again later", "push:A tick pop lifecycle:A:inactive tick lifecycle:A:inactive",
             "lifecycle:error@2*1");
         row("active twice", "push:A lifecycle:A:active tick lifecycle:A:active tick", "lifecycle:error@1*1");
-        row("gone untold", "push:A lifecycle:A:active tick replace:B lifecycle:B:active",
+        row("gone untold",
+            "push:A lifecycle:A:active tick replace:B lifecycle:B:active tick pop lifecycle:B:inactive",
             "lifecycle:error@1*1");
         row("lifecycle missed",
             "lifecycle:A:active push:A tick lifecycle:A:inactive replace:A lifecycle:A:active tick "
@@ -102,13 +143,16 @@ class TestRules : public QObject {
             "unexpected-transition:error@1*2", kOneEdge);
         row("unlisted after an empty frame", "push:A tick pop tick push:B", "unexpected-transition:error@2*1",
             kOneEdge);
-        row("stuck", "push:A tick sleep:30 tick", "stuck:error@0*1", R"("states": {"A": {"max_seconds": 0.01}})");
+        row("stuck", "push:A tick sleep:30 tick", "stuck:error@0*1",
+            R"("states": {"A": {"max_seconds": 0.01}})");
         row("stuck missed", "push:A tick tick", "", R"("states": {"A": {"max_seconds": 600}})");
         row("blocked", "push:W tick open:hud push:A tick", "blocked:error@1*1", kBlocksHud);
-        row("blocked, then a crash", "push:W tick open:hud push:A raise:6", "crash:error@1*1 blocked:error@1*1", kBlocksHud);
+        row("blocked, then a crash", "push:W tick open:hud push:A raise:6",
+            "crash:error@1*1 blocked:error@1*1", kBlocksHud);
         row("blocked with no ticks", "push:W open:hud push:A", "blocked:error@0*1", kBlocksHud);
         row("blocked missed: closed", "push:W tick close tick open:hud push:A tick", "", kBlocksHud);
-        row("blocked missed: quitting", "open:hud push:A use:screens push:W tick use:hud pop", "", kBlocksHud);
+        row("blocked missed: quitting", "open:hud push:A use:screens push:W tick use:hud pop", "",
+            kBlocksHud);
         row("back from a forced state", "recipe:forced:1;stack,C,D start tick tick pop tick", "",
             R"("pops": "listed", "transitions": [])");
         row("a listed edge as pop and push", "push:A tick pop push:B tick pop", "", kOneEdge);
@@ -137,6 +181,8 @@ class TestRules : public QObject {
         row("lost-request", "push:A tick request:push:B 601*( tick )", "lost-request:warning@1*1");
         row("lost-request missed", "push:A tick request:push:B 600*( tick ) push:B 9*( tick )", "");
         row("hitch", "tick push:A sleep:110 tick", "hitch:warning@1*1", kHitchIsOn);
+        row("a hitch in the frame of the request", "push:A tick request:replace:B sleep:110 tick replace:B",
+            "hitch:warning@1*1", R"("rules": {"hitch": "error"})");
         row("a slow frame with no transition", "push:A tick sleep:110 tick", "", kHitchIsOn);
         row("hitch missed", "tick push:A sleep:110 tick", "",
             R"("rules": {"hitch": {"severity": "error", "threshold": 60000}})");
@@ -155,7 +201,7 @@ class TestRules : public QObject {
             "");
         row("a refusal", "push:A tick request:push:B refuse:1 700*( tick )", "");
         row("a level renewed",
-            "push:L lifecycle:L:active 12*( tick lifecycle:L:inactive replace:L lifecycle:L:active )", "");
+            "push:L lifecycle:L:active 12*( tick:2 lifecycle:L:inactive replace:L lifecycle:L:active )", "");
         row("renewed unseen by name",
             "push:L tick request:pop request:push:L stack:L 700*( tick ) dispatch:0:input:1 request:push:P "
             "push:P tick",
@@ -167,6 +213,180 @@ class TestRules : public QObject {
         row("closed with a request waiting", "push:A tick request:push:B close 700*( tick )", "");
     }
 
+    /// In these, "+A" stands for "lifecycle:A:active", "-A" for inactive, "^A" for topmost and "_A" for
+    /// obscured;
+    /// "+A#1" gives a token. "update0" gives layer 0 a 60th of a second, and "hold0" none.
+    static void shortRow(const char* name, QString script, const char* findings, const char* flow = "") {
+        const std::pair<const char*, const char*> signs[] = {
+            {"[+]", "active"}, {"-", "inactive"}, {"\\^", "topmost"}, {"_", "obscured"}};
+        for (const auto& [sign, callback] : signs)
+            script.replace(QRegularExpression(QString(" %1([A-Z])#?([0-9]?)").arg(sign)),
+                           QString(" lifecycle:\\1:%1:0\\2").arg(callback));
+        script.replace(QRegularExpression("update([0-9])"), "dispatch:\\1:simulate:0.0166667");
+        script.replace(QRegularExpression("hold([0-9])"), "dispatch:\\1:simulate:0");
+        row(name, qPrintable(script), findings, flow);
+    }
+
+    static void lifecycleRows() {
+        const char* const at1 = "lifecycle:warning@1*1";
+        const char* const at2 = "lifecycle:warning@2*1";
+        shortRow("updated before entering", "push:A +A tick replace:A -A 8*( tick update0 ) +A tick", at1);
+        shortRow("input before entering", "push:A +A tick push:B dispatch:1:input:1 tick +B tick", at1);
+        shortRow("the first state never entered", "tick push:A 3*( tick update0 ) push:B +B tick", at1);
+        shortRow("never entered, and never updated", "push:A +A tick push:B tick:400", at1);
+        shortRow("left without entering", "push:A +A tick push:B tick pop -B tick", at2);
+        shortRow("left without ever coming", "push:A +A tick -B tick", at1);
+        shortRow("updated after leaving",
+                 "push:A +A tick update0 tick -A update0 3*( tick update0 ) pop tick", at2);
+        shortRow("updated under its successor for good",
+                 "push:A +A tick push:B -A +B 200*( tick update0 update1 ) stack:B tick", at1,
+                 R"("rules": {"orphan": "off"})");
+        shortRow("resumed twice", "push:A +A ^A tick push:B _A +B ^B tick pop -B ^A ^A tick", at2);
+        shortRow("resumed again later", "push:A tick push:B pop ^A tick ^A tick", at2);
+        shortRow("not resumed", "push:A ^A tick push:B ^B tick pop tick:200 push:B ^B tick", at2);
+        shortRow("not resumed by the end", "push:A ^A tick push:B ^B tick pop tick:30", at2);
+        shortRow("not resumed the first time",
+                 "push:A +A tick push:B +B tick pop -B tick:30 push:B +B tick pop -B ^A tick", at2);
+        shortRow("the wrong visit is told",
+                 "sync:A:1 +A#1 tick sync:A:1:A:2 +A#2 tick sync:A:1 -A#1 tick:200", at2,
+                 R"("rules": {"duplicate": "off"})");
+        shortRow("a new case is no error", "push:A +A tick -B tick", at1,
+                 R"("rules": {"lifecycle": "error"})");
+        shortRow("an error does not join a warning",
+                 "sync:A:1 +A#1 tick sync:A:2 +A#2 -A#7 tick:200 sync:B:3 +B#3 tick:200",
+                 "lifecycle:warning@1*1 lifecycle:error@201*1");
+        shortRow("gone untold, and a crash", "push:A +A tick replace:B -A +B tick replace:A +A tick raise:9",
+                 "lifecycle:error@2*1 crash:warning@3*1");
+        shortRow("gone untold in a crowded frame", "push:A +A tick 70*( replace:A -A +A ) replace:B +B tick",
+                 "lifecycle:error@1*1", R"("rules": {"loop": "off"})");
+
+        shortRow("active alone is reported",
+                 "push:A +A tick replace:B +B 9*( tick update0 ) push:C +C tick pop tick:400", "");
+        shortRow("topmost alone is reported", "push:A ^A tick update0 push:B ^B tick update1 pop ^A tick:400",
+                 "");
+        shortRow("no callbacks", "push:A tick update0 push:B tick update1 pop tick:400", "");
+        shortRow("lazy entry",
+                 "push:A +A tick stack:A:B:C +C 400*( tick update2 ) pop -C tick +B update1 tick pop -B tick",
+                 "");
+        shortRow("a lazy state that is never reached", "stack:A:B +B tick:400 switch:C -B +C tick", "");
+        shortRow("a background load",
+                 "push:A +A tick push:B 400*( tick update0 hold1 dispatch:1:render:0 ) +B tick update1 tick",
+                 "");
+        shortRow("a load that is cancelled",
+                 "push:A +A tick replace:C -A +C push:B 9*( tick update0 ) pop tick:200", "");
+        shortRow("entered ahead of its visit", "push:A +A tick +B tick:9 replace:B -A 9*( tick update0 )",
+                 "");
+        shortRow("animating out on the stack",
+                 "push:A +A tick update0 -A 30*( tick dispatch:0:animate:1 dispatch:0:render:0 ) replace:B "
+                 "+B tick",
+                 "");
+        shortRow("animating out off the stack",
+                 "push:A +A ^A 2*( tick push:B _A +B ^B tick pop tick:30 -B ^A ) tick:200", "");
+        shortRow("fading out under its successor",
+                 "push:A +A tick push:B -A +B 120*( tick update0 update1 ) stack:B tick:200", "");
+        shortRow("resumed only when uncovered", "push:A +A 2*( tick push:B _A +B tick:20 pop -B ^A tick:20 )",
+                 "");
+        shortRow("resumed before the pop", "push:A ^A tick push:B ^B tick ^A tick:9 pop tick:200", "");
+        shortRow("obscured by something else", "push:A ^A tick _A tick ^A tick", "");
+        shortRow("passed over by two pops", "push:A push:B push:C ^C tick pop tick pop ^A tick:200", "");
+        shortRow("renewed unseen, new before old", "push:A +A tick update0 +A -A 9*( tick update0 )", "");
+        shortRow("callbacks with tokens of their own",
+                 "sync:A:1 +A#5 tick sync:A:2 -A#5 +A#6 9*( tick update0 ) tick:200", "");
+    }
+
+    static void flickerRows() {
+        row("entered in every frame", "push:A 30*( tick replace:B )", "flicker:warning@10*1");
+        row("popped and pushed in every frame", "push:A 30*( tick pop push:A )", "flicker:warning@9*1");
+        row("on and off an empty stack", "15*( tick push:A tick pop )", "flicker:warning@10*1");
+        row("a cycle of three", "push:Z 9*( tick replace:A tick replace:B tick replace:C )",
+            "flicker:warning@10*1");
+        row("a cycle within each frame", "push:Z 30*( tick replace:A replace:B replace:C )",
+            "flicker:warning@10*1");
+        row("a cycle of pushes and pops", "push:Z 9*( tick push:A tick push:B tick pop tick pop )",
+            "flicker:warning@10*1");
+        row("a pair is reported once", "push:Z 30*( tick replace:A tick replace:B )", "flicker:warning@11*1");
+        row("a cycle is no error", "push:A 30*( tick replace:B )", "flicker:warning@10*1",
+            R"("rules": {"flicker": "error"})");
+        row("a quick sequence",
+            "push:Z tick push:A tick pop tick push:B tick pop tick push:C tick pop tick push:D tick pop tick "
+            "push:E "
+            "tick pop tick push:F tick pop tick push:G",
+            "");
+        row("a cycle with rests", "push:Z 9*( tick replace:A tick replace:B tick:2 replace:C )", "");
+    }
+
+    static void requestRows() {
+        const char* const lost = "lost-request:warning@1*1";
+        row("overwritten", "push:A tick request:replace:B request:replace:C tick replace:C tick", lost);
+        row("overwritten during a fade",
+            "push:A 9*( tick request:replace:B ) request:switch:C tick switch:C tick",
+            "lost-request:warning@9*1");
+        row("overwritten by a pop", "stack:A:B tick request:replace:C request:pop tick pop tick", lost);
+        row("a pop overwritten", "stack:A:B tick request:pop request:replace:C tick replace:C tick", lost);
+        row("a push overwritten", "push:A tick request:push:B request:push:C tick push:C tick:30", lost);
+        row("a push overwritten is reported once",
+            "push:A tick request:push:B request:push:C tick push:C tick:700", lost);
+        row("overwritten and refused",
+            "push:A tick request:replace:B request:replace:C replace:C refuse:1 tick:700", "");
+        row("both applied", "push:A tick request:replace:B request:replace:C replace:B replace:C tick:700",
+            "");
+        shortRow("both applied, reported as one",
+                 "push:A +A tick request:replace:B -A +B request:replace:C -B +C stack:C tick:700", "");
+        row("a queue reported as one", "stack:A:B tick request:pop request:switch:C stack:C tick:700", "");
+        row("overtaken while it loads",
+            "push:A tick request:push:B tick request:push:C push:C tick:90 push:B tick:700", "");
+        row("renewed",
+            "push:A 20*( tick request:replace:B ) replace:B tick:30 request:replace:C replace:C tick:700",
+            "");
+        row("a push renewed, with input",
+            "push:A 20*( tick dispatch:0:input:1 request:push:B ) push:B tick:700", "");
+        row("a pop renewed", "stack:A:B 20*( tick request:pop ) pop tick:700", "");
+        row("renewed past the queue's length", "push:A 400*( tick request:push:B ) push:B tick:700", "");
+        row("renewed, and the renewal refused", "push:A 2*( tick request:push:B ) push:B refuse:2 tick:700",
+            "");
+        row("a double click", "push:A 2*( tick dispatch:0:input:1 request:push:B ) tick:9",
+            "request-race:warning@2*1");
+    }
+
+    static void stillPausedRows() {
+        const char* const found = "still-paused:warning@12*1";
+        const QString covered = "push:A 9*( tick update0 ) push:B 3*( tick update1 hold0 ) ";
+        shortRow("still-paused", covered + "pop 500*( tick hold0 )", found);
+        shortRow("no longer updated", covered + "pop tick:500", found);
+        shortRow("still paused after a subdialog", covered + "push:C pop pop tick:500", found);
+        shortRow("still paused under a HUD",
+                 "stack:A:H 9*( tick update0 update1 ) push:B 3*( tick update2 ) pop 500*( tick update1 )",
+                 found);
+        shortRow("a countdown", covered + "pop 300*( tick hold0 ) 500*( tick update0 )", "");
+        shortRow("a countdown at 240 frames a second",
+                 "push:A 9*( tick update0 tick hold0 tick hold0 tick hold0 ) push:B tick pop tick:900 "
+                 "update0 tick",
+                 "");
+        shortRow("paused from before",
+                 "push:A 9*( tick update0 ) 20*( tick hold0 ) push:B tick pop 500*( tick hold0 )", "");
+        shortRow("paused under a toast",
+                 "push:A tick update0 push:B 60*( tick update0 ) tick:60 pop tick:500", "");
+        shortRow("covered again", covered + "pop tick:100 push:C tick:500", "");
+        shortRow("paused later", covered + "pop 9*( tick update0 ) tick:500", "");
+        shortRow("a shorter wait", covered + "pop tick:70", found,
+                 R"("rules": {"still-paused": {"threshold": 1}})");
+    }
+
+    static void orphanRows() {
+        const char* const found = "orphan:warning@61*1";
+        row("a cross-fade", "push:A tick push:B tick:120 stack:B tick:200", "");
+        shortRow("a cross-fade over a backdrop",
+                 "stack:Z:A tick push:B 60*( tick update1 update2 ) stack:Z:B tick:200", "");
+        row("a swap under an overlay", "push:A tick push:F tick:400 stack:B:F tick:30 pop tick:200", "");
+        row("a swap in two steps", "stack:Z:A tick push:F tick:30 stack:Z:F tick:30 stack:Z:B:F tick:200",
+            "");
+        row("removed from the middle", "stack:Z:A tick push:B tick:60 stack:Z:B tick:200", found);
+        row("removed long after", "push:A tick push:B tick:400 stack:B tick", "orphan:warning@401*1");
+        row("removed instead of a pop", "push:A tick push:B tick:60 request:pop stack:B tick", found);
+        row("removed under a dialog", "push:A push:B pop tick push:B tick:60 stack:B tick", found);
+        shortRow("removed while paused", "push:A tick push:B 60*( tick hold0 update1 ) stack:B tick", found);
+    }
+
 private slots:
     void findings_data() {
         QTest::addColumn<QString>("script");
@@ -175,6 +395,11 @@ private slots:
         errorRows();
         warningRows();
         healthyRows();
+        lifecycleRows();
+        flickerRows();
+        requestRows();
+        stillPausedRows();
+        orphanRows();
         row("graded by state", "tick push:A push:A push:B push:B push:C push:C",
             "duplicate:error@1*1 duplicate:warning@1*1",
             R"("rules": {"duplicate": "error"}, "states": {"A": {"rules": {"duplicate": "off"}}, "C": {"rules": {"duplicate": "warning"}}})");
@@ -210,6 +435,84 @@ private slots:
         QCOMPARE(pathOf(*history, topAt(*history, 0, found[0].at)), "Game/Pause/Pause");
         QCOMPARE(found[1].message, "The game died of SIGSEGV. Its last transition was push Pause → Pause, in "
                                    "frame 1. Still pending: pop.");
+    }
+
+    void hitchesAreWorded_data() {
+        QTest::addColumn<QString>("frames");
+        QTest::addColumn<QStringList>("messages");
+        const QString quick = QString(",M,5 ,N,5 ").repeated(5);
+        QTest::newRow("lone ones") << quick + ",A,200 " + quick + ",B,300"
+                                   << QStringList{"The frame that entered A took 200 ms.",
+                                                  "The frame that entered B took 300 ms."};
+        QTest::newRow("the worst of repeats") << quick + ",A,150 " + quick + ",A,3000 " + quick + ",A,200"
+                                              << QStringList{"The slowest frame that entered A took 3.0 s."};
+        QTest::newRow("blocking fades, and a load")
+            << quick + ",A,251 ,B,252 ,C,253 ,L,2000 ,D,254 ,E,250"
+            << QStringList{"The frame that entered L took 2.0 s. Also slow: entering D (254 ms), entering C "
+                           "(253 ms), "
+                           "entering B (252 ms) and 2 more."};
+        QTest::newRow("a load before the request")
+            << ",M,5 A,,2000 ,A,5" << QStringList{"The frame that asked for A took 2.0 s."};
+        QTest::newRow("starting up") << "A,M,2000 ,A,5" << QStringList();
+    }
+    void hitchesAreWorded() {
+        QFETCH(QString, frames);
+        HistoryBuilder builder;
+        QVERIFY(!builder.add(timedGame(frames)));
+        const std::vector<Finding> found = findingsOf(builder.history());
+        QTEST(messagesOf(found), "messages");
+        QCOMPARE(messagesOf(liveFindings(timedGame(frames), nullptr)), messagesOf(found));
+        Graph graph = buildGraph({builder.snapshot()}, "screens");
+        markFindings(graph, builder.history(), found);
+        QVERIFY(std::ranges::count(graph.nodes, Severity::Off, &GraphNode::finding) ==
+                std::ssize(graph.nodes));
+    }
+
+    void ignoringJoinedHitchesIgnoresEach() {
+        HistoryBuilder builder;
+        builder.add(timedGame(",M,5 ,A,250 ,B,250 ,C,250"));
+        const auto flow =
+            flowOf(R"("rules": {"hitch": "warning"}, "ignore": [{"rule": "hitch", "states": ["B", "A"]}])");
+        QCOMPARE(messagesOf(findingsOf(builder.history(), flow)),
+                 QStringList{"The frame that entered C took 250 ms."});
+    }
+
+    void eachHitchKeepsItsOwnTime() {
+        HistoryBuilder builder;
+        builder.add(timedGame(",M,5 ,A,150 ,M,5 ,A,3000"));
+        const Finding found = findingsOf(builder.history()).at(0);
+        QCOMPARE(found.at.frame, 30);
+        QCOMPARE(found.asOf(found.occurrences[0]).message, "The frame that entered A took 150 ms.");
+        QCOMPARE(found.asOf(found.occurrences[1]).message, "The frame that entered A took 3.0 s.");
+    }
+
+    void aStateIsChargedForItsOwnFrame() {
+        const HistoryPtr history = historyOf(recordScript("push:A tick:5 push:B sleep:110 tick"));
+        QCOMPARE(history->state(0).enteringFrames.count, 1);
+        QVERIFY(history->state(0).enteringFrames.totalNs <= history->transition(1).timeNs);
+        QVERIFY(history->state(1).enteringFrames.totalNs >= 110'000'000);
+    }
+
+    void aLeakBlamesTheSubdialog() {
+        for (const QString phase : {"input", "simulate"}) {
+            const HistoryPtr history = historyOf(recordScript(
+                QString("stack:Game:Pause tick dispatch:1:%1:1 tick:2 change:push:Settings:0:menu.cpp:7 tick "
+                        "dispatch:2:%1:1 dispatch:0:%1:1 tick")
+                    .arg(phase)));
+            const std::vector<Finding> found = findingsOf(*history, flowOf(kPauseStops));
+            QCOMPARE(found.size(), 1);
+            QVERIFY(found[0].message.ends_with(", while Settings was open over it."));
+            QCOMPARE(shortLocation(history->context(found[0].context)), "menu.cpp:7");
+        }
+    }
+
+    void renewalsAreAppliedWithTheirRequest() {
+        const HistoryPtr once = historyOf(recordScript("push:A 3*( tick request:push:B ) push:B tick"));
+        for (const Request& request : once->requests())
+            QCOMPARE(request.transition, 1U);
+        const HistoryPtr each = historyOf(recordScript("push:A 3*( tick request:push:B ) 3*( push:B ) tick"));
+        for (Index request = 0; request < 3; ++request)
+            QCOMPARE(requestsOf(*each, request + 1), std::vector<Index>{request});
     }
 
     void aRaceIsKnownOnceItsSecondRequestIsApplied() {

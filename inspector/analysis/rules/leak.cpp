@@ -37,16 +37,10 @@ class Leak : public Rule {
             const Visit& visit = history().visit(visits[depth]);
             const auto expected = flow->states.find(history().state(visit.state).name);
             const bool stops = expected != flow->states.end() && expected->second.*barrier.stops;
-            if (stops && reached != kNone && m_reported.insert(visits[depth]).second) {
-                const Index opening = visit.entered & Visit::kBoundary ? kNone : visit.entered;
-                context().report({dispatch.at,
-                                  dispatch.instance,
-                                  {visit.state, reached},
-                                  barrier.what + (" reached " + context().name(reached)) + " under " +
-                                      context().name(visit.state) + ", which " + barrier.why + '.',
-                                  opening,
-                                  opening == kNone ? kNone : askingContext(history(), opening)});
-            }
+            if (stops && reached != kNone && m_reported.insert(visits[depth]).second)
+                report(dispatch, visits[depth], reached, visits.back());
+            else if (stops && reached == kNone && !dispatch.partial)
+                m_held.insert(visits[depth]);
             if (layers[depth].phases[static_cast<int>(barrier.phase)].amount != 0)
                 reached = visit.state;
             else if (stops)
@@ -54,6 +48,26 @@ class Leak : public Rule {
         }
     }
 
+    /// If the state did its job until another was opened over it, that one is to blame.
+    void report(const Dispatch& dispatch, Index leaking, Index reached, Index top) {
+        const bool blamesTop = top > leaking && m_held.contains(leaking);
+        const Visit& blamed = history().visit(blamesTop ? top : leaking);
+        const Index opening = blamed.entered & Visit::kBoundary ? kNone : blamed.entered;
+        const Index state = history().visit(leaking).state;
+        const std::string over =
+            blamesTop ? ", while " + context().name(blamed.state) + " was open over it" : "";
+        context().report({.at = dispatch.at,
+                          .instance = dispatch.instance,
+                          .states = {state, reached},
+                          .message = barrier.what + (" reached " + context().name(reached)) + " under " +
+                                     context().name(state) + ", which " + barrier.why + over + '.',
+                          .transition = opening,
+                          .context = opening == kNone ? kNone : askingContext(history(), opening),
+                          .detail = over});
+    }
+
+    /// The visits that have stopped the phase for a whole frame.
+    std::unordered_set<Index> m_held;
     /// A leak counts once for each visit of the state that let it through.
     std::unordered_set<Index> m_reported;
 };

@@ -1,83 +1,108 @@
-// `lifecycle`: the callbacks that a game reports do not add up to what its stack did.
-//
-// Callbacks may come before or after their change, so both are counted, and compared when the frame ends.
+// `lifecycle`: the callbacks that a game reports do not fit what its stack did. CallbackLedger finds the
+// mistakes; this file ends its frames, and words those that concern a kind of callback which the game
+// reports.
+#include "analysis/rules/callback_ledger.h"
 #include "analysis/rules/rule.h"
 
 #include <map>
+#include <set>
 #include <unordered_map>
+#include <utility>
 
 namespace inspector {
 namespace {
 
+using Kind = LifecycleMistake::Kind;
+
+struct Wording {
+    /// A game that never reports this callback cannot make the mistake.
+    CallbackKind needs;
+    const char* text;
+};
+
+Wording wordingOf(Kind kind) {
+    switch (kind) {
+    case Kind::ActiveTwice:
+        return {CallbackKind::Active, " was told twice that it is active."};
+    case Kind::InactiveTwice:
+        return {CallbackKind::Inactive, " was told twice that it is inactive."};
+    case Kind::LeftUntold:
+        return {CallbackKind::Inactive, " left the stack without being told that it is inactive."};
+    case Kind::NeverEntered:
+        return {CallbackKind::Active, " came onto the stack, and was never told that it is active."};
+    case Kind::LeftUnentered:
+        return {CallbackKind::Active, " was told that it is inactive, but never that it is active."};
+    case Kind::UpdatedEarly:
+        return {CallbackKind::Active, " was updated without having been told that it is active."};
+    case Kind::UpdatedLate:
+        return {CallbackKind::Inactive, " was updated after it had been told that it is inactive."};
+    case Kind::ResumedTwice:
+        return {CallbackKind::Topmost, " was told twice that it is topmost."};
+    case Kind::NotResumed:
+        break;
+    }
+    return {CallbackKind::Topmost, " was uncovered, and not told that it is topmost."};
+}
+
 class Lifecycle : public Rule {
+    struct InstanceRecord {
+        CallbackLedger ledger;
+        /// Mistakes that count only if the game turns out to report their kind of callback.
+        LifecycleMistakes held;
+        /// A frame that a timer will have checked.
+        int64_t deadline = kUnknown;
+        bool changed = false;
+        bool skipFrame = false;
+    };
+
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
+        m_closingForGap = false;
         InstanceRecord& record = markChanged(made.instance);
         record.skipFrame |= made.forced;
+        for (const Index visit : change.left)
+            record.ledger.leave(visit, transition);
         for (const Index visit : change.entered)
-            ++record.frame[keyOf(history().visit(visit).state)].entered;
-        for (const Index visit : change.left) {
-            FrameCounts& counts = record.frame[keyOf(history().visit(visit).state)];
-            ++counts.left;
-            counts.leaving = transition;
-            counts.leftState = history().visit(visit).state;
-        }
+            record.ledger.enter(history(), visit, keyOf(history().visit(visit).state));
+        record.ledger.changeTop(history(), transition);
     }
 
     void onEvent(const Event& event) override {
+        m_closingForGap =
+            event.type == Event::Type::Gap || (m_closingForGap && event.type == Event::Type::Close);
         if (event.type == Event::Type::Callback) {
-            onCallback(history().callback(event.item));
+            const Callback& callback = history().callback(event.item);
+            markChanged(callback.instance).ledger.addCallback(event.item, keyOf(callback.state));
+            m_reported.emplace(history().instance(callback.instance).machine, callback.kind);
+            m_withCallbacks.insert(callback.instance);
+        } else if (event.type == Event::Type::Dispatch) {
+            markChanged(history().dispatch(event.item).instance).ledger.addDispatch(history(), event.item);
         } else if (event.type == Event::Type::Gap) {
             // The gap may hide half of a change, so the frames on both sides of it are not checked.
             m_gapFrame = event.frame;
-            for (; m_changedBeforeGap < m_changed.size(); ++m_changedBeforeGap)
-                m_records[m_changed[m_changedBeforeGap]].skipFrame = true;
         } else if (event.type == Event::Type::Open) {
             for (const Index visit : visitsOf(history(), context().top(event.item)))
-                ++m_records[event.item].balances[keyOf(history().visit(visit).state)].onStack;
+                m_records[event.item].ledger.restore(history(), visit, keyOf(history().visit(visit).state));
         } else if (event.type == Event::Type::Close) {
-            if (context().frame() != kUnknown)
-                checkFrame(event.item, m_records[event.item], true);
+            if (m_withCallbacks.erase(event.item) > 0 && !m_closingForGap && context().frame() != kUnknown)
+                checkLastFrame(event.item, m_records[event.item]);
             m_records.erase(event.item);
         }
     }
 
     void onEnd() const override {
-        if (history().ending != Ending::Exited)
-            return;
-        for (const Index instance : m_changed) {
-            if (const auto found = m_records.find(instance); found != m_records.end()) {
-                InstanceRecord copy = found->second;
-                checkFrame(instance, copy, true);
-            }
+        for (const Index instance : m_withCallbacks) {
+            InstanceRecord copy = m_records.at(instance);
+            copy.skipFrame |= history().ending != Ending::Exited;
+            checkLastFrame(instance, copy);
         }
     }
 
-    /// Of one state, in this frame.
-    struct FrameCounts {
-        int64_t entered = 0;
-        int64_t left = 0;
-        int64_t actives = 0;
-        int64_t inactives = 0;
-        Index leaving = kNone;
-        Index leftState = kNone;
-        std::optional<When> repeatedActive;
-        std::optional<When> repeatedInactive;
-    };
-    struct Balance {
-        int64_t onStack = 0;
-        /// Of those, the visits not yet told that they are active, and those already told that they are not.
-        int64_t awaitingActive = 0;
-        int64_t toldInactive = 0;
-        std::optional<CallbackKind> last;
-    };
-    struct InstanceRecord {
-        std::map<Index, Balance> balances;
-        std::map<Index, FrameCounts> frame;
-        bool hasCallbacks = false;
-        bool skipFrame = false;
-    };
+    void onUnknownEnd() const override {
+        if (context().frame() != kUnknown)
+            onEnd();
+    }
 
-    /// A callback names a state but not its parents, so namesakes are counted together, under the first.
+    /// A callback names a state but not its parents, so namesakes go together, under the first.
     Index keyOf(Index state) {
         while (m_keys.size() <= state) {
             const State& known = history().state(m_keys.size());
@@ -87,88 +112,107 @@ class Lifecycle : public Rule {
         return m_keys[state];
     }
 
-    void onCallback(const Callback& callback) {
-        if (callback.kind != CallbackKind::Active && callback.kind != CallbackKind::Inactive)
-            return;
-        const bool active = callback.kind == CallbackKind::Active;
-        InstanceRecord& record = markChanged(callback.instance);
-        record.hasCallbacks = true;
-        FrameCounts& counts = record.frame[keyOf(callback.state)];
-        ++(active ? counts.actives : counts.inactives);
-        std::optional<CallbackKind>& last = record.balances[keyOf(callback.state)].last;
-        if (last == callback.kind)
-            (active ? counts.repeatedActive : counts.repeatedInactive) = callback.at;
-        last = callback.kind;
-    }
-
     InstanceRecord& markChanged(Index instance) {
         if (m_changed.empty()) {
-            context().atFrame(std::max<int64_t>(context().frame(), 0) + 1, [this] {
-                for (const Index changed : m_changed) {
-                    if (const auto found = m_records.find(changed); found != m_records.end())
-                        checkFrame(changed, found->second, false);
-                }
-                m_changed.clear();
-                m_changedBeforeGap = 0;
-            });
+            const int64_t frame = std::max<int64_t>(context().frame(), 0);
+            context().atFrame(frame + 1, [this, frame] { endFrame(frame); });
         }
         InstanceRecord& record = m_records[instance];
-        if (record.frame.empty())
+        if (!std::exchange(record.changed, true))
             m_changed.push_back(instance);
         record.skipFrame |= m_gapFrame && context().frame() <= *m_gapFrame;
         return record;
     }
 
-    void checkFrame(Index instance, InstanceRecord& record, bool atEnd) const {
-        const bool checked = record.hasCallbacks && !record.skipFrame;
-        // A game may drop all its states without callbacks as it shuts down.
-        const bool shuttingDown = atEnd && context().top(instance) == kNone;
-        for (const auto& [state, counts] : record.frame) {
-            Balance& balance = record.balances[state];
-            balance.onStack += counts.entered - counts.left;
-            balance.awaitingActive += counts.entered - counts.actives;
-            balance.toldInactive += counts.inactives - counts.left;
-            // Inactive and then active again, while it stays on the stack, is no repeat.
-            const int64_t revived =
-                std::max<int64_t>(0, std::min(-balance.awaitingActive, balance.toldInactive));
-            balance.awaitingActive += revived;
-            balance.toldInactive -= revived;
-
-            if (checked && balance.toldInactive < 0 && !shuttingDown) {
-                const std::string message = context().name(counts.leftState) +
-                                            " left the stack without being told that it is inactive.";
-                context().reportAt(counts.leaving,
-                                   {.states = {counts.leftState}, .message = message, .detail = "gone"});
-            }
-            if (checked && balance.toldInactive > balance.onStack && counts.repeatedInactive)
-                reportRepeat(*counts.repeatedInactive, instance, state, "inactive");
-            if (checked && balance.awaitingActive < 0 && counts.repeatedActive)
-                reportRepeat(*counts.repeatedActive, instance, state, "active");
-            balance.awaitingActive = std::clamp<int64_t>(balance.awaitingActive, 0, balance.onStack);
-            balance.toldInactive = std::clamp<int64_t>(balance.toldInactive, 0, balance.onStack);
+    void endFrame(int64_t frame) {
+        for (const Index instance : std::exchange(m_changed, {})) {
+            const auto found = m_records.find(instance);
+            if (found == m_records.end() || !found->second.changed)
+                continue;
+            InstanceRecord& record = found->second;
+            checkFrame(instance, record, frame, false);
+            const std::optional<int64_t> next = record.ledger.nextDeadline(frame);
+            if (!next || (record.deadline > frame && record.deadline <= *next))
+                continue;
+            record.deadline = *next;
+            context().atFrame(*next, [this, instance] {
+                if (m_records.contains(instance))
+                    markChanged(instance);
+            });
         }
-        record.frame.clear();
-        record.skipFrame = false;
     }
 
-    void reportRepeat(When at, Index instance, Index key, const std::string& callback) const {
-        Index state = key;
-        for (const Index visit : visitsOf(history(), context().top(instance))) {
-            if (areNamesakes(history(), history().visit(visit).state, key))
-                state = history().visit(visit).state;
+    bool isReported(Index instance, CallbackKind kind) const {
+        return m_reported.contains({history().instance(instance).machine, kind});
+    }
+
+    void checkFrame(Index instance, InstanceRecord& record, int64_t frame, bool last) const {
+        LifecycleMistakes found;
+        record.ledger.endFrame(history(),
+                               {.number = frame,
+                                .top = context().top(instance),
+                                .shape = context().shape(instance),
+                                .judged = !record.skipFrame,
+                                .last = last,
+                                .reportsActive = isReported(instance, CallbackKind::Active)},
+                               found);
+        if (last)
+            record.ledger.finish(frame, found);
+        record.changed = record.skipFrame = false;
+        reportOrHold(instance, record, found);
+    }
+
+    void checkLastFrame(Index instance, InstanceRecord& record) const {
+        checkFrame(instance, record, std::max<int64_t>(context().frame(), 0), true);
+    }
+
+    void reportOrHold(Index instance, InstanceRecord& record, const LifecycleMistakes& found) const {
+        constexpr std::ptrdiff_t kMostHeldOfKind = 8;
+        const auto tryReporting = [&](const LifecycleMistake& mistake) {
+            if (!record.ledger.hasCallbacks() || !isReported(instance, wordingOf(mistake.kind).needs))
+                return false;
+            report(instance, mistake);
+            return true;
+        };
+        std::erase_if(record.held, tryReporting);
+        for (const LifecycleMistake& mistake : found) {
+            if (!tryReporting(mistake) &&
+                std::ranges::count(record.held, mistake.kind, &LifecycleMistake::kind) < kMostHeldOfKind)
+                record.held.push_back(mistake);
         }
-        const std::string message = context().name(state) + " was told twice that it is " + callback + '.';
-        context().report(
-            {.at = at, .instance = instance, .states = {state}, .message = message, .detail = callback});
+    }
+
+    void report(Index instance, const LifecycleMistake& mistake) const {
+        Index state = mistake.state;
+        if (mistake.kind == Kind::ActiveTwice || mistake.kind == Kind::InactiveTwice) {
+            for (const Index visit : visitsOf(history(), context().top(instance))) {
+                if (areNamesakes(history(), history().visit(visit).state, state))
+                    state = history().visit(visit).state;
+            }
+        }
+        const char* const text = wordingOf(mistake.kind).text;
+        Report found{.at = mistake.at,
+                     .instance = instance,
+                     .states = {state},
+                     .message = context().name(state) + text,
+                     .detail = text,
+                     .newCase = !mistake.counted};
+        if (mistake.transition == kNone)
+            context().report(std::move(found));
+        else
+            context().reportAt(mistake.transition, std::move(found));
     }
 
     std::vector<Index> m_keys;
     std::map<std::pair<Index, std::string>, Index> m_firstOfName;
     std::unordered_map<Index, InstanceRecord> m_records;
+    /// The kinds of callback that each machine has reported so far, and the open instances that have had any.
+    std::set<std::pair<Index, CallbackKind>> m_reported;
+    std::set<Index> m_withCallbacks;
     /// The instances with something to check in this frame.
     std::vector<Index> m_changed;
-    size_t m_changedBeforeGap = 0;
     std::optional<int64_t> m_gapFrame;
+    bool m_closingForGap = false;
 };
 
 } // namespace

@@ -41,11 +41,19 @@ class PopEmpty : public Rule {
         const Request& request = history().request(index);
         if (request.op != Op::Pop || request.forced)
             return;
+        // A pop that is asked for again in each frame, with no input to cause it, is one pop.
+        const auto renews = [](const Request* earlier, const Request& later) {
+            return earlier && later.op == Op::Pop && isNextFrameRenewal(*earlier, later) && !later.afterInput;
+        };
         size_t depth = visitsOf(history(), context().top(request.instance)).size();
-        for (const Index queued : context().queue(request.instance))
-            depth = format::layersKept(history().request(queued).op, depth) +
-                    format::entersState(history().request(queued).op);
-        if (depth > 0)
+        const Request* previous = nullptr;
+        for (const Index queued : context().queue(request.instance)) {
+            const Request& asked = history().request(queued);
+            if (!renews(previous, asked))
+                depth = format::layersKept(asked.op, depth) + format::entersState(asked.op);
+            previous = &asked;
+        }
+        if (depth > 0 || renews(previous, request))
             return;
         if (std::vector<Index>& reported = m_records[request.instance].reported;
             reported.size() < format::kMaxWaitingRequests)

@@ -1,13 +1,38 @@
 // `orphan`: a state is removed from under the one that it opened.
 #include "analysis/rules/rule.h"
+#include "history/evidence.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
 
 namespace inspector {
 namespace {
 
+/// How long two scenes may overlap in a cross-fade, in frames, or in time for text that gives none.
+constexpr int64_t kShortestFade = 3;
+constexpr int64_t kLongestFade = 300;
+constexpr int64_t kShortestFadeNs = kShortestFade * kFrameNs;
+constexpr int64_t kLongestFadeNs = kLongestFade * kFrameNs;
+/// How long the place under an overlay may stay empty between the old scene and the new.
+constexpr int64_t kLongestSwap = 120;
+
 class Orphan : public Rule {
+    struct Suspect {
+        /// The visit that was left behind.
+        Index child;
+        Report report;
+    };
+
     void onTransition(Index transition, const Transition& made, const StackChange& change) override {
-        if (made.forced || context().shape(made.instance) != Shape::Stack)
+        if (context().shape(made.instance) != Shape::Stack)
             return;
+        settleSuspects(made.instance, transition, change);
+        if (made.forced)
+            return;
+        if (made.kind == TransitionKind::Pop && made.after != kNone && change.left.size() == 1)
+            m_returns.emplace(stateOf(history(), made.before), stateOf(history(), made.after));
         size_t remaining = change.left.size();
         for (Index layer = made.before, above = kNone; remaining > 0; layer = history().layer(layer).below) {
             const Index visit = history().layer(layer).visit;
@@ -17,16 +42,30 @@ class Orphan : public Rule {
             }
             --remaining;
             // A visit that is older than the one under it was not opened by it.
-            if (above != kNone && above > visit && !isRenewed(visit, above, change)) {
-                const Index parent = history().visit(visit).state;
-                const Index child = history().visit(above).state;
-                const std::string message = context().name(parent) + " was removed from under " +
-                                            context().name(child) + ", which it had opened.";
-                context().reportAt(transition, {.states = {parent, child}, .message = message});
-            }
+            if (above != kNone && above > visit && !isRenewed(visit, above, change) &&
+                !hasNewerUnder(made.after, above) && !isCrossFade(transition, layer, above))
+                suspect(transition, visit, above);
             above = kNone;
         }
     }
+
+    void onEvent(const Event& event) override {
+        if (event.type == Event::Type::Dispatch) {
+            const Dispatch& dispatch = history().dispatch(event.item);
+            if (!dispatch.partial)
+                m_lastDispatch[dispatch.instance] = event.item;
+        } else if (event.type == Event::Type::Close) {
+            m_lastDispatch.erase(event.item);
+            reportSuspects(event.item, [](const Suspect&) { return true; });
+        }
+    }
+
+    void onEnd() const override {
+        for (const auto& [instance, found] : m_suspects)
+            context().report(found.report);
+    }
+
+    void onUnknownEnd() const override { onEnd(); }
 
     /// A level may give way to a new visit of itself, in place or pushed over it.
     bool isRenewed(Index visit, Index above, const StackChange& change) const {
@@ -37,6 +76,100 @@ class Orphan : public Rule {
                (isSameState(above) &&
                 beginOf(history(), above).frame == endOf(history(), visit).value_or(When{}).frame);
     }
+
+    /// A scene that began under an overlay has taken the place of the one that opened it.
+    bool hasNewerUnder(Index top, Index overlay) const {
+        bool isUnder = false;
+        for (Index layer = top; layer != kNone; layer = history().layer(layer).below) {
+            const Index visit = history().layer(layer).visit;
+            if (isUnder && visit > overlay)
+                return true;
+            isUnder |= visit == overlay;
+        }
+        return false;
+    }
+
+    /// The old scene goes soon after the new one came. It is the bottom one, or the two were seen to run
+    /// together.
+    bool isCrossFade(Index transition, Index oldLayer, Index newVisit) const {
+        const Transition& made = history().transition(transition);
+        // A state that has gone back to this one before is a dialog, and a pop was meant to remove it.
+        if (m_returns.contains({history().visit(newVisit).state, stateOf(history(), oldLayer)}))
+            return false;
+        for (const Index request : requestsOf(history(), transition)) {
+            if (history().request(request).op == Op::Pop)
+                return false;
+        }
+        const When began = beginOf(history(), newVisit);
+        const bool hasFrames = began.frame != kUnknown && made.frame != kUnknown;
+        const bool hasTimes = reportedTime(history(), transition).has_value();
+        const int64_t frames = made.frame - began.frame;
+        const int64_t ns = made.timeNs - began.timeNs;
+        const bool isBrief = hasFrames ? frames >= kShortestFade && frames <= kLongestFade
+                                       : hasTimes && ns >= kShortestFadeNs && ns <= kLongestFadeNs;
+        const Index below = history().layer(oldLayer).below;
+        return isBrief &&
+               (below == kNone ? !wasPaused(made, oldLayer) : stepOf(made, oldLayer).value_or(0) != 0);
+    }
+
+    bool wasPaused(const Transition& made, Index layer) const { return stepOf(made, layer) == 0.0F; }
+
+    /// The time that a layer of the old stack got in each frame; nothing if none was dispatched to it.
+    std::optional<float> stepOf(const Transition& made, Index layer) const {
+        const auto last = m_lastDispatch.find(made.instance);
+        if (last == m_lastDispatch.end() || history().dispatch(last->second).top != made.before)
+            return std::nullopt;
+        const LayerView view = layersOf(history(), last->second)[visitsOf(history(), layer).size() - 1];
+        const PhaseView& simulate = view.phases[static_cast<int>(Phase::Simulate)];
+        const PhaseView& animate = view.phases[static_cast<int>(Phase::Animate)];
+        if (!simulate.reached && !animate.reached)
+            return std::nullopt;
+        return simulate.amount != 0 ? simulate.amount : animate.amount;
+    }
+
+    /// It is reported unless another scene soon comes under the child.
+    void suspect(Index transition, Index visit, Index above) {
+        const Transition& made = history().transition(transition);
+        const Index parent = history().visit(visit).state;
+        const Index child = history().visit(above).state;
+        const std::string message = context().name(parent) + " was removed from under " +
+                                    context().name(child) + ", which it had opened.";
+        Report found = context().placedAt(transition, {.states = {parent, child}, .message = message});
+        m_suspects.emplace(made.instance, Suspect{.child = above, .report = std::move(found)});
+        if (made.frame == kUnknown)
+            return;
+        context().atFrame(made.frame + kLongestSwap, [this, instance = made.instance, transition] {
+            reportSuspects(instance,
+                           [&](const Suspect& found) { return found.report.transition == transition; });
+        });
+    }
+
+    /// The instance's next transition tells: it puts a scene under the child, or does something else.
+    void settleSuspects(Index instance, Index transition, const StackChange& change) {
+        if (m_suspects.empty())
+            return;
+        const Index top = history().transition(transition).after;
+        reportSuspects(instance, [&](const Suspect& found) {
+            return change.entered.empty() || !hasNewerUnder(top, found.child);
+        });
+        m_suspects.erase(instance);
+    }
+
+    template <class Test>
+    void reportSuspects(Index instance, Test isCertain) {
+        for (auto [next, end] = m_suspects.equal_range(instance); next != end;) {
+            if (isCertain(next->second))
+                context().report(std::move(m_suspects.extract(next++).mapped().report));
+            else
+                ++next;
+        }
+    }
+
+    /// The states that have been popped, each with the one that this uncovered.
+    std::set<std::pair<Index, Index>> m_returns;
+    /// By instance.
+    std::unordered_map<Index, Index> m_lastDispatch;
+    std::multimap<Index, Suspect> m_suspects;
 };
 
 } // namespace

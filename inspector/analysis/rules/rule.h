@@ -29,6 +29,8 @@ struct Report {
     bool newCase = false;
     /// See Finding::marked.
     bool marked = true;
+    /// It has one state, and its finding may name others too. Ignoring that finding ignores each of them.
+    bool inSeries = false;
 };
 
 /// The history, replayed up to the item that a rule is being shown. A rule must not read what later

@@ -155,6 +155,8 @@ private:
                               " are shown.");
         Json marks = Json::array();
         for (const Finding& finding : m_diagrams.findings[run]) {
+            if (!finding.marked)
+                continue;
             const std::vector<When> times = occurrencesOf(finding, m_context);
             for (size_t i = 0; i < times.size() && (i == 0 || marks.size() < kMostMarks); ++i) {
                 marks.push_back({{"ns", times[i].timeNs + offsetNs},

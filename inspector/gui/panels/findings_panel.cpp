@@ -67,9 +67,11 @@ void FindingsPanel::refresh() {
     std::vector<ListRow> rows;
     for (size_t i = 0; i < std::min(findings.size(), kMostRows); ++i) {
         const Finding& finding = findings[i];
-        const QString detail = displayText(
-            findingDetail(*m_model.history(), finding, static_cast<int>(i) == m_row ? m_occurrence : kNone));
-        rows.push_back({.text = displayText(shortMessage(*m_model.history(), finding)),
+        const Index shown = static_cast<int>(i) == m_row ? m_occurrence : kNone;
+        const QString detail = displayText(findingDetail(*m_model.history(), finding, shown));
+        const Finding told =
+            shown < finding.occurrences.size() ? finding.asOf(finding.occurrences[shown]) : finding;
+        rows.push_back({.text = displayText(shortMessage(*m_model.history(), told)),
                         .detail = detail,
                         .icon = finding.severity == Severity::Error ? m_error : m_warning,
                         .tip = {displayText(finding.message), detail}});

@@ -147,8 +147,9 @@ Commands apiCommands() {
              statescope_lifecycle(w.machine(), w.text(1), nullptr, callbackAt(w, 2));
              statescope_lifecycle_end(w.machine());
          })},
-        {"lifecycle",
-         quiet([](W w) { statescope_lifecycle(w.machine(), w.text(1), nullptr, callbackAt(w, 2)); })},
+        {"lifecycle", quiet([](W w) {
+             statescope_lifecycle(w.machine(), w.text(1), tokenOf(w.number(3)), callbackAt(w, 2));
+         })},
         {"lifecycle-end", quiet([](W w) { statescope_lifecycle_end(w.machine()); })},
         {"dispatch", quiet([](W w) {
              statescope_dispatch(w.machine(), static_cast<size_t>(w.number(1)), phaseAt(w, 2),

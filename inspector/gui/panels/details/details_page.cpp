@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMostLines = 60;
 
 /// The findings that occurred while the cursor's transition was the instance's latest.
-std::vector<std::pair<const Finding*, When>> findingsAtCursor(const ViewModel& model) {
+std::vector<std::pair<Finding, When>> findingsAtCursor(const ViewModel& model) {
     const Index transition = model.cursorTransition();
     const SharedVector<Index>& all = model.history()->instance(model.instance()).transitions;
     const Index next = all.countWhile([&](Index other) { return other < model.cursor().position; });
@@ -23,15 +23,15 @@ std::vector<std::pair<const Finding*, When>> findingsAtCursor(const ViewModel& m
     const auto isHere = [&](const Occurrence& at) {
         return at.position <= last && (at.instance == kNone || at.instance == model.instance());
     };
-    std::vector<std::pair<const Finding*, When>> here;
+    std::vector<std::pair<Finding, When>> here;
     for (const Finding& finding : model.findings()) {
         if (finding.machine != model.machineName())
             continue;
         const Index i = finding.occurrences.countWhile([&](const When& at) { return at.position < first; });
         if (i < finding.occurrences.size() && isHere(finding.occurrences[i]))
-            here.emplace_back(&finding, finding.occurrences[i]);
+            here.emplace_back(finding.asOf(finding.occurrences[i]), finding.occurrences[i]);
         else if (transition != kNone && finding.transition == transition)
-            here.emplace_back(&finding, finding.at);
+            here.emplace_back(finding, finding.at);
     }
     return here;
 }
@@ -132,8 +132,8 @@ private:
         endSection("WATCHED VALUES");
 
         for (const auto& [finding, at] : findingsAtCursor(m_model))
-            addLine({severityMark(finding->severity), Span{shortMessage(m_history, *finding)}},
-                    "<br>" + html({{occurrenceText(m_history, *finding, at), Tone::Dim}}));
+            addLine({severityMark(finding.severity), Span{shortMessage(m_history, finding)}},
+                    "<br>" + html({{occurrenceText(m_history, finding, at), Tone::Dim}}));
         endSection("FINDINGS HERE · " + formatCount(m_lines));
     }
 

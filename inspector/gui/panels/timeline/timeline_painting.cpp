@@ -266,7 +266,7 @@ QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport
         const Finding& finding = model.findings()[mark->finding];
         const std::string about =
             std::string(nameOf(finding.severity)) + " · " + occurrenceText(history, finding, mark->at);
-        return htmlOf(ToolTip{.lines = displayLines({finding.message, about})});
+        return htmlOf(ToolTip{.lines = displayLines({finding.asOf(mark->at).message, about})});
     }
     if (point.x() < viewport.area.left()) {
         const Lane* lane = lanes.laneAt(point.y());
