@@ -11,3 +11,9 @@ statescope_add_test(test_shape_commands SOURCES test_shape_commands.cpp LIBRARIE
     NEEDS statescope_cli)
 statescope_add_test(test_outputs SOURCES test_outputs.cpp NEEDS statescope_cli puppet-game)
 statescope_add_test(test_processes SOURCES test_processes.cpp NEEDS statescope_cli puppet-game)
+
+add_executable(own-manager-game EXCLUDE_FROM_ALL own_manager/director.c own_manager/game.c)
+target_compile_options(own-manager-game PRIVATE -g -O0)
+target_link_libraries(own-manager-game PRIVATE StateScope::hook)
+statescope_add_test(test_debug_evidence SOURCES test_debug_evidence.cpp
+    NEEDS statescope_cli hook-puppet own-manager-game)

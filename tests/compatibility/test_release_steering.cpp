@@ -74,7 +74,8 @@ private slots:
         QVERIFY(eventually([] { return !listedGames().isEmpty(); }));
         Debugger debugger(game);
         QCOMPARE(debugger.stackAfter("pause"), "Menu");
-        for (const char* condition : {"break enter Opt*", "break enter Pause for #1"}) {
+        for (const char* condition : {"break enter Opt*", "break enter Pause for #1", "break enter Pause (a)",
+                                      "break value lives < 2"}) {
             const QJsonValue answer = debugger.ask(condition);
             QCOMPARE(answer["ok"], name == "game-today");
             QCOMPARE(answer["error"].toString().contains("older than the inspector"), name != "game-today");

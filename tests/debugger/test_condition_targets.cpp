@@ -128,11 +128,30 @@ private slots:
                  "the game has not shown an instance Guard_2 yet");
     }
 
+    void detailsAndValuesAreSpeltAndChecked() {
+        History history = **readHistory("{\"stack\": [\"Level\"], \"detail\": \"World 1\"}\n");
+        WatchSeries room{0, "room"};
+        room.samples.append({.value = "7"});
+        history.tables().instances.edit(0).watches.append(room);
+        QCOMPARE(text(textOf(breakOnDetail(history, 0))), "enter Level (\"World 1\") in main");
+        QCOMPARE(text(textOf(breakOnValue(history, 0, room))), "value room of Level changes in main");
+        QCOMPARE(text(textOf(breakOnValue(history, 0, room, 0))), "value room of Level = \"7\" in main");
+        const auto warning = [&](const char* condition) {
+            return text(*checkNames(*parseBreakpoint(condition), history));
+        };
+        QCOMPARE(warning("enter Level (World ?) value room of Level = 8"), "");
+        QCOMPARE(warning("enter Level (Cave)"), "the game has not shown Level (Cave) yet");
+        QCOMPARE(warning("value room of Shop"), "the game has not shown a value room of Shop yet");
+        VERIFY_CONTAINS(warning("value Room"), "did you mean \"room\"?");
+        VERIFY_CONTAINS(warning("value room > 1"), "is a text");
+    }
+
     void saysWhyABreakpointCannotFire() {
         for (const char* healthy : {"enter Shop", "enter Water/Attack", "enter Z*", "for Wolf_9", "finding",
-                                    "Alive/* -> Dead", "Map -> (empty)", "depth > 1 depth < 3"})
+                                    "Alive/* -> Dead", "Map -> (empty)", "depth > 1 depth < 3",
+                                    "enter PuaseMenu", "enter Title (a)", "value x >= 5 value x <= 5"})
             QCOMPARE(whyNot(healthy), "");
-        VERIFY_CONTAINS(whyNot("enter PuaseMenu"), "did you mean \"PauseMenu\"?");
+        VERIFY_CONTAINS(whyNot("value x > 5 value x <= 5"), "no number meets");
         VERIFY_CONTAINS(whyNot("Alive -> Dead"), "write `leave Alive`");
         VERIFY_CONTAINS(whyNot("Map -> Bag"), "only open and close");
         VERIFY_CONTAINS(whyNot("(empty) -> (empty)"), "no edge leads");

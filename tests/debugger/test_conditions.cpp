@@ -82,6 +82,18 @@ private slots:
             {"returned -1", "returned -1"},
             {"trap hold hit 3 in enemy enter Flee", "enter Flee in enemy hit 3 hold trap"},
             {"any in music", "any in music"},
+            {"enter Level ( World  1 ) over Map (*)", "enter Level (World 1) over Map (*)"},
+            {"Level (a (b))->Level (\"c = d\")", "Level (a (b)) -> Level (\"c = d\")"},
+            {"enter Level(a)", "enter Level(a)"},
+            {"enter \"Level (a)\"", "enter \"Level (a)\""},
+            {"(empty) -> B enter A", "(empty) -> B enter A"},
+            {"enter A (empty) -> B hold", "enter A (empty) -> B hold"},
+            {"hold (empty) -> B", "(empty) -> B hold"},
+            {"from hold (a) to B", "from hold (a) to B"},
+            {"value lives", "value lives changes"},
+            {"value lives of Level>=-1.5", "value lives of Level >= -1.5"},
+            {"value weapon!=\"long bow\" enter Shop", "enter Shop value weapon != \"long bow\""},
+            {"value x == 1 for #2", "value x = 1 for #2"},
         };
         for (const auto& [typed, printed] : rows)
             QTest::newRow(typed) << typed << printed;
@@ -113,6 +125,15 @@ private slots:
             {"from A from B", "given twice"},
             {"enter A for", "label or number"},
             {"enter A for #0", "a number from 1"},
+            {"Level (a)", "did you mean `enter Level (a)`?"},
+            {"enter Level (a", "a detail follows a state"},
+            {"enter Level ()", "are empty"},
+            {"to (empty) (a)", "has no detail"},
+            {"lives < 2", "write `value lives"},
+            {"value", "the name of a watched value"},
+            {"value lives <", "needs a number or a text"},
+            {"value lives < few", "needs a number, not \"few\""},
+            {"enter A value lives", "compare it"},
         };
         for (const auto& [typed, message] : rows)
             QTest::addRow("[%s]", typed) << typed << message;
@@ -125,13 +146,14 @@ private slots:
     }
 
     void whateverParsesPrintsBackToItself() {
-        const char* words[] = {"enter", "leave", "over", "from", "to",      "->",      "depth",    ">",
-                               "<=",    "=",     "3",    "-1",   "in",      "hit",     "returned", "hold",
-                               "any",   "and",   "A",    "\"\"", "\"b c\"", "(empty)", "\"",       "\\",
-                               "\xff",  "é",     "for",  "#",    "*",       "/",       "\x01"};
+        const char* words[] = {"enter", "leave", "over",  "from",  "to",      "->",      "depth",    ">",
+                               "<=",    "=",     "3",     "-1",    "in",      "hit",     "returned", "hold",
+                               "any",   "and",   "A",     "\"\"",  "\"b c\"", "(empty)", "\"",       "\\",
+                               "\xff",  "é",     "for",   "#",     "*",       "/",       "\x01",     "(",
+                               ")",     "(a)",   "A (a)", "value", "of",      "changes", "!="};
         QRandomGenerator random(7);
         int parsedCount = 0;
-        for (int round = 0; round < 20'000; ++round) {
+        for (int round = 0; round < 60'000; ++round) {
             std::string typed;
             for (int count = random.bounded(1, 6); count > 0; --count)
                 typed += words[random.bounded(static_cast<int>(std::size(words)))] +
@@ -151,13 +173,14 @@ private slots:
         QCOMPARE(checked("enter Pause over Gameplay in screens", history), "");
         QCOMPARE(checked("(empty) -> Menu", history), "");
         QCOMPARE(checked("enter Shop", history), "the game has not shown a state \"Shop\" yet");
-        VERIFY_CONTAINS(checked("enter Pasue", history),
-                        "error: unknown state \"Pasue\"; did you mean \"Pause\"?");
-        VERIFY_CONTAINS(checked("enter menu", history),
-                        "error: unknown state \"menu\"; did you mean \"Menu\"?");
+        QCOMPARE(checked("enter Pasue", history),
+                 "the game has not shown a state \"Pasue\" yet (did you mean \"Pause\"?)");
+        QCOMPARE(checked("enter StartScreen", **readHistory("{\"stack\": [\"StoryScreen\"]}\n"))
+                     .section(" (", 0, 0),
+                 "the game has not shown a state \"StartScreen\" yet");
         QCOMPARE(checked("enter \"Pasue\"", history), "the game has not shown a state \"Pasue\" yet");
-        VERIFY_CONTAINS(checked("any in screen", history),
-                        "error: unknown machine \"screen\"; did you mean \"screens\"?");
+        QCOMPARE(checked("any in screen", history),
+                 "the game has not opened a machine \"screen\" yet (did you mean \"screens\"?)");
         QCOMPARE(checked("any in music", history), "the game has not opened a machine \"music\" yet");
     }
 

@@ -75,6 +75,7 @@ private slots:
         openManyScreens(app, sandbox);
         auto* field = app.find<QLineEdit>("breakpointField");
         QCOMPARE(app.matches("breakpointField", "lea"), QStringList{"leave"});
+        QCOMPARE(app.matches("breakpointField", "valu"), QStringList{"value"});
         QCOMPARE(app.matches("breakpointField", "depth > 2"), QStringList());
         QCOMPARE(app.matches("breakpointField", "finding itc"), QStringList{"hitch"});
         QCOMPARE(app.matches("breakpointField", "enter EEN2").size(), 11);
