@@ -332,12 +332,11 @@ STATESCOPE_EVERY_FRAME void statescope_dispatch_end(statescope_machine* m) {
 }
 
 void statescope_watch_number(statescope_machine* m, const char* state, const char* name, double value) {
-    withLock(m,
-             [&](Hook& hook, Machine& machine) { watchNumber(hook.recorder, machine, state, name, value); });
+    withLock(m, [&](Hook& hook, Machine& machine) { watchNumber(hook, machine, state, name, value); });
 }
 
 void statescope_watch_text(statescope_machine* m, const char* state, const char* name, const char* value) {
-    withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook.recorder, machine, state, name, value); });
+    withLock(m, [&](Hook& hook, Machine& machine) { watchText(hook, machine, state, name, value); });
 }
 
 STATESCOPE_EVERY_FRAME int statescope_wants_picture(statescope_machine* m) {

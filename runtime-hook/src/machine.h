@@ -197,6 +197,9 @@ struct statescope_machine {
     Array<statescope::hook::ForcedRequest> forcedRequests;
     /// For the last transition that emptied the stack.
     Array<statescope::hook::EmptyingMatch> emptyingMatches;
+    /// Breakpoint::serial of those that the last transition met but for the new top's detail. If it emptied
+    /// the stack: of those whose From has the old top's detail.
+    Array<uint32_t> detailMatches;
 
     /// Its `instance` is 0 until the game has given a label or a parent.
     statescope::format::Identity identity{};
@@ -212,6 +215,9 @@ struct statescope_machine {
     statescope_machine* sameBucket = nullptr;
 
     NameId top() const { return layers.empty() ? 0 : layers[layers.size() - 1].state; }
+    std::string_view detailAt(size_t layer) const {
+        return layer < details.size() ? details[layer].view() : std::string_view();
+    }
     /// Only a change makes room for layers.
     bool hasChanged() const { return layers.data() != nullptr; }
     /// While the stack is empty, it still answers for the layers below `emptiedDepth`.

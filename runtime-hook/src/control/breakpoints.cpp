@@ -1,7 +1,7 @@
 // Keeping breakpoints, and counting their hits.
 #include "src/control/breakpoints.h"
 
-#include "src/control/condition.h"
+#include "src/control/value_condition.h"
 #include "src/hook.h"
 
 namespace statescope::hook {
@@ -49,6 +49,35 @@ bool rememberEmptyingMatch(Hook& hook, Machine& machine, const Breakpoint& break
     return waits;
 }
 
+/// Among the first `count` that the instance remembers.
+bool hasDetailMatch(const Machine& machine, size_t count, const Breakpoint& breakpoint) {
+    for (size_t i = 0; i < count; ++i) {
+        if (machine.detailMatches[i] == breakpoint.serial)
+            return true;
+    }
+    return false;
+}
+
+/// What a later call will need to know of this transition; see Machine::detailMatches.
+bool leavesDetailMatch(const Condition& condition, Occasion occasion) {
+    const Machine& machine = occasion.machine;
+    if (occasion.change.depth() == 0)
+        return condition.fitsDetail(Test::From, machine.detailAt(machine.layers.size() - 1));
+    occasion.assumesDetail = true;
+    return countMatches(condition, occasion) > 0;
+}
+
+/// For a condition that needs to know no more of a transition than that it began the top visit.
+bool matchesEnteringTop(const Condition& condition, const Names& names, const Machine& machine,
+                        format::Shape shape) {
+    if (condition.has(Test::From) || condition.has(Test::To) || condition.has(Test::Leave) ||
+        condition.has(Test::Returned))
+        return false;
+    const format::TransitionEntry top{machine.top(), format::TransitionEntry::kNewVisit, 0, 0};
+    const Change entering{format::TransitionKind::Push, machine.layers.size() - 1, &top, 1, 0};
+    return countMatches(condition, {names, machine, entering, shape, entering.kept, false, true}) > 0;
+}
+
 } // namespace
 
 const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoint& settings,
@@ -67,14 +96,19 @@ const char* setBreakpoint(Hook& hook, Client& client, const format::SetBreakpoin
     }
     if (condition.size > 0)
         std::memcpy(copy, bytes.data(), condition.size);
-    client.breakpoints.push({settings, copy, condition.size, ++hook.breakpoints.lastSerial, 0, 0, false});
+    client.breakpoints.push({settings, copy, condition.size, ++hook.breakpoints.lastSerial, 0, 0, false,
+                             condition.waitsForValues()});
     ++hook.breakpoints.count;
+    if (condition.waitsForValues())
+        ++hook.breakpoints.onValues;
     return nullptr;
 }
 
 bool clearBreakpoint(Hook& hook, Client& client, uint32_t number) {
     for (size_t i = 0; i < client.breakpoints.size(); ++i) {
         if (client.breakpoints[i].settings.breakpoint == number) {
+            if (client.breakpoints[i].waitsForValues)
+                --hook.breakpoints.onValues;
             std::free(client.breakpoints[i].condition);
             client.breakpoints.erase(i);
             --hook.breakpoints.count;
@@ -98,6 +132,7 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
     const bool empties = change && change->depth() == 0;
     if (empties)
         machine.emptyingMatches.clear();
+    const size_t oldDetailMatches = change ? machine.detailMatches.size() : 0;
 
     Interruption interruption{0, machine.instance};
     Condition condition;
@@ -107,10 +142,10 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
         const bool isSet = shape == format::Shape::Set;
         if (isSet && change && change->onlyReorders(machine))
             continue;
-        const Occasion occasion{hook.recorder.names, machine, made, shape, fromDepth, newId};
+        Occasion occasion{hook.recorder.names, machine, made, shape, fromDepth, newId};
         for (Breakpoint& breakpoint : client->breakpoints) {
             const EmptyingMatch* earlier = refills ? findEmptyingMatch(machine, breakpoint) : nullptr;
-            if (earlier && earlier->status == Status::Hit)
+            if (breakpoint.waitsForValues || (earlier && earlier->status == Status::Hit))
                 continue;
             // A refill takes the edge to the empty stack back, as in the graph.
             if (earlier && earlier->status == Status::Provisional) {
@@ -118,14 +153,64 @@ Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change
                 hook.clients.notify();
             }
             condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
+            occasion.emptiedDetailFits = refills && hasDetailMatch(machine, oldDetailMatches, breakpoint);
+            if (change && condition.has(Test::Detail) && leavesDetailMatch(condition, occasion))
+                machine.detailMatches.push(breakpoint.serial);
             const uint32_t times =
                 change || condition.has(Test::Returned) ? countMatches(condition, occasion) : 0;
-            if (times == 0)
+            if (times == 0 || !valuesHold(condition, occasion.names, machine))
                 continue;
             const bool putOff =
                 empties && !isSet && rememberEmptyingMatch(hook, machine, breakpoint, condition);
             if (!putOff && hit(hook, breakpoint, machine, times))
                 interruption.flags |= breakpoint.settings.flags & kInterrupts;
+        }
+    }
+    if (oldDetailMatches > 0)
+        machine.detailMatches.erase(0, oldDetailMatches);
+    return interruption;
+}
+
+Interruption checkDetailBreakpoints(Hook& hook, Machine& machine, std::string_view detail) {
+    const Names& names = hook.recorder.names;
+    Interruption interruption{0, machine.instance};
+    Condition condition;
+    const auto fits = [&](std::string_view text) {
+        return condition.fitsDetail(Test::Enter, text) && condition.fitsDetail(Test::To, text);
+    };
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints) {
+            condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
+            if (!fits(detail) || fits(machine.detailAt(machine.layers.size() - 1)) ||
+                !valuesHold(condition, names, machine))
+                continue;
+            const bool matches =
+                hasDetailMatch(machine, machine.detailMatches.size(), breakpoint) ||
+                matchesEnteringTop(condition, names, machine, client->shapeOf(machine, names));
+            if (matches && hit(hook, breakpoint, machine))
+                interruption.flags |= breakpoint.settings.flags & kInterrupts;
+        }
+    }
+    return interruption;
+}
+
+Interruption checkValueBreakpoints(Hook& hook, Machine& machine, const WatchedValue& value,
+                                   const Reading& next) {
+    const Names& names = hook.recorder.names;
+    const Change none{format::TransitionKind::Returned, machine.layers.size(), nullptr, 0, 0};
+    Interruption interruption;
+    Condition condition;
+    for (Client* client : hook.clients) {
+        for (Breakpoint& breakpoint : client->breakpoints) {
+            if (!breakpoint.waitsForValues)
+                continue;
+            condition.read(breakpoint.settings, {breakpoint.condition, breakpoint.conditionSize});
+            if (valuesComeToHold(condition, names, machine, value, next) &&
+                countMatches(condition,
+                             {names, machine, none, client->shapeOf(machine, names), none.kept, false}) > 0 &&
+                hit(hook, breakpoint, machine))
+                interruption = {interruption.flags | (breakpoint.settings.flags & kInterrupts),
+                                machine.instance};
         }
     }
     return interruption;

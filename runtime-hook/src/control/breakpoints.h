@@ -1,4 +1,5 @@
-// Breakpoints. The game checks them itself, inside the call that makes a transition.
+// Breakpoints. The game checks them itself, inside the call that makes a transition, or gives a detail or a
+// value.
 #pragma once
 
 #include "src/control/run_control.h"
@@ -6,6 +7,7 @@
 namespace statescope::hook {
 
 struct Client;
+struct Reading;
 
 struct Breakpoint {
     format::SetBreakpoint settings;
@@ -18,6 +20,8 @@ struct Breakpoint {
     uint32_t hitsSent;
     /// It is a cause of the present or coming stop.
     bool triggered;
+    /// See Condition::waitsForValues().
+    bool waitsForValues;
 };
 
 /// The breakpoints themselves belong to their clients.
@@ -25,6 +29,8 @@ struct BreakpointState {
     /// Of all clients together.
     size_t count = 0;
     uint32_t lastSerial = 0;
+    /// Those of them that wait for values.
+    uint16_t onValues = 0;
     /// An instance may have a deferred EmptyingMatch.
     bool anyDeferred = false;
 };
@@ -38,6 +44,12 @@ void clearBreakpoints(Hook& hook, Client& client);
 /// Before the machine's stack is changed. `change` is null for a returned ID that changes nothing, and
 /// `newId` says that an update returned `id` and another one the time before.
 Interruption checkBreakpoints(Hook& hook, Machine& machine, const Change* change, bool newId, int32_t id);
+
+/// Before the top visit's detail, or a watched value, becomes another. The second is needed only while
+/// BreakpointState::onValues is not 0, and names the instance only if the game is to stop.
+Interruption checkDetailBreakpoints(Hook& hook, Machine& machine, std::string_view detail);
+Interruption checkValueBreakpoints(Hook& hook, Machine& machine, const WatchedValue& value,
+                                   const Reading& next);
 
 /// Hits the breakpoints on an edge to the empty stack, if the instance's stack is still empty. For when its
 /// frame ends or it is closed, since only then is that edge certain.

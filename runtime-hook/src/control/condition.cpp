@@ -52,9 +52,21 @@ private:
             return m_on.names.text(side == Side::Before ? m_on.machine.lastStateAt(at)
                                                         : m_on.change.stateAt(m_on.machine, at));
         };
-        if (m_on.shape == Shape::Nested)
-            return clause.pattern().matchesPath(layer + 1, nameAt);
-        return clause.pattern().matches(nameAt(layer));
+        const bool isNamed = m_on.shape == Shape::Nested ? clause.pattern().matchesPath(layer + 1, nameAt)
+                                                         : clause.pattern().matches(nameAt(layer));
+        return isNamed && hasDetail(clause, side, layer);
+    }
+
+    bool hasDetail(const Condition::Clause& clause, Side side, size_t layer) const {
+        const Change& change = m_on.change;
+        if (side == Side::After && change.enters(layer))
+            return (m_on.assumesDetail && clause.test != Test::Over && layer + 1 == change.depth()) ||
+                   m_condition.fitsDetail(clause, {});
+        if (side == Side::Before && m_on.machine.layers.empty() && m_on.emptiedDetailFits)
+            return true;
+        const bool moves = side == Side::After && layer >= change.kept;
+        return m_condition.fitsDetail(
+            clause, m_on.machine.detailAt(moves ? change.entries[layer - change.kept].from : layer));
     }
 
     /// Its ends are given as depths, of which 0 is the empty stack.
@@ -130,12 +142,31 @@ private:
     const Occasion& m_on;
 };
 
+/// Some clauses belong to the one before them. `before` is null for the first, and `clause` after the last.
+bool mayFollow(const Condition::Clause* before, const Condition::Clause* clause) {
+    const auto is = [](const Condition::Clause* one, Test test) { return one && one->test == test; };
+    if (is(before, Test::Value) && is(clause, Test::ValueOf))
+        return true;
+    if (is(before, Test::Value) || is(before, Test::ValueOf)) {
+        format::ValueOperand operand{};
+        if (!is(clause, Test::ValueIs) || clause->name.size() < sizeof operand)
+            return false;
+        std::memcpy(&operand, clause->name.data(), sizeof operand);
+        return operand.comparison <= format::Comparison::AtLeast;
+    }
+    if (is(clause, Test::Detail))
+        return before && before->test <= Test::To;
+    return !is(clause, Test::ValueOf) && !is(clause, Test::ValueIs);
+}
+
 } // namespace
 
 format::NamePattern Condition::Clause::pattern() const {
     // Cut as the game's own text was.
-    return {base::clipped(name, test == Test::Label ? kMaxLabelSize : kMaxNameSize),
-            number != format::Clause::kPattern};
+    const size_t most = test == Test::Label    ? kMaxLabelSize
+                        : test == Test::Detail ? kMaxDetailSize
+                                               : kMaxNameSize;
+    return {base::clipped(name, most), number != format::Clause::kPattern};
 }
 
 bool Condition::read(const format::SetBreakpoint& settings, std::string_view bytes) {
@@ -149,12 +180,14 @@ bool Condition::read(const format::SetBreakpoint& settings, std::string_view byt
             return false;
         std::memcpy(&clause, bytes.data() + size, sizeof clause);
         size += sizeof clause;
-        if (clause.test > Test::NeedsPatterns || clause.stateSize > bytes.size() - size)
+        if (clause.test > Test::ValueIs || clause.stateSize > bytes.size() - size)
             return false;
         clauses[count] = {clause.test, clause.number, {bytes.data() + size, clause.stateSize}};
         size += clause.stateSize;
+        if (!mayFollow(count > 0 ? &clauses[count - 1] : nullptr, &clauses[count]))
+            return false;
     }
-    return true;
+    return count == 0 || mayFollow(&clauses[count - 1], nullptr);
 }
 
 bool Condition::has(Test test) const {
@@ -163,6 +196,28 @@ bool Condition::has(Test test) const {
             return true;
     }
     return false;
+}
+
+bool Condition::waitsForValues() const {
+    for (const Clause& clause : *this) {
+        if (format::asksForTransition(clause.test))
+            return false;
+    }
+    return has(Test::Value);
+}
+
+bool Condition::fitsDetail(const Clause& clause, std::string_view detail) const {
+    const Clause* next = &clause + 1;
+    return next == end() || next->test != Test::Detail ||
+           (!detail.empty() && next->pattern().matchesText(detail));
+}
+
+bool Condition::fitsDetail(Test test, std::string_view detail) const {
+    for (const Clause& clause : *this) {
+        if (clause.test == test && !fitsDetail(clause, detail))
+            return false;
+    }
+    return true;
 }
 
 uint32_t countMatches(const Condition& condition, const Occasion& occasion) {

@@ -28,6 +28,12 @@ struct Condition {
 
     bool read(const format::SetBreakpoint& settings, std::string_view bytes);
     bool has(format::Test test) const;
+    /// It is judged when a watched value changes, and not at transitions.
+    bool waitsForValues() const;
+    /// Whether the detail is one that the clause asks for, if it asks for any.
+    bool fitsDetail(const Clause& clause, std::string_view detail) const;
+    /// The same for all clauses with that test.
+    bool fitsDetail(format::Test test, std::string_view detail) const;
     const Clause* begin() const { return clauses; }
     const Clause* end() const { return clauses + count; }
 };
@@ -42,9 +48,15 @@ struct Occasion {
     size_t fromDepth;
     /// An update returned Change::returnedId, and another ID the time before.
     bool newId;
+    /// A new top visit has no detail yet. This takes it to have the one that the condition asks for.
+    bool assumesDetail = false;
+    /// For a refill: the visit that was on top before the stack was emptied had the detail that From asks
+    /// for.
+    bool emptiedDetailFits = false;
 };
 
-/// 0 or 1; but in a set, a condition on an edge matches once for each member that takes it.
+/// It leaves the tests of values out. 0 or 1; but in a set, a condition on an edge matches once for each
+/// member that takes it.
 uint32_t countMatches(const Condition& condition, const Occasion& occasion);
 
 } // namespace statescope::hook

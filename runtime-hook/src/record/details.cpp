@@ -43,8 +43,7 @@ void setDetail(Hook& hook, Machine& machine, const char* text) {
     Recorder& recorder = hook.recorder;
     const size_t layer = machine.layers.size() - 1;
     const std::string_view kept = recorder.cut(text, kMaxDetailSize, Limit::DetailSize);
-    if (kept == (layer < machine.details.size() ? machine.details[layer].view() : std::string_view()) ||
-        !makeRoomAt(recorder, machine, layer))
+    if (kept == machine.detailAt(layer) || !makeRoomAt(recorder, machine, layer))
         return;
     char* copy = nullptr;
     if (!kept.empty()) {
@@ -52,6 +51,8 @@ void setDetail(Hook& hook, Machine& machine, const char* text) {
             return recorder.note(Limit::Memory);
         std::memcpy(copy, kept.data(), kept.size());
     }
+    const Interruption interruption =
+        hook.breakpoints.count > 0 ? checkDetailBreakpoints(hook, machine, kept) : Interruption{};
     VisitDetail& detail = machine.details[layer];
     std::free(detail.text);
     detail.text = copy;
@@ -59,6 +60,8 @@ void setDetail(Hook& hook, Machine& machine, const char* text) {
     recorder.stamp();
     recordDetail(recorder, machine, layer);
     trimDetails(machine);
+    if (interruption.any())
+        interrupt(hook, interruption);
 }
 
 STATESCOPE_OUT_OF_LINE void withdrawDetails(Recorder& recorder, Machine& machine, const Change& change) {

@@ -1,6 +1,9 @@
 // Watched values.
 #include "src/record/watches.h"
 
+#include "src/control/value_condition.h"
+#include "src/hook.h"
+
 namespace statescope::hook {
 namespace {
 
@@ -57,24 +60,41 @@ void changeValue(Recorder& recorder, Machine& machine, WatchedValue& value, doub
     recorder.tracker.update(value.cell, ring, trackedRecordOf(machine, value), staysNumber);
 }
 
+STATESCOPE_OUT_OF_LINE void changeUnderBreakpoints(Hook& hook, Machine& machine, WatchedValue& value,
+                                                   const Reading& next) {
+    const Interruption interruption = checkValueBreakpoints(hook, machine, value, next);
+    changeValue(hook.recorder, machine, value, next.number, next.isText ? &next.text : nullptr);
+    // The value that stops the game is kept, however often it changes.
+    if (interruption.instance != 0)
+        recordWatches(hook.recorder, machine);
+    if (interruption.any())
+        interrupt(hook, interruption);
+}
+
 } // namespace
 
-void watchNumber(Recorder& recorder, Machine& machine, const char* state, const char* name, double number) {
+void watchNumber(Hook& hook, Machine& machine, const char* state, const char* name, double number) {
+    Recorder& recorder = hook.recorder;
     WatchedValue* value = findWatch(recorder, machine, state, name);
     // By their bytes, so that a NaN equals itself.
     if (!value ||
         (value->isSet && !value->isText && format::bytesOf(&value->number) == format::bytesOf(&number)))
         return;
+    if (STATESCOPE_RARELY(hook.breakpoints.onValues != 0))
+        return changeUnderBreakpoints(hook, machine, *value, {false, number, {}});
     changeValue(recorder, machine, *value, number, nullptr);
 }
 
-void watchText(Recorder& recorder, Machine& machine, const char* state, const char* name, const char* text) {
+void watchText(Hook& hook, Machine& machine, const char* state, const char* name, const char* text) {
+    Recorder& recorder = hook.recorder;
     WatchedValue* value = findWatch(recorder, machine, state, name);
     const std::string_view kept = recorder.cut(text, kMaxWatchTextSize, Limit::WatchTextSize);
     if (!value || (value->isText && std::string_view(value->text, value->textSize) == kept))
         return;
     if (!value->text && !(value->text = static_cast<char*>(std::malloc(kMaxWatchTextSize))))
         return recorder.note(Limit::Memory);
+    if (STATESCOPE_RARELY(hook.breakpoints.onValues != 0))
+        return changeUnderBreakpoints(hook, machine, *value, {true, 0, kept});
     changeValue(recorder, machine, *value, 0, &kept);
 }
 

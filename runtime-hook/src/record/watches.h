@@ -6,8 +6,11 @@
 
 namespace statescope::hook {
 
-void watchNumber(Recorder& recorder, Machine& machine, const char* state, const char* name, double number);
-void watchText(Recorder& recorder, Machine& machine, const char* state, const char* name, const char* text);
+struct Hook;
+
+/// A breakpoint may make these two release the lock for a while.
+void watchNumber(Hook& hook, Machine& machine, const char* state, const char* name, double number);
+void watchText(Hook& hook, Machine& machine, const char* state, const char* name, const char* text);
 /// At the recorder's latest stamp.
 void recordWatches(Recorder& recorder, Machine& machine);
 void recordAllWatches(Recorder& recorder, const MachineList& machines);
