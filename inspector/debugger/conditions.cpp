@@ -219,9 +219,10 @@ private:
 
     Error unknown(const Word& word) const {
         const std::string lead = "unknown condition " + jsonString(word.text);
-        if (isNearMiss(word.text, nearestName(word.text, kKeywords)))
-            return {unknownName("condition", word.text, kKeywords)};
         const std::optional<Group> detail = groupAt(m_words, m_next);
+        const std::string nearest = signAt(m_next) ? "depth" : nearestName(word.text, kKeywords);
+        if (!detail && isNearMiss(word.text, nearest))
+            return {unknownName("condition", word.text, {nearest})};
         const Clause entering{Test::Enter, word.text, 0, isLiteral(word), detail.value_or(Group{}).text};
         if (m_next == 1 && (detail ? detail->end : m_next) == m_words.size())
             return {lead + "; did you mean `enter " + textOfName(entering) + "`?"};
