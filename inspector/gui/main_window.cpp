@@ -7,9 +7,11 @@
 #include "gui/menus/game_menu.h"
 #include "gui/menus/help_menu.h"
 #include "gui/menus/menu_keys.h"
+#include "gui/menus/note_commands.h"
 #include "gui/menus/view_menu.h"
 #include "gui/panel_area.h"
 #include "gui/panels/details/details_view.h"
+#include "gui/panels/details/value_view.h"
 #include "gui/panels/findings_panel.h"
 #include "gui/panels/graph/graph_view.h"
 #include "gui/panels/instances/instance_view.h"
@@ -84,6 +86,7 @@ MainWindow::MainWindow(Workspace& workspace, ViewModel& model)
     buildCentre();
     buildStatusBar();
     connectPanels();
+    connectEvidence();
 
     const auto showTitle = [this] {
         const Session* session = m_workspace.current();
@@ -149,14 +152,18 @@ void MainWindow::buildStatusBar() {
 }
 
 void MainWindow::connectPanels() {
-    const auto stateMenu = [this](const std::string& state, const QPoint& position) {
+    const auto visitMenu = [this](const std::string& state, const QPoint& position, Index visit) {
         QMenu* menu = newPopup(this);
         m_game->addForcing(menu, state);
         menu->addSeparator();
         m_debug->addBreaking(menu, state);
+        m_debug->addBreakingOnDetail(menu, visit);
         menu->addSeparator();
         m_panels->graph->addStateCommands(menu, state);
         menu->popup(position);
+    };
+    const auto stateMenu = [visitMenu](const std::string& state, const QPoint& position) {
+        visitMenu(state, position, kNone);
     };
     const auto edgeMenu = [this](const NamedEdge& edge, const QPoint& position) {
         QMenu* menu = newPopup(this);
@@ -165,7 +172,7 @@ void MainWindow::connectPanels() {
     };
     const auto source = [this](const QString& file, int line) { openSource(this, m_workspace, file, line); };
     connect(m_panels->graph, &GraphView::stateMenuRequested, this, stateMenu);
-    connect(m_panels->stack, &StackView::stateMenuRequested, this, stateMenu);
+    connect(m_panels->stack, &StackView::stateMenuRequested, this, visitMenu);
     connect(m_panels->statistics, &StatisticsView::stateMenuRequested, this, stateMenu);
     connect(m_panels->graph, &GraphView::edgeMenuRequested, this, edgeMenu);
     connect(m_panels->statistics, &StatisticsView::edgeMenuRequested, this, edgeMenu);
@@ -187,6 +194,21 @@ void MainWindow::connectPanels() {
     connect(m_panels->transitions, &TransitionList::restartRequested, m_game->restartHere, &QAction::trigger);
 }
 
+void MainWindow::connectEvidence() {
+    const auto addEntries = [this](QMenu* menu, Index visit) {
+        menu->addSeparator();
+        m_debug->notes->addTo(menu);
+        menu->addSeparator();
+        m_debug->addBreakingOnDetail(menu, visit);
+    };
+    connect(m_panels->timeline, &TimelineView::menuOpening, this, addEntries);
+    connect(m_panels->transitions, &TransitionList::menuOpening, this, addEntries);
+    connect(m_panels->timeline, &TimelineView::noteRequested, m_debug->notes, &NoteCommands::askForNote);
+    connect(m_panels->transitions, &TransitionList::noteRequested, m_debug->notes, &NoteCommands::askForNote);
+    connect(m_panels->timeline, &TimelineView::rangeSavingRequested, m_file->saveRange, &QAction::trigger);
+    connect(m_panels->value, &ValueView::menuOpening, m_debug, &DebugMenu::addBreakingOnValue);
+}
+
 void MainWindow::restoreSize() {
     // Less than the whole screen, to leave room for the frame.
     resize(kUsualSize.boundedTo(screen()->availableSize() - QSize(8, 40)));
@@ -196,9 +218,24 @@ void MainWindow::restoreSize() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     m_workspace.settings().setValue(setting::kGeometry, saveGeometry());
     m_closesAfterSaving = m_workspace.isWriting();
-    event->setAccepted(!m_closesAfterSaving);
-    if (m_closesAfterSaving)
+    if (m_closesAfterSaving) {
+        event->ignore();
         statusBar()->showMessage("The window will close once the file is written", kReportMs);
+        return;
+    }
+    QList<QPointer<Session>> unsaved;
+    for (const auto& session : m_workspace.sessions()) {
+        if (session->source().hasUnsavedRemarks() && !m_notesAreSettled)
+            unsaved << session.get();
+    }
+    event->setAccepted(unsaved.isEmpty());
+    if (!unsaved.isEmpty()) {
+        m_file->settleNotes(unsaved, [this] {
+            m_notesAreSettled = true;
+            close();
+            m_notesAreSettled = false;
+        });
+    }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -28,6 +28,7 @@ private:
     void buildCentre();
     void buildStatusBar();
     void connectPanels();
+    void connectEvidence();
     void restoreSize();
 
     Workspace& m_workspace;
@@ -38,6 +39,8 @@ private:
     GameMenu* m_game = nullptr;
     DebugMenu* m_debug = nullptr;
     ViewMenu* m_view = nullptr;
+    /// The user has answered for all unsaved notes.
+    bool m_notesAreSettled = false;
     bool m_closesAfterSaving = false;
 };
 

@@ -2,7 +2,9 @@
 
 #include "debugger/symbolizer.h"
 #include "gui/panels/breakpoints_panel.h"
+#include "gui/panels/details/details_panel.h"
 #include "gui/panels/details/details_view.h"
+#include "gui/panels/details/value_view.h"
 #include "gui/panels/findings_panel.h"
 #include "gui/panels/graph/graph_view.h"
 #include "gui/panels/instances/instance_view.h"
@@ -62,7 +64,7 @@ struct PanelArea::Sizes {
 
 PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     : QMainWindow(window), stack(new StackView(model)), breakpoints(new BreakpointsPanel(workspace)),
-      graph(new GraphView(model)), details(new DetailsView(model)),
+      graph(new GraphView(model)), details(new DetailsView(model)), value(new ValueView(model)),
       findings(new FindingsPanel(workspace, model)), timeline(new TimelineView(model)),
       transitions(new TransitionList(model)), statistics(new StatisticsView(model)),
       instances(new InstanceView(model)), m_workspace(workspace),
@@ -75,7 +77,7 @@ PanelArea::PanelArea(QWidget* window, Workspace& workspace, ViewModel& model)
     add(newColumn({stack, new MachinesPanel(model)}), "stack", "Stack", Place::Left);
     add(breakpoints, "breakpoints", "Breakpoints", Place::Left);
     setCentralWidget(graph);
-    add(details, "details", "Details", Place::Right);
+    add(new DetailsPanel(details, value), "details", "Details", Place::Right);
     add(findings, "findings", "Findings", Place::Right);
     add(timeline, "timeline", "Timeline", Place::Below, Qt::CTRL | Qt::Key_3);
     add(transitions, "transitions", "Transitions", Place::Tables, Qt::CTRL | Qt::Key_4);
@@ -113,6 +115,21 @@ void PanelArea::connectPanels(ViewModel& model) {
                 symbolizer->resolve(calls, model.history()->game, details,
                                     [this](const CallStack& found) { details->showCallStack(found); });
             });
+    CallStackCache* const listed = &transitions->callStacks();
+    connect(listed, &CallStackCache::requested, this,
+            [listed, symbolizer, &model](const std::vector<CallFrame>& calls) {
+                symbolizer->resolve(calls, model.history()->game, listed,
+                                    [listed](const CallStack& found) { listed->answer(found); });
+            });
+    for (const auto signal : {&Workspace::historyChanged, &Workspace::statusChanged})
+        connect(&m_workspace, signal, this, [this, &model] { showCrash(model); });
+
+    transitions->setListed(m_workspace.settings().value(setting::kListsLog, true).toBool(),
+                           m_workspace.settings().value(setting::kListsInput, true).toBool());
+    connect(transitions, &TransitionList::listedChanged, this, [this](bool log, bool input) {
+        m_workspace.settings().setValue(setting::kListsLog, log);
+        m_workspace.settings().setValue(setting::kListsInput, input);
+    });
 
     graph->setShowsPictures(m_workspace.settings().value(setting::kPictures).toBool());
     connect(graph, &GraphView::showsPicturesChanged, this,
@@ -295,6 +312,20 @@ void PanelArea::hideEvent(QHideEvent* event) {
     for (const Entry& entry : m_entries) {
         if (entry.dock->isFloating() && !entry.dock->isHidden())
             m_putAway.emplace_back(entry.dock)->hide();
+    }
+}
+
+void PanelArea::showCrash(ViewModel& model) {
+    Session* session = m_workspace.current();
+    if (!session)
+        return;
+    const HistoryPtr history = session->history();
+    const bool crashed =
+        history->failure || (history->ending == Ending::Crashed && !session->wasAskedToEnd());
+    details->setReportsCrash(history->failure || !session->wasAskedToEnd());
+    if (crashed && !std::exchange(session->crashWasShown, true)) {
+        model.followNewest();
+        setShown(details, true);
     }
 }
 

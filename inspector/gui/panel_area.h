@@ -20,6 +20,7 @@ class StackView;
 class StatisticsView;
 class TimelineView;
 class TransitionList;
+class ValueView;
 class ViewModel;
 class Workspace;
 
@@ -50,6 +51,7 @@ public:
     BreakpointsPanel* const breakpoints;
     GraphView* const graph;
     DetailsView* const details;
+    ValueView* const value;
     FindingsPanel* const findings;
     TimelineView* const timeline;
     TransitionList* const transitions;
@@ -82,6 +84,7 @@ private:
     void restoreSplitters();
     void saveArrangement();
     void followProfile();
+    void showCrash(ViewModel& model);
 
     Workspace& m_workspace;
     std::vector<Entry> m_entries;

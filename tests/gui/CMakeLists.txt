@@ -34,3 +34,6 @@ statescope_add_test(test_window_shapes SOURCES test_window_shapes.cpp
 statescope_add_test(test_window_wording SOURCES test_window_wording.cpp
     LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
     NEEDS demo-game puppet-game)
+statescope_add_test(test_window_evidence SOURCES test_window_evidence.cpp
+    LIBRARIES statescope_inspector_driver statescope_played_game SANITIZE ${window_libraries}
+    NEEDS puppet-game)

@@ -8,6 +8,7 @@
 #include "gui/widgets/state_picker.h"
 #include "words/recipe_labels.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDir>
@@ -90,8 +91,12 @@ public:
         setObjectName("launchDialog");
         QFormLayout* form = makeForm(this, "Launch a game", "Launch", [this, launch] {
             const Result<Launch> typed = read();
-            if (typed)
+            if (typed) {
+                m_workspace.profiles()
+                    .of(m_workspace.gameOf(*typed))
+                    .setLaunchCapture(m_callStacks->isChecked(), m_crashCallStack->isChecked());
                 launch(*typed);
+            }
             return sentence(typed.error());
         });
         if (!note.isEmpty())
@@ -108,6 +113,7 @@ public:
         form->addRow("&Arguments", m_arguments);
         addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Kind::Folder);
         m_start.addTo(form, "&Start in");
+        addCaptureRow(form);
         connect(m_program, &QComboBox::activated, this, [this](int row) {
             // Qt also signals this on leaving the field, which must not undo what was filled in.
             if (m_remembered[row].launch.program != m_shown.program)
@@ -138,6 +144,23 @@ private:
         form->addRow(label, row);
     }
 
+    void addCaptureRow(QFormLayout* form) {
+        m_callStacks->setObjectName("launchCallStacks");
+        m_callStacks->setToolTip(
+            "Shows who asked for each transition, from the first on. It makes each one slower");
+        m_crashCallStack->setObjectName("launchCrashCallStack");
+        m_crashCallStack->setToolTip(
+            "The hook then handles fatal signals: it records the call stack, and passes the signal on");
+        auto* row = new QHBoxLayout;
+        row->setSpacing(16);
+        for (QCheckBox* box : {m_callStacks, m_crashCallStack}) {
+            row->addWidget(box);
+            connect(box, &QCheckBox::clicked, this, [this] { m_captureWasChosen = true; });
+        }
+        row->addStretch();
+        form->addRow("Call stacks", row);
+    }
+
     void fill(const Launch& launch) {
         m_shown = launch;
         m_program->setEditText(QString::fromStdString(launch.program));
@@ -156,7 +179,12 @@ private:
     /// the user has changed them.
     void followProgram() {
         const QString game = m_workspace.gameOf({m_program->currentText().toStdString()});
-        m_start.recipe->recipes = m_workspace.settings().game(game).recipes;
+        const GameSettings remembered = m_workspace.settings().game(game);
+        m_start.recipe->recipes = remembered.recipes;
+        if (!m_captureWasChosen) {
+            m_callStacks->setChecked(remembered.callStacks);
+            m_crashCallStack->setChecked(remembered.crashCallStack);
+        }
         const bool isShownGame = m_shown.program.empty() || game == m_workspace.gameOf(m_shown);
         if (std::exchange(m_isShownGame, isShownGame) == isShownGame)
             return;
@@ -204,6 +232,10 @@ private:
     QLineEdit* m_arguments = new QLineEdit;
     QLineEdit* m_folder = new QLineEdit;
     RecipeFields m_start;
+    QCheckBox* m_callStacks = new QCheckBox("Of each &transition");
+    QCheckBox* m_crashCallStack = new QCheckBox("Of a &crash");
+    /// The user has ticked or cleared one, so they no longer follow the program.
+    bool m_captureWasChosen = false;
 };
 
 } // namespace

@@ -1,15 +1,19 @@
 #include "gui/menus/debug_menu.h"
 
 #include "debugger/conditions.h"
+#include "gui/menus/note_commands.h"
 #include "gui/panel_area.h"
 #include "gui/panels/breakpoints_panel.h"
 #include "gui/panels/findings_panel.h"
+#include "history/evidence.h"
 #include "words/labels.h"
 
 #include <QActionGroup>
 #include <QDialog>
 #include <QFormLayout>
 #include <QSpinBox>
+
+#include <cmath>
 
 namespace inspector {
 
@@ -18,6 +22,8 @@ DebugMenu::DebugMenu(QWidget* window, Workspace& workspace, ViewModel& model, Pa
     addRunControl();
     addSeparator();
     addTimeTravel();
+    addSeparator();
+    notes = new NoteCommands(this, window, workspace, model);
     addSeparator();
     addBreakpoints();
     addSeparator();
@@ -152,6 +158,53 @@ void DebugMenu::addBreakingFor(QMenu* menu, Index instance) {
     add("breakOnInstanceEnter", " &enters ", format::Test::Enter,
         selected ? findState(history, m_model.machine(), *selected) : current);
     add("breakOnInstanceLeave", " &leaves ", format::Test::Leave, current);
+}
+
+void DebugMenu::addBreakingOnDetail(QMenu* menu, Index visit) {
+    const History& history = *m_model.history();
+    const std::string_view detail =
+        visit == kNone ? std::string_view() : detailAt(history, visit, m_model.cursor());
+    if (detail.empty())
+        return;
+    const QString name = menuText(withDetail(history.stateOfVisit(visit).shortName, detail), 56);
+    const auto add = [&](const char* key, const char* text, format::Test test) {
+        Breakpoint breakpoint = breakOnDetail(history, visit, test);
+        if (detail != detailOf(history, visit))
+            breakpoint.clauses.front().detail = {std::string(detail), true};
+        addToggle(menu, key, text + name, breakpoint);
+    };
+    add("breakOnEnterDetail", "Break on entering ", format::Test::Enter);
+    add("breakOnLeaveDetail", "Break on leaving ", format::Test::Leave);
+}
+
+void DebugMenu::addBreakingOnValue(QMenu* menu, Index instance, Index series, Index sample) {
+    const History& history = *m_model.history();
+    const WatchSeries& watch = history.instance(instance).watches[series];
+    const QString lead = "Break when " + menuText(watch.name, 32);
+    const Breakpoint changes = breakOnValue(history, instance, watch);
+    addToggle(menu, "breakOnValueChange", lead + " &changes", changes);
+    if (history.machineOfInstance(instance).instancesOpened > 1) {
+        addToggle(menu, "breakOnValueOfInstance",
+                  lead + " changes &in " + menuText(instanceName(history, instance), 32),
+                  forInstance(changes, history, instance));
+    }
+    const Breakpoint compared = breakOnValue(history, instance, watch, sample);
+    const auto add = [&](const char* key, const char* sign, format::Comparison comparison) {
+        Breakpoint breakpoint = compared;
+        breakpoint.values.front().comparison = comparison;
+        addToggle(menu, key, lead + sign + menuText(watch.samples[sample].value, 32), breakpoint);
+    };
+    if (sample != kNone)
+        add("breakOnValueEqual", " = ", format::Comparison::Equal);
+    if (const std::optional<double> number = sample == kNone ? std::nullopt : watch.samples[sample].number;
+        number && std::isfinite(*number)) {
+        add("breakOnValueLess", " < ", format::Comparison::Less);
+        add("breakOnValueGreater", " > ", format::Comparison::Greater);
+    }
+    addCommand(menu, "breakOnValueTyped", "&Another condition…", {}, [this, text = textOf(compared)] {
+        m_panels.activate(m_panels.breakpoints);
+        m_panels.breakpoints->startTyping(QString::fromStdString(text));
+    });
 }
 
 void DebugMenu::addToggle(QMenu* menu, const char* name, const QString& text, const Breakpoint& breakpoint) {

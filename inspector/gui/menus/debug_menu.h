@@ -1,10 +1,11 @@
-// The Debug menu: run control, moving through history, breakpoints and captures.
+// The Debug menu: run control, moving through history, notes, breakpoints and captures.
 #pragma once
 
 #include "gui/menus/window_menu.h"
 
 namespace inspector {
 
+class NoteCommands;
 class PanelArea;
 
 class DebugMenu : public WindowMenu {
@@ -16,6 +17,10 @@ public:
     void addBreaking(QMenu* menu, const NamedEdge& edge);
     /// The same for one of its instances.
     void addBreakingFor(QMenu* menu, Index instance);
+    /// For a visit with the detail that it has at the cursor; nothing if it has none, or for kNone.
+    void addBreakingOnDetail(QMenu* menu, Index visit);
+    /// For one of an instance's watches, and one of its samples or kNone.
+    void addBreakingOnValue(QMenu* menu, Index instance, Index series, Index sample);
 
     QAction* resume = nullptr;
     QAction* pause = nullptr;
@@ -23,6 +28,7 @@ public:
     QAction* next = nullptr;
     QAction* backToLive = nullptr;
     QMenu* pauseOnFindings = nullptr;
+    NoteCommands* notes = nullptr;
 
 private:
     void addRunControl();

@@ -6,12 +6,25 @@
 #include "gui/session/status_text.h"
 
 #include <QDateTime>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QDir>
+#include <QFormLayout>
+#include <QPushButton>
 #include <QStandardPaths>
 
 namespace inspector {
 
 using Kind = FileQuestion::Kind;
+
+namespace {
+
+FileQuestion recordingQuestion(const QString& title, const History& history, const char* suffix) {
+    const QString name = fileStemOf(history) + QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
+    return {Kind::NewFile, title, "Recordings (*.statescope)", name + suffix + ".statescope"};
+}
+
+} // namespace
 
 FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph)
     : WindowMenu("&File", window, workspace, model), m_graph(graph) {
@@ -23,8 +36,7 @@ FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, cons
     addSeparator();
     addCommand(this, "editor", "E&ditor…", {}, [this] { askForEditor(m_window, m_workspace); });
     addSeparator();
-    m_needSession << addCommand(this, "close", "&Close", {Qt::CTRL | Qt::Key_W},
-                                [this] { m_workspace.close(m_workspace.current()); });
+    m_needSession << addCommand(this, "close", "&Close", {Qt::CTRL | Qt::Key_W}, [this] { closeRun(); });
     m_reopen = addCommand(this, "reopen", "Reope&n closed run", {Qt::CTRL | Qt::SHIFT | Qt::Key_T}, [this] {
         if (const QStringList closed = m_workspace.closedRuns(); !closed.isEmpty())
             m_workspace.reopen(closed.first());
@@ -33,6 +45,7 @@ FileMenu::FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, cons
 
     connect(&workspace, &Workspace::historyChanged, this, &FileMenu::enableActions);
     connect(&model, &ViewModel::machineChanged, this, &FileMenu::enableActions);
+    connect(&model, &ViewModel::rangeChanged, this, &FileMenu::enableActions);
     const auto enableReopening = [this] { m_reopen->setEnabled(!m_workspace.closedRuns().isEmpty()); };
     connect(&workspace, &Workspace::sessionsChanged, this, enableReopening);
     connect(this, &QMenu::aboutToShow, this, enableReopening);
@@ -62,8 +75,10 @@ void FileMenu::addOpening() {
 }
 
 void FileMenu::addWriting() {
-    m_needHistory << addCommand(this, "save", "&Save recording…", {QKeySequence::Save},
-                                [this] { askToSave(); });
+    m_save = addCommand(this, "save", "&Save recording…", {QKeySequence::Save},
+                        [this] { askToSave(m_workspace.current()); });
+    saveRange = addCommand(this, "saveRange", "Save the ran&ge as a recording…",
+                           {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { askToSaveRange(); });
     exportAs = addCommand(this, "export", "&Export…", {Qt::CTRL | Qt::Key_E},
                           [this] { askForExport(m_window, m_workspace, m_model, m_graph); });
     exportAs->setIconText("Export…");
@@ -151,15 +166,54 @@ void FileMenu::showSample() {
         m_workspace.open({path});
 }
 
-void FileMenu::askToSave() {
-    const QString name =
-        fileStemOf(*m_model.history()) + QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss");
+void FileMenu::askToSave(Session* session, const std::function<void()>& saved) {
     askForFiles(m_window, m_workspace.settings(),
-                {Kind::NewFile, "Save recording", "Recordings (*.statescope)", name + ".statescope"},
-                [this, session = QPointer(m_workspace.current())](const QStringList& paths) {
-                    if (session)
-                        startSaving(m_workspace, *session, paths.first());
+                recordingQuestion("Save recording", *session->history(), ""),
+                [this, alive = QPointer(session), saved](const QStringList& paths) {
+                    if (alive)
+                        startSaving(m_workspace, *alive, paths.first(), saved);
                 });
+}
+
+void FileMenu::askToSaveRange() {
+    if (!m_model.range())
+        return;
+    askForFiles(m_window, m_workspace.settings(),
+                recordingQuestion("Save the range", *m_model.history(), "-part"),
+                [this, session = QPointer(m_workspace.current()),
+                 range = *m_model.range()](const QStringList& paths) {
+                    if (session)
+                        startSavingRange(m_workspace, *session, paths.first(), range.fromNs, range.toNs);
+                });
+}
+
+void FileMenu::closeRun() {
+    const QPointer<Session> session = m_workspace.current();
+    settleNotes({session}, [this, session] { m_workspace.close(session); });
+}
+
+void FileMenu::settleNotes(QList<QPointer<Session>> sessions, const std::function<void()>& proceed) {
+    sessions.removeIf(
+        [](const Session* session) { return !session || !session->source().hasUnsavedRemarks(); });
+    if (sessions.isEmpty())
+        return proceed();
+    const QPointer<Session> session = sessions.takeFirst();
+    const auto next = [this, sessions, proceed] { settleNotes(sessions, proceed); };
+    auto* dialog = new QDialog(m_window);
+    dialog->setObjectName("unsavedNotesDialog");
+    makeForm(dialog, "Unsaved notes", "Save…", [] {
+        return QString();
+    })->addRow(newLabel("Your changes to the notes of " + session->title() + " have not been saved."));
+    QPushButton* discard = dialog->findChild<QDialogButtonBox*>()->addButton(
+        "Close without saving", QDialogButtonBox::DestructiveRole);
+    discard->setObjectName("discardNotes");
+    connect(discard, &QPushButton::clicked, this, [dialog, next] {
+        dialog->reject();
+        next();
+    });
+    connect(dialog, &QDialog::accepted, this,
+            [this, session, next] { session ? askToSave(session, next) : next(); });
+    openDialog(dialog);
 }
 
 void FileMenu::askToLearnFlow() {
@@ -177,6 +231,9 @@ void FileMenu::enableActions() {
     enableListedActions();
     for (QAction* action : m_needHistory)
         action->setEnabled(session && !session->history()->machines().empty());
+    saveRange->setEnabled(session && m_model.range());
+    m_save->setEnabled(session &&
+                       (!session->history()->machines().empty() || !session->history()->log().empty()));
     m_unloadFlow->setEnabled(session && !session->profile().flowFile().path().isEmpty());
     m_updateFlow->setEnabled(m_unloadFlow->isEnabled());
 }

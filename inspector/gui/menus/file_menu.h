@@ -11,8 +11,13 @@ class FileMenu : public WindowMenu {
 public:
     FileMenu(QWidget* window, Workspace& workspace, ViewModel& model, const GraphView& graph);
 
+    /// Asks what to do about each of these runs that has notes which no file holds. Then calls `proceed`,
+    /// unless the user cancels or the saving fails.
+    void settleNotes(QList<QPointer<Session>> sessions, const std::function<void()>& proceed);
+
     QAction* open = nullptr;
     QAction* openSample = nullptr;
+    QAction* saveRange = nullptr;
     QAction* exportAs = nullptr;
 
 private:
@@ -22,12 +27,15 @@ private:
     void fillRecent(QMenu* menu);
     void fillCompare(QMenu* menu);
     void showSample();
-    void askToSave();
+    void askToSave(Session* session, const std::function<void()>& saved = {});
+    void askToSaveRange();
+    void closeRun();
     void askToLearnFlow();
     void enableActions();
 
     const GraphView& m_graph;
     QList<QAction*> m_needHistory;
+    QAction* m_save = nullptr;
     QAction* m_reopen = nullptr;
     QAction* m_updateFlow = nullptr;
     QAction* m_unloadFlow = nullptr;

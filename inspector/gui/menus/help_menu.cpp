@@ -79,11 +79,14 @@ QStringList panelColumns(const QMenu* graphMenu) {
     const KeyRows stack = {{"Another card, or instance", "Up, Down"}, {"Go to where it began", "Enter"}};
     const KeyRows breakpoints = {{"Switch on or off", "Space"}, {"Edit", "F2"}, {"Remove", "Del"}};
     const KeyRows lists = {{"Go to the row", "Enter"}, {"Its menu", "Menu key"}};
+    const KeyRows transitions = {{"Open the source, or edit the note", "Enter"}, {"Copy the row", "Ctrl+C"}};
+    const KeyRows details = {
+        {"Next link or value", "Tab"}, {"Open it", "Enter"}, {"Close a value's history", "Esc"}};
     const KeyRows fields = {{"List the matches", "Down"}, {"Take one", "Enter"}, {"Close the list", "Esc"}};
     return {section("Graph", keysToldIn(graphMenu) + graph),
-            section("Timeline", timeline) + section("Stack", stack),
+            section("Timeline", timeline) + section("Stack", stack) + section("Details", details),
             section("Breakpoints", breakpoints) + section("Findings and tables", lists) +
-                section("Fields for a state", fields)};
+                section("Transitions", transitions) + section("Fields for a state", fields)};
 }
 
 QLabel* newRichLabel(const QString& html) {

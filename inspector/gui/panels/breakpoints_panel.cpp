@@ -78,9 +78,13 @@ BreakpointsPanel::BreakpointsPanel(Workspace& workspace)
     refresh();
 }
 
-void BreakpointsPanel::startTyping() {
+void BreakpointsPanel::startTyping(const QString& text) {
     m_field->setFocus(Qt::ShortcutFocusReason);
     m_field->selectAll();
+    if (!text.isEmpty()) {
+        endEditing();
+        m_field->setText(text);
+    }
 }
 
 const ListedBreakpoint* BreakpointsPanel::breakpointAt(int row) const {

@@ -15,8 +15,8 @@ class BreakpointsPanel : public ListPanel {
 public:
     explicit BreakpointsPanel(Workspace& workspace);
 
-    /// Puts the keyboard in the field.
-    void startTyping();
+    /// Puts the keyboard in the field, and any `text` too.
+    void startTyping(const QString& text = {});
 
 private:
     const ListedBreakpoint* breakpointAt(int row) const;

@@ -27,6 +27,8 @@ int ColumnFitter::neededWidth(int column) const {
     const QScrollBar& bar = *m_view->verticalScrollBar();
     const int end = std::min(table.rowCount(), bar.value() + bar.pageStep() + kRowsAround);
     for (int row = std::max(bar.value() - kRowsAround, 0); row < end; ++row) {
+        if (table.index(row, column).data(kSpansRole).toBool())
+            continue;
         const auto text = table.index(row, column).data(kStyledTextRole).value<StyledText>();
         const auto swatches =
             std::ranges::count_if(text, [](const Span& span) { return span.swatch != kNone; });

@@ -16,7 +16,8 @@ constexpr int kDurationsRefreshMs = 1000;
 auto extentOf(const History& history) {
     return std::tuple(history.transitions().size(), history.states().size(), history.machines().size(),
                       history.instances().size(), history.events().size() - history.dispatches().size(),
-                      history.notes.size(), history.ending, history.clock);
+                      history.notes.size(), history.details().size(), history.ending,
+                      history.failure.has_value(), history.clock);
 }
 
 auto shapeOf(const History& history, Index machine) {
@@ -56,6 +57,18 @@ std::optional<EdgeKey> keyOf(const History& history, Index machine, const NamedE
     if ((edge.from && from == kNone) || (edge.to && to == kNone))
         return std::nullopt;
     return EdgeKey{from, to, edge.kind, edge.forced};
+}
+
+bool haveSameNotes(const History& first, const History& second) {
+    return std::ranges::equal(first.remarks, second.remarks, [](const Remark& a, const Remark& b) {
+        return Moment(a.at) == Moment(b.at) && a.text == b.text;
+    });
+}
+
+const Remark* noteAt(const History& history, Moment moment) {
+    const auto found = std::ranges::find_if(
+        history.remarks, [moment](const Remark& note) { return Moment(note.at) == moment; });
+    return found == history.remarks.end() ? nullptr : &*found;
 }
 
 ViewModel::ViewModel(QObject* parent) : QObject(parent) {
@@ -174,8 +187,11 @@ void ViewModel::extendHistory(const HistoryPtr& snapshot) {
     m_cursor.extendHistory(snapshot);
     const bool advanced = snapshot->now.timeNs != old->now.timeNs || snapshot->now.frame != old->now.frame;
     std::vector<Signal> causes;
-    if (!advanced || extentOf(*snapshot) != extentOf(*old))
+    const bool logged = snapshot->log().size() != old->log().size() || !haveSameNotes(*snapshot, *old);
+    if ((!advanced && !logged) || extentOf(*snapshot) != extentOf(*old))
         causes.push_back(&ViewModel::historyExtended);
+    if (logged)
+        causes.push_back(&ViewModel::logChanged);
     if (advanced)
         causes.push_back(&ViewModel::timeAdvanced);
     if (!m_durationsTimer.isActive())

@@ -32,6 +32,10 @@ struct TimeRange {
     bool operator==(const TimeRange&) const = default;
 };
 
+bool haveSameNotes(const History& first, const History& second);
+/// The one at exactly that moment, or null.
+const Remark* noteAt(const History& history, Moment moment);
+
 /// Lives on the UI thread. Every value is up to date before the first signal of a change is emitted.
 class ViewModel : public QObject {
     Q_OBJECT
@@ -125,6 +129,8 @@ signals:
     void historyReplaced();
     /// A snapshot brought more than a later time. A steady game does not emit it.
     void historyExtended();
+    /// It brought log lines or input, or other notes. A game that logs may do so with every snapshot.
+    void logChanged();
     /// History::now has moved.
     void timeAdvanced();
     /// While following, also with each timeAdvanced().

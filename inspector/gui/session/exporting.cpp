@@ -41,6 +41,24 @@ void watchWriting(Workspace& workspace, const QFuture<T>& job, const CancelFlag&
     watcher->setFuture(job);
 }
 
+void watchSaving(Workspace& workspace, const QFuture<SaveResult>& job, const CancelFlag& cancelled,
+                 const QString& path, const std::function<void()>& saved) {
+    const auto report = [&workspace, path, saved](const SaveResult& result) {
+        if (result.saved)
+            workspace.settings().addRecentFile(path);
+        if (result.error.isEmpty())
+            emit workspace.reported(result.saved ? "Saved " + path : "Saving was cancelled");
+        else
+            workspace.notices().postError(kSaveKey, result.error);
+        // Once the workspace knows that the writing has ended.
+        if (result.saved && saved)
+            QMetaObject::invokeMethod(&workspace, saved, Qt::QueuedConnection);
+        return result.saved;
+    };
+    workspace.notices().withdraw(kSaveKey);
+    watchWriting(workspace, job, cancelled, "Saving " + QFileInfo(path).fileName(), report);
+}
+
 struct Outcome {
     SaveResult result;
     QStringList notes;
@@ -132,20 +150,18 @@ void startExport(Workspace& workspace, const ExportRequest& request) {
                  cancelled, "Exporting " + target, report);
 }
 
-void startSaving(Workspace& workspace, const Session& session, const QString& path) {
+void startSaving(Workspace& workspace, const Session& session, const QString& path,
+                 const std::function<void()>& saved) {
     const auto cancelled = std::make_shared<std::atomic<bool>>(false);
-    const auto report = [&workspace, path](const SaveResult& result) {
-        if (result.saved)
-            workspace.settings().addRecentFile(path);
-        if (result.error.isEmpty())
-            emit workspace.reported(result.saved ? "Saved " + path : "Saving was cancelled");
-        else
-            workspace.notices().postError(kSaveKey, result.error);
-        return result.saved;
-    };
-    workspace.notices().withdraw(kSaveKey);
-    watchWriting(workspace, session.source().save(path, cancelled, inputsOf(&session)), cancelled,
-                 "Saving " + QFileInfo(path).fileName(), report);
+    watchSaving(workspace, session.source().save(path, cancelled, inputsOf(&session)), cancelled, path,
+                saved);
+}
+
+void startSavingRange(Workspace& workspace, const Session& session, const QString& path, int64_t fromNs,
+                      int64_t toNs) {
+    const auto cancelled = std::make_shared<std::atomic<bool>>(false);
+    watchSaving(workspace, session.source().savePart(path, fromNs, toNs, cancelled, inputsOf(&session)),
+                cancelled, path, {});
 }
 
 } // namespace inspector

@@ -3,6 +3,8 @@
 
 #include "export/export.h"
 
+#include <functional>
+
 namespace inspector {
 
 class Session;
@@ -19,8 +21,12 @@ struct ExportRequest {
 /// For a file: the game's name with nothing that a path would mind, and no extension.
 QString fileStemOf(const History& history);
 
-/// Both tell how it went through the workspace, and are cancelled if that is destroyed.
+/// These tell how it went through the workspace, and are cancelled if that is destroyed.
 void startExport(Workspace& workspace, const ExportRequest& request);
-void startSaving(Workspace& workspace, const Session& session, const QString& path);
+/// `saved` is called if the file was written.
+void startSaving(Workspace& workspace, const Session& session, const QString& path,
+                 const std::function<void()>& saved = {});
+void startSavingRange(Workspace& workspace, const Session& session, const QString& path, int64_t fromNs,
+                      int64_t toNs);
 
 } // namespace inspector

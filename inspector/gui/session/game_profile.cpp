@@ -31,6 +31,23 @@ void GameProfile::setCapture(bool callStacks, bool phaseTimes) {
     emit captureChanged();
 }
 
+void GameProfile::setLaunchCapture(bool callStacks, bool crashCallStack) {
+    remember(m_remembered.crashCallStack, crashCallStack);
+    if (callStacks != m_remembered.callStacks)
+        setCapture(callStacks, m_remembered.phaseTimes);
+}
+
+std::string GameProfile::launchCapture() const {
+    // It takes the place of the variable, and must not lose what the user put there.
+    QStringList parts = qEnvironmentVariable("STATESCOPE_CAPTURE").split(',', Qt::SkipEmptyParts);
+    if (m_remembered.callStacks)
+        parts << "calls";
+    if (m_remembered.crashCallStack)
+        parts << "crash";
+    parts.removeDuplicates();
+    return parts.join(',').toStdString();
+}
+
 void GameProfile::setShape(const std::string& machine, std::optional<Shape> shape) {
     if (shape)
         m_remembered.shapes[machine] = *shape;

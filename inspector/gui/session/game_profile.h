@@ -23,6 +23,10 @@ public:
     const FlowFile& flowFile() const { return m_flowFile; }
     void setFlowFile(const QString& path);
     void setCapture(bool callStacks, bool phaseTimes);
+    /// What a launch gathers from the start.
+    void setLaunchCapture(bool callStacks, bool crashCallStack);
+    /// The same as Launch::capture.
+    std::string launchCapture() const;
     /// Without a shape, the machine is read as its game or flow file says. Either way the user has chosen,
     /// and is not told again that it looks nested.
     void setShape(const std::string& machine, std::optional<Shape> shape);

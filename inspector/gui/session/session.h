@@ -40,6 +40,8 @@ public:
 
     /// Where the user was when they left it for another run.
     std::optional<ViewPlace> lastViewed;
+    /// The report of its crash has been brought into view, which is done once.
+    bool crashWasShown = false;
 
 signals:
     void profileChanged();

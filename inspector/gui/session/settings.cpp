@@ -120,6 +120,7 @@ GameSettings Settings::game(const QString& name) const {
     game.askedAboutNesting = m_file.value("shapes/asked").toStringList();
     game.callStacks = m_file.value("callStacks").toBool();
     game.phaseTimes = m_file.value("phaseTimes").toBool();
+    game.crashCallStack = m_file.value("crashCallStack").toBool();
     m_file.endGroup();
     return game;
 }
@@ -153,6 +154,7 @@ void Settings::setGame(const QString& name, const GameSettings& game) {
     setList("shapes/asked", game.askedAboutNesting);
     m_file.setValue("callStacks", game.callStacks);
     m_file.setValue("phaseTimes", game.phaseTimes);
+    m_file.setValue("crashCallStack", game.crashCallStack);
     m_file.endGroup();
 }
 

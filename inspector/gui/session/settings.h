@@ -15,6 +15,8 @@ namespace setting {
 constexpr const char* kTheme = "window/theme";
 constexpr const char* kGeometry = "window/geometry";
 constexpr const char* kPictures = "window/pictures";
+constexpr const char* kListsLog = "window/listLog";
+constexpr const char* kListsInput = "window/listInput";
 /// Followed by the name of a splitter or panel.
 constexpr const char* kArrangement = "arrangement/";
 constexpr const char* kEditor = "editor/command";
@@ -50,6 +52,8 @@ struct GameSettings {
     QStringList askedAboutNesting;
     bool callStacks = false;
     bool phaseTimes = false;
+    /// Only a launch can ask for it.
+    bool crashCallStack = false;
 };
 
 class Settings {

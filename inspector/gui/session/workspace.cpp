@@ -144,8 +144,14 @@ Session& Workspace::launch(const Launch& launch) {
         return open->source().type() == Source::Type::Pipe && !open->source().isOver();
     });
     actual.keepsOutput = true;
+    actual.capture = m_profiles.of(game).launchCapture();
     Session& session = add(std::make_unique<Session>(GameSource::launch(actual), m_profiles, game, launch));
-    connect(&session, &Session::profileChanged, this, [this, &session, launch] {
+    connect(&session, &Session::profileChanged, this, [this, &session, launch, game] {
+        // Until a program has run, its choices are kept under the name of its file.
+        const GameSettings& asked = m_profiles.of(game).remembered();
+        const GameSettings& own = session.profile().remembered();
+        session.profile().setLaunchCapture(own.callStacks || asked.callStacks,
+                                           own.crashCallStack || asked.crashCallStack);
         m_settings.rememberLaunch({launch, session.profile().name()});
     });
     show(&session);
@@ -312,7 +318,7 @@ void Workspace::onEnded(Session& session) {
             other->openedUnixNs() >= session.openedUnixNs() &&
             (isSameCommand(*other, session) || other->source().stage() == Source::Stage::Loading))
             show(other.get());
-        if (!other->isLive())
+        if (!other->isLive() && !other->source().hasUnsavedRemarks())
             ended.push_back(other.get());
     }
     if (&session != m_current && session.history()->ending == Ending::Crashed && !session.wasAskedToEnd())

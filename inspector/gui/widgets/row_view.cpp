@@ -186,8 +186,14 @@ void RowView::paintRow(QPainter& painter, int row) {
         if (m_header->isSectionHidden(column))
             continue;
         const QModelIndex index = model()->index(row, column);
-        paintText(painter, visualRect(index).adjusted(kCellMargin, 0, -2, 0),
+        const bool spans = index.data(kSpansRole).toBool();
+        QRect cell = visualRect(index);
+        if (spans)
+            cell.setRight(std::max(cell.right(), viewport()->width() - 1));
+        paintText(painter, cell.adjusted(kCellMargin, 0, -2, 0),
                   index.data(kStyledTextRole).value<StyledText>(), theme);
+        if (spans)
+            break;
     }
 }
 

@@ -9,6 +9,8 @@ class ViewModel;
 
 /// A cell's StyledText, which is what is painted.
 constexpr int kStyledTextRole = Qt::UserRole + 1;
+/// True for a cell that takes the rest of its row.
+constexpr int kSpansRole = Qt::UserRole + 2;
 
 class RowView : public QAbstractItemView {
     Q_OBJECT

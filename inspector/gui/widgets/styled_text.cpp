@@ -60,6 +60,19 @@ QStringList displayLines(const std::vector<std::string>& lines) {
     return shown;
 }
 
+QStringList displayParagraph(std::string_view text) {
+    constexpr int kMostLines = 20;
+    QStringList shown;
+    for (size_t begin = 0; begin < text.size();) {
+        if (shown.size() == kMostLines)
+            return shown << "…";
+        const size_t end = std::min(text.find('\n', begin), text.size());
+        shown.append(displayText(text.substr(begin, end - begin)));
+        begin = end + 1;
+    }
+    return shown;
+}
+
 QString htmlOf(const StyledText& text, const Theme& theme) {
     const auto coloured = [](const QColor& colour, const QString& html) {
         return "<span style=\"white-space:pre-wrap; color:" + colour.name() + "\">" + html + "</span>";

@@ -18,6 +18,8 @@ QString displayText(const StyledText& text);
 /// The same, with something to see for an empty name.
 QString displayName(std::string_view name);
 QStringList displayLines(const std::vector<std::string>& lines);
+/// The first lines of a text that may have several.
+QStringList displayParagraph(std::string_view text);
 
 QString htmlOf(const StyledText& text, const Theme& theme);
 

@@ -148,6 +148,37 @@ PlayedGame& PlayedGame::watch(const std::string& name, const std::string& value)
     return *this;
 }
 
+PlayedGame& PlayedGame::watch(const std::string& name, double number) {
+    format::append(m_records, format::Watch{m_at, m_used + 1, format::kNoName, nameId(name), 0, 0, number});
+    return *this;
+}
+
+PlayedGame& PlayedGame::log(const std::string& text, format::LogStream stream, uint64_t droppedBefore) {
+    m_lines[stream] += droppedBefore + 1;
+    format::append(m_records,
+                   format::Log{0, m_at, m_lines[stream], stream, static_cast<uint32_t>(text.size())}, {text});
+    return *this;
+}
+
+PlayedGame& PlayedGame::input(const std::string& text) {
+    format::append(m_records, format::Input{0, m_at, static_cast<uint32_t>(text.size()), 0}, {text});
+    return *this;
+}
+
+PlayedGame& PlayedGame::note(const std::string& text) {
+    format::append(m_records, format::Remark{m_at, m_transitions, static_cast<uint32_t>(text.size()), 0},
+                   {text});
+    return *this;
+}
+
+PlayedGame& PlayedGame::detail(const std::string& text) {
+    format::append(m_records,
+                   format::Detail{0, m_at, m_used + 1, static_cast<uint16_t>(stack().size() - 1),
+                                  static_cast<uint16_t>(text.size())},
+                   {text});
+    return *this;
+}
+
 PlayedGame& PlayedGame::dispatch(const std::vector<Received>& layers) {
     std::vector<format::DispatchLayer> written;
     written.reserve(layers.size());

@@ -41,6 +41,13 @@ public:
     PlayedGame& requestPush(const std::string& state);
     PlayedGame& callback(const std::string& state, inspector::CallbackKind kind, int64_t durationNs);
     PlayedGame& watch(const std::string& name, const std::string& value);
+    PlayedGame& watch(const std::string& name, double number);
+    PlayedGame& log(const std::string& text, inspector::format::LogStream stream = {},
+                    uint64_t droppedBefore = 0);
+    PlayedGame& input(const std::string& text);
+    PlayedGame& note(const std::string& text);
+    /// Of the top visit.
+    PlayedGame& detail(const std::string& text);
     struct Received {
         float input = 0;
         float seconds = 0;
@@ -80,6 +87,7 @@ private:
     inspector::format::Stamp m_at{0, 0};
     uint64_t m_transitions = 0;
     uint32_t m_requests = 0;
+    std::map<inspector::format::LogStream, uint64_t> m_lines;
 };
 
 /// A second between each: Menu; Game; Pause over it; Options over that; back to Game; Pause again; and back.

@@ -1,11 +1,14 @@
 #include "gui/panels/details/details_page.h"
 
-#include "debugger/symbolizer.h"
+#include "debugger/blame.h"
+#include "gui/panels/call_stack_cache.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/styled_text.h"
+#include "words/crash_report.h"
 #include "words/finding_text.h"
 #include "words/stack_text.h"
 #include "words/transition_text.h"
+#include "words/value_history.h"
 
 namespace inspector {
 namespace {
@@ -38,17 +41,25 @@ std::vector<std::pair<Finding, When>> findingsAtCursor(const ViewModel& model) {
 
 class PageWriter {
 public:
-    explicit PageWriter(const ViewModel& model)
-        : m_model(model), m_history(*model.history()), m_transition(model.cursorTransition()) {}
+    PageWriter(const ViewModel& model, CallStackCache& callStacks)
+        : m_model(model), m_history(*model.history()), m_callStacks(callStacks),
+          m_transition(model.cursorTransition()) {}
 
-    DetailsPage write(const CallStack* calls) {
+    DetailsPage write(bool reportsCrash) {
+        if (reportsCrash && happenedBy(crashMoment(m_history), m_model.cursor())) {
+            if (const std::optional<CrashReport> report = crashReport(m_history))
+                writeCrash(*report);
+        }
         if (m_transition == kNone) {
             addLine({{m_model.isFollowing() ? "None yet" : "None before the cursor", Tone::Dim}});
             endSection("TRANSITION");
         } else {
-            writeTransition();
-            if (const Context* context = contextWithCalls(m_model))
-                writeCallStack(*context, calls);
+            const CallStack* calls = m_callStacks.find(m_history, m_transition);
+            const std::optional<Blame> asker = m_callStacks.askerOf(m_history, m_transition);
+            writeTransition(asker);
+            if (const Context* context = contextWithCalls(m_history, m_transition))
+                addCalls(context->calls, calls, asker);
+            endSection("CALL STACK");
             writeCallbacks();
         }
         if (m_model.instance() != kNone)
@@ -67,6 +78,11 @@ private:
     void addLine(const StyledText& text, const QString& moreHtml = {}) {
         if (++m_lines <= kMostLines)
             m_section += paragraph(html(text) + moreHtml);
+    }
+
+    /// One of a list that belongs to the line before it. Whoever makes the list keeps it short.
+    void addItem(const StyledText& text) {
+        m_section += "<p style=\"margin:2px 10px 2px 34px; text-indent:-10px\">" + html(text) + "</p>";
     }
 
     static QString paragraph(const QString& content) {
@@ -93,20 +109,65 @@ private:
         m_lines = 0;
     }
 
-    QString link(const Context& source) {
-        m_page.links.push_back({QString::fromStdString(source.file), static_cast<int>(source.line)});
+    QString link(DetailsPage::Link target, const Span& text) {
+        m_page.links.push_back(std::move(target));
         return "<a style=\"text-decoration:none\" href=\"" + QString::number(m_page.links.size() - 1) +
-               "\">" + html({{shortLocation(source), Tone::Link}}) + "</a>";
+               "\">" + html({text}) + "</a>";
     }
 
-    void writeTransition() {
+    QString link(const Context& source) {
+        return link({.file = QString::fromStdString(source.file), .line = static_cast<int>(source.line)},
+                    {shortLocation(source), Tone::Link});
+    }
+
+    void addFact(const Fact& fact) {
+        // The first span of a fact with a source names it.
+        addLine({{fact.label + ' ', Tone::Dim}},
+                fact.source ? link(*fact.source) + html({fact.value.begin() + 1, fact.value.end()})
+                            : html(fact.value));
+    }
+
+    void writeCrash(const CrashReport& report) {
+        m_page.hasCrash = true;
+        addLine({}, "<b>" + html({{"The game " + report.cause, Tone::Error}}) + "</b>");
+        const CallStack* calls = m_callStacks.find(m_history.failureCalls);
+        const std::optional<Blame> fault = calls ? faultingFrame(*calls) : std::nullopt;
+        if (fault)
+            addFact(blameFact("At", *fault, Medium::Graphical));
+        const std::vector<Fact> facts = crashFacts(m_history, report, Medium::Graphical);
+        for (size_t i = 0; i < facts.size(); ++i) {
+            const bool beginsList =
+                !facts[i].label.empty() && i + 1 < facts.size() && facts[i + 1].label.empty();
+            if (beginsList)
+                addLine({{facts[i].label, Tone::Dim}});
+            if (beginsList || facts[i].label.empty())
+                addItem(facts[i].value);
+            else
+                addFact(facts[i]);
+        }
+        const bool wasStopped =
+            !m_history.failure && m_history.signal != 0 && !isFaultSignal(m_history.signal);
+        endSection(wasStopped ? "HOW THE GAME ENDED" : "CRASH");
+        addCalls(m_history.failureCalls, calls, fault);
+        if (m_history.failureCalls.empty() && !wasStopped && !m_history.game.program.empty())
+            addLine(
+                {{"Not captured. For the next time, ask for it under Game > Launch, or start the game with "
+                  "STATESCOPE_CAPTURE=crash.",
+                  Tone::Dim}});
+        endSection("CALL STACK OF THE CRASH");
+    }
+
+    void writeTransition(const std::optional<Blame>& asker) {
         addLine({},
                 "<big>" + html(transitionCell(m_history, m_transition, TransitionColumn::Change)) + "</big>");
         if (const Index instance = m_history.transition(m_transition).instance;
             !instanceSuffix(m_history, instance).empty())
             addLine({{"Instance ", Tone::Dim}, Span{instanceName(m_history, instance)}});
-        for (const Fact& fact : transitionFacts(m_history, m_transition, Medium::Graphical))
-            addLine({{fact.label + ' ', Tone::Dim}}, fact.source ? link(*fact.source) : html(fact.value));
+        std::vector<Fact> facts = transitionFacts(m_history, m_transition, Medium::Graphical);
+        if (asker)
+            addAsker(facts, *asker, Medium::Graphical);
+        for (const Fact& fact : facts)
+            addFact(fact);
         endSection("TRANSITION " + formatCount(m_transition + 1));
     }
 
@@ -120,14 +181,18 @@ private:
     void writeValuesAndFindings() {
         std::vector<WatchView> watches = watchesAt(m_history, m_model.instance(), m_model.cursor());
         std::ranges::stable_sort(watches, std::greater(), &WatchView::state);
-        for (const Row& row : watchTable(m_history, watches).rows) {
-            StyledText line;
-            for (const Cell& cell : row) {
-                if (!line.empty() && !cell.text.empty())
-                    line.push_back({&cell == &row[1] ? " · " : " ", Tone::Dim});
-                line.insert(line.end(), cell.text.begin(), cell.text.end());
-            }
-            addLine(line);
+        const TextTable table = watchTable(m_history, watches);
+        for (size_t i = 0; i < watches.size(); ++i) {
+            const Row& row = table.rows[i];
+            const Index series = findSeries(m_history, m_model.instance(), watches[i].state, watches[i].name);
+            QString line = "<a name=\"" + anchorOfValue(series) + "\"></a>";
+            if (!row[0].text.empty())
+                line += html(row[0].text) + html({{" · ", Tone::Dim}});
+            line += link({.instance = m_model.instance(), .series = series},
+                         nameSpan(watches[i].name, Tone::Link));
+            for (size_t cell = 2; cell < row.size(); ++cell)
+                line += row[cell].text.empty() ? QString() : html({Span{" "}}) + html(row[cell].text);
+            addLine({}, line);
         }
         endSection("WATCHED VALUES");
 
@@ -137,25 +202,30 @@ private:
         endSection("FINDINGS HERE · " + formatCount(m_lines));
     }
 
-    void writeCallStack(const Context& context, const CallStack* calls) {
+    /// The frame that is to blame is in bold.
+    void addCalls(const std::vector<CallFrame>& captured, const CallStack* calls,
+                  const std::optional<Blame>& blame) {
         const auto address = [](const CallFrame& call) { return Span{describe({.call = call}), Tone::Dim}; };
         if (!calls) {
-            for (const CallFrame& call : context.calls)
+            for (const CallFrame& call : captured)
                 addLine({address(call)});
-        } else {
-            if (!calls->problem.empty())
-                addLine({{calls->problem, Tone::Warning}});
-            for (const SourceFrame& frame : calls->frames) {
-                addLine({frame.function.empty() ? address(frame.call) : Span{briefFunction(frame.function)},
-                         Span{" "}},
-                        frame.file.empty() ? QString() : link({.file = frame.file, .line = frame.line}));
-            }
+            return;
         }
-        endSection("CALL STACK");
+        if (!calls->problem.empty())
+            addLine({{calls->problem, Tone::Warning}});
+        for (size_t i = 0; i < calls->frames.size(); ++i) {
+            const SourceFrame& frame = calls->frames[i];
+            const QString line =
+                html({frame.function.empty() ? address(frame.call) : Span{briefFunction(frame.function)},
+                      Span{" "}}) +
+                (frame.file.empty() ? QString() : link({.file = frame.file, .line = frame.line}));
+            addLine({}, blame && blame->frame == i ? "<b>" + line + "</b>" : line);
+        }
     }
 
     const ViewModel& m_model;
     const History& m_history;
+    CallStackCache& m_callStacks;
     const Index m_transition;
     DetailsPage m_page;
     /// The section being written, and how many lines it has been given.
@@ -165,20 +235,12 @@ private:
 
 } // namespace
 
-const Context* contextWithCalls(const ViewModel& model) {
-    const Index transition = model.cursorTransition();
-    if (transition == kNone)
-        return nullptr;
-    const History& history = *model.history();
-    for (const Index context : {askingContext(history, transition), history.transition(transition).context}) {
-        if (!history.context(context).calls.empty())
-            return &history.context(context);
-    }
-    return nullptr;
+DetailsPage detailsPage(const ViewModel& model, CallStackCache& callStacks, bool reportsCrash) {
+    return PageWriter(model, callStacks).write(reportsCrash);
 }
 
-DetailsPage detailsPage(const ViewModel& model, const CallStack* calls) {
-    return PageWriter(model).write(calls);
+QString anchorOfValue(Index series) {
+    return "value" + QString::number(series);
 }
 
 } // namespace inspector

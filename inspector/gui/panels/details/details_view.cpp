@@ -11,12 +11,6 @@ namespace {
 /// Time alone seldom changes the page: only a newly sampled dispatch or watched value does.
 constexpr int kSteadyRefreshMs = 300;
 
-bool sameCalls(const std::vector<CallFrame>& a, const std::vector<CallFrame>& b) {
-    return std::ranges::equal(a, b, [](const CallFrame& x, const CallFrame& y) {
-        return x.address == y.address && x.module == y.module;
-    });
-}
-
 } // namespace
 
 DetailsView::DetailsView(ViewModel& model) : m_model(model) {
@@ -40,25 +34,33 @@ DetailsView::DetailsView(ViewModel& model) : m_model(model) {
             m_refreshTimer.start(kSteadyRefreshMs);
     });
     connect(&model, &ViewModel::followingChanged, this, [this] { m_refreshTimer.start(0); });
-    // The same addresses may mean other lines in another run. A refresh follows from machineChanged().
-    connect(&model, &ViewModel::historyReplaced, this, [this] { m_asked.clear(); });
-    connect(&model, &ViewModel::themeChanged, this, &DetailsView::applyTheme);
-    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
-        if (const DetailsPage::Location* location = locationOf(link))
-            emit sourceRequested(QString(location->file), location->line);
+    connect(&model, &ViewModel::logChanged, this, [this] {
+        if (!m_refreshTimer.isActive())
+            m_refreshTimer.start(kSteadyRefreshMs);
     });
-    connect(this, &QTextBrowser::highlighted, this, [this](const QUrl& link) {
-        const DetailsPage::Location* location = locationOf(link);
-        const QString hint = tr("Click to open it in your editor");
-        setToolTip(location ? htmlOf(ToolTip{.lines = {location->file}, .hint = hint}) : QString());
+    connect(&m_callStacks, &CallStackCache::requested, this, &DetailsView::callStackRequested);
+    connect(&m_callStacks, &CallStackCache::changed, this, [this] { m_refreshTimer.start(0); });
+    connect(&model, &ViewModel::themeChanged, this, &DetailsView::applyTheme);
+    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& address) {
+        const DetailsPage::Link* link = linkAt(address);
+        if (link && link->series == kNone)
+            emit sourceRequested(QString(link->file), link->line);
+        else if (link && link->instance == m_model.instance())
+            emit valueChosen(link->series);
+    });
+    connect(this, &QTextBrowser::highlighted, this, [this](const QUrl& address) {
+        const DetailsPage::Link* link = linkAt(address);
+        const QString hint = link && link->series == kNone
+                                 ? tr("Click to open it in your editor")
+                                 : tr("Click for its history, or to set a breakpoint on it");
+        setToolTip(link ? htmlOf(ToolTip{.lines = {link->file}, .hint = hint}) : QString());
     });
     applyTheme();
 }
 
-void DetailsView::showCallStack(const CallStack& stack) {
-    m_answer = stack;
-    m_waiting = false;
-    m_refreshTimer.start(0);
+void DetailsView::setReportsCrash(bool reports) {
+    if (std::exchange(m_reportsCrash, reports) != reports)
+        m_refreshTimer.start(0);
 }
 
 void DetailsView::showEvent(QShowEvent* event) {
@@ -69,19 +71,11 @@ void DetailsView::showEvent(QShowEvent* event) {
 void DetailsView::refresh() {
     if (!isVisible())
         return;
-    const Context* context = contextWithCalls(m_model);
-    if (context && !m_waiting && !sameCalls(context->calls, m_asked)) {
-        m_asked = context->calls;
-        m_answer.reset();
-        m_waiting = true;
-        emit callStackRequested(context->calls);
-    }
-    const bool answered = context && m_answer && sameCalls(context->calls, m_asked);
-    const DetailsPage old = std::exchange(m_page, detailsPage(m_model, answered ? &*m_answer : nullptr));
+    const DetailsPage old = std::exchange(m_page, detailsPage(m_model, m_callStacks, m_reportsCrash));
     setWindowTitle(m_page.title);
     if (m_page.html == old.html)
         return;
-    const int scrolled = verticalScrollBar()->value();
+    const int scrolled = m_page.hasCrash && !old.hasCrash ? 0 : verticalScrollBar()->value();
     setHtml(m_page.html);
     verticalScrollBar()->setValue(scrolled);
 }
@@ -92,9 +86,9 @@ void DetailsView::applyTheme() {
     m_refreshTimer.start(0);
 }
 
-const DetailsPage::Location* DetailsView::locationOf(const QUrl& link) const {
+const DetailsPage::Link* DetailsView::linkAt(const QUrl& address) const {
     bool isNumber = false;
-    const uint index = link.toString().toUInt(&isNumber);
+    const uint index = address.toString().toUInt(&isNumber);
     return isNumber && index < m_page.links.size() ? &m_page.links[index] : nullptr;
 }
 

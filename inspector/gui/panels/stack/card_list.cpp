@@ -238,8 +238,9 @@ void CardList::contextMenuEvent(QContextMenuEvent* event) {
     if (!card || card->state == kNone)
         return;
     const std::string state = m_model.history()->state(card->state).name;
+    const Index visit = card->item;
     select(*card);
-    emit stateMenuRequested(state, event->globalPos());
+    emit stateMenuRequested(state, event->globalPos(), visit);
 }
 
 } // namespace inspector

@@ -24,7 +24,7 @@ public:
     QSize minimumSizeHint() const override;
 
 signals:
-    void stateMenuRequested(const std::string& state, const QPoint& globalPosition);
+    void stateMenuRequested(const std::string& state, const QPoint& globalPosition, inspector::Index visit);
 
 protected:
     bool viewportEvent(QEvent* event) override;

@@ -15,7 +15,7 @@ public:
 
 signals:
     /// The state belongs to the selected machine, and is already selected.
-    void stateMenuRequested(const std::string& state, const QPoint& globalPosition);
+    void stateMenuRequested(const std::string& state, const QPoint& globalPosition, inspector::Index visit);
     void instanceTableRequested();
 
 private:

@@ -16,6 +16,12 @@ namespace inspector {
 constexpr int kSnapPixels = 4;
 
 bool TimelineView::goToMarkAt(QPoint point) {
+    if (point.y() >= logArea().top()) {
+        const LogMark* logged = currentLog().markAt(point);
+        if (logged)
+            m_model.goTo(whenOf(*m_model.history(), *logged));
+        return logged != nullptr;
+    }
     const LaneMark* mark = point.y() >= area().top() ? currentLanes().markAt(point) : nullptr;
     if (!mark)
         return false;
@@ -26,8 +32,13 @@ bool TimelineView::goToMarkAt(QPoint point) {
     return true;
 }
 
+const LaneBar* TimelineView::barAt(QPoint point) {
+    return point.y() < logArea().top() ? currentLanes().barAt(point) : nullptr;
+}
+
 void TimelineView::selectLaneAt(QPoint point) {
-    if (const Lane* lane = point.y() >= area().top() ? currentLanes().laneAt(point.y()) : nullptr)
+    const bool onLanes = point.y() >= area().top() && point.y() < logArea().top();
+    if (const Lane* lane = onLanes ? currentLanes().laneAt(point.y()) : nullptr)
         m_model.selectMachine(m_model.history()->machine(lane->machine).name);
 }
 
@@ -107,12 +118,14 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
         m_drag = Drag::Pan;
         return;
     }
-    if (event->button() != Qt::LeftButton || goToMarkAt(point))
+    // A flood leaves no room between its marks, so there a press may also begin a drag.
+    if (event->button() != Qt::LeftButton || (point.y() < logArea().top() && goToMarkAt(point)))
         return;
     const std::optional<int64_t> anchor = anchorNear(point.x());
     if (point.x() < area().left() - kMargin / 2) {
         selectLaneAt(point);
-    } else if (point.y() < area().top() || (!anchor && isOnCursor(point.x()))) {
+    } else if (point.y() < area().top() ||
+               (!anchor && isOnCursor(point.x()) && point.y() < logArea().top())) {
         selectLaneAt(point);
         m_drag = Drag::Cursor;
         scrub(point.x());
@@ -141,6 +154,8 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
     const std::optional<TimeRange> dragged = shownRange();
     const Drag ended = std::exchange(m_drag, Drag::None);
     if (ended == Drag::Click) {
+        if (event->pos().y() >= logArea().top() && goToMarkAt(event->pos()))
+            return;
         selectLaneAt(event->pos());
         scrub(event->pos().x());
     } else if (ended == Drag::Range && dragged) {
@@ -152,10 +167,14 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const LaneBar* found = currentLanes().barAt(event->pos()))
+    if (const LogMark* mark = currentLog().markAt(event->pos())) {
+        if (mark->type == LogMark::Type::Note && goToMarkAt(event->pos()))
+            emit noteRequested();
+    } else if (const LaneBar* found = barAt(event->pos())) {
         zoomTo({found->bar.beginNs, found->bar.endNs});
-    else
+    } else {
         fit();
+    }
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
@@ -231,12 +250,13 @@ void TimelineView::addRangeActions(QMenu* menu, const LaneBar* bar) {
     if (!range)
         return;
     menu->addAction(tr("Zoom to the range"), this, [this, places = *range] { zoomTo(places); });
+    menu->addAction(tr("Save the range as a recording…"), this, &TimelineView::rangeSavingRequested);
     menu->addAction(tr("Clear the range"), &m_model, &ViewModel::clearRange);
 }
 
 void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
     const bool byMouse = event->reason() == QContextMenuEvent::Mouse;
-    const LaneBar* pointed = byMouse ? currentLanes().barAt(event->pos()) : nullptr;
+    const LaneBar* pointed = byMouse ? barAt(event->pos()) : nullptr;
     const std::optional<LaneBar> bar = pointed ? std::optional(*pointed) : std::nullopt;
     if (byMouse && !goToMarkAt(event->pos())) {
         selectLaneAt(event->pos());
@@ -248,6 +268,7 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
         ->setEnabled(m_restartable && m_model.cursorTop() != kNone);
     menu->addAction(tr("Go to the newest moment"), &m_model, &ViewModel::followNewest)
         ->setEnabled(!m_model.isFollowing());
+    emit menuOpening(menu, bar ? bar->bar.visit : kNone);
     menu->addSeparator();
     addRangeActions(menu, bar ? &*bar : nullptr);
     menu->addSeparator();

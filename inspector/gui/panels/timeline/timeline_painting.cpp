@@ -2,6 +2,7 @@
 
 #include "diagram/paint/painter.h"
 #include "gui/widgets/styled_text.h"
+#include "history/evidence.h"
 #include "words/finding_text.h"
 #include "words/machine_text.h"
 #include "words/stack_text.h"
@@ -14,6 +15,9 @@ namespace {
 
 constexpr int kNameLeft = 12;
 constexpr int kIndent = 10;
+constexpr int kNarrowestLabelled = 30;
+/// Looked at for one bar.
+constexpr int kMostDetails = 2000;
 
 void paintRuler(QPainter& painter, const ViewModel& model, const LaneViewport& viewport) {
     const Theme& theme = model.theme();
@@ -37,6 +41,23 @@ QString fittedName(const std::string& name, const QFontMetrics& metrics, int wid
                : metrics.elidedText(displayName(unqualified(name)), Qt::ElideRight, width);
 }
 
+void paintLabel(QPainter& painter, const QRectF& bar, const std::string& name, std::string_view detail) {
+    if (bar.width() < kNarrowestLabelled)
+        return;
+    const QRectF label = bar.adjusted(4, 0, -2, 0);
+    const QFontMetrics metrics = painter.fontMetrics();
+    const auto width = static_cast<int>(label.width());
+    QString text = fittedName(name, metrics, width);
+    if (!detail.empty()) {
+        const QString both = metrics.elidedText(displayText(withDetail(name, detail)), Qt::ElideRight, width);
+        // A stump of the detail is not worth the room.
+        if (!both.endsWith(u'…') || both.size() > displayName(name).size() + 5)
+            text = both;
+    }
+    if (text.size() > 3 || !text.endsWith(u'…'))
+        painter.drawText(label, Qt::AlignVCenter | Qt::TextDontClip, text);
+}
+
 void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model,
               const LaneViewport& viewport) {
     const History& history = *model.history();
@@ -51,15 +72,29 @@ void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model,
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawRoundedRect(placed.box, 3, 3);
-    const QRectF label =
-        placed.box.intersected(viewport.area.adjusted(0, -1000, 0, 1000)).adjusted(4, 0, -2, 0);
-    if (label.width() < 24 || label.height() < painter.fontMetrics().height() - 2)
+    QRectF rest = placed.box.intersected(viewport.area.adjusted(0, -1000, 0, 1000));
+    if (rest.width() < kNarrowestLabelled || rest.height() < painter.fontMetrics().height() - 2)
         return;
-    const QString text =
-        fittedName(layerName(history, state), painter.fontMetrics(), static_cast<int>(label.width()));
+    // From the right, a part for each detail that the visit has had.
     painter.setPen(theme.textOnState);
-    if (text.size() > 3 || !text.endsWith(u'…'))
-        painter.drawText(label, Qt::AlignVCenter | Qt::TextDontClip, text);
+    const std::string name = layerName(history, state);
+    Index detail = history.visit(placed.bar.visit).detail;
+    for (int step = 0; detail != kNone && history.detail(detail).earlier != kNone; ++step) {
+        const Detail& given = history.detail(detail);
+        const double x = std::round(xOf(viewport, viewport.axis.placeOf(given.at)));
+        if (x <= rest.left())
+            break;
+        if (step == kMostDetails)
+            return paintLabel(painter, rest, name, {});
+        if (x < rest.right()) {
+            paintLabel(painter, rest.adjusted(x - rest.left(), 0, 0, 0), name, given.text);
+            if (rest.right() - x > 3)
+                painter.fillRect(QRectF(x, rest.top() + 2, 1, rest.height() - 4), theme.window);
+            rest.setRight(x);
+        }
+        detail = given.earlier;
+    }
+    paintLabel(painter, rest, name, detail == kNone ? std::string_view() : history.detail(detail).text);
 }
 
 void paintMark(QPainter& painter, const LaneMark& mark, const ViewModel& model) {
@@ -210,7 +245,7 @@ void paintLanes(QPainter& painter, const Lanes& lanes, const ViewModel& model, c
                 const QRect& dirty) {
     painter.setClipRect(dirty);
     painter.fillRect(dirty, model.theme().window);
-    if (model.history()->machines().empty())
+    if (model.history()->machines().empty() && model.history()->log().empty())
         return;
     paintRuler(painter, model, viewport);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -282,9 +317,11 @@ QString toolTipAt(const Lanes& lanes, const ViewModel& model, const LaneViewport
     if (!bar)
         return {};
     const State& state = history.stateOfVisit(bar->bar.visit);
-    return htmlOf(ToolTip{.title = displayName(state.name),
-                          .lines = displayLines(visitDetails(history, bar->bar.visit)),
-                          .picture = state.picture});
+    const When pointed = viewport.axis.momentAt(timeOf(viewport.scale, point.x() - viewport.area.left()));
+    return htmlOf(
+        ToolTip{.title = displayName(withDetail(state.name, detailAt(history, bar->bar.visit, pointed))),
+                .lines = displayLines(visitDetails(history, bar->bar.visit)),
+                .picture = state.picture});
 }
 
 } // namespace inspector

@@ -1,11 +1,13 @@
 #include "gui/panels/timeline/timeline_view.h"
 
 #include "gui/panels/timeline/timeline_painting.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/styled_text.h"
 #include "words/statistics.h"
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QTimer>
 #include <QToolTip>
 
 #include <utility>
@@ -14,6 +16,7 @@ namespace inspector {
 
 constexpr int kWidestLabel = 200;
 constexpr int kMostLayoutPasses = 4;
+constexpr int kLogRefreshMs = 200;
 constexpr int64_t kCoarsestCursorNs = 100'000'000;
 /// Nothing lies between two frames, so there is no use in coming closer.
 constexpr int64_t kShortestFrameSpan = 4 * kFrameNs;
@@ -38,11 +41,22 @@ std::optional<TimeRange> TimelineView::shownRange() const {
 void TimelineView::invalidate() {
     m_namesWidth = std::max(m_namesWidth, namesWidth(m_model, font()));
     const int button = m_axisButton->isHidden() ? 0 : m_axisButton->width() + 4;
-    m_margins = {std::max(kMargin + m_namesWidth, button), fontMetrics().height() + 9,
-                 std::max(m_down->sizeHint().width(), kMargin), m_zoom ? m_across->sizeHint().height() : 0};
+    m_logHeight = LogLane::heightFor(*m_model.history(), font(), height());
+    const int names = std::max(m_namesWidth, m_logHeight > 0 ? LogLane::nameWidth(font()) : 0);
+    m_margins = {std::max(kMargin + names, button), fontMetrics().height() + 9,
+                 std::max(m_down->sizeHint().width(), kMargin),
+                 m_logHeight + (m_zoom ? m_across->sizeHint().height() : 0)};
     m_dirty = rect();
     placeButtons();
     update();
+}
+
+void TimelineView::invalidateLog() {
+    if (m_logHeight != LogLane::heightFor(*m_model.history(), font(), height()))
+        return invalidate();
+    const QRect strip(0, logArea().top(), width(), m_logHeight);
+    m_dirty |= strip;
+    update(strip);
 }
 
 void TimelineView::setInFrames(bool inFrames) {
@@ -162,7 +176,11 @@ const Lanes& TimelineView::currentLanes() {
             break;
     }
     QPainter painter(&m_picture);
-    paintLanes(painter, m_lanes, m_model, viewport(), std::exchange(m_dirty, {}));
+    const QRect dirty = std::exchange(m_dirty, {});
+    paintLanes(painter, m_lanes, m_model, viewport(), dirty);
+    if (!m_log.layOut(*m_model.history(), viewport(), logArea()))
+        QTimer::singleShot(0, this, &TimelineView::invalidateLog);
+    m_log.paint(painter, m_model.theme(), viewport(), dirty);
     m_pictureNowNs = axis().end();
     m_pictureScale = scale();
     return m_lanes;
@@ -179,7 +197,8 @@ void TimelineView::placeScrollBars() {
         m_down->setValue(std::min(std::max(m_down->value(), m_lanes.selected.bottom() - box.height()),
                                   m_lanes.selected.top()));
     m_down->setVisible(m_down->maximum() > 0);
-    m_across->setGeometry(box.left(), box.bottom() + 1, box.width(), m_across->sizeHint().height());
+    m_across->setGeometry(box.left(), box.bottom() + 1 + m_logHeight, box.width(),
+                          m_across->sizeHint().height());
     m_across->setVisible(m_zoom.has_value());
     TimeScale units = whole();
     units.width = kScrollUnits;
@@ -204,7 +223,7 @@ void TimelineView::paintCursor(QPainter& painter) {
     const int cursorX = xOf(cursorPlace());
     if (m_model.history()->machines().empty() || cursorX < box.left() || cursorX > box.right() + 1)
         return;
-    painter.fillRect(cursorX - 1, 0, 2, box.bottom(), theme.emphasis);
+    painter.fillRect(cursorX - 1, 0, 2, box.bottom() + m_logHeight, theme.emphasis);
     if (m_model.isFollowing())
         return;
     painter.setFont(rulerFont(font()));
@@ -225,8 +244,8 @@ void TimelineView::buildButtons() {
     m_axisButton->setAccessibleName(tr("Axis"));
     m_axisButton->setToolTip(tr("Space the timeline by time or by frames (F)"));
     m_rangeButton->setAccessibleName(tr("Clear the range"));
-    m_rangeButton->setToolTip(
-        tr("The graph, the statistics and exports cover only this range. Click to clear it (Esc)"));
+    m_rangeButton->setToolTip(tr("The graph, the statistics, a value's plot and exports cover only this "
+                                 "range. Click to clear it (Esc)"));
     for (QToolButton* button : {m_axisButton, m_rangeButton}) {
         button->setFont(rulerFont(font()));
         button->setStyleSheet("QToolButton { padding: 0; min-height: 0 }");
@@ -242,6 +261,7 @@ void TimelineView::followModel() {
     connect(&m_model, &ViewModel::historyReplaced, this, [this] {
         m_zoom.reset();
         m_depths.clear();
+        m_log = {};
         m_namesWidth = 0;
         m_inFrames = false;
         m_drag = Drag::None;
@@ -251,6 +271,14 @@ void TimelineView::followModel() {
     });
     connect(&m_model, &ViewModel::historyExtended, this, &TimelineView::chooseAxis);
     connect(&m_model, &ViewModel::timeAdvanced, this, &TimelineView::advance);
+    const auto showLogSoon = throttled(this, kLogRefreshMs, [this] { invalidateLog(); });
+    connect(&m_model, &ViewModel::logChanged, this, [this, showLogSoon] {
+        // The marks of notes hold indices, which a snapshot does not keep.
+        if (m_log.hasNotesOtherThan(*m_model.history()))
+            invalidateLog();
+        else
+            showLogSoon();
+    });
     for (const auto signal : {&ViewModel::historyExtended, &ViewModel::findingsChanged,
                               &ViewModel::themeChanged, &ViewModel::rangeChanged})
         connect(&m_model, signal, this, &TimelineView::invalidate);
@@ -303,6 +331,11 @@ bool TimelineView::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
+    if (help->y() >= logArea().top()) {
+        const LogMark* mark = currentLog().markAt(help->pos());
+        QToolTip::showText(help->globalPos(), mark ? toolTipOf(*m_model.history(), *mark) : QString(), this);
+        return true;
+    }
     const bool onLanes = help->y() >= area().top();
     QToolTip::showText(help->globalPos(),
                        onLanes ? toolTipAt(currentLanes(), m_model, viewport(), help->pos())
@@ -318,7 +351,9 @@ void TimelineView::paintEvent(QPaintEvent*) {
     painter.drawPixmap(0, 0, m_picture);
     if (const std::optional<TimeRange> range = shownRange()) {
         eraseLabelsUnder(painter, m_rangeButton->geometry());
-        paintRange(painter, *range, m_model.theme(), viewport());
+        LaneViewport withLog = viewport();
+        withLog.area |= logArea();
+        paintRange(painter, *range, m_model.theme(), withLog);
     }
     paintCursor(painter);
     if (hasFocus())

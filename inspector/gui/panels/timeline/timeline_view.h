@@ -1,6 +1,8 @@
-// The timeline: a lane for each machine, each visit a bar at its depth, the cursor and the selected range.
+// The timeline: a lane for each machine, each visit a bar at its depth, the log, the cursor and the selected
+// range.
 #pragma once
 
+#include "gui/panels/timeline/log_lane.h"
 #include "gui/panels/timeline/timeline_lanes.h"
 
 #include <QScrollBar>
@@ -28,6 +30,10 @@ public:
     TimeScale scale() const { return m_zoom ? clampedTo(*m_zoom, whole()) : whole(); }
     /// Those in view, laid out anew if they are out of date.
     const Lanes& currentLanes();
+    const LogLane& currentLog() {
+        currentLanes();
+        return m_log;
+    }
 
     QSize sizeHint() const override { return {800, fontMetrics().height() * 9}; }
     QSize minimumSizeHint() const override { return {300, fontMetrics().height() * 5}; }
@@ -37,6 +43,12 @@ public:
 signals:
     /// The cursor is already at the moment meant.
     void restartRequested();
+    /// To edit the note at the cursor.
+    void noteRequested();
+    /// To save the selected range as a recording.
+    void rangeSavingRequested();
+    /// Its menu is about to open, with the cursor at the place meant. `visit` is the bar there, or kNone.
+    void menuOpening(QMenu* menu, inspector::Index visit);
 
 protected:
     bool event(QEvent* event) override;
@@ -58,6 +70,7 @@ private:
     static constexpr int kMargin = 12;
 
     QRect area() const { return rect().marginsRemoved(m_margins); }
+    QRect logArea() const { return {area().left(), area().bottom() + 1, area().width(), m_logHeight}; }
     TimeScale whole() const;
     TimelineAxis axis() const { return {*m_model.history(), m_inFrames}; }
     LaneViewport viewport() const {
@@ -74,6 +87,7 @@ private:
     void placeButtons();
     void zoomTo(const TimeRange& places);
     void invalidate();
+    void invalidateLog();
     void setZoom(const TimeScale& asked);
     void zoomBy(double factor, std::optional<int> x = {});
     void reveal(double fraction);
@@ -84,6 +98,7 @@ private:
     void paintCursor(QPainter& painter);
     /// Returns whether there was a mark.
     bool goToMarkAt(QPoint point);
+    const LaneBar* barAt(QPoint point);
     void selectLaneAt(QPoint point);
     /// If an end of the range is near, the other one.
     std::optional<int64_t> anchorNear(int x) const;
@@ -111,6 +126,8 @@ private:
     int m_namesWidth = 0;
     /// The lanes and their picture, without the cursor, and the place up to which they go.
     Lanes m_lanes;
+    LogLane m_log;
+    int m_logHeight = 0;
     QPixmap m_picture;
     int64_t m_pictureNowNs = 0;
     TimeScale m_pictureScale;

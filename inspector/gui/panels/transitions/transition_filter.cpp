@@ -2,7 +2,7 @@
 
 #include "history/evidence.h"
 #include "history/triggers.h"
-#include "words/labels.h"
+#include "words/log_text.h"
 
 #include <QElapsedTimer>
 
@@ -71,7 +71,31 @@ bool takes(const History& history, Index transition, const EdgeKey& edge) {
 TransitionMatcher::TransitionMatcher(TransitionFilter filter) : m_filter(std::move(filter)) {
     for (int kind = 0; kind <= static_cast<int>(TransitionKind::Close); ++kind)
         m_kindWords.push_back(wordsIn(kindText(static_cast<TransitionKind>(kind))));
+    for (int source = 0; source <= static_cast<int>(LogLine::Source::Input); ++source)
+        m_sourceWords.push_back(wordsIn(nameOf(static_cast<LogLine::Source>(source))));
     m_forcedWords = wordsIn(kForced);
+}
+
+TransitionMatcher::Words TransitionMatcher::allWords() const {
+    return (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
+}
+
+bool TransitionMatcher::isOnlyForTransitions() const {
+    return m_filter.kind || m_filter.forcedOnly || m_filter.state || m_filter.edge;
+}
+
+bool TransitionMatcher::lists(LogLine::Source source) const {
+    return !isOnlyForTransitions() &&
+           !(source == LogLine::Source::Input ? m_filter.hidesInput : m_filter.hidesLog);
+}
+
+bool TransitionMatcher::matches(const LogLine& line) const {
+    return lists(line.source) && (m_filter.words.empty() || (m_sourceWords[static_cast<size_t>(line.source)] |
+                                                             wordsIn(line.text)) == allWords());
+}
+
+bool TransitionMatcher::matches(const Remark& note) const {
+    return !isOnlyForTransitions() && (wordsIn(kNote) | wordsIn(note.text)) == allWords();
 }
 
 TransitionMatcher::Words TransitionMatcher::wordsIn(std::string_view text) const {
@@ -100,7 +124,7 @@ void TransitionMatcher::prepare(const History& history) {
 bool TransitionMatcher::matchesAll(const History& history) const {
     const bool everyMachine = m_filter.machine == kNone ||
                               history.machine(m_filter.machine).transitions == history.transitions().size();
-    return everyMachine && m_filter == TransitionFilter{.machine = m_filter.machine};
+    return everyMachine && m_filter.instance == kNone && m_filter.words.empty() && !isOnlyForTransitions();
 }
 
 bool TransitionMatcher::matches(const History& history, Index transition) {
@@ -132,6 +156,26 @@ TransitionMatcher::Words TransitionMatcher::wordsOfChange(const History& history
     return found;
 }
 
+TransitionMatcher::Words TransitionMatcher::wordsOfDetails(const History& history, Index transition) const {
+    const Transition& change = history.transition(transition);
+    Words found = 0;
+    const auto add = [&](Index visit) {
+        if (history.visit(visit).detail != kNone)
+            found |= wordsIn(withDetail({}, detailAt(history, visit, whenOf(history, transition))));
+    };
+    if (isOfSet(history, transition)) {
+        const StackChange members = changeOf(history, transition);
+        std::ranges::for_each(members.left, add);
+        std::ranges::for_each(members.entered, add);
+        return found;
+    }
+    for (const Index top : {change.before, change.after}) {
+        if (top != kNone)
+            add(history.layer(top).visit);
+    }
+    return found;
+}
+
 TransitionMatcher::Words TransitionMatcher::wordsOfInstance(const History& history, Index instance) {
     auto& [name, words] = m_instanceWords[instance];
     const std::string& label = history.instance(instance).label;
@@ -144,7 +188,7 @@ TransitionMatcher::Words TransitionMatcher::wordsOfInstance(const History& histo
 
 bool TransitionMatcher::hasWords(const History& history, Index transition) {
     const Transition& change = history.transition(transition);
-    const Words all = (Words{1} << std::min<qsizetype>(m_filter.words.size(), kMaxWords)) - 1;
+    const Words all = allWords();
     Words found = wordsOfChange(history, transition) | (change.forced ? m_forcedWords : 0) |
                   m_machineWords[machineOf(history, transition)] | wordsOfInstance(history, change.instance);
     const auto wordsOfContext = [&](Index index) {
@@ -158,6 +202,8 @@ bool TransitionMatcher::hasWords(const History& history, Index transition) {
     found |= wordsOfContext(change.context);
     for (const Index request : requestsOf(history, transition))
         found |= wordsOfContext(history.request(request).context);
+    if (found != all && !history.details().empty())
+        found |= wordsOfDetails(history, transition);
     if (found != all && !history.inputs().empty())
         found |= wordsIn(triggerOf(history, transition).text);
     return found == all;

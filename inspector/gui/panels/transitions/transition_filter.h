@@ -15,7 +15,8 @@ constexpr int kScanSliceMs = 6;
 
 /// Every part that is set must hold.
 struct TransitionFilter {
-    /// Each must occur, in any case, in the states, kind, machine, instance, source or trigger.
+    /// Each must occur, in any case, in the states, details, kind, machine, instance, source or trigger, or
+    /// in the kind and text of a log line or note.
     QStringList words;
     Index machine = kNone;
     Index instance = kNone;
@@ -25,6 +26,9 @@ struct TransitionFilter {
     /// and a nested one also where a state inside it does.
     std::optional<std::string> state;
     std::optional<NamedEdge> edge;
+    /// Log lines, input and notes belong to no machine, and are left out by a kind, a state or an edge.
+    bool hidesLog = false;
+    bool hidesInput = false;
     bool operator==(const TransitionFilter&) const = default;
 };
 
@@ -40,9 +44,18 @@ public:
     /// True where that is known without looking at each.
     bool matchesAll(const History& history) const;
 
+    /// Whether any line can match, or any of that source.
+    bool listsLines() const { return lists(LogLine::Source::Game) || lists(LogLine::Source::Input); }
+    bool lists(LogLine::Source source) const;
+    bool matches(const LogLine& line) const;
+    bool matches(const Remark& note) const;
+
 private:
     using Words = uint32_t;
     Words wordsIn(std::string_view text) const;
+    Words allWords() const;
+    bool isOnlyForTransitions() const;
+    Words wordsOfDetails(const History& history, Index transition) const;
     Words wordsOfChange(const History& history, Index transition) const;
     Words wordsOfInstance(const History& history, Index instance);
     bool hasWords(const History& history, Index transition);
@@ -56,6 +69,7 @@ private:
     std::vector<std::pair<std::string, Words>> m_instanceWords;
     std::vector<Words> m_kindWords;
     std::vector<std::optional<Words>> m_contextWords;
+    std::vector<Words> m_sourceWords;
     Words m_forcedWords = 0;
 };
 

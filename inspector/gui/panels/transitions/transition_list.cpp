@@ -33,12 +33,28 @@ QString selectionText(const ViewModel& model) {
     return TransitionList::tr("the selected state or edge");
 }
 
+/// Of the visits that a transition began, uncovered or ended, the first that has a detail; or kNone.
+Index detailedVisitOf(const History& history, Index transition) {
+    const StackChange change = changeOf(history, transition);
+    std::vector<Index> visits(change.entered.rbegin(), change.entered.rend());
+    const Transition& made = history.transition(transition);
+    for (const Index top : {made.after, made.before}) {
+        if (top != kNone && history.machineOfInstance(made.instance).shape != Shape::Set)
+            visits.push_back(history.layer(top).visit);
+    }
+    visits.insert(visits.end(), change.left.begin(), change.left.end());
+    const auto found =
+        std::ranges::find_if(visits, [&](Index visit) { return history.visit(visit).detail != kNone; });
+    return found == visits.end() ? kNone : *found;
+}
+
 } // namespace
 
 void TransitionList::buildBar() {
     m_text->setPlaceholderText(tr("Filter…"));
     m_text->setAccessibleName(tr("Filter transitions"));
-    m_text->setToolTip(tr("Words to find in the states, kind, machine, label, trigger or source"));
+    m_text->setToolTip(tr("Words to find in the states, details, kind, machine, label, trigger or source, "
+                          "and in log lines, input and notes"));
     m_text->setClearButtonEnabled(true);
     m_text->setMaximumWidth(240);
     m_scope->addItems({tr("This machine"), tr("This instance"), tr("All machines")});
@@ -48,6 +64,12 @@ void TransitionList::buildBar() {
         m_kind->addItem(displayText(kindText(static_cast<TransitionKind>(item - 1))));
     m_kind->addItem(kForced);
     m_kind->setAccessibleName(tr("Kind listed"));
+    m_log->setAccessibleName(tr("List log lines"));
+    m_log->setToolTip(tr("List what the game logged or printed"));
+    m_input->setAccessibleName(tr("List input"));
+    m_input->setToolTip(tr("List what the player did"));
+    m_log->setChecked(true);
+    m_input->setChecked(true);
     m_onlySelected->setAccessibleName(tr("Only the selected state or edge"));
     m_onlySelected->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_count->setTextFormat(Qt::PlainText);
@@ -59,6 +81,8 @@ void TransitionList::buildBar() {
     bar->addWidget(m_text, 1);
     bar->addWidget(m_scope);
     bar->addWidget(m_kind);
+    bar->addWidget(m_log);
+    bar->addWidget(m_input);
     bar->addWidget(m_onlySelected, 2);
     bar->addWidget(m_count);
     QVBoxLayout* column = newTightColumn(this);
@@ -74,6 +98,8 @@ TransitionFilter TransitionList::wantedFilter() const {
         filter.forcedOnly = true;
     else if (m_kind->currentIndex() > 0)
         filter.kind = static_cast<TransitionKind>(m_kind->currentIndex() - 1);
+    filter.hidesLog = !m_log->isChecked();
+    filter.hidesInput = !m_input->isChecked();
     if (m_onlySelected->isChecked()) {
         filter.state = m_model.selectedState();
         filter.edge = m_model.selectedEdge();
@@ -109,6 +135,8 @@ void TransitionList::showColumns() {
     header->setSectionHidden(static_cast<int>(TransitionColumn::Trigger),
                              history.contexts().empty() && history.inputs().empty());
     header->setSectionHidden(static_cast<int>(TransitionColumn::Source), history.contexts().empty());
+    m_log->setVisible(history.log().size() > history.inputs().size());
+    m_input->setVisible(!history.inputs().empty());
 }
 
 void TransitionList::showSelection() {
@@ -117,47 +145,119 @@ void TransitionList::showSelection() {
 }
 
 void TransitionList::showCount() {
-    const Index total = m_model.history()->transitions().size();
-    const auto shown = static_cast<Index>(m_table->rowCount());
+    const History& history = m_table->history();
+    const size_t total = history.remarks.size() + history.transitions().size() + history.log().size();
+    const Index shown = m_table->itemCount();
     m_count->setText(shown == total ? QString()
                                     : displayText(formatCount(shown) + " of " + formatCount(total)));
     m_rows->setPlaceholder(total == 0              ? tr("No transitions yet")
                            : m_table->isScanning() ? tr("Filtering…")
-                                                   : tr("No transition passes the filter"));
+                           : history.log().empty() ? tr("No transition passes the filter")
+                                                   : tr("Nothing passes the filter"));
+}
+
+void TransitionList::takeSnapshot() {
+    m_table->extend(m_model.history());
+    refilter(false);
+}
+
+int TransitionList::rowAtCursor() const {
+    const History& history = m_table->history();
+    const Moment cursor = m_model.cursor();
+    const Index transition = m_model.cursorTransition();
+    const int own = transition == kNone ? -1 : m_table->rowOfTransition(transition);
+    if (m_model.isFollowing())
+        return own;
+    const auto isOther = [&](int row) {
+        return row >= 0 && m_table->rowAt(row).type != HistoryRow::Type::Transition;
+    };
+    const auto isAtCursor = [&](int row) {
+        return row >= 0 && Moment(whenOf(history, m_table->rowAt(row))) == cursor;
+    };
+    // Several rows can share a moment, and then the one that the user chose stays.
+    if (const int marked = m_rows->markedRow(); isOther(marked) && isAtCursor(marked))
+        return marked;
+    const int last = m_table->rowsBy(cursor) - 1;
+    if (isAtCursor(own) || !isOther(last))
+        return own;
+    return isAtCursor(last) ? last : -1;
 }
 
 void TransitionList::markCursor(bool reveal) {
-    const Index transition = m_model.cursorTransition();
-    const int row = transition == kNone ? -1 : m_table->rowsBefore(transition);
-    const bool listed = row >= 0 && row < m_table->rowCount() && m_table->transitionAt(row) == transition;
-    const int before = m_table->rowsBefore(m_model.cursor().position);
-    m_rows->markRow(listed ? row : -1);
-    m_rows->setLineAbove(listed || m_model.isFollowing() ? -1 : before);
+    const int row = rowAtCursor();
+    const int before = m_table->rowsBy(m_model.cursor());
+    m_rows->markRow(row);
+    m_rows->setLineAbove(row >= 0 || m_model.isFollowing() ? -1 : before);
     if (m_model.isFollowing() && m_atEnd)
         m_rows->verticalScrollBar()->setValue(INT_MAX);
     else if (reveal && !m_model.isFollowing())
-        m_rows->scrollTo(m_table->index(listed ? row : std::max(before - 1, 0), 0));
+        m_rows->scrollTo(m_table->index(row >= 0 ? row : std::max(before - 1, 0), 0));
 }
 
-void TransitionList::openSource(int row) {
-    const Context* asker = askerOf(*m_model.history(), m_table->transitionAt(row));
-    if (asker && !asker->file.empty())
-        emit sourceRequested(QString::fromStdString(asker->file), static_cast<int>(asker->line));
+void TransitionList::goToRow(int row) {
+    if (const HistoryRow listed = m_table->rowAt(row); listed.type == HistoryRow::Type::Transition)
+        m_model.goToTransition(listed.item);
+    else
+        m_model.goTo(whenOf(m_table->history(), listed));
+}
+
+void TransitionList::openRow(int row) {
+    if (m_table->rowAt(row).type == HistoryRow::Type::Note) {
+        goToRow(row);
+        emit noteRequested();
+    } else if (const Context asker = m_table->askerAt(row); !asker.file.empty()) {
+        emit sourceRequested(QString::fromStdString(asker.file), static_cast<int>(asker.line));
+    }
+}
+
+QString TransitionList::rowText(int row) const {
+    QStringList cells;
+    for (int column = 0; column < kTransitionColumns; ++column) {
+        const auto text = m_table->index(row, column).data(kStyledTextRole).value<StyledText>();
+        cells.append(QString::fromStdString(printable(plainText(text))));
+    }
+    return cells.join('\t');
 }
 
 void TransitionList::showMenu(int row, const QPoint& position) {
-    const Context* asker = askerOf(*m_model.history(), m_table->transitionAt(row));
-    QStringList cells;
-    for (int column = 0; column < kTransitionColumns; ++column)
-        cells.append(m_table->index(row, column).data().toString());
+    const History& history = m_table->history();
+    const HistoryRow listed = m_table->rowAt(row);
     QMenu* menu = newPopup(this);
     connect(m_table, &QAbstractItemModel::modelReset, menu, &QMenu::close);
+    const auto addCopying = [&](const QString& label, const QString& text) {
+        menu->addAction(label, this, [text] { QGuiApplication::clipboard()->setText(text); });
+    };
     menu->addAction(tr("Restart here"), this, &TransitionList::restartRequested)->setEnabled(m_restartable);
-    menu->addAction(tr("Open source"), this, [this, row] { openSource(row); })
-        ->setEnabled(asker && !asker->file.empty());
-    menu->addAction(tr("Copy row"), this,
-                    [cells] { QGuiApplication::clipboard()->setText(cells.join('\t')); });
+    Index visit = kNone;
+    if (listed.type == HistoryRow::Type::Transition) {
+        menu->addAction(tr("Open source"), this, [this, row] { openRow(row); })
+            ->setEnabled(!m_table->askerAt(row).file.empty());
+        visit = detailedVisitOf(history, listed.item);
+    } else {
+        addCopying(tr("Copy text"),
+                   QString::fromStdString(plainText(historyCell(history, listed, TransitionColumn::Change))));
+    }
+    addCopying(tr("Copy row"), rowText(row));
+    emit menuOpening(menu, visit);
     menu->popup(position);
+}
+
+void TransitionList::connectRows() {
+    QScrollBar* bar = m_rows->verticalScrollBar();
+    connect(bar, &QScrollBar::actionTriggered, this,
+            [this, bar] { m_atEnd = m_model.isFollowing() && bar->sliderPosition() == bar->maximum(); });
+    connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int maximum) {
+        if (m_atEnd && m_model.isFollowing())
+            bar->setValue(maximum);
+    });
+    connect(m_rows, &RowView::rowChosen, this, &TransitionList::goToRow);
+    connect(m_rows, &RowView::rowOpened, this, &TransitionList::openRow);
+    connect(m_rows, &RowView::menuRequested, this, &TransitionList::showMenu);
+    connect(&m_callStacks, &CallStackCache::changed, m_rows->viewport(), qOverload<>(&QWidget::update));
+    bindKey(m_rows, QKeySequence::Copy, [this] {
+        if (m_rows->markedRow() >= 0)
+            QGuiApplication::clipboard()->setText(rowText(m_rows->markedRow()));
+    });
 }
 
 TransitionList::TransitionList(ViewModel& model) : m_model(model) {
@@ -171,12 +271,15 @@ TransitionList::TransitionList(ViewModel& model) : m_model(model) {
     connect(m_scope, &QComboBox::currentIndexChanged, this, takeFilter);
     connect(m_kind, &QComboBox::currentIndexChanged, this, takeFilter);
     connect(m_onlySelected, &QCheckBox::toggled, this, takeFilter);
+    for (const QCheckBox* box : {m_log, m_input}) {
+        connect(box, &QCheckBox::toggled, this, takeFilter);
+        connect(box, &QCheckBox::clicked, this,
+                [this] { emit listedChanged(m_log->isChecked(), m_input->isChecked()); });
+    }
     connect(&m_model, &ViewModel::machineChanged, this, takeFilter);
     connect(&m_model, &ViewModel::historyReplaced, this, [this] { refilter(true); });
-    connect(&m_model, &ViewModel::historyExtended, this, [this] {
-        m_table->extend(m_model.history());
-        refilter(false);
-    });
+    connect(&m_model, &ViewModel::historyExtended, this, &TransitionList::takeSnapshot);
+    connect(&m_model, &ViewModel::logChanged, this, &TransitionList::takeSnapshot);
     connect(&m_model, &ViewModel::selectionChanged, this, [this] {
         showSelection();
         refilter(false);
@@ -191,18 +294,7 @@ TransitionList::TransitionList(ViewModel& model) : m_model(model) {
         showCount();
         markCursor(m_rows->markedRow() < 0 && m_atEnd);
     });
-
-    QScrollBar* bar = m_rows->verticalScrollBar();
-    connect(bar, &QScrollBar::actionTriggered, this,
-            [this, bar] { m_atEnd = m_model.isFollowing() && bar->sliderPosition() == bar->maximum(); });
-    connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int maximum) {
-        if (m_atEnd && m_model.isFollowing())
-            bar->setValue(maximum);
-    });
-    connect(m_rows, &RowView::rowChosen, this,
-            [this](int row) { m_model.goToTransition(m_table->transitionAt(row)); });
-    connect(m_rows, &RowView::rowOpened, this, &TransitionList::openSource);
-    connect(m_rows, &RowView::menuRequested, this, &TransitionList::showMenu);
+    connectRows();
     showSelection();
     refilter(true);
 }
@@ -211,6 +303,11 @@ TransitionList::~TransitionList() {
     // Their signals call this object, and as children they would outlive it.
     delete m_rows;
     delete m_table;
+}
+
+void TransitionList::setListed(bool log, bool input) {
+    m_log->setChecked(log);
+    m_input->setChecked(input);
 }
 
 void TransitionList::startFiltering() {
