@@ -176,7 +176,7 @@ private slots:
         for (const Finding& finding : findings) {
             std::vector<std::string> others = messagesUnder(file);
             std::erase(others, finding.message);
-            QCOMPARE(messagesUnder(*withIgnoring(file, ignoringOf(*history, finding))), others);
+            QCOMPARE(messagesUnder(*withIgnoring(file, ignoringsOf(*history, finding).at(0))), others);
         }
     }
 };

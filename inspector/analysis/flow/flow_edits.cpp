@@ -174,13 +174,19 @@ Result<FlowUpdate> updateFlow(std::string_view bytes, const std::vector<HistoryP
     return update;
 }
 
-Ignoring ignoringOf(const History& history, const Finding& finding) {
-    Ignoring ignoring{.machine = finding.machine, .finding = {.rule = finding.rule}};
-    for (const Index state : finding.states)
-        ignoring.finding.states.push_back(history.state(state).name);
-    if (finding.edge && statesOfEdge(flowEdgeOf(history, *finding.edge)) == ignoring.finding.states)
-        ignoring.edge = flowEdgeOf(history, *finding.edge);
-    return ignoring;
+std::vector<Ignoring> ignoringsOf(const History& history, const Finding& finding) {
+    Ignoring whole{.machine = finding.machine, .finding = {.rule = finding.rule}};
+    std::vector<Ignoring> parts;
+    for (const Index state : finding.states) {
+        const std::string& name = history.state(state).name;
+        whole.finding.states.push_back(name);
+        if (!finding.accounts.empty())
+            parts.push_back(
+                {.machine = finding.machine, .finding = {.rule = finding.rule, .states = {name}}});
+    }
+    if (finding.edge && statesOfEdge(flowEdgeOf(history, *finding.edge)) == whole.finding.states)
+        whole.edge = flowEdgeOf(history, *finding.edge);
+    return parts.empty() ? std::vector{whole} : parts;
 }
 
 std::vector<Ignoring> ignoringsOf(const Flow& flow) {

@@ -27,8 +27,8 @@ struct Ignoring {
     /// To be written with "from" and "to".
     std::optional<FlowEdge> edge;
 };
-/// For a finding that has a machine.
-Ignoring ignoringOf(const History& history, const Finding& finding);
+/// For a finding that has a machine: one, or one for each state of a finding that sums up several.
+std::vector<Ignoring> ignoringsOf(const History& history, const Finding& finding);
 std::vector<Ignoring> ignoringsOf(const Flow& flow);
 /// "orphan: Map, Note (screens)"
 std::string ignoringText(const Ignoring& ignoring);

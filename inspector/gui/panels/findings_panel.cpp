@@ -153,18 +153,19 @@ void FindingsPanel::showMenu(int row, const QPoint& globalPosition) {
     menu->addSeparator();
     const bool hasFile = !m_workspace.current()->profile().flowFile().path().isEmpty();
     addCommand(menu, "ignoreFinding", hasFile ? "&Ignore this" : "&Ignore this…", {},
-               [this, ignoring = ignoringOf(history, finding), session = QPointer(m_workspace.current())] {
+               [this, ignorings = ignoringsOf(history, finding), session = QPointer(m_workspace.current())] {
                    if (session && session == m_workspace.current())
-                       ignore(ignoring);
+                       ignore(ignorings);
                })
         ->setEnabled(finding.instance != kNone);
     menu->popup(globalPosition);
 }
 
-void FindingsPanel::ignore(const Ignoring& ignoring) {
-    const auto write = [this, ignoring, session = QPointer(m_workspace.current())](const QStringList& paths) {
+void FindingsPanel::ignore(const std::vector<Ignoring>& ignorings) {
+    const auto write = [this, ignorings,
+                        session = QPointer(m_workspace.current())](const QStringList& paths) {
         if (session)
-            startIgnoring(m_workspace, *session, paths.first(), ignoring);
+            startIgnoring(m_workspace, *session, paths.first(), ignorings);
     };
     if (const QString path = m_workspace.current()->profile().flowFile().path(); !path.isEmpty()) {
         write({path});

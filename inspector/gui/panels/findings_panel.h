@@ -31,7 +31,7 @@ private:
     void choose(int row);
     void goToOccurrence(int row, Index occurrence);
     void showMenu(int row, const QPoint& globalPosition);
-    void ignore(const Ignoring& ignoring);
+    void ignore(const std::vector<Ignoring>& ignorings);
     void fillIgnored(QMenu* menu);
 
     Workspace& m_workspace;

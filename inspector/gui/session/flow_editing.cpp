@@ -83,14 +83,21 @@ void startUpdating(Workspace& workspace, const Session& session, const std::vect
 }
 
 void startIgnoring(Workspace& workspace, const Session& session, const QString& path,
-                   const Ignoring& ignoring) {
+                   const std::vector<Ignoring>& ignorings) {
     // A file that has gone missing must not come back with nothing else in it.
     const IfMissing ifMissing =
         path == session.profile().flowFile().path() ? IfMissing::Fail : IfMissing::Create;
-    startWriting(workspace, session, path, [ignoring, ifMissing](const Output& output) {
-        const auto ignore = [&ignoring](std::string_view bytes) { return withIgnoring(bytes, ignoring); };
+    startWriting(workspace, session, path, [ignorings, ifMissing](const Output& output) {
+        const auto ignore = [&ignorings](std::string_view bytes) {
+            Result<std::string> edited = std::string(bytes);
+            for (size_t i = 0; edited && i < ignorings.size(); ++i)
+                edited = withIgnoring(*edited, ignorings[i]);
+            return edited;
+        };
+        const std::string more =
+            ignorings.size() > 1 ? " and " + formatCount(ignorings.size() - 1) + " more" : "";
         return Written{.result = editFlowFile(output, ifMissing, ignore),
-                       .report = "Ignoring " + ignoringText(ignoring) + " in "};
+                       .report = "Ignoring " + ignoringText(ignorings.front()) + more + " in "};
     });
 }
 

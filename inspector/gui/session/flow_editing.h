@@ -18,7 +18,7 @@ void startLearning(Workspace& workspace, const Session& session, const QString& 
                    const std::vector<HistoryPtr>& histories);
 /// Adds to the file, or makes it.
 void startIgnoring(Workspace& workspace, const Session& session, const QString& path,
-                   const Ignoring& ignoring);
+                   const std::vector<Ignoring>& ignorings);
 /// These two change the file that the game has.
 void startUpdating(Workspace& workspace, const Session& session, const std::vector<HistoryPtr>& histories);
 void stopIgnoring(Workspace& workspace, const Session& session, const Ignoring& ignoring);
