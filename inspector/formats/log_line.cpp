@@ -96,9 +96,10 @@ bool wasMeantAsOurs(std::string_view text, bool isAlone) {
 
 /// For text that is no JSON, most likely because the game did not escape what it logged.
 bool wasMeantAsText(std::string_view text) {
-    static const QRegularExpression typed(R"re("type"\s*:\s*"(log|input|note)")re");
+    static const QRegularExpression typed(R"re("type"\s*:\s*"(log|input|note|failed)")re");
     const std::string_view start = text.substr(0, 256);
-    return start.find("\"text\"") != kNowhere && matches(typed, start);
+    const std::string_view key = start.find("\"failed\"") != kNowhere ? "\"message\"" : "\"text\"";
+    return start.find(key) != kNowhere && matches(typed, start);
 }
 
 /// Among a logger's words, a bare `{"machine": "x86"}` is more likely the logger's than a mistake of the

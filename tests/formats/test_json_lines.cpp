@@ -281,6 +281,8 @@ private slots:
         std::string records;
         decoder.feed(bytes.toStdString(), records);
         QVERIFY(!decoder.damaged());
+        QCOMPARE(notesText(*historyOf(linesOf("A") + "{\"type\": \"failed\", \"message\": \"x\",}\n")),
+                 "Skipped line 2: it is not valid JSON at column 35.\n");
     }
 
     void callbacksFollowTheirTransition() {

@@ -209,6 +209,7 @@ private slots:
         QVERIFY(std::ssize(allowed) > LineQueue::kBurst);
         QVERIFY(std::ssize(allowed) < LineQueue::kBurst + (kSeconds + 1) * LineQueue::kBytesPerSecond);
         QCOMPARE(errOf(history).size(), 1000);
+        QCOMPARE(history.log().back().text, "rare");
         QCOMPARE(history.log().size() + history.droppedLines, 101'000U);
     }
 

@@ -13,17 +13,10 @@ void LineQueue::Stream::dropDownTo(int64_t most) {
         size -= std::ssize(lines.front().record);
 }
 
-bool LineQueue::Stream::mayGo(Time now) {
+int64_t LineQueue::Stream::allowanceAt(Time now) const {
     const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(
         std::min<Time::duration>(now - lastTaken, std::chrono::hours(1)));
-    const int64_t allowed =
-        std::min<int64_t>(allowance + waited.count() * kBytesPerSecond / 1'000'000, kBurst);
-    if (lines.empty() || (size > allowed && waited < kPatience))
-        return false;
-    dropDownTo(allowed);
-    allowance = std::max<int64_t>(allowed - size, 0);
-    lastTaken = now;
-    return true;
+    return std::min<int64_t>(allowance + waited.count() * kBytesPerSecond / 1'000'000, kBurst);
 }
 
 void LineQueue::add(format::LogStream stream, format::Stamp at, std::string_view text) {
@@ -37,13 +30,24 @@ void LineQueue::add(format::LogStream stream, format::Stamp at, std::string_view
 }
 
 void LineQueue::take(Time now, std::string& records) {
-    append({m_streams[0].mayGo(now), m_streams[1].mayGo(now)}, records);
+    // Both streams wait for either, so that their lines keep their order.
+    const auto waits = [&](const Stream& stream) {
+        return stream.size > stream.allowanceAt(now) && now - stream.lastTaken < kPatience;
+    };
+    if (isEmpty() || std::ranges::any_of(m_streams, waits))
+        return;
+    for (Stream& stream : m_streams) {
+        const int64_t allowed = stream.allowanceAt(now);
+        stream.dropDownTo(allowed);
+        stream.allowance = std::max<int64_t>(allowed - stream.size, 0);
+        stream.lastTaken = now;
+    }
+    takeAll(records);
 }
 
-void LineQueue::append(std::array<bool, 2> chosen, std::string& records) {
+void LineQueue::takeAll(std::string& records) {
     const auto orderOf = [&](size_t stream) {
-        return chosen[stream] && !m_streams[stream].lines.empty() ? m_streams[stream].lines.front().order
-                                                                  : UINT64_MAX;
+        return m_streams[stream].lines.empty() ? UINT64_MAX : m_streams[stream].lines.front().order;
     };
     while (orderOf(0) != orderOf(1)) {
         Stream& first = m_streams[orderOf(0) < orderOf(1) ? 0 : 1];

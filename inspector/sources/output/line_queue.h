@@ -11,7 +11,7 @@
 
 namespace inspector {
 
-/// Where lines must go, the oldest do, and Log::number tells. A flood on one stream costs the other nothing.
+/// Where lines must go, the oldest do, and Log::number tells. A flood on one stream costs the other no line.
 class LineQueue {
 public:
     using Time = std::chrono::steady_clock::time_point;
@@ -27,7 +27,7 @@ public:
     bool isEmpty() const { return m_streams[0].lines.empty() && m_streams[1].lines.empty(); }
     /// Appends the Log records that the rate allows, in the order that they came.
     void take(Time now, std::string& records);
-    void takeAll(std::string& records) { append({true, true}, records); }
+    void takeAll(std::string& records);
 
 private:
     struct Line {
@@ -43,10 +43,8 @@ private:
 
         /// It keeps the newest line whatever its size.
         void dropDownTo(int64_t most);
-        bool mayGo(Time now);
+        int64_t allowanceAt(Time now) const;
     };
-
-    void append(std::array<bool, 2> chosen, std::string& records);
 
     std::array<Stream, 2> m_streams;
     uint64_t m_lastOrder = 0;
