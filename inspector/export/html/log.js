@@ -25,6 +25,7 @@ function showLog() {
   const words = logSearch.value.toLowerCase().split(/\s+/).filter(Boolean);
   const found = run.log.filter(line => isFound(`${line.state} ${line.source} ${line.text}`, words));
   logSection.hidden = run.log.length === 0;
+  logSection.dataset.clock = run.clock;
   logSection.querySelector('tbody').replaceChildren(...found.slice(-logShown).map(logRow));
   logMore.hidden = found.length <= logShown;
   document.getElementById('log-found').textContent =
