@@ -183,6 +183,22 @@ private slots:
         QVERIFY(outOf(*recorded()).contains("saving"));
     }
 
+    void theGamesEndSplitsNoLineOfItsScript() {
+        const std::string script =
+            std::string("printf 'status: '; ") + kQuietGame +
+            "; until [ -e \"$1\" ] || [ ! -d \"${1%/*}\" ]; do sleep 0.01; done; echo done";
+        const auto source =
+            GameSource::launch({.program = "sh",
+                                .arguments = {"-c", script, program("hook-puppet").toStdString(),
+                                              m_sandbox->path("file").toStdString()},
+                                .apart = true,
+                                .keepsOutput = true});
+        QVERIFY(eventually([&] { return source->history()->ending == Ending::Exited; }));
+        m_sandbox->write("file", "");
+        QVERIFY(ends(*source));
+        QCOMPARE(outOf(*source->history()), QStringList("status: done"));
+    }
+
     void aProgramWithoutTheHookStillPrints() {
         const Finished finished = run(program("statescope"), runWords("echo usage; exit 2"));
         QCOMPARE(finished.out, "usage\n");

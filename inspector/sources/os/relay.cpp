@@ -157,7 +157,7 @@ private:
             else if (m_commands[0] == kCatchUp)
                 catchUp();
             else
-                flush();
+                flush(m_commands[0] == kFinish);
             m_commands.erase(0, end + 1);
         }
     }
@@ -176,13 +176,14 @@ private:
         answer();
     }
 
-    void flush() {
+    void flush(bool endsLines) {
         for (Stream& stream : m_streams) {
             // A child of the game may go on printing for ever.
             for (const size_t most = stream.unwritten.size() + kMostUnread;
                  stream.unwritten.size() < most && read(stream);) {
             }
-            stream.splitter.flush(keeper(stream));
+            if (endsLines)
+                stream.splitter.flush(keeper(stream));
             stream.passOn();
         }
         m_queue.takeAll(m_unsent);

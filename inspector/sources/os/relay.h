@@ -13,14 +13,16 @@ constexpr int kGameError = 4;
 constexpr int kInspector = 5;
 
 /// The first byte of a command, which a NUL ends. The relay sends Log and Note records, and a Seal once it
-/// runs and in answer to the last two.
+/// runs and in answer to all but the first.
 enum Command : char {
     /// Stamp lines with the time and frame of the journal whose path follows.
     kUseJournal = 'J',
     /// Send what the rate allows.
     kCatchUp = 'C',
-    /// Pass on and send all that has been printed, unfinished lines too.
+    /// Pass on all that has been printed, and send its whole lines.
     kFlush = 'F',
+    /// The same, with unfinished lines too.
+    kFinish = 'E',
 };
 
 [[noreturn]] void run();

@@ -210,10 +210,10 @@ std::string RelayLink::receive() {
     return records;
 }
 
-std::string RelayLink::flush() {
+std::string RelayLink::flush(bool endsLines) {
     constexpr int kFlushPatienceMs = 3000;
     std::string records;
-    send(relay::kFlush);
+    send(endsLines ? relay::kFinish : relay::kFlush);
     awaitAnswers(records, kFlushPatienceMs);
     return records;
 }

@@ -31,7 +31,8 @@ public:
     /// These two return Log and Note records. This one waits only for a backlog.
     std::string receive();
     /// Waits, for some seconds at most, until all that was printed so far has been passed on and has come.
-    std::string flush();
+    /// With `endsLines`, a line that has no newline yet comes too.
+    std::string flush(bool endsLines);
 
 private:
     void send(char command, std::string_view text = {});

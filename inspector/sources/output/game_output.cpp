@@ -31,8 +31,9 @@ void GameOutput::useJournal(const QString& path) {
 }
 
 void GameOutput::commitAmong(std::string_view records) {
+    // A script that started the game may still be in the middle of a line.
     if (m_relay)
-        m_merger.addLines(OutputMerger::hasEnd(records) ? m_relay->flush() : m_relay->receive());
+        m_merger.addLines(OutputMerger::hasEnd(records) ? m_relay->flush(false) : m_relay->receive());
     if (m_relay && m_relay->isOver())
         stop();
     m_commit(m_merger.merge(records));
@@ -40,7 +41,7 @@ void GameOutput::commitAmong(std::string_view records) {
 
 void GameOutput::flush() {
     if (m_relay)
-        m_merger.addLines(m_relay->flush());
+        m_merger.addLines(m_relay->flush(true));
     m_commit(m_merger.takeRest());
 }
 
