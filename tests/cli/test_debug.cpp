@@ -273,7 +273,7 @@ private slots:
             {"step -1", "not \"-1\""},
             {"step 1 2", "usage: step [FRAMES]"},
             {"next screen", "did you mean \"screens\"?"},
-            {"break enter Pasue", "unknown state \"Pasue\"; did you mean \"Pause\"?"},
+            {"break enter Pasue in screens", "unknown state \"Pasue\"; did you mean \"Pause\"?"},
             {"break enter Shop in screens", "unknown state \"Shop\""},
             {"break entre Pause", "did you mean \"enter\"?"},
             {"break finding hicth", "did you mean \"hitch\"?"},
