@@ -2,6 +2,7 @@
 
 #include "cli/sources.h"
 #include "history/queries.h"
+#include "words/transition_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,25 @@ CallStack resolveCalls(Symbolizer& symbolizer, const std::vector<CallFrame>& cal
         waitUntil([&] { return resolved.has_value(); });
     }
     return resolved.value_or(CallStack{});
+}
+
+std::string AskerPlaces::of(Index transition) {
+    const Context* captured = contextWithCalls(m_history, transition);
+    if (captured && !m_askers.contains(captured))
+        m_askers[captured] =
+            askedBy(m_history, transition, resolveCalls(m_symbolizer, captured->calls, m_history.game));
+    const std::optional<Blame>& asker = m_askers[captured];
+    return shortLocation(asker && !asker->place.file.empty()
+                             ? asker->place
+                             : m_history.context(askingContext(m_history, transition)));
+}
+
+TextTable AskerPlaces::table(const std::vector<Index>& transitions) {
+    static_assert(kTerminalColumns[std::size(kTerminalColumns) - 1] == TransitionColumn::Source);
+    TextTable rows = transitionTable(m_history, transitions);
+    for (size_t i = 0; i < transitions.size(); ++i)
+        rows.rows[i].back() = textCell(of(transitions[i]));
+    return rows;
 }
 
 void addCallRows(Table& facts, const CallStack& calls) {

@@ -133,6 +133,7 @@ private slots:
         const QJsonValue direct = lastAnswer(journal, "who 1")["transition"]["asked_by"];
         QCOMPARE(direct["function"], "greet");
         QCOMPARE(direct["line"], lines[0].toInt());
+        VERIFY_CONTAINS(statescope({"debug", journal}, "history").out, "game.c:" + lines[0]);
         QCOMPARE(lastAnswer(journal, "who 2")["transition"]["asked_by"]["line"], lines[1].toInt());
 
         const QJsonValue crash = jsonOf(statescope({"show", "--json", journal}).out)["crash"];

@@ -185,6 +185,20 @@ private slots:
         QCOMPARE(findingDetail(*history, finding, kNone), "duplicate · ×2 · frame 50 · ai.cpp:9 · #2");
         QCOMPARE(findingDetail(*history, finding, 1), "duplicate · 2 of 2 · frame 70 · ai.cpp:9 · #1");
     }
+
+    void aVisitHasTheDetailOfTheMoment() {
+        QByteArray lines = "{\"frame\": 0, \"stack\": [\"Menu\"]}\n";
+        for (int frame = 1; frame <= 100; ++frame)
+            lines += QString("{\"frame\": %1, \"stack\": [\"Menu\", \"Level\"], \"detail\": \"w%1\"}\n")
+                         .arg(frame)
+                         .toUtf8();
+        const HistoryPtr history = historyOf(lines + "{\"frame\": 101, \"stack\": [\"Menu\"]}\n");
+        for (int frame = 1; frame <= 100; ++frame)
+            QCOMPARE(stackCards(*history, 0, momentAt(*history, frame * kFrameNs)).at(0).title,
+                     "Level (w" + std::to_string(frame) + ')');
+        QCOMPARE(plainText(transitionCell(*history, 1, TransitionColumn::Change)), "Menu → Level (w1)");
+        QCOMPARE(transitionText(*history, 2), "Level (w100) → Menu");
+    }
 };
 
 QTEST_GUILESS_MAIN(TestWords)

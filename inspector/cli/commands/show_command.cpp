@@ -120,16 +120,6 @@ std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) 
     return jsonLine(json) + '\n';
 }
 
-std::string askerText(const History& history, Index transition, Symbolizer& symbolizer) {
-    const Context* captured = contextWithCalls(history, transition);
-    const std::optional<Blame> asker =
-        captured ? askedBy(history, transition, resolveCalls(symbolizer, captured->calls, history.game))
-                 : std::nullopt;
-    return shortLocation(asker && !asker->place.file.empty()
-                             ? asker->place
-                             : history.context(askingContext(history, transition)));
-}
-
 std::string machineText(const Loaded& loaded, const std::string& name, std::string_view sortBy,
                         Symbolizer& symbolizer) {
     constexpr size_t kMostPending = 20;
@@ -145,7 +135,7 @@ std::string machineText(const Loaded& loaded, const std::string& name, std::stri
     if (state.transition != kNone) {
         std::string text = transitionText(history, state.transition) + " at " +
                            whenText(history, whenOf(history, state.transition));
-        if (const std::string asker = askerText(history, state.transition, symbolizer); !asker.empty())
+        if (const std::string asker = AskerPlaces(history, symbolizer).of(state.transition); !asker.empty())
             text += ", asked by " + asker;
         facts.push_back({"Last transition", text});
     }

@@ -1,4 +1,5 @@
 // The commands of `statescope debug` that list log lines, input and notes, and write notes.
+#include "cli/crash_output.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
@@ -41,7 +42,8 @@ std::vector<Item> findItems(const History& history, const std::string& text) {
 
 class LogWriter {
 public:
-    LogWriter(const History& history, const Cursor& cursor) : m_history(history), m_cursor(cursor) {
+    LogWriter(const History& history, DebugSession& session)
+        : m_history(history), m_cursor(session.cursor), m_askers(history, session.symbolizer) {
         m_table.columns = transitionTable(history, {}).columns;
         m_table.columns[kTextColumn].title = "Text";
     }
@@ -73,7 +75,7 @@ public:
                 i = found.size() - kAtEachEnd;
             }
             markCursorBefore(whenOf(m_history, found[i]));
-            m_table.rows.push_back(transitionTable(m_history, {found[i]}).rows.front());
+            m_table.rows.push_back(m_askers.table({found[i]}).rows.front());
             m_list.emplace_back(Json{{"type", "transition"}}).update(transitionJson(m_history, found[i]));
         }
     }
@@ -103,6 +105,7 @@ private:
 
     const History& m_history;
     const Cursor& m_cursor;
+    AskerPlaces m_askers;
     TextTable m_table;
     Json m_list = Json::array();
     bool m_marked = false;
@@ -138,7 +141,7 @@ Result<Report> listLog(DebugSession& session, const HistoryPtr& history, const O
     const size_t shown = std::min<size_t>(*count, items.size());
     const size_t start = std::min(before - std::min(before, (shown + 1) / 2), items.size() - shown);
 
-    LogWriter writer(*history, session.cursor);
+    LogWriter writer(*history, session);
     Index position = start == 0 ? 0 : std::min(items[start].at().position, cursor.position);
     for (size_t i = start; i < start + shown; ++i) {
         if (search.empty())
@@ -167,7 +170,7 @@ const Remark* remarkAt(const History& history, Moment moment) {
 }
 
 Result<Report> listNotes(DebugSession& session, const History& history) {
-    LogWriter writer(history, session.cursor);
+    LogWriter writer(history, session);
     for (const Remark& remark : history.remarks)
         writer.addItem({.remark = &remark});
     return Report{history.remarks.empty() ? "no notes\n" : formatTable(writer.table()),

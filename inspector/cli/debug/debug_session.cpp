@@ -47,8 +47,7 @@ std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> de
 std::optional<Error> DebugSession::needGame() const {
     if (m_debugger->game())
         return std::nullopt;
-    return Error{"this needs a running game, and " + source().title().toStdString() +
-                 " is a file; attach to one with `statescope debug --pid N`"};
+    return Error{"this needs a running game, not a file; attach to one with `statescope debug --pid N`"};
 }
 
 std::optional<Error> DebugSession::mayLoseNotes(const std::string& command) {

@@ -48,7 +48,8 @@ Result<Report> listHistory(DebugSession& session, const HistoryPtr& history, con
     Json list = Json::array();
     for (const Index index : found)
         list.push_back(transitionJson(*history, index));
-    return Report{found.empty() ? "no transitions\n" : formatTable(transitionTable(*history, found)),
+    return Report{found.empty() ? "no transitions\n"
+                                : formatTable(AskerPlaces(*history, session.symbolizer).table(found)),
                   {{"transitions", list}, {"lost", history->lost}}};
 }
 
