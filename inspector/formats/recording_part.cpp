@@ -197,7 +197,10 @@ std::optional<Error> RecordingPart::finish(std::string& part) {
     }
     if (m_stage == Stage::After || m_fromNs > whole().startNs)
         appendNote(noteText(), part);
-    if (m_stage == Stage::After || m_whole.add({}))
+    // A part that stops early has no End: the game was still running.
+    if (m_stage == Stage::After)
+        return std::nullopt;
+    if (m_whole.add({}))
         format::append(part, format::End{format::EndKind::Unknown, 0, -1, 0});
     else
         part += m_ending;

@@ -230,6 +230,11 @@ private slots:
             "stack:Alive:Run close "
             "use:screens lifecycle:Level:inactive lifecycle-end replace:Menu lifecycle:Menu:active "
             "lifecycle-end log:three tick");
+        QTest::newRow("a cross-fade")
+            << recordScript("stack:Old tick:5 stack:Old:New tick:5 log:a tick:5 stack:New tick");
+        QTest::newRow("a swap under a fade") << recordScript(
+            "stack:Menu:Old tick stack:Menu:Old:Fade tick stack:Menu:Fade tick stack:Menu:New:Fade tick "
+            "stack:Menu:New:Next:Fade tick stack:Menu:Next:Fade tick stack:Menu:Next tick");
         QTest::newRow("times since 1970") << readFile(sourceFile("tests/fuzz/cases/json_lines/texts.jsonl"));
         QTest::newRow("times of days") << QByteArray(R"({"time_ns": 5, "stack": ["A"]}
             {"time_ns": 200000000000000, "stack": ["A", "B"]}
@@ -258,7 +263,9 @@ private slots:
                     QCOMPARE(sceneAt(part, *time), sceneAt(*whole, *time));
                 QCOMPARE(part.startNs, *from);
                 QCOMPARE(part.now.timeNs, *to);
-                QCOMPARE(part.ending, *to == whole->now.timeNs ? whole->ending : Ending::Unknown);
+                QCOMPARE(part.ending, *to == whole->now.timeNs ? whole->ending
+                                      : whole->game.pid != 0   ? Ending::Running
+                                                               : Ending::Unknown);
                 QVERIFY(part.lost <= whole->lost && part.droppedLines <= whole->droppedLines);
                 QVERIFY(std::ranges::includes(rulesOf(*whole), rulesOf(part)));
             }

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 namespace inspector {
 namespace {
@@ -42,7 +43,7 @@ class Orphan : public Rule {
             }
             --remaining;
             // A visit that is older than the one under it was not opened by it.
-            if (above != kNone && above > visit && !isRenewed(visit, above, change) &&
+            if (above != kNone && isNewer(above, visit) && !isRenewed(visit, above, change) &&
                 !hasNewerUnder(made.after, above) && !isCrossFade(transition, layer, above))
                 suspect(transition, visit, above);
             above = kNone;
@@ -67,6 +68,12 @@ class Orphan : public Rule {
 
     void onUnknownEnd() const override { onEnd(); }
 
+    /// Visits that were found under way, as after a gap, are numbered from the bottom whatever their ages.
+    bool isNewer(Index visit, Index other) const {
+        return std::pair(beginOf(history(), visit).timeNs, visit) >
+               std::pair(beginOf(history(), other).timeNs, other);
+    }
+
     /// A level may give way to a new visit of itself, in place or pushed over it.
     bool isRenewed(Index visit, Index above, const StackChange& change) const {
         const auto isSameState = [&](Index other) {
@@ -82,7 +89,7 @@ class Orphan : public Rule {
         bool isUnder = false;
         for (Index layer = top; layer != kNone; layer = history().layer(layer).below) {
             const Index visit = history().layer(layer).visit;
-            if (isUnder && visit > overlay)
+            if (isUnder && isNewer(visit, overlay))
                 return true;
             isUnder |= visit == overlay;
         }
@@ -105,8 +112,12 @@ class Orphan : public Rule {
         const bool hasTimes = reportedTime(history(), transition).has_value();
         const int64_t frames = made.frame - began.frame;
         const int64_t ns = made.timeNs - began.timeNs;
-        const bool isBrief = hasFrames ? frames >= kShortestFade && frames <= kLongestFade
-                                       : hasTimes && ns >= kShortestFadeNs && ns <= kLongestFadeNs;
+        // It began before a gap, in a frame that is not known.
+        const bool isUncounted =
+            (history().visit(newVisit).entered & Visit::kBoundary) != 0 && !history().gaps().empty();
+        const bool isBrief = hasFrames     ? frames >= kShortestFade && frames <= kLongestFade
+                             : isUncounted ? ns <= kLongestFadeNs
+                                           : hasTimes && ns >= kShortestFadeNs && ns <= kLongestFadeNs;
         const Index below = history().layer(oldLayer).below;
         return isBrief &&
                (below == kNone ? !wasPaused(made, oldLayer) : stepOf(made, oldLayer).value_or(0) != 0);
