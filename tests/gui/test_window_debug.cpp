@@ -225,7 +225,7 @@ private slots:
         Inspector app;
         AWAIT_EQUAL(app.status(), pausedAt("enter MainMenu"));
 
-        app.addBreakpoint("enter Pasue");
+        app.addBreakpoint("enter Pasue in screens");
         QVERIFY(app.find<QLabel>("breakpointMessage")->text().contains("Pause"));
         QCOMPARE(app.rows("breakpoints").size(), 1);
         app.addBreakpoint("enter Options over Pause");
