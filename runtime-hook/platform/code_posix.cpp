@@ -23,6 +23,11 @@ __attribute__((weak, visibility("default"))) void __tsan_release(void* address);
 }
 #endif
 
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+// A game may link the library against an older glibc.
+#pragma weak _dl_find_object
+#endif
+
 namespace statescope::platform {
 namespace {
 
@@ -115,15 +120,16 @@ bool isDebugged() {
 Call callAt(const void* code) {
     const auto address = reinterpret_cast<uintptr_t>(code);
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
-    dl_find_object found{};
-    if (_dl_find_object(const_cast<void*>(code), &found) != 0)
-        return {nullptr, address};
-    const link_map& module = *found.dlfo_link_map;
-    return {module.l_name ? module.l_name : "", address - module.l_addr};
-#else
+    if (const volatile auto find = _dl_find_object) {
+        dl_find_object found{};
+        if (find(const_cast<void*>(code), &found) != 0)
+            return {nullptr, address};
+        const link_map& loaded = *found.dlfo_link_map;
+        return {loaded.l_name ? loaded.l_name : "", address - loaded.l_addr};
+    }
+#endif
     const Module module = moduleOf(code);
     return {module.path, address - module.bias};
-#endif
 }
 
 size_t captureCalls([[maybe_unused]] const void* first, [[maybe_unused]] Call (&calls)[kMaxCalls]) {

@@ -144,6 +144,15 @@ private slots:
         QCOMPARE(at(3), "level=2");
     }
 
+    void whatAValueWasIsFromATransition() {
+        const HistoryPtr history =
+            historyOf(recordScript("number:~:hp:9 push:Game number:~:hp:8 number:~:hp:7 push:Pause tick "
+                                   "number:~:hp:6 number:~:hp:5"));
+        QCOMPARE(watchesAt(*history, 0, whenOf(*history, 1)).at(0).was.value_or(""), "9");
+        QCOMPARE(watchesAt(*history, 0, history->now).at(0).value, "5");
+        QCOMPARE(watchesAt(*history, 0, history->now).at(0).was.value_or(""), "7");
+    }
+
     void returnedIdsFollowTheCursor() {
         const HistoryPtr history = historyOf(recordScript("declare:1:A declare:2:B declare:0 returned:1 tick "
                                                           "returned:0 tick returned:2 tick returned:0 tick"));

@@ -283,6 +283,30 @@ private slots:
         QVERIFY(seriesOf(history, 1, "x").samples.size() < 100);
     }
 
+    void aValueNeverGoesBackWhileItIsReadOrWhenTheGameIsKilled() {
+        const Sandbox sandbox;
+        Puppet game(kSmall);
+        game.ask("open screens");
+        const QString journal = game.journal();
+        Client client(journal);
+        Follower follower(journal);
+        game.tell("swarm 30 1000000000");
+        QVERIFY(eventually([&] { return follower.history().now.frame > 50'000; }));
+        client.catchUp();
+        game.kill();
+        for (const History* history : {&client.history(), &follower.history()}) {
+            for (Index bee = 1; bee <= 30; ++bee) {
+                double last = 0;
+                for (const WatchSeries::Sample& sample : seriesOf(*history, bee, "x").samples) {
+                    QVERIFY(sample.number.value_or(0) > last);
+                    last = sample.number.value_or(0);
+                }
+                QVERIFY(last > 0);
+                QVERIFY(history == &client.history() || last + 1 >= static_cast<double>(history->now.frame));
+            }
+        }
+    }
+
     void whereABusyValueCameToRestIsKept() {
         const Sandbox sandbox;
         Puppet game;
