@@ -2,6 +2,11 @@
 
 #include "analysis/flow/flow.h"
 #include "debugger/restart.h"
+#include "sources/game/discovery.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
 
 namespace inspector {
 
@@ -231,7 +236,21 @@ Result<Launch> Debugger::relaunch() const {
     if (m_game && m_game->isRemote())
         return Error{
             "cannot restart a game that is reached over TCP; start it yourself, with STATESCOPE_START"};
-    return launchOf(*history());
+    Result<Launch> launch = launchOf(*history());
+    if (launch && knowsEnvironment())
+        adoptEnvironment(*launch, m_game->environment());
+    return launch;
+}
+
+bool Debugger::knowsEnvironment() const {
+    return m_launch || (m_game && !m_game->environment().empty());
+}
+
+bool Debugger::hasForeignCommand() const {
+    const auto isThisFile = [file = QFileInfo(m_source->path())](const FoundGame& game) {
+        return QFileInfo(game.journal) == file;
+    };
+    return !m_game && std::ranges::none_of(findGames(), isThisFile);
 }
 
 std::optional<Error> Debugger::endForRestart(const Launch& next) {

@@ -92,6 +92,11 @@ public:
     const std::optional<Launch>& ownLaunch() const { return m_launch; }
     /// How to start the game again, or why that cannot be done.
     Result<Launch> relaunch() const;
+    /// Whether relaunch() gives the game the environment variables that it had. No file holds them.
+    bool knowsEnvironment() const;
+    /// A file may come from anyone, so the command that it names is never run unseen. A journal in the user's
+    /// own folder of games is no such file.
+    bool hasForeignCommand() const;
     /// Ends the game to make way for `next`, since it may hold a port or the save files. If `next` cannot be
     /// started, the game is left alone.
     std::optional<Error> endForRestart(const Launch& next);

@@ -1,6 +1,7 @@
 #include "debugger/recipes.h"
 
 #include "base/strings.h"
+#include "debugger/forcings.h"
 #include "debugger/tokens.h"
 #include "format/protocol.h"
 #include "format/recipe_text.h"
@@ -18,8 +19,8 @@ std::string escaped(std::string_view name) {
     return format::escapeRecipeName<std::string>(name);
 }
 
-bool offersRecipes(const Machine& machine) {
-    return machine.forcesStacks || !machine.recipes.empty();
+bool isStartOnly(const Machine& machine, const std::string& recipe) {
+    return std::ranges::find(machine.startOnlyRecipes, recipe) != machine.startOnlyRecipes.end();
 }
 
 std::string prefixFor(const History& history, Index machine) {
@@ -73,11 +74,10 @@ bool isSameStack(const std::vector<std::string>& first, const std::vector<std::s
 /// The machine's recipe of that name, else one that differs only in case.
 std::optional<std::string> recipeNamed(const Machine& machine, const std::string& name) {
     std::optional<std::string> found;
-    const QString wanted = QString::fromStdString(name);
     for (const std::string& recipe : machine.recipes) {
         if (recipe == name)
             return recipe;
-        if (QString::fromStdString(recipe).compare(wanted, Qt::CaseInsensitive) == 0)
+        if (isNamedLike(recipe, name))
             found = recipe;
     }
     return found;
@@ -130,16 +130,24 @@ bool isOfferedName(const History& history, const std::string& name) {
 
 } // namespace
 
-std::vector<RecipeChoice> recipeChoices(const History& history) {
+bool offersRecipes(const Machine& machine) {
+    return machine.forcesStacks || !machine.recipes.empty();
+}
+
+std::vector<RecipeChoice> recipeChoices(const History& history, RecipeUse use) {
     std::vector<RecipeChoice> choices;
     for (Index index = 0; index < history.machines().size(); ++index) {
         const Machine& machine = history.machine(index);
-        if (!offersRecipes(machine))
+        if (!offersRecipes(machine) || (use == RecipeUse::Start && !isOpenAtStart(history, index)))
             continue;
         const Offer offer = offerOf(history, machine);
         const std::string prefix = prefixFor(history, index);
-        for (const std::string& name : offer.recipes)
-            choices.push_back({.machine = machine.name, .name = name, .text = prefix + escaped(name)});
+        for (const std::string& name : offer.recipes) {
+            choices.push_back({.machine = machine.name,
+                               .name = name,
+                               .text = prefix + escaped(name),
+                               .startOnly = isStartOnly(machine, name)});
+        }
         for (const State* state : forcibleStates(history, machine)) {
             const auto text = stackRecipeText(machine.shape == Shape::Nested ? splitPath(state->name)
                                                                              : std::vector{state->name},
@@ -148,6 +156,8 @@ std::vector<RecipeChoice> recipeChoices(const History& history) {
                 choices.push_back({.machine = machine.name, .name = state->name, .text = prefix + *text});
         }
     }
+    if (use == RecipeUse::Force)
+        std::erase_if(choices, [](const RecipeChoice& choice) { return choice.startOnly; });
     return choices;
 }
 
@@ -180,11 +190,36 @@ Result<std::string> recipeForStack(const History& history, Index machine,
                  advice};
 }
 
-Result<std::string> recipeAt(const History& history, Index instance, Moment moment) {
-    if (instance == kNone)
-        return Error{"the game has not opened a machine"};
-    return recipeForStack(history, history.instance(instance).machine,
-                          namesOf(history, topAt(history, instance, moment)));
+bool isNamedLike(const std::string& recipe, const std::string& state) {
+    return QString::fromStdString(recipe).compare(QString::fromStdString(state), Qt::CaseInsensitive) == 0;
+}
+
+std::optional<KnownRecipe> findRecipe(const History& history, std::string_view text) {
+    std::optional<KnownRecipe> found;
+    auto best = format::RecipeMatch::Form::None;
+    for (Index index = 0; index < history.machines().size(); ++index) {
+        const Machine& machine = history.machine(index);
+        if (!offersRecipes(machine))
+            continue;
+        const Offer offer = offerOf(history, machine);
+        const format::RecipeMatch match = format::matchRecipe(text, offer);
+        if (match.form <= best)
+            continue;
+        best = match.form;
+        KnownRecipe recipe{.machine = index, .argument = std::string(text.substr(match.argumentStart))};
+        recipe.text = text.substr(0, match.argumentStart - (recipe.argument.empty() ? 0 : 1));
+        // With an empty argument, a last `=` is the separator unless it ends the name.
+        const std::string& last =
+            match.isStack() ? offer.states[match.states[match.stateCount - 1]] : offer.recipes[match.recipe];
+        if (recipe.argument.empty() && recipe.text.ends_with('=') && !last.ends_with('='))
+            recipe.text.pop_back();
+        if (!match.isStack()) {
+            recipe.name = last;
+            recipe.startOnly = isStartOnly(machine, last);
+        }
+        found = std::move(recipe);
+    }
+    return found;
 }
 
 std::optional<Error> checkRecipe(const History& history, std::string_view text) {

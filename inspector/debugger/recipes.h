@@ -4,6 +4,7 @@
 #include "base/result.h"
 #include "history/history.h"
 
+#include <optional>
 #include <string_view>
 
 namespace inspector {
@@ -14,15 +15,32 @@ struct RecipeChoice {
     std::string name;
     /// For GameSource::force() and Launch::start. It names the machine only where that is needed.
     std::string text;
+    /// It cannot be forced in the running game.
+    bool startOnly = false;
 };
-/// All that the game offers: each machine's recipes, and its declared states where any stack can be forced.
-std::vector<RecipeChoice> recipeChoices(const History& history);
+bool offersRecipes(const Machine& machine);
+enum class RecipeUse : uint8_t { Any, Start, Force };
+/// What the game offers for a use: each machine's recipes, and its declared states where any stack can be
+/// forced.
+std::vector<RecipeChoice> recipeChoices(const History& history, RecipeUse use = RecipeUse::Any);
 
 /// The text that brings a machine to a stack of states, bottom first; or why there is none, in plain words.
 Result<std::string> recipeForStack(const History& history, Index machine,
                                    const std::vector<std::string>& stack);
-/// The same for an instance's stack at a moment.
-Result<std::string> recipeAt(const History& history, Index instance, Moment moment);
+/// Whether a recipe has a state's name, ignoring case.
+bool isNamedLike(const std::string& recipe, const std::string& state);
+
+/// What a text means to the game.
+struct KnownRecipe {
+    Index machine = kNone;
+    /// Nothing for a stack.
+    std::optional<std::string> name;
+    /// The text, less its argument.
+    std::string text;
+    std::string argument;
+    bool startOnly = false;
+};
+std::optional<KnownRecipe> findRecipe(const History& history, std::string_view text);
 /// What the game would answer to a text that it does not know, with the nearest that it does.
 std::optional<Error> checkRecipe(const History& history, std::string_view text);
 /// For a text in which names, and the argument, may be typed as JSON strings.

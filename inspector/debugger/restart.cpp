@@ -6,6 +6,7 @@
 #include <QDir>
 #include <QStandardPaths>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace inspector {
@@ -18,6 +19,15 @@ Result<Launch> launchOf(const History& history) {
         return Error{"the game's program " + jsonString(game.program) +
                      " is no longer there; build it again, or launch it from where it is now"};
     return Launch{.program = game.program, .arguments = game.arguments, .folder = game.folder};
+}
+
+void adoptEnvironment(Launch& launch, std::vector<std::string> variables) {
+    constexpr std::string_view kStart = "STATESCOPE_START=";
+    const auto isStart = [kStart](const std::string& variable) { return variable.starts_with(kStart); };
+    if (const auto start = std::ranges::find_if(variables, isStart); start != variables.end())
+        launch.start = start->substr(kStart.size());
+    std::erase_if(variables, isStart);
+    launch.environment = std::move(variables);
 }
 
 Result<std::string> findProgram(const Launch& launch) {
@@ -40,7 +50,7 @@ Result<bool> hasFinishedForcedStart(const History& history) {
         return false;
     const Forcing& forcing = history.forcing(0);
     if (forcing.outcome != format::ForceOutcome::Done)
-        return Error{"the game was restarted, but started as usual: " + forcing.message};
+        return Error{"the game was restarted, but started as usual. " + forcing.message};
     return history.now.frame > forcing.at.frame || forcing.instance == kNone ||
            (history.instance(forcing.instance).top != kNone &&
             pendingRequestsAt(history, forcing.instance, history.now).empty());

@@ -142,11 +142,12 @@ void prepareForCrash(const Hook& hook) {
 }
 
 /// A null `name` means the stack recipe.
-void offer(Machine* m, const char* name, void (*run)(), void* user) {
+void offer(Machine* m, const char* name, void (*run)(), void* user, bool startOnly = false) {
     const uint64_t module =
         run && hookFor(m) ? platform::moduleIdentity(reinterpret_cast<const void*>(run)) : 0;
     withLock(m, [&](Hook& hook, Machine& machine) {
-        offerRecipe(hook, machine, {name ? hook.recorder.intern(name) : format::kNoName, run, user, module});
+        offerRecipe(hook, machine,
+                    {name ? hook.recorder.intern(name) : format::kNoName, run, user, module, startOnly});
     });
 }
 
@@ -355,6 +356,19 @@ void statescope_picture(statescope_machine* m, const void* pixels, int width, in
 void statescope_recipe(statescope_machine* m, const char* name, RecipeFunction run, void* user) {
     if (name)
         offer(m, name, reinterpret_cast<void (*)()>(run), user);
+}
+
+void statescope_start_only_recipe(statescope_machine* m, const char* name, RecipeFunction run, void* user) {
+    if (name)
+        offer(m, name, reinterpret_cast<void (*)()>(run), user, true);
+}
+
+int statescope_refuse_recipe(const char* reason) {
+    if (Hook* hook = runningHook()) {
+        if (const Locked locked(hook->lock); locked)
+            setRefusalReason(*hook, reason);
+    }
+    return STATESCOPE_REFUSE;
 }
 
 void statescope_stack_recipe(statescope_machine* m, StackRecipeFunction run, void* user) {

@@ -32,6 +32,7 @@ struct OfferedRecipe {
     void (*run)();
     void* user;
     uint64_t module;
+    bool startOnly = false;
 };
 
 inline uint32_t keyOfId(const DeclaredId& declared) {

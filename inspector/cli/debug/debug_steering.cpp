@@ -1,11 +1,11 @@
 // The commands of `statescope debug` that act on the game.
 #include "base/spelling.h"
+#include "cli/debug/debug_restart.h"
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "debugger/conditions.h"
 #include "debugger/recipes.h"
-#include "debugger/restart.h"
 #include "history/queries.h"
 #include "sources/saving/safe_file.h"
 #include "words/labels.h"
@@ -147,10 +147,14 @@ Result<Report> listRecipes(DebugSession& session, const HistoryPtr&, const Opera
     Table table;
     Json list = Json::array();
     for (const RecipeChoice& choice : recipeChoices(*session.history())) {
-        table.push_back({choice.text});
-        list.push_back({{"machine", choice.machine}, {"name", choice.name}, {"text", choice.text}});
+        table.push_back({choice.text, choice.startOnly ? "(only for the start)" : ""});
+        list.push_back({{"machine", choice.machine},
+                        {"name", choice.name},
+                        {"text", choice.text},
+                        {"start_only", choice.startOnly}});
     }
-    return Report{table.empty() ? "the game has no recipes\n" : formatTable(table, "l"), {{"recipes", list}}};
+    return Report{table.empty() ? "the game has no recipes\n" : formatTable(table, "ll"),
+                  {{"recipes", list}}};
 }
 
 Result<Report> capture(DebugSession& session, const HistoryPtr&, const Operands& operands) {
@@ -174,60 +178,6 @@ Result<Report> capture(DebugSession& session, const HistoryPtr&, const Operands&
     return Report{std::string("call stacks ") + (wanted.callStacks ? "on" : "off") + ", phase times " +
                       (wanted.phaseTimes ? "on\n" : "off\n"),
                   {{"capture", {{"calls", wanted.callStacks}, {"times", wanted.phaseTimes}}}}};
-}
-
-std::optional<Error> stepThroughForcedStart(DebugSession& session) {
-    constexpr int kMostFrames = 3600;
-    session.catchUp();
-    for (int frame = 0; frame < kMostFrames && session.game().status().reason != StopReason::Breakpoint;
-         ++frame) {
-        const Result<bool> finished = hasFinishedForcedStart(*session.history());
-        if (!finished)
-            return Error{finished.error()};
-        if (*finished)
-            break;
-        if (auto error =
-                session.ask(std::bind_front(&Debugger::step, &session.debugger(), 1), "the forced start"))
-            return error;
-    }
-    return std::nullopt;
-}
-
-Result<Report> restart(DebugSession& session, const HistoryPtr&, const Operands&) {
-    if (std::optional<Error> error = session.mayLoseNotes("restart"))
-        return *error;
-    Result<Launch> launch = session.debugger().relaunch();
-    if (!launch)
-        return Error{launch.error()};
-    const Result<std::string> recipe =
-        recipeAt(*session.history(), session.instance(), session.cursor.when());
-    if (!recipe)
-        return Error{"cannot restart here: " + recipe.error()};
-    launch->start = *recipe;
-    launch->apart = true;
-    if (auto error = session.debugger().endForRestart(*launch))
-        return *error;
-    if (auto error = session.await([&] { return session.source().isOver(); }, "the game to quit"))
-        return *error;
-
-    const Cursor oldCursor = session.cursor;
-    std::unique_ptr<Debugger> old = session.setDebugger(
-        std::make_unique<Debugger>(GameSource::launch(*launch, kDebugSourceOptions), *launch));
-    if (auto error =
-            session.ask(std::bind_front(&Debugger::pause, &session.debugger()), "the game to start")) {
-        // After a start that failed, the old run can still be looked at, saved and restarted.
-        if (session.game().isOver() && session.history()->machines().empty()) {
-            session.setDebugger(std::move(old));
-            session.cursor = oldCursor;
-        }
-        return *error;
-    }
-    if (auto error = stepThroughForcedStart(session))
-        return *error;
-    const uint32_t pid = session.game().pid();
-    return Report{"restarted as pid " + std::to_string(pid) + " in " + printable(*recipe) + ". " +
-                      kRestartCaveat + '\n' + session.stateText(),
-                  {{"pid", pid}, {"recipe", *recipe}, {"warning", kRestartCaveat}}};
 }
 
 Result<Report> save(DebugSession& session, const HistoryPtr&, const Operands& operands) {
@@ -266,7 +216,8 @@ std::vector<Verb> steeringVerbs() {
         {"delete", "[NUMBER]", "Delete a breakpoint, or all", 1, deleteBreakpoints},
         {"force", "RECIPE[=ARG]", "Run a recipe", Verb::kFreeText, withGame<force>},
         {"recipes", "", "List what can be forced", 0, listRecipes},
-        {"restart", "", "Relaunch, paused, into the cursor's stack", 0, restart},
+        {"restart", "[RECIPE[=ARG]]", "Relaunch, paused, at the cursor or in a recipe", Verb::kFreeText,
+         restart},
         {"capture", "[calls|times|off]", "Gather call stacks, or time per state and phase", 2,
          withGame<capture>},
         {"save", "FILE", "Save the history as a recording", Verb::kFreeText, save},

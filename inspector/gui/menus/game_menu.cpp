@@ -3,6 +3,7 @@
 #include "analysis/flow/flow.h"
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
+#include "debugger/restart_plan.h"
 #include "gui/dialogs/launch_dialog.h"
 #include "gui/session/status_text.h"
 #include "words/recipe_labels.h"
@@ -11,7 +12,6 @@
 
 namespace inspector {
 
-constexpr const char* kRestartKey = "restart";
 /// Of one machine. More are only found by typing.
 constexpr size_t kMostListedRecipes = 20;
 
@@ -29,8 +29,8 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     addSeparator();
 
     m_needProgram << addCommand(this, "restart", "&Restart", {Qt::CTRL | Qt::SHIFT | Qt::Key_F5}, [this] {
-        const std::optional<Launch>& own = m_workspace.current()->ownLaunch();
-        restartIn(own ? own->start : std::string());
+        const Result<Launch> same = m_workspace.current()->relaunch();
+        restartIn(same ? same->start : std::string());
     });
     restartHere = addCommand(this, "restartHere", "Restart &here", {Qt::CTRL | Qt::Key_R},
                              [this] { restartAtCursor(); });
@@ -110,7 +110,9 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
             else if (way)
                 force(*way, true);
         });
-        action->setEnabled(restart ? session->namesProgram() : session->isLive());
+        const std::optional<KnownRecipe> known = way ? findRecipe(history, *way) : std::nullopt;
+        action->setEnabled(restart ? session->namesProgram()
+                                   : session->isLive() && !(known && known->startOnly));
     };
     addWay("forceState", "&Force " + name + " now", recipe, false);
     if (m_model.instance() != kNone && history.machine(m_model.machine()).forcesStacks) {
@@ -122,7 +124,8 @@ void GameMenu::addForcing(QMenu* menu, const std::string& state) {
                 addWay("forceOver", "Force " + name + " &over " + top, over, false);
         }
     }
-    addWay("restartInState", "&Restart the game in " + name, recipe, true);
+    const std::optional<Error> tooLate = checkStartable(history, m_model.machine());
+    addWay("restartInState", "&Restart the game in " + name, recipe && tooLate ? *tooLate : recipe, true);
 }
 
 void GameMenu::askToLaunch() {
@@ -137,7 +140,7 @@ void GameMenu::askToLaunch() {
                  [this](const Launch& chosen) { m_workspace.launch(chosen); });
 }
 
-void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
+void GameMenu::restartIn(const std::string& recipe, QString caveat) {
     const QPointer<Session> session = m_workspace.current();
     if (!session)
         return;
@@ -149,11 +152,12 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
         session->notices().postError(kRestartKey, known.error());
         return;
     }
-    if (known && session->game()) {
+    if (!session->knowsEnvironment())
+        caveat = (caveat + ' ' + kEnvironmentCaveat).trimmed();
+    if (known && !session->hasForeignCommand()) {
         m_workspace.restart(*session, again, caveat);
         return;
     }
-    // A file may come from anyone, so the command that it names is never run unseen.
     const QString note =
         known ? "This command comes from the file. Check it before you launch it." : sentence(known.error());
     askForLaunch(m_window, m_workspace, again, note, [this, session, caveat](const Launch& chosen) {
@@ -163,14 +167,29 @@ void GameMenu::restartIn(const std::string& recipe, const QString& caveat) {
 }
 
 void GameMenu::restartAtCursor() {
-    const Result<std::string> recipe = recipeAt(*m_model.history(), m_model.instance(), m_model.cursor());
-    if (recipe) {
-        restartIn(*recipe,
-                  "Restarted in " + QString::fromStdString(plainRecipe(*recipe)) + ". " + kRestartCaveat);
-    } else {
-        m_workspace.current()->notices().post(
-            {kRestartKey, Notice::Level::Error, "Cannot restart here. " + sentence(recipe.error())});
+    Notices& notices = m_workspace.current()->notices();
+    const Result<RestartPlan> plan = planRestart(*m_model.history(), m_model.instance(), m_model.cursor());
+    if (!plan)
+        return notices.post(
+            {kRestartKey, Notice::Level::Error, "Cannot restart here. " + sentence(plan.error())});
+    if (plan->nearest.skipped.empty() && !plan->lower)
+        return restartBy(plan->nearest, plan->machineRemark);
+    Notice question{kRestartKey, Notice::Level::Warning, QString::fromStdString(skippedText(plan->nearest))};
+    const auto offer = [&](const RestartWay& way) {
+        question.offers.push_back({"Restart in " + menuText(way.place, 40),
+                                   [this, way, remark = plan->machineRemark] { restartBy(way, remark); }});
+    };
+    offer(plan->nearest);
+    if (const std::optional<RestartWay>& lower = plan->lower) {
+        question.text = (question.text + ' ' + QString::fromStdString(untoldText(*plan))).trimmed();
+        offer(*lower);
     }
+    notices.post(question);
+}
+
+void GameMenu::restartBy(const RestartWay& way, const std::string& remark) {
+    const std::string said = "Restarted in " + printable(plainRecipe(way.recipe)) + ". " + remark;
+    restartIn(way.recipe, QString::fromStdString(said).trimmed() + ' ' + kRestartCaveat);
 }
 
 void GameMenu::force(const std::string& recipe, bool selectedInstance) {
@@ -192,10 +211,12 @@ void GameMenu::fillRecipes(QMenu* menu, bool restart) {
         addCommand(menu, "usualStart", "Its &usual first state", {}, [this] { restartIn({}); });
     menu->addSeparator();
     std::map<std::string, std::vector<RecipeChoice>> byMachine;
-    for (const RecipeChoice& choice : recipeChoices(*m_model.history()))
+    for (const RecipeChoice& choice :
+         recipeChoices(*m_model.history(), restart ? RecipeUse::Start : RecipeUse::Force))
         byMachine[choice.machine].push_back(choice);
     if (byMachine.empty())
-        addCaption(menu, "The game has registered no recipes");
+        addCaption(menu,
+                   restart ? "The game has no recipes to start in" : "The game has no recipes to force");
     QList<QMenu*> otherMachines;
     for (const auto& [machine, choices] : byMachine) {
         const bool selected = machine == m_model.machineName();
@@ -215,7 +236,8 @@ void GameMenu::fillRecipes(QMenu* menu, bool restart) {
 void GameMenu::askForOtherRecipe(bool restart) {
     QStringList texts;
     std::set<std::string> ofSelected;
-    for (const RecipeChoice& choice : recipeChoices(*m_model.history())) {
+    for (const RecipeChoice& choice :
+         recipeChoices(*m_model.history(), restart ? RecipeUse::Start : RecipeUse::Force)) {
         texts.append(QString::fromStdString(choice.text));
         if (choice.machine == m_model.machineName())
             ofSelected.insert(plainRecipe(choice.text));

@@ -5,6 +5,8 @@
 
 namespace inspector {
 
+struct RestartWay;
+
 class GameMenu : public WindowMenu {
 public:
     GameMenu(QWidget* window, Workspace& workspace, ViewModel& model);
@@ -22,8 +24,9 @@ public:
 private:
     void askToLaunch();
     /// An empty recipe starts the game as usual.
-    void restartIn(const std::string& recipe, const QString& caveat = {});
+    void restartIn(const std::string& recipe, QString caveat = {});
     void restartAtCursor();
+    void restartBy(const RestartWay& way, const std::string& remark);
     void force(const std::string& recipe, bool selectedInstance);
     void fillRecipes(QMenu* menu, bool restart);
     void askForOtherRecipe(bool restart);

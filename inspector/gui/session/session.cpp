@@ -25,14 +25,6 @@ QString nestingKey(const std::string& machine) {
     return "nesting " + QString::fromStdString(machine);
 }
 
-QString refusalText(const Forcing& forcing) {
-    const QString recipe = "“" + QString::fromStdString(printable(forcing.recipe)) + "”";
-    const QString what = forcing.outcome == format::ForceOutcome::Refused
-                             ? "The game refused the recipe " + recipe + '.'
-                             : "The game has no recipe " + recipe + '.';
-    return (what + ' ' + sentence(printable(forcing.message))).trimmed();
-}
-
 } // namespace
 
 Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const QString& expectedGame,
@@ -210,8 +202,10 @@ void Session::postHistoryNotices() {
     if (game() &&
         std::exchange(m_postedForcings, snapshot->forcings().size()) < snapshot->forcings().size()) {
         const Forcing& forcing = snapshot->forcings().back();
-        if (forcing.outcome != format::ForceOutcome::Done)
-            m_notices.post({kForceKey, Notice::Level::Error, refusalText(forcing)});
+        if (forcing.outcome != format::ForceOutcome::Done) {
+            m_notices.withdraw(kRestartKey);
+            m_notices.postError(kForceKey, printable(forcing.message));
+        }
     }
 }
 

@@ -13,6 +13,9 @@ namespace inspector {
 class GameProfile;
 class GameProfiles;
 
+/// Of the notice that says how a restart goes.
+constexpr const char* kRestartKey = "restart";
+
 class Session : public Debugger {
     Q_OBJECT
 public:

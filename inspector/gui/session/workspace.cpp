@@ -177,7 +177,7 @@ void Workspace::restart(Session& session, const Launch& launch, const QString& c
     const auto start = [this, launch, caveat] {
         Session& started = this->launch(launch);
         if (!caveat.isEmpty())
-            started.notices().post({"restart", Notice::Level::Info, caveat});
+            started.notices().post({kRestartKey, Notice::Level::Info, caveat});
     };
     if (const std::optional<Error> error = old->endForRestart(launch))
         m_notices.postError(kOpenKey, error->message);
@@ -329,7 +329,7 @@ void Workspace::onEnded(Session& session) {
 
 void Workspace::rememberRecipes(const Session& session) {
     QStringList recipes;
-    for (const RecipeChoice& choice : recipeChoices(*session.history()))
+    for (const RecipeChoice& choice : recipeChoices(*session.history(), RecipeUse::Start))
         recipes.append(QString::fromStdString(choice.text));
     if (session.game() && !recipes.isEmpty())
         session.profile().setRecipes(recipes);

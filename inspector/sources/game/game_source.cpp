@@ -39,6 +39,10 @@ void killIfStillAlive(const QString& journal, const std::shared_ptr<const Proces
 
 } // namespace
 
+std::vector<std::string> GameSource::environment() const {
+    return state().process ? state().process->environment() : std::vector<std::string>();
+}
+
 void GameSource::run(format::RunAction action, uint32_t frames, const std::string& machine, Done done) {
     const format::Run body{++m_lastCommand, action, frames, static_cast<uint32_t>(machine.size())};
     send(body.command, recordOf(body, machine), std::move(done));

@@ -47,6 +47,9 @@ public:
     /// remote one.
     uint32_t pid() const { return state().pid; }
     const GameStatus& status() const { return state().status; }
+    /// The NAME=VALUE entries with which the game was started; empty if it was not reached alive on this
+    /// system.
+    std::vector<std::string> environment() const;
     /// How the launched program ended. Set by the time that the source is over, unless it was stopped.
     std::optional<ProgramExit> programExit() const { return state().programExit; }
 

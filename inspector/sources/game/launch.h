@@ -1,6 +1,7 @@
 // How to start a game.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Launch {
     std::string folder;
     /// The forced start, `[MACHINE:]RECIPE[=ARGUMENT]`. Empty: as STATESCOPE_START says, if it is set.
     std::string start;
+    /// NAME=VALUE entries to use instead of this process's. They may hold secrets, and are never stored.
+    std::optional<std::vector<std::string>> environment;
     /// Keep it away from this process's standard streams and terminal, which it otherwise shares.
     bool apart = false;
     /// Also keep what it prints on its standard output and error, as log lines.

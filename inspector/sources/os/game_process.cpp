@@ -27,17 +27,24 @@ QStringList searchPath() {
     return folders;
 }
 
-std::vector<char*> environmentWith(const std::vector<std::string>& variables) {
+std::vector<char*> environmentWith(const Launch& launch, const std::vector<std::string>& variables) {
     std::vector<char*> entries;
     entries.reserve(variables.size());
     for (const std::string& variable : variables)
         entries.push_back(const_cast<char*>(variable.c_str()));
-    for (char** entry = environ; *entry; ++entry) {
+    const auto inherit = [&](const char* entry) {
         const auto replaces = [entry](const std::string& variable) {
-            return std::strncmp(*entry, variable.c_str(), variable.find('=') + 1) == 0;
+            return std::strncmp(entry, variable.c_str(), variable.find('=') + 1) == 0;
         };
         if (std::ranges::none_of(variables, replaces))
-            entries.push_back(*entry);
+            entries.push_back(const_cast<char*>(entry));
+    };
+    if (launch.environment) {
+        for (const std::string& entry : *launch.environment)
+            inherit(entry.c_str());
+    } else {
+        for (char** entry = environ; *entry; ++entry)
+            inherit(*entry);
     }
     entries.push_back(nullptr);
     return entries;
@@ -93,7 +100,7 @@ int GameProcess::launch(const Launch& launch, const std::vector<std::string>& va
     for (const std::string& argument : launch.arguments)
         words.push_back(const_cast<char*>(argument.c_str()));
     words.push_back(nullptr);
-    std::vector<char*> entries = environmentWith(variables);
+    std::vector<char*> entries = environmentWith(launch, variables);
     int ends[2];
     if (!makePipe(ends))
         return errno;

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
@@ -42,6 +43,16 @@ int openPidfd([[maybe_unused]] int pid) {
 #endif
 }
 
+std::vector<std::string> readEnvironment(int pid) {
+    std::vector<std::string> entries;
+    std::ifstream file("/proc/" + std::to_string(pid) + "/environ", std::ios::binary);
+    for (std::string entry; std::getline(file, entry, '\0');) {
+        if (entry.find('=') != std::string::npos)
+            entries.push_back(entry);
+    }
+    return entries;
+}
+
 } // namespace
 
 std::shared_ptr<const ProcessHandle> ProcessHandle::ofChild(uint32_t pid) {
@@ -59,6 +70,9 @@ std::shared_ptr<const ProcessHandle> ProcessHandle::ofPeer(int socket) {
         return nullptr;
 #endif
     auto process = std::make_shared<ProcessHandle>(pid, descriptor >= 0 ? descriptor : openPidfd(pid));
+    // Now, since it goes with a crash; and before the check, which shows that the ID was still this
+    // process's.
+    process->m_environment = readEnvironment(pid);
     return process->signal(0) ? process : nullptr;
 }
 

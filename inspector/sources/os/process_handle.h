@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace inspector {
 
@@ -21,6 +23,9 @@ public:
     ProcessHandle& operator=(const ProcessHandle&) = delete;
     ~ProcessHandle();
 
+    /// The NAME=VALUE entries with which a peer was started; empty if the system does not say.
+    const std::vector<std::string>& environment() const { return m_environment; }
+
     /// Returns whether it was sent.
     bool signal(int number) const;
     /// Also thaws it, since a frozen process cannot act on the request.
@@ -30,6 +35,7 @@ public:
 private:
     int m_pid;
     int m_descriptor;
+    std::vector<std::string> m_environment;
 };
 
 } // namespace inspector

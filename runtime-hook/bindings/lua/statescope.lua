@@ -49,6 +49,8 @@ void statescope_poll(void* m);
 
 -- The library of release 0.1.0 lacks these, and they then do nothing.
 local NEWER_FUNCTIONS = [[
+void statescope_start_only_recipe(void* m, const char* name, int (*run)(void*, const char*), void* user);
+int statescope_refuse_recipe(const char* reason);
 void statescope_set_shape(void* m, int shape);
 void statescope_set_label(void* m, const char* label);
 void statescope_set_parent(void* m, void* parent, const char* state);
@@ -129,6 +131,7 @@ function Inert.returned(_, id) return id end
 function Inert.request() return 0 end
 function Inert.wants_picture() return false end
 function Inert.start() return false end
+function Inert.start_only_recipe() end
 
 if not C then
     function statescope.open() return setmetatable({}, Inert) end
@@ -443,22 +446,40 @@ end
 -- Recipes by number. The table is weak, so that a machine can be collected even if its recipe refers to it.
 local recipes, recipe_count = setmetatable({}, { __mode = "v" }), 0
 
+local function has(name)
+    return (pcall(function() return C[name] end))
+end
+
+local refuse_recipe = newer("statescope_refuse_recipe")
+-- The hook itself prints why the forced start was refused.
+local hook_prints_reason = has("statescope_refuse_recipe") and (os.getenv("STATESCOPE_START") or "") ~= ""
+
 local function with_traceback(problem)
-    return debug.traceback(text(problem) or "nil", 2)
+    return { message = text(problem) or "nil", traceback = debug.traceback("", 2) }
 end
 
 local function run_recipe(user, argument, states, count)
     local recipe = recipes[tonumber(ffi.cast("uintptr_t", user))]
     if not recipe then return statescope.REFUSE end
-    local ok, result = xpcall(function()
+    local ok, result, reason = xpcall(function()
         if not states then return recipe.run(ffi.string(argument)) end
         local names = {}
         for i = 1, tonumber(count) do names[i] = ffi.string(states[i - 1]) end
         return recipe.run(names, ffi.string(argument))
     end, with_traceback)
-    if not ok then warn("a recipe raised an error: " .. result) end
-    if not ok or result == false or result == statescope.REFUSE then return statescope.REFUSE end
-    return result == statescope.AGAIN and statescope.AGAIN or statescope.DONE
+    if not ok then
+        -- After a stack overflow the handler may not have run.
+        local problem = type(result) == "table" and result or { message = text(result), traceback = "" }
+        warn("a recipe raised an error: " .. (hook_prints_reason and "" or problem.message) .. problem.traceback)
+        result, reason = false, problem.message
+    end
+    if result == statescope.AGAIN then return statescope.AGAIN end
+    hook_prints_reason = false
+    if result == false or result == statescope.REFUSE or (result == nil and type(reason) == "string") then
+        refuse_recipe(text(reason))
+        return statescope.REFUSE
+    end
+    return statescope.DONE
 end
 
 --- An error must never unwind through the hook, not even one in reporting an error.
@@ -483,11 +504,18 @@ local function keep(self, key, run, callback)
     return callback, ffi.cast("void*", recipe_count)
 end
 
---- `run(argument)` returns false to refuse, statescope.AGAIN to be called next frame too, or else is done.
---- A nil `run` removes the recipe.
+--- `run(argument)` returns false and perhaps a reason to refuse, statescope.AGAIN to be called next frame too, or
+--- else is done. A nil `run` removes the recipe.
 function Machine:recipe(name, run)
     name = text(name)
     if name then C.statescope_recipe(self.handle, name, keep(self, name, run, run_named)) end
+end
+
+--- The same for one that works only as the game starts. To the library of 0.1.0 it is an ordinary recipe.
+function Machine:start_only_recipe(name, run)
+    if not has("statescope_start_only_recipe") then return self:recipe(name, run) end
+    name = text(name)
+    if name then C.statescope_start_only_recipe(self.handle, name, keep(self, name, run, run_named)) end
 end
 
 --- `run(names, argument)` reaches any stack of declared states, whose names come bottom first.

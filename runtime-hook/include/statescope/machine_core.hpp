@@ -106,7 +106,7 @@ public:
             if (state->m_path == path)
                 return force(state->m_id, argument, STATESCOPE_CALLER);
         }
-        return false;
+        return refuseRecipe(hasPaths ? "no state has that path" : "the machine has one state at a time");
     }
 
     /// Returns whether the machine still runs.

@@ -42,7 +42,7 @@ public:
     virtual void render() {}
 
     /// The state is about to be forced, with the recipe's argument or "": make up what a visit needs, or
-    /// return false to refuse.
+    /// return false or refuseRecipe().
     virtual bool onForced(const char* /*argument*/) { return true; }
 
     // ---- Usable once the state has been added, so not in its constructor ----

@@ -114,7 +114,7 @@ public:
     void cancelLoads() {
         for (Load& load : m_loads) {
             if (!std::exchange(load.cancelled, true))
-                refuse(load.operation, "its background load was cancelled");
+                refuseRequest(load.operation, "its background load was cancelled");
         }
     }
 
@@ -217,8 +217,9 @@ private:
         if (m_chain >= kMaxChain)
             return refuse(operations.front(), kEndless);
         for (const Operation& operation : operations) {
+            // The state may have given its own reason for refusing the recipe.
             if (!operation.state->onForced(argument) || closed)
-                return refuse(operation, "the state refused to be forced");
+                return refuseRequest(operation, "the state refused to be forced");
         }
         cancelLoads();
         for (const Operation& operation : operations) {
@@ -252,10 +253,17 @@ private:
                                operation.origin());
     }
 
-    bool refuse(const Operation& operation, const char* why) {
+    bool refuseRequest(const Operation& operation, const char* why) {
         if (!closed)
             machine.refused(report(operation), why);
         return false;
+    }
+
+    /// Also tells why to a recipe that refuses in turn.
+    bool refuse(const Operation& operation, const char* why) {
+        if (!closed && machine.inRecipe())
+            refuseRecipe(operation.enters() ? operation.name + ": " + why : std::string(why));
+        return refuseRequest(operation, why);
     }
 
     // A load's request is reported only when the load ends: however long that takes, it is not lost.

@@ -93,7 +93,7 @@ public:
     virtual void onLoadFailed() {}
 
     /// The state is about to be forced, with the recipe's argument or "". This comes before its load and
-    /// before the stack changes: make up what a visit needs, or return false to refuse.
+    /// before the stack changes: make up what a visit needs, or return false or refuseRecipe().
     virtual bool onForced(const char* /*argument*/) { return true; }
 
     // ---- Usable once the state has been added, so not in its constructor ----

@@ -225,6 +225,12 @@ STATESCOPE_API void statescope_picture(statescope_machine* m, const void* pixels
  * forced, and so are those that apply its requests within 600 frames. */
 STATESCOPE_API void statescope_recipe(statescope_machine* m, const char* name,
                                       int (*run)(void* user, const char* argument), void* user);
+/* The same for a recipe that works only as the game starts. Forcing it in the running game is refused. */
+STATESCOPE_API void statescope_start_only_recipe(statescope_machine* m, const char* name,
+                                                 int (*run)(void* user, const char* argument), void* user);
+/* Says why the recipe that is running refuses: `return statescope_refuse_recipe("no such level");`. It gives
+ * STATESCOPE_REFUSE, and does nothing else outside a recipe. The reason is cut at 512 bytes. */
+STATESCOPE_API int statescope_refuse_recipe(const char* reason);
 /* A way to reach any stack of declared states, forced as "Gameplay/Pause"; a null `run` removes it. A
  * named recipe of the same spelling goes first. */
 STATESCOPE_API void statescope_stack_recipe(statescope_machine* m,
@@ -372,6 +378,8 @@ STATESCOPE_INLINE_ const char* statescope_off_text_(void) {
     (STATESCOPE_DROP4_(m, pixels, width, height), STATESCOPE_DROP2_(pitch, layout))
 #define statescope_start(m) (STATESCOPE_DROP1_(m), statescope_off_int_(0))
 #define statescope_poll(m) STATESCOPE_DROP1_(m)
+#define statescope_start_only_recipe statescope_recipe
+#define statescope_refuse_recipe(reason) (STATESCOPE_DROP1_(reason), statescope_off_int_(0))
 
 /* A compound literal or a lambda may have commas that would split a macro's argument. */
 #if (defined(__STDC_VERSION__) && __STDC_VERSION__ >= 199901L) ||                                            \

@@ -105,6 +105,15 @@ STATESCOPE_THIN inline void failed(const std::string& message) {
     failed(message.c_str());
 }
 
+/// In a recipe or an onForced(): `return statescope::refuseRecipe("no such level")` is `return false`, and
+/// tells the user why.
+STATESCOPE_THIN inline bool refuseRecipe(const char* reason) {
+    return statescope_refuse_recipe(reason) != 0;
+}
+STATESCOPE_THIN inline bool refuseRecipe(const std::string& reason) {
+    return refuseRecipe(reason.c_str());
+}
+
 #ifdef STATESCOPE_HAS_RTTI
 /// What objects of a class are called unless they name themselves: to declare a state, or name its recipe,
 /// where a factory is registered and no object exists yet.
@@ -290,25 +299,31 @@ public:
     // ---- Forcing a state ----
 
     /// `run` takes nothing, or the argument as text. It returns nothing (done), a bool (false refuses), or
-    /// one of STATESCOPE_REFUSE, _DONE and _AGAIN. An exception that escapes it is a refusal.
+    /// one of STATESCOPE_REFUSE, _DONE and _AGAIN. An exception that escapes it is a refusal, with its
+    /// message as the reason.
     template <class Run>
     void recipe([[maybe_unused]] const char* name, [[maybe_unused]] Run&& run) {
 #ifndef STATESCOPE_DISABLE
-        if (!name)
-            return;
-        Recipe* added =
-            keep(name, false, [call = std::forward<Run>(run)](const Names&, const char* argument) mutable {
-                if constexpr (std::is_invocable_v<Run&, const char*>)
-                    return outcome(call, argument);
-                else
-                    return outcome(call);
-            });
-        statescope_recipe(m_handle, name, &Recipe::runNamed, added);
+        if (name)
+            statescope_recipe(m_handle, name, &Recipe::runNamed, keepNamed(name, std::forward<Run>(run)));
 #endif
     }
     template <class Run>
     void recipe(const std::string& name, Run&& run) {
         recipe(name.c_str(), std::forward<Run>(run));
+    }
+    /// The same for one that works only as the game starts.
+    template <class Run>
+    void startOnlyRecipe([[maybe_unused]] const char* name, [[maybe_unused]] Run&& run) {
+#ifndef STATESCOPE_DISABLE
+        if (name)
+            statescope_start_only_recipe(m_handle, name, &Recipe::runNamed,
+                                         keepNamed(name, std::forward<Run>(run)));
+#endif
+    }
+    template <class Run>
+    void startOnlyRecipe(const std::string& name, Run&& run) {
+        startOnlyRecipe(name.c_str(), std::forward<Run>(run));
     }
     void removeRecipe(const std::string& name) {
         removeRecipe(name.c_str());
@@ -397,9 +412,13 @@ private:
             try {
                 result = self->run(Names(states, states + count), argument);
             } catch (const std::exception& error) {
-                std::fprintf(stderr, "statescope: a recipe threw: %s\n", error.what());
+                refuseRecipe(error.what());
+            } catch (const std::string& message) {
+                refuseRecipe(message);
+            } catch (const char* message) {
+                refuseRecipe(message);
             } catch (...) {
-                std::fputs("statescope: a recipe threw\n", stderr);
+                refuseRecipe("it threw an exception");
             }
 #else
             result = self->run(Names(states, states + count), argument);
@@ -431,6 +450,16 @@ private:
         added->run = std::move(run);
         forget(name, anyStack);
         return m_recipes.emplace_back(std::move(added)).get();
+    }
+
+    template <class Run>
+    Recipe* keepNamed(const char* name, Run&& run) {
+        return keep(name, false, [call = std::forward<Run>(run)](const Names&, const char* argument) mutable {
+            if constexpr (std::is_invocable_v<Run&, const char*>)
+                return outcome(call, argument);
+            else
+                return outcome(call);
+        });
     }
 
     void forget(const char* name, bool anyStack) {

@@ -17,6 +17,8 @@ struct RecipeChoice {
 };
 
 struct Job {
+    static constexpr size_t kMaxReasonSize = 512;
+
     enum class Stage {
         Queued,
         /// It has asked to be called next frame too.
@@ -28,6 +30,8 @@ struct Job {
     /// `choice.machine` becomes null if the job is cancelled while its recipe runs.
     RecipeChoice choice;
     base::Text<format::kMaxRecipeTextSize + 1> request;
+    /// Why the recipe refuses, if it has said so in its latest call.
+    base::Text<kMaxReasonSize + 1> reason;
     uint32_t instance = 0;
     /// Null once it has been answered, and for the forced start.
     Client* client = nullptr;

@@ -18,16 +18,19 @@ constexpr std::string_view kStartNeedsThread =
     "STATESCOPE_START: The recipe has not run, because statescope_tick() is not called on the thread that "
     "opened its machine. Call statescope_start() or statescope_poll() where the machine is used.";
 
-void recordOffer(Hook& hook, const Machine& machine, format::NameId name, bool offered) {
-    uint32_t* offers = hook.recipes.offers.add({machine.name, name, 0});
-    if (!offers)
+/// `change` is 1 for a new offer, -1 for a removal and 0 for a replacement.
+void recordOffer(Hook& hook, const Machine& machine, const OfferedRecipe& recipe, int change) {
+    RecordedOffer* known = hook.recipes.offers.add({machine.name, recipe.name, 0});
+    if (!known)
         return hook.recorder.note(Limit::Declared);
-    *offers = offered ? *offers + 1 : *offers - 1;
-    if (*offers != (offered ? 1 : 0))
+    const RecordedOffer before = *known;
+    *known = {before.count + static_cast<uint32_t>(change), change < 0 ? before.startOnly : recipe.startOnly};
+    if ((before.count > 0) == (known->count > 0) && before.startOnly == known->startOnly)
         return;
-    const uint32_t flags =
-        (offered ? 0 : format::Recipe::kRemoved) | (name == format::kNoName ? format::Recipe::kAnyStack : 0);
-    const format::Recipe record{machine.name, name, flags, 0};
+    const uint32_t flags = (known->count > 0 ? 0 : format::Recipe::kRemoved) |
+                           (recipe.name == format::kNoName ? format::Recipe::kAnyStack : 0) |
+                           (known->startOnly ? format::Recipe::kStartOnly : 0);
+    const format::Recipe record{machine.name, recipe.name, flags, 0};
     // A game that keeps removing and adding recipes must not use up the room for names.
     const bool definitionsHalfFull = hook.recorder.journal.counters().definitionsUsed >
                                      hook.recorder.journal.layout().definitions.size / 2;
@@ -132,6 +135,7 @@ int callRecipe(Hook& hook, Job& job) {
     const char* argument = job.request.c_str() + choice.argumentStart;
 
     job.caller = platform::threadId();
+    job.reason.clear();
     bool loaded = false;
     int result = STATESCOPE_REFUSE;
     {
@@ -152,11 +156,16 @@ int callRecipe(Hook& hook, Job& job) {
     return kRecipeGone;
 }
 
+base::Message aboutRecipe(std::string_view request) {
+    return base::Message("The recipe \"").add(base::clipped(request, 200)).add("\" ");
+}
+
 void failJob(Hook& hook, Job& job, bool gone) {
-    base::Message message("The recipe \"");
-    message.add(base::clipped(job.request.view(), 200));
-    message.add(gone ? "\" is gone: the game has removed it, or unloaded its code."
-                     : "\" was refused by the game.");
+    base::Message message = aboutRecipe(job.request.view());
+    if (gone)
+        message.add("is gone: the game has removed it, or unloaded its code.");
+    else
+        message.add("was refused by the game").add(job.reason.empty() ? "." : ": ").add(job.reason.view());
     recordOutcome(hook, job.instance, job.request.view(),
                   gone ? ForceOutcome::Unknown : ForceOutcome::Refused, message.view());
     if (job.isStart)
@@ -208,15 +217,21 @@ void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe) {
     if (const OfferedRecipe* existing = findRecipe(machine, recipe.name)) {
         const auto index = static_cast<size_t>(existing - machine.recipes.data());
         machine.recipes[index] = recipe;
-        if (!recipe.run) {
+        if (!recipe.run)
             machine.recipes.erase(index);
-            recordOffer(hook, machine, recipe.name, false);
-        }
+        recordOffer(hook, machine, recipe, recipe.run ? 0 : -1);
     } else if (recipe.run) {
         if (recipe.name == Names::kOverflow || machine.recipes.size() == kMaxDeclared ||
             !machine.recipes.push(recipe))
             return hook.recorder.note(Limit::Declared);
-        recordOffer(hook, machine, recipe.name, true);
+        recordOffer(hook, machine, recipe, 1);
+    }
+}
+
+void setRefusalReason(Hook& hook, const char* reason) {
+    for (Job* job : hook.recipes.jobs) {
+        if (job->caller == platform::threadId())
+            job->reason.clear().add(base::clipped(reason, Job::kMaxReasonSize));
     }
 }
 
@@ -231,6 +246,12 @@ void requestRecipe(Hook& hook, Client& client, const format::Force& command, std
     if (!chooseRecipe(hook, request, command.instance, choice)) {
         const base::Message message = explainUnknownRecipe(hook, request, command.instance);
         recordOutcome(hook, 0, request, ForceOutcome::Unknown, message.view());
+        return hook.clients.answer(client, command.command, false, message.view());
+    }
+    if (findRecipe(*choice.machine, choice.recipe)->startOnly) {
+        const base::Message message =
+            aboutRecipe(request).add("works only as the game starts. Restart the game in it.");
+        recordOutcome(hook, choice.machine->instance, request, ForceOutcome::Refused, message.view());
         return hook.clients.answer(client, command.command, false, message.view());
     }
     // A new recipe cancels an unfinished one, which might otherwise never end.

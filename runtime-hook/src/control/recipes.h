@@ -20,15 +20,24 @@ struct ForcedStart {
     base::Text<format::kMaxRecipeTextSize + 1> request;
 };
 
+/// What is on record of one recipe of a machine.
+struct RecordedOffer {
+    /// How many times it has been offered and not removed.
+    uint32_t count;
+    bool startOnly;
+};
+
 struct RecipeState {
     base::Array<Job*> jobs;
-    /// By machine and recipe: how many times it has been offered and not removed.
-    base::KeyMap<uint32_t> offers;
+    /// By machine and recipe.
+    base::KeyMap<RecordedOffer> offers;
     ForcedStart start;
 };
 
 /// A null `run` removes the recipe.
 void offerRecipe(Hook& hook, Machine& machine, const OfferedRecipe& recipe);
+/// For the recipe that this thread is running, if any.
+void setRefusalReason(Hook& hook, const char* reason);
 
 /// A client's Force command.
 void requestRecipe(Hook& hook, Client& client, const format::Force& command, std::string_view request);

@@ -34,11 +34,11 @@ int runScript(void* user, const char* argument) {
     return std::stoi(parts[0]);
 }
 
-void offerScript(const Words& words) {
+void offerScript(const Words& words, bool startOnly) {
     static std::list<Script> scripts;
     scripts.push_back({{words.all.begin() + 3, words.all.end()}});
-    statescope_recipe(words.machine(), words.text(1), words.count() > 2 ? runScript : nullptr,
-                      &scripts.back());
+    const auto offer = startOnly ? statescope_start_only_recipe : statescope_recipe;
+    offer(words.machine(), words.text(1), words.count() > 2 ? runScript : nullptr, &scripts.back());
 }
 
 int buildStack(void* machine, const char* const* states, size_t count, const char* argument) {
@@ -162,7 +162,9 @@ Commands apiCommands() {
         {"text", quiet([](W w) { statescope_watch_text(w.machine(), w.text(1), w.text(2), w.text(3)); })},
         {"wants", [](W w) { return std::to_string(statescope_wants_picture(w.machine())); }},
         {"picture", quiet(handOverPicture)},
-        {"recipe", quiet(offerScript)},
+        {"recipe", quiet([](W w) { offerScript(w, false); })},
+        {"start-recipe", quiet([](W w) { offerScript(w, true); })},
+        {"because", quiet([](W w) { statescope_refuse_recipe(w.text(0)); })},
         {"stack-recipe", quiet([](W w) { statescope_stack_recipe(w.machine(), buildStack, w.machine()); })},
         {"start", [](W w) { return std::to_string(statescope_start(w.machine())); }},
         {"poll", quiet([](W w) { statescope_poll(w.machine()); })},

@@ -229,7 +229,7 @@ function Watcher:force(names, argument)
     for _ = 2, #self.stack do call("pop") end
     for i, name in ipairs(names) do
         local verb = i == 1 and "switch" or "push"
-        if i == #names and argument ~= "" then
+        if argument ~= "" then
             call(verb, self.states[name], tonumber(argument) or argument)
         else
             call(verb, self.states[name])
@@ -271,7 +271,7 @@ function adapter.watch(library, options)
     if options.force then
         machine:stack_recipe(function(stack, argument)
             for _, name in ipairs(stack) do
-                if not watcher.states[name] then return false end
+                if not watcher.states[name] then return false, name .. " is not among the adapter's states" end
             end
             watcher:force(stack, argument)
         end)
