@@ -10,6 +10,12 @@ namespace example {
 
 enum class Key { Up, Down, Left, Right, Enter, Escape, Space, Tab, Backspace };
 
+inline const char* nameOf(Key key) {
+    constexpr const char* kNames[] = {"Up",     "Down",  "Left", "Right",    "Enter",
+                                      "Escape", "Space", "Tab",  "Backspace"};
+    return kNames[static_cast<int>(key)];
+}
+
 struct Input {
     bool pressed(Key key) const { return std::find(presses.begin(), presses.end(), key) != presses.end(); }
     /// Leaves nothing for the screens below.

@@ -10,6 +10,8 @@ enum class Bug {
     Loop,
     Lifecycle,
     Crash,
+    CrashInLevel2,
+    Exception,
     Duplicate,
     Growth,
     Flicker,
@@ -17,15 +19,18 @@ enum class Bug {
     RequestRace,
     LostRequest,
     Hitch,
+    StillPaused,
     Empty,
     InputLeak,
     NotPaused,
     UnexpectedTransition,
+    Stuck,
+    Blocked,
 };
 
 struct NamedBug {
     Bug bug;
-    /// The name of the rule that finds it.
+    /// The name of the rule that finds it, or begins with that.
     const char* name;
     const char* mistake;
 };
@@ -36,6 +41,8 @@ constexpr NamedBug kBugs[] = {
     {Bug::Loop, "loop", "Inventory closes at once, and Gameplay keeps reopening it"},
     {Bug::Lifecycle, "lifecycle", "the battle track is dropped without being stopped"},
     {Bug::Crash, "crash", "closing Inventory follows a null pointer"},
+    {Bug::CrashInLevel2, "crash-level2", "from level 2 on, beating a slime follows a null pointer"},
+    {Bug::Exception, "crash-exception", "level 2 throws as it is entered, and the game exits with an error"},
     {Bug::Duplicate, "duplicate", "the battle track is started twice"},
     {Bug::Growth, "growth", "every blow starts the battle track, and nothing ends it"},
     {Bug::Flicker, "flicker", "enemies give up a chase at a distance at which they begin one"},
@@ -43,10 +50,13 @@ constexpr NamedBug kBugs[] = {
     {Bug::RequestRace, "request-race", "the Escape that closes Inventory also reaches Gameplay"},
     {Bug::LostRequest, "lost-request", "the request for the battle track is forgotten"},
     {Bug::Hitch, "hitch", "Inventory blocks the frame in which it opens"},
+    {Bug::StillPaused, "still-paused", "Pause stops the game's clock, and nothing starts it again"},
     {Bug::Empty, "empty", "Splash leaves long before the menu comes (needs flow.json)"},
     {Bug::InputLeak, "input-leak", "arrow keys in Pause also reach Gameplay (needs flow.json)"},
     {Bug::NotPaused, "not-paused", "enemies keep moving under Inventory (needs flow.json)"},
     {Bug::UnexpectedTransition, "unexpected-transition", "Splash skips the menu (needs flow.json)"},
+    {Bug::Stuck, "stuck", "Loading waits for a file that never comes (needs flow.json)"},
+    {Bug::Blocked, "blocked", "enemies go by a clock of their own, also under Pause (needs flow.json)"},
 };
 
 } // namespace demo

@@ -2,7 +2,9 @@
 #include "common/window.h"
 #include "self_play.h"
 
+#include <cstdio>
 #include <ctime>
+#include <exception>
 
 namespace demo {
 namespace {
@@ -11,7 +13,8 @@ Session parseSession(int argc, char** argv) {
     example::Usage usage{
         "demo-game",
         "Lantern Keep, StateScope's example game. Arrows walk, Space strikes, Tab opens the\n"
-        "bag, Escape pauses. Recipes: any screen or stack of them, level=N, treasure, resume.",
+        "bag, Escape pauses. Recipes: any screen or stack of them, level=N, treasure, resume,\n"
+        "and seed=N for the start only.",
         ""};
     for (const NamedBug& known : kBugs) {
         std::string name = known.name;
@@ -54,13 +57,9 @@ void recoverFromBlankScreen(Game& game, int& blankFrames) {
         game.screens.push("MainMenu", "nothing was on screen");
 }
 
-void run(const Session& session) {
+void play(Game& game, example::Window& window) {
+    const Session& session = game.session;
     const example::Options& options = session.options;
-    example::Window window("Lantern Keep", options);
-    Game game(session);
-    addTitleScreens(game);
-    addPlayScreens(game);
-    addRecipes(game);
     game.screens.start(session.bug == Bug::PopEmpty ? "Options" : "Splash", "game started");
 
     SelfPlay selfPlay(game, session.seed);
@@ -74,7 +73,9 @@ void run(const Session& session) {
         Input input = window.poll();
         if (running) {
             ++game.session.frame;
-            game.screens.update(input, example::kFrameSeconds);
+            for (const Key key : input.presses)
+                statescope::input(nameOf(key));
+            game.screens.update(input, game.clockStopped ? 0 : example::kFrameSeconds);
             game.music.update(example::kFrameSeconds);
             recoverFromBlankScreen(game, blankFrames);
         }
@@ -83,9 +84,26 @@ void run(const Session& session) {
     }
 }
 
+/// Returns the exit status.
+int run(const Session& session) {
+    example::Window window("Lantern Keep", session.options);
+    Game game(session);
+    addTitleScreens(game);
+    addPlayScreens(game);
+    addRecipes(game);
+    try {
+        play(game, window);
+    } catch (const std::exception& error) {
+        statescope::failed(error.what());
+        std::fprintf(stderr, "demo-game: %s\n", error.what());
+        return 1;
+    }
+    return 0;
+}
+
 } // namespace
 } // namespace demo
 
 int main(int argc, char** argv) {
-    demo::run(demo::parseSession(argc, argv));
+    return demo::run(demo::parseSession(argc, argv));
 }

@@ -1,5 +1,6 @@
 // The screens of a game in progress, Loading, Gameplay, Inventory, Pause and GameOver, and recipes for them.
 #include "art.h"
+#include "common/window.h"
 #include "screen.h"
 
 #include <charconv>
@@ -12,13 +13,13 @@ using example::Canvas;
 using example::kHeight;
 using example::kWidth;
 
-constexpr int kLastLevel = 99;
-
 class Loading : public Screen {
 public:
     using Screen::Screen;
 
+    bool onForced(const char* level) override { return forceLevel(level); }
     void onActive(Screens::State*) override {
+        showLevel();
         m_progress = 0;
         m_game.mayEnterLevel = false;
     }
@@ -33,7 +34,7 @@ public:
         if (!stack().loading())
             stack().switchBase("Gameplay", "level " + std::to_string(m_game.world.level) + " loaded");
         m_progress = std::min(1.0, m_progress + seconds);
-        m_game.mayEnterLevel = m_progress == 1;
+        m_game.mayEnterLevel = m_progress == 1 && hasSaveFile();
         // Self-play must enter the level in the same frame, however slow the other thread is.
         if (m_game.mayEnterLevel && m_game.session.options.autoplay)
             stack().waitForLoads();
@@ -41,6 +42,13 @@ public:
     }
 
 private:
+    bool hasSaveFile() const {
+        // Looking takes time, so the wait is long even with --fast.
+        if (has(Bug::Stuck))
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        return !has(Bug::Stuck);
+    }
+
     void draw(Canvas& canvas) override {
         canvas.gradient({0, 0, kWidth, kHeight}, 0x0E1A3A, 0x1E4A8A);
         canvas.centredText(160, 30, "Level " + std::to_string(m_game.world.level), kCream, 3);
@@ -60,17 +68,7 @@ class Gameplay : public Screen {
 public:
     using Screen::Screen;
 
-    /// The argument is a level's number.
-    bool onForced(const char* argument) override {
-        const char* end = argument + std::strlen(argument);
-        int level = 1;
-        if (argument != end && std::from_chars(argument, end, level).ptr != end)
-            return false;
-        if (level < 1 || level > kLastLevel || end - argument > 2)
-            return false;
-        m_game.world.newGame(level);
-        return true;
-    }
+    bool onForced(const char* level) override { return forceLevel(level); }
 
     std::function<bool()> backgroundLoad() override {
         return [this, seed = m_game.session.seed, level = m_game.world.level] {
@@ -81,12 +79,16 @@ public:
     bool readyToEnter() override { return m_game.mayEnterLevel || !stack().contains("Loading"); }
 
     void onActive(Screens::State*) override {
+        showLevel();
         m_game.world.enter(m_loaded);
         m_game.music.play(Track::Dungeon, "level entered");
         m_inBattle = false;
         watchHero();
     }
-    void onInactive() override { m_game.world.leave(); }
+    void onInactive() override {
+        m_game.world.leave();
+        m_game.clockStopped = false;
+    }
     void onTopmost() override {
         Screen::onTopmost();
         if (m_bagRetries > 0) {
@@ -118,6 +120,9 @@ public:
         if (seconds > 0) {
             world.simulate(seconds);
             followBattle();
+        } else if (has(Bug::Blocked)) {
+            for (const auto& enemy : world.enemies)
+                enemy->simulate(example::kFrameSeconds);
         }
         watchHero();
         if (stack().top() != this)
@@ -224,6 +229,9 @@ class Pause : public Menu {
 public:
     explicit Pause(Game& game) : Menu(game, 0, -kHeight) {}
 
+    void onInactive() override {
+        m_game.clockStopped = has(Bug::StillPaused) && stack().contains("Gameplay");
+    }
     void input(Input& input) override {
         const bool down = input.pressed(Key::Down);
         Menu::input(input);
@@ -257,8 +265,10 @@ class GameOver : public Menu {
 public:
     explicit GameOver(Game& game) : Menu(game, 0, -kHeight) {}
 
+    bool onForced(const char* level) override { return forceLevel(level); }
     void onActive(Screens::State* parent) override {
         Menu::onActive(parent);
+        showLevel();
         m_game.music.play(Track::Lament, "the hero fell");
     }
     std::vector<std::string> choices() const override { return {"Try again", "Main menu"}; }
@@ -306,6 +316,17 @@ void addRecipes(Game& game) {
 
     machine.recipe("level", [&game](const char* number) { return game.screens.force({"Gameplay"}, number); });
 
+    // The seed makes every level's map, so it cannot change in the middle of a game.
+    machine.startOnlyRecipe("seed", [&game](std::string_view number) {
+        const char* end = number.data() + number.size();
+        uint32_t seed = 0;
+        if (const auto read = std::from_chars(number.data(), end, seed);
+            read.ec != std::errc() || read.ptr != end)
+            return statescope::refuseRecipe("a seed is a whole number, as in seed=7");
+        game.session.seed = seed;
+        return game.screens.force({"Gameplay"});
+    });
+
     // Takes several frames: one to enter the level, one for each gem, and one to open the bag.
     machine.recipe("treasure", [&game, begun = false]() mutable {
         World& world = game.world;
@@ -324,7 +345,9 @@ void addRecipes(Game& game) {
 
     machine.recipe("resume", [&game] {
         const auto& states = game.screens.states();
-        return states.size() > 1 && states.back()->name() == "Pause" && game.screens.pop("resume recipe");
+        if (states.size() < 2 || states.back()->name() != "Pause")
+            return statescope::refuseRecipe("the game is not paused");
+        return game.screens.pop("resume recipe");
     });
 }
 

@@ -1,6 +1,8 @@
 // How screens draw and trace, and how menus slide and choose.
 #include "screen.h"
 
+#include <charconv>
+
 namespace demo {
 namespace {
 
@@ -13,6 +15,16 @@ void Screen::onTopmost() {
     for (const Screens::State* state : stack().states())
         names.append(names.empty() ? "" : "/").append(state->name());
     m_game.session.trace("screens", 1, names);
+}
+
+bool Screen::forceLevel(std::string_view level) {
+    const std::string_view digits = level.substr(level.rfind("level", 0) == 0 ? 5 : 0);
+    const char* end = digits.data() + digits.size();
+    int number = level.empty() ? 1 : 0;
+    if (std::from_chars(digits.data(), end, number).ptr != end || number < 1 || number > kLastLevel)
+        return statescope::refuseRecipe("the levels are 1 to " + std::to_string(kLastLevel));
+    m_game.world.newGame(number);
+    return true;
 }
 
 void Screen::render() {

@@ -27,6 +27,8 @@ struct Game {
     bool showTrack = true;
     /// Cleared by Loading until its bar is full.
     bool mayEnterLevel = true;
+    /// Only Bug::StillPaused ever sets it.
+    bool clockStopped = false;
     bool quit = false;
 };
 
@@ -42,6 +44,10 @@ public:
 protected:
     virtual void draw(example::Canvas& canvas) = 0;
     bool has(Bug bug) const { return m_game.session.bug == bug; }
+    /// Makes the level this visit's detail, which Restart here hands back to onForced().
+    void showLevel() { detail(levelName(m_game.world.level)); }
+    /// For onForced(): begins a new game at "level3" or "3", or else at the first level.
+    bool forceLevel(std::string_view level);
 
     Game& m_game;
     /// For animation.

@@ -17,7 +17,7 @@ std::optional<Key> SelfPlay::nextKey() {
         planVisit(top->name());
     if (!top)
         return std::nullopt;
-    if (top->name() == "Gameplay") {
+    if (top->name() == "Gameplay" && !m_game.clockStopped) {
         --m_untilBag;
         --m_untilPause;
         --m_untilReckless;

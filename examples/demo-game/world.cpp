@@ -1,6 +1,8 @@
 // Moves the hero and the enemies, and settles what happens when they meet.
 #include "world.h"
 
+#include <stdexcept>
+
 namespace demo {
 namespace {
 
@@ -23,7 +25,11 @@ void World::newGame(int firstLevel) {
 }
 
 void World::enter(Dungeon map) {
+    if (session.bug == Bug::Exception && level == 2)
+        throw std::runtime_error("the map of " + levelName(level) + " has no entrance");
     dungeon = std::move(map);
+    statescope::log("entered " + levelName(level) + ", with " + std::to_string(dungeon.nests.size()) +
+                    " nests");
     hero.walker = Walker(dungeon.entrance);
     m_nextStep.reset();
     m_sinceSpawn = 0;
@@ -47,12 +53,20 @@ bool World::swingSword() {
         const Cell cell = enemy->walker.cell;
         if (std::abs(cell.x - hero.walker.cell.x) <= 1 && std::abs(cell.y - hero.walker.cell.y) <= 1)
             enemy->takeBlow();
+        if (enemy->defeated())
+            beat(*enemy);
     }
     const auto beaten =
         std::remove_if(enemies.begin(), enemies.end(), [](const auto& enemy) { return enemy->defeated(); });
-    hero.slimesBeaten += static_cast<int>(enemies.end() - beaten);
     enemies.erase(beaten, enemies.end());
     return true;
+}
+
+void World::beat(const Enemy& enemy) {
+    ++hero.slimesBeaten;
+    statescope::log("beat Slime_" + std::to_string(enemy.instance));
+    if (session.bug == Bug::CrashInLevel2 && level >= 2)
+        m_loot->x = enemy.walker.cell.x;
 }
 
 bool World::drinkPotion() {
@@ -60,6 +74,7 @@ bool World::drinkPotion() {
         return false;
     --hero.potions;
     hero.health = std::min(kFullHealth, hero.health + 2);
+    statescope::log("drank a potion, " + std::to_string(hero.potions) + " left");
     return true;
 }
 
@@ -68,6 +83,7 @@ void World::hurtHero() {
         return;
     --hero.health;
     hero.dazed = 0.5;
+    statescope::log("bitten, health " + std::to_string(hero.health));
 }
 
 void World::simulate(double seconds) {
@@ -75,7 +91,10 @@ void World::simulate(double seconds) {
     hero.dazed -= seconds;
     hero.walker.advance(seconds * 7);
     if (hero.walker.arrived()) {
-        hero.gems += take(dungeon.gems, hero.walker.cell);
+        if (take(dungeon.gems, hero.walker.cell)) {
+            ++hero.gems;
+            statescope::log("took a gem, " + std::to_string(dungeon.gems.size()) + " to go");
+        }
         hero.potions += take(dungeon.potions, hero.walker.cell);
         const std::optional<example::Key> arrow = std::exchange(m_nextStep, std::nullopt);
         if (arrow && !levelDone() && isFree(hero.walker.cell.towards(*arrow)))

@@ -8,6 +8,11 @@
 namespace demo {
 
 constexpr int kFullHealth = 5;
+constexpr int kLastLevel = 99;
+
+inline std::string levelName(int level) {
+    return "level" + std::to_string(level);
+}
 
 struct Hero {
     Walker walker;
@@ -53,11 +58,14 @@ public:
 
 private:
     void spawn(Cell nest);
+    void beat(const Enemy& enemy);
 
     /// A step that was asked for while the previous one was under way.
     std::optional<example::Key> m_nextStep;
     double m_sinceSpawn = 0;
     int m_spawned = 0;
+    /// Nothing ever sets it. Volatile, so that an optimiser leaves the crash in.
+    volatile Cell* volatile m_loot = nullptr;
 };
 
 } // namespace demo

@@ -18,8 +18,8 @@ public:
         m_machine.sync(m_stack, origin);
     }
     void pop() {
+        m_machine.pop(); // first, so that popping an empty stack is on record before it crashes
         m_stack.pop_back();
-        m_machine.sync(m_stack);
     }
     void frame() {
         if (statescope::tick())

@@ -2,6 +2,7 @@
 
 local gamestate = require "gamestate"
 local states = require "states"
+local statescope = require "statescope"
 
 -- This one call is all that watching, stepping and forcing any stack take.
 local screens = require("statescope.gamestate").watch(gamestate, { states = states, force = true })
@@ -9,7 +10,7 @@ local screens = require("statescope.gamestate").watch(gamestate, { states = stat
 -- A recipe of the game's own, forced as level=3.
 screens:recipe("level", function(argument)
     local level = tonumber(argument)
-    if not level or level < 1 or level > 9 then return false end
+    if not level or level < 1 or level > 99 then return false, "the levels are 1 to 99" end
     gamestate.pop()
     gamestate.switch(states.Play, level)
 end)
@@ -22,11 +23,13 @@ end
 
 function love.update(seconds)
     gamestate.send("update", seconds)
+    if gamestate.current() == states.Play then screens:detail(states.Play.level) end
     screens:watch("Play", "score", states.Play.score or 0)
     screens:watch("Play", "level", states.Play.level or 0)
 end
 
 function love.keypressed(key)
+    statescope.input(key)
     gamestate.send("keypressed", key)
 end
 

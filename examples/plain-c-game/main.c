@@ -60,6 +60,14 @@ static int play_recipe(void* user, const char* argument) {
     return 1;
 }
 
+/* Optional: writes the key on the arrow that it leads to. */
+static int reported(int key) {
+    const char letter[] = {(char)key, '\0'};
+    if (key != NO_KEY)
+        statescope_input(key == ' ' ? "Space" : letter);
+    return key;
+}
+
 static void fail_usage(const char* problem, const char* flag) {
     fprintf(stderr, "plain-c-game: %s \"%s\"; see --help\n", problem, flag);
     exit(2);
@@ -115,7 +123,7 @@ int main(int argc, char** argv) {
         if (running) {
             const screen* top = stack[depth - 1];
             ++frame;
-            top->update(options.seed < 0 ? key : top->autoplay(++frames_on_top));
+            top->update(reported(options.seed < 0 ? key : top->autoplay(++frames_on_top)));
         }
         for (int layer = 0; layer < depth; ++layer)
             stack[layer]->draw();

@@ -2,6 +2,7 @@
 #include "debugger/conditions.h"
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
+#include "history/queries.h"
 #include "support/processes.h"
 #include "support/read_history.h"
 
@@ -48,7 +49,7 @@ QString checked(const char* condition, const History& history) {
 }
 
 QString recipeAfter(const History& history, Index transitions) {
-    return shown(recipeAt(history, 0, {transitions, history.transition(transitions - 1).timeNs}));
+    return shown(recipeForStack(history, 0, namesOf(history, history.transition(transitions - 1).after)));
 }
 
 } // namespace

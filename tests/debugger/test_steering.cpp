@@ -192,7 +192,7 @@ private slots:
         QCOMPARE(source->history()->ending, Ending::Exited);
         QCOMPARE(source->history()->exitCode, 3);
         // The recipe was seen to reach this stack, so it serves to restart there.
-        QCOMPARE(*recipeAt(*source->history(), 0, whenOf(*source->history(), 0)), "level=7");
+        QCOMPARE(*recipeForStack(*source->history(), 0, {"Level 7"}), "level=7");
     }
 
     void aGameBehindAScriptIsFound() {

@@ -100,9 +100,10 @@ private slots:
 
     void eachBugYieldsItsFinding_data() {
         QTest::addColumn<QString>("rule");
-        for (const char* rule : {"pop-empty", "unknown-id", "loop", "lifecycle", "crash", "duplicate",
-                                 "growth", "flicker", "orphan", "request-race", "lost-request", "hitch",
-                                 "empty", "input-leak", "not-paused", "unexpected-transition"})
+        for (const char* rule :
+             {"pop-empty", "unknown-id", "loop", "lifecycle", "crash", "duplicate", "growth", "flicker",
+              "orphan", "request-race", "lost-request", "hitch", "empty", "input-leak", "not-paused",
+              "unexpected-transition", "still-paused", "stuck", "blocked"})
             QTest::newRow(rule) << rule;
     }
     void eachBugYieldsItsFinding() {
@@ -111,6 +112,14 @@ private slots:
         QCOMPARE(play(recording, 1, {"--bug", rule}).exitCode, rule == "crash" ? 128 + SIGSEGV : 0);
         const QStringList rules = check({recording});
         QVERIFY2(rules.contains(rule), qPrintable(rules.join(' ')));
+    }
+
+    void anExceptionIsACrashWithItsMessage() {
+        const QString recording = m_sandbox.path("exception.statescope");
+        QCOMPARE(play(recording, 1, {"--bug", "crash-exception", "--frames", "20000"}).exitCode, 1);
+        const QJsonDocument shown = QJsonDocument::fromJson(statescope({"show", "--json", recording}).out);
+        QCOMPARE(shown["end"], "crashed");
+        QCOMPARE(shown["failure"], "the map of level2 has no entrance");
     }
 
     void aHundredHealthyPlaysYieldNoFinding() {

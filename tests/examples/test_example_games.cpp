@@ -123,7 +123,8 @@ private slots:
         qsizetype hookLines = 0;
         for (const char* file : {"main.c", "screens.c", "terminal.c", "game.h"}) {
             const QStringList lines = linesOf(readFile(sourceFile("examples/plain-c-game/") + file));
-            hookLines += lines.filter("statescope_").size() + lines.filter("<statescope/").size();
+            hookLines += lines.filter("statescope_").size() + lines.filter("<statescope/").size() -
+                         lines.filter("statescope_input").size();
         }
         QCOMPARE(hookLines, 9);
     }
@@ -177,6 +178,8 @@ private slots:
             row("demo-game", start);
         row("demo-game", "Gameplay/Pause=3", "Gameplay/Pause");
         row("demo-game", "level=12", "Gameplay");
+        row("demo-game", "Loading=level3", "Loading");
+        row("demo-game", "seed=5", "Gameplay");
         row("demo-game", "treasure", "Gameplay/Inventory");
         for (const char* start : {"Logo", "Menu", "Game", "Chat"})
             row("chat-game", start);
@@ -210,6 +213,8 @@ private slots:
         QCOMPARE(force("resume"), "refused, Splash");
         QCOMPARE(force("level=0"), "refused, Splash");
         QCOMPARE(force("level=soon"), "refused, Splash");
+        QVERIFY(source->history()->forcings().back().message.ends_with(": the levels are 1 to 99"));
+        QCOMPARE(force("seed=5"), "refused, Splash");
         QCOMPARE(force("Gameplay/Pause=42"), "Gameplay/Pause");
         QCOMPARE(force("resume"), "Gameplay");
 

@@ -51,6 +51,10 @@ private slots:
         QCOMPARE(rulesFiring(*history, machine.toStdString()), QStringList());
     }
 
+    void theVectorListingReportsAPopOfNothing() {
+        QVERIFY(rulesFiring(*recordRun(program("popped_when_empty")), "screens").contains("pop-empty"));
+    }
+
     void printingIsEnough() {
         const auto history = inspector::readHistory(run(program("shape_print_only"), {}).out.toStdString());
         QVERIFY2(history, history.error().c_str());

@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QRandomGenerator>
 #include <QSpinBox>
 
@@ -278,16 +279,50 @@ private slots:
         QCOMPARE(app.workspace.sessions().size(), 2U);
     }
 
-    void saysWhyItCannotRestartHere() {
+    void restartsTheMachineThatCanBeStarted() {
         const Sandbox sandbox;
-        const Game game("demo-game", {}, {"STATESCOPE_START=Gameplay/Pause"});
+        const Game game("demo-game", {}, {"STATESCOPE_START=Gameplay/Pause=7"});
         Inspector app;
-        AWAIT(app.rows("machines").filter("music").size() == 1);
-        app.model.selectMachine("music");
+        AWAIT(app.rows("machines").filter("enemy").size() == 1);
+        app.model.selectMachine("enemy");
+        app.click("restartHereButton");
+        AWAIT(app.banners().startsWith("Restarted in screens:Gameplay/Pause=7."));
+        QVERIFY(app.banners().contains("\"enemy\" is not open when the game starts"));
+        AWAIT(app.model.history()->forcings().size() == 1);
+        QCOMPARE(app.model.history()->forcing(0).outcome, format::ForceOutcome::Done);
+    }
+
+    void offersALowerStateOrSaysWhyItCannotRestartHere() {
+        const Sandbox sandbox;
+        PuppetGame game;
+        Inspector app;
+        AWAIT_EQUAL(app.stack(), "Menu");
         app.click("restartHereButton");
         QVERIFY(app.banners().startsWith("Cannot restart here"));
-        QCOMPARE(app.pid(), game.pid());
+
+        game.perform("switch Play; detail xmas06; push Pause");
+        AWAIT(app.stack().endsWith("/Pause"));
+        app.click("restartHereButton");
+        QCOMPARE(app.banners(), "Pause has no recipe.");
         QVERIFY(!app.workspace.current()->wasAskedToEnd());
+        app.clickOffer("Restart in Play (xmas06)");
+        AWAIT(app.banners().startsWith("Restarted in Play=xmas06."));
+        AWAIT_EQUAL(app.stack(), "Play");
+    }
+
+    void saysOnceWhyAStartWasRefusedAndForcesNoStartOnlyRecipe() {
+        const Sandbox sandbox;
+        Inspector app;
+        app.launch(program("demo-game"), {}, "level=0");
+        AWAIT_EQUAL(app.banners(), "The recipe \"level=0\" was refused by the game: the levels are 1 to 99.");
+        const auto offers = [&app](const char* name, const char* entry) {
+            auto* menu = app.find<QMenu>(name);
+            emit menu->aboutToShow();
+            return std::ranges::count(menu->actions(), entry, &QAction::objectName) > 0;
+        };
+        QVERIFY(offers("startInMenu", "recipe screens:seed") || offers("startInMenu", "recipe seed"));
+        QVERIFY(offers("forceMenu", "recipe screens:level") || offers("forceMenu", "recipe level"));
+        QVERIFY(!offers("forceMenu", "recipe screens:seed") && !offers("forceMenu", "recipe seed"));
     }
 
     void capturesOnRequest() {

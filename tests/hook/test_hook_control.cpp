@@ -241,6 +241,29 @@ private slots:
         }
     }
 
+    void aRecipeSaysWhyItRefuses() {
+        Stage stage(
+            "open m | because outside | recipe 0 No 0;because,first;because,$ 0 | recipe 0 Yes 1;because,x");
+        stage.goPaused();
+        QCOMPARE(stage.client.force("No=locked").message,
+                 "The recipe \"No=locked\" was refused by the game: locked");
+        QCOMPARE(stage.client.force("No").message, "The recipe \"No\" was refused by the game.");
+        QVERIFY(
+            stage.client.force("No=" + std::string(900, 'x')).message.endsWith(": " + QByteArray(512, 'x')));
+        QVERIFY(stage.client.force("Yes").ok);
+    }
+
+    void aRecipeForTheStartOnlyIsNotForcedLater() {
+        Stage stage("open m | start-recipe 0 Go 1;push,0,Level$ | start 0", {"STATESCOPE_START=Go=1"});
+        stage.goPaused();
+        QVERIFY(stage.client.force("Go=2").message.contains("works only as the game starts"));
+        QCOMPARE(stage.client.history().machine(0).startOnlyRecipes.size(), 1U);
+        stage.game.ask("recipe 0 Go 1;push,0,Level$");
+        QVERIFY(stage.client.force("Go=3").ok);
+        QCOMPARE(stackOf(stage.client.history()), "Level1/Level3");
+        QVERIFY(stage.client.history().machine(0).startOnlyRecipes.empty());
+    }
+
     void recipesRunOnTheirOwnThreadAndInstance() {
         Stage stage("open e | open e | recipe 0 R 1;push,0,Zero | recipe 1 R 1;push,1,One;close,1 | worker");
         stage.goPaused();
@@ -313,7 +336,7 @@ private slots:
         QTest::newRow("over frames") << "Slow" << usual << QByteArray("1")
                                      << QStringList{"!push A", "!push A/B"} << none;
         QTest::newRow("refused") << "No" << usual << QByteArray("0") << QStringList()
-                                 << QByteArray("refused");
+                                 << QByteArray("refused by the game: locked");
         QTest::newRow("unknown") << "Gp" << usual << QByteArray("0") << QStringList()
                                  << QByteArray("Known recipes: Go, Slow, No");
     }
@@ -327,7 +350,7 @@ private slots:
         const Sandbox sandbox;
         Puppet game({"STATESCOPE_START=" + start});
         game.ask("open music | open screens | recipe 1 Go 1;push,1,Level$ | recipe 1 Slow 2;push,1,A 2 "
-                 "1;push,1,B | recipe 1 No 0");
+                 "1;push,1,B | recipe 1 No 0;because,locked");
         QCOMPARE(game.ask(calls), started);
         game.ask("tick 5");
         QCOMPARE(transitionsOf(Follower(game.journal()).history()), transitions);

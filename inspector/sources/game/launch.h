@@ -17,14 +17,14 @@ struct Launch {
     std::string folder;
     /// The forced start, `[MACHINE:]RECIPE[=ARGUMENT]`. Empty: as STATESCOPE_START says, if it is set.
     std::string start;
-    /// NAME=VALUE entries to use instead of this process's. They may hold secrets, and are never stored.
-    std::optional<std::vector<std::string>> environment;
     /// Keep it away from this process's standard streams and terminal, which it otherwise shares.
     bool apart = false;
     /// Also keep what it prints on its standard output and error, as log lines.
     bool keepsOutput = false;
     /// What to gather from the start: any of "calls,times,crash". Empty: as STATESCOPE_CAPTURE says.
     std::string capture;
+    /// NAME=VALUE entries to use instead of this process's. They may hold secrets, and are never stored.
+    std::optional<std::vector<std::string>> environment;
 
     bool operator==(const Launch&) const = default;
 };

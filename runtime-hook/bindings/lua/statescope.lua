@@ -446,13 +446,11 @@ end
 -- Recipes by number. The table is weak, so that a machine can be collected even if its recipe refers to it.
 local recipes, recipe_count = setmetatable({}, { __mode = "v" }), 0
 
-local function has(name)
-    return (pcall(function() return C[name] end))
-end
-
-local refuse_recipe = newer("statescope_refuse_recipe")
+local function lacking() end
+local refuse_recipe = newer("statescope_refuse_recipe", lacking)
+local start_only_recipe = newer("statescope_start_only_recipe", C.statescope_recipe)
 -- The hook itself prints why the forced start was refused.
-local hook_prints_reason = has("statescope_refuse_recipe") and (os.getenv("STATESCOPE_START") or "") ~= ""
+local hook_prints_reason = not rawequal(refuse_recipe, lacking) and (os.getenv("STATESCOPE_START") or "") ~= ""
 
 local function with_traceback(problem)
     return { message = text(problem) or "nil", traceback = debug.traceback("", 2) }
@@ -513,9 +511,8 @@ end
 
 --- The same for one that works only as the game starts. To the library of 0.1.0 it is an ordinary recipe.
 function Machine:start_only_recipe(name, run)
-    if not has("statescope_start_only_recipe") then return self:recipe(name, run) end
     name = text(name)
-    if name then C.statescope_start_only_recipe(self.handle, name, keep(self, name, run, run_named)) end
+    if name then start_only_recipe(self.handle, name, keep(self, name, run, run_named)) end
 end
 
 --- `run(names, argument)` reaches any stack of declared states, whose names come bottom first.

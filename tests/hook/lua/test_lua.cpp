@@ -178,6 +178,8 @@ private slots:
         QVERIFY(stackOf(answers[4]).contains("Unknown recipe"));
         for (int i = 5; i <= 9; ++i)
             QVERIFY2(stackOf(answers[i]).contains("refused"), qPrintable(stackOf(answers[i])));
+        QVERIFY(stackOf(answers[5]).endsWith(": not now"));
+        QVERIFY(stackOf(answers[6]).endsWith(": no such level"));
         QCOMPARE(stackOf(answers[10]), "Menu/Play");
         const QByteArray values = QJsonDocument(answers[11]).toJson();
         QVERIFY2(values.contains("hard") && values.contains("depth"), values);
@@ -186,6 +188,19 @@ private slots:
         const QByteArray errors = game.errors();
         QCOMPARE(errors.count("statescope: a recipe raised an error: "), 4);
         QVERIFY(errors.contains("no such level\nstack traceback:"));
+    }
+
+    void aRefusedStartGivesItsReasonOnce() {
+        for (const QString refusal : {"error('no such level')", "return nil, 'no such level'"}) {
+            const Finished game = record({"-e", "local m = require('statescope').open('screens') "
+                                                "m:start_only_recipe('level', function() " +
+                                                    refusal +
+                                                    " end) "
+                                                    "io.write(tostring(m:start()))"},
+                                         {"STATESCOPE_START=level"});
+            QCOMPARE(game.out, "false");
+            QVERIFY2(game.err.count("no such level") == 1, game.err);
+        }
     }
 
     void theAdapterFollowsALibraryAndNamesItsStates() {
@@ -221,6 +236,7 @@ private slots:
                 library[name] = function(self, ...) assert(self == library) return stack[name](...) end
             end
             local states = { Menu = {}, Play = {}, Shop = { enter = function(_, _, gold) io.write(gold + 1) end } }
+            function states.Play:enter(_, level) io.write(level or "", " ") end
             library:switch(states.Menu)
             require("statescope.gamestate").watch(library, { states = states, force = true, methods = true })
             library:pop()
@@ -228,7 +244,7 @@ private slots:
             require("statescope").tick())"},
                                      {"STATESCOPE_START=Play/Shop=41"});
         QVERIFY2(game.exitCode == 0, game.err);
-        QCOMPARE(game.out, "42");
+        QCOMPARE(game.out, " 41 42");
         QCOMPARE(describe(linesOf({recording()})),
                  QStringList({"push Menu", "push Menu/Play", "forced pop Menu", "forced replace Play",
                               "forced push Play/Shop"}));

@@ -188,6 +188,17 @@ private slots:
                                    "forced push 7/1/2, forced push 7/1/2/3");
     }
 
+    void aRecipeSaysWhyItRefuses() {
+        statescope::Machine machine("reasons");
+        machine.recipe("says",
+                       [](const std::string& level) { return statescope::refuseRecipe("no " + level); });
+        machine.recipe("throws", [] { throw std::runtime_error("no save file"); });
+        machine.startOnlyRecipe("early", [] {});
+        QVERIFY(m_inspector.force("reasons:says=xmas").message.endsWith(": no xmas"));
+        QVERIFY(m_inspector.force("reasons:throws").message.endsWith(": no save file"));
+        QVERIFY(m_inspector.force("reasons:early").message.contains("only as the game starts"));
+    }
+
     void namesARecipeAfterAClassThatHasNoObjectYet() {
         statescope::Machine machine("factories");
         const std::string name = statescope::className<game::Menu>();

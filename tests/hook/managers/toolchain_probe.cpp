@@ -46,6 +46,7 @@ int main() {
     goThroughOneFunction(lines, __LINE__);
 
     statescope::Machine names("names");
+    names.startOnlyRecipe("early", [] { return statescope::refuseRecipe("not today"); });
     names.recipe("unused", [](const char*) { return STATESCOPE_DONE; });
     names.sync(std::vector{Mode::Title, Mode::Play, static_cast<Mode>(9)});
     names.sync(kTwo);

@@ -54,6 +54,8 @@ int main(void) {
     statescope_close(other);
 
     statescope_recipe(screens, "Secret recipe", force, NULL);
+    statescope_start_only_recipe(screens, "Secret start", force, NULL);
+    statescope_refuse_recipe("Secret refusal");
     statescope_stack_recipe(screens, force_stack, NULL);
     if (!statescope_start(screens))
         statescope_switch_base(screens, "Secret Game");

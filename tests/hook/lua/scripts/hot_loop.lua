@@ -11,7 +11,7 @@ for i = 1, 5000 do
     m:recipe("play", function(argument) m:switch_base("Play" .. argument) end)
     if i % 1000 == 0 then collectgarbage() end
 end
-m:recipe("shy", function() return false end)
+m:recipe("shy", function() return false, "not now" end)
 m:recipe("faulty", function() error("no such level") end)
 m:recipe("strange", function() error(setmetatable({}, { __tostring = error })) end)
 m:recipe("yields", coroutine.yield)
