@@ -40,7 +40,7 @@ Place placeOf(const History& history, Index visit, Moment moment) {
         !place.detail.empty() && place.detail != detailAt(history, visit, beginOf(history, visit));
     const Forcing* forcing = forcingOfVisit(history, visit);
     const auto recipe = forcing ? findRecipe(history, forcing->recipe) : std::nullopt;
-    if (recipe && !recipe->argument.empty()) {
+    if (recipe && !recipe->argument.empty() && recipe->machine == history.stateOfVisit(visit).machine) {
         place.forcing = forcing;
         place.madeBy = *recipe;
     }

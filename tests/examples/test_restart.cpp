@@ -28,14 +28,14 @@ QString planText(const inspector::History& history, const char* machine) {
 }
 
 QJsonArray listedGames() {
-    return jsonOf(statescope({"list", "--json"}).out).toArray();
+    return jsonOf(testing::statescope({"list", "--json"}).out).toArray();
 }
 
 /// The answers of `statescope debug --json`.
 QList<QJsonValue> debug(const QStringList& source, const QByteArray& commands) {
     QList<QJsonValue> answers;
     for (const QByteArray& line :
-         statescope(QStringList{"debug", "--json"} + source, commands).out.split('\n'))
+         testing::statescope(QStringList{"debug", "--json"} + source, commands).out.split('\n'))
         answers << jsonOf(line);
     return answers;
 }
@@ -152,7 +152,7 @@ private slots:
         debugger.ask("select enemy");
         for (int time = 0; time < 2; ++time) {
             const QJsonValue restarted = debugger.ask("restart");
-            QCOMPARE(restarted["recipe"], "screens:level=7");
+            QCOMPARE(restarted["recipe"], "level=7");
             QCOMPARE(pathOf(restarted["stacks"]["screens"]), "Gameplay");
             QVERIFY(environmentOf(restarted).contains("SECRET=a b=c"));
             QVERIFY(!environmentOf(restarted).contains("ONLY_THE_INSPECTORS=1"));
@@ -183,16 +183,16 @@ private slots:
         QCOMPARE(game.finish(), 128 + SIGSEGV);
         const QString journal = listedGames().at(0)["journal"].toString();
 
-        const QString shown = statescope({"show", journal}).out;
+        const QString report = testing::statescope({"show", journal}).out;
         const QByteArray source = readFile(sourceFile("examples/demo-game/world.cpp"));
         const qsizetype line = source.first(source.indexOf("m_loot->x =")).count('\n') + 1;
         for (const char* part : {"SIGSEGV", "Gameplay (level2)", "Space", "entered level2", "beat Slime_"})
-            VERIFY_CONTAINS(shown, part);
-        VERIFY_CONTAINS(shown, QRegularExpression("\\blevel\\W+2\\b"));
-        VERIFY_CONTAINS(shown, "world.cpp:" + QString::number(line));
+            VERIFY_CONTAINS(report, part);
+        VERIFY_CONTAINS(report, QRegularExpression("\\blevel\\W+2\\b"));
+        VERIFY_CONTAINS(report, "world.cpp:" + QString::number(line));
 
         const QString recording = m_sandbox->path("crash.statescope");
-        QCOMPARE(statescope({"export", journal, "-o", recording}).exitCode, 0);
+        QCOMPARE(testing::statescope({"export", journal, "-o", recording}).exitCode, 0);
         QList<QJsonValue> answers = debug({recording}, "restart\nrestart --trust");
         VERIFY_CONTAINS(answers.value(0)["error"].toString(), R"("--bug" "crash-level2")");
         QCOMPARE(answers.value(1)["recipe"], "screens:Gameplay=level2");

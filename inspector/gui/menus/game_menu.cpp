@@ -1,6 +1,7 @@
 #include "gui/menus/game_menu.h"
 
 #include "analysis/flow/flow.h"
+#include "base/strings.h"
 #include "debugger/recipes.h"
 #include "debugger/restart.h"
 #include "debugger/restart_plan.h"
