@@ -162,10 +162,12 @@ void RecordingPart::appendLateDetails(std::string& part) const {
 }
 
 std::string RecordingPart::noteText() const {
-    const auto timeText = [&](int64_t ns) { return formatTime(ns, whole().clock); };
-    return "This is a part of a longer history: " + timeText(std::max(m_fromNs, whole().startNs)) + " to " +
-           timeText(std::min(m_toNs, whole().now.timeNs)) + ", of " + timeText(whole().startNs) + " to " +
-           timeText(whole().now.timeNs) + '.';
+    const int64_t fromNs = std::max(m_fromNs, whole().startNs);
+    const int64_t toNs = std::min(m_toNs, whole().now.timeNs);
+    const int64_t stepNs = std::clamp<int64_t>(toNs - fromNs, 1'000'000, 100'000'000);
+    const auto timeText = [&](int64_t ns) { return formatTime(ns, whole().clock, stepNs); };
+    return "This is a part of a longer history: " + timeText(fromNs) + " to " + timeText(toNs) + ", of " +
+           timeText(whole().startNs) + " to " + timeText(whole().now.timeNs) + '.';
 }
 
 std::optional<Error> RecordingPart::finish(std::string& part) {

@@ -126,6 +126,21 @@ private slots:
         QCOMPARE(app.matches("recipe", "EASU"), QStringList{"screens:treasure"});
     }
 
+    void aLaunchedGamesOutputIsKept() {
+        const Sandbox sandbox;
+        Inspector app;
+        app.launch(program("demo-game"), "--trace", "Gameplay/Pause");
+        const auto hasTraced = [&] {
+            for (const inspector::LogLine& line : app.model.history()->log()) {
+                if (line.source == inspector::LogLine::Source::StandardOutput &&
+                    line.text.ends_with("Gameplay/Pause"))
+                    return true;
+            }
+            return false;
+        };
+        AWAIT(hasTraced());
+    }
+
     void badLaunchesAreExplained() {
         const Sandbox sandbox;
         Inspector app;

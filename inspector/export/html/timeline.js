@@ -227,7 +227,7 @@ function showRun(index) {
 }
 data.runs.forEach(({group}, index) => {
   const names = runsWith(index).map(one => runName(one, data.runs.indexOf(one)));
-  if (group === index) runChoice.add(new Option(names.join(' with '), index));
+  if (group === index) runChoice.add(new Option(names.join(' + '), index));
 });
 runChoice.hidden = data.runs.length < 2;
 runChoice.onchange = () => showRun(Number(runChoice.value));
