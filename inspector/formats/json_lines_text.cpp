@@ -132,7 +132,7 @@ void JsonLinesText::failed() {
     begin("failed");
     if (m_history.failure)
         member("message", jsonString(*m_history.failure));
-    if (m_history.signal != 0 || !m_history.failure)
+    if (m_history.signal != 0)
         member("signal", std::to_string(m_history.signal));
     end();
 }

@@ -81,7 +81,7 @@ public:
     }
 
     void writeFailure() {
-        if ((m_history.failure || m_history.ending == Ending::Crashed) && m_to.timeNs >= m_history.now.timeNs)
+        if ((m_history.failure || m_history.signal != 0) && m_to.timeNs >= m_history.now.timeNs)
             m_lines.failed();
     }
 
