@@ -179,6 +179,17 @@ private slots:
             QCOMPARE(messagesUnder(*withIgnoring(file, ignoringsOf(*history, finding).at(0))), others);
         }
     }
+
+    void ignoringAHitchCoversEachStateThatItSumsUp() {
+        const HistoryPtr history = historyOf(
+            recordScript("tick push:A sleep:110 tick replace:B sleep:110 tick replace:C sleep:110 tick"));
+        const std::vector<Finding> findings = findingsOf(*history);
+        QCOMPARE(findings.size(), 1);
+        std::string file = "{}";
+        for (const Ignoring& ignoring : ignoringsOf(*history, findings[0]))
+            file = *withIgnoring(file, ignoring);
+        QVERIFY2(findingsOf(*history, std::make_shared<const Flow>(*parseFlow(file))).empty(), file.c_str());
+    }
 };
 
 QTEST_GUILESS_MAIN(TestFlowEdits)
