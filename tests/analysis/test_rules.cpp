@@ -5,6 +5,7 @@
 #include "history/build/history_builder.h"
 #include "history/evidence.h"
 #include "support/histories.h"
+#include "support/sandbox.h"
 #include "words/labels.h"
 
 #include <QRegularExpression>
@@ -475,6 +476,16 @@ private slots:
             flowOf(R"("rules": {"hitch": "warning"}, "ignore": [{"rule": "hitch", "states": ["B", "A"]}])");
         QCOMPARE(messagesOf(findingsOf(builder.history(), flow)),
                  QStringList{"The frame that entered C took 250 ms."});
+    }
+
+    void anExportListsHitchesAndMarksNone() {
+        const Sandbox sandbox;
+        const QString recording =
+            sandbox.write("run.statescope", recordScript("tick push:A sleep:110 tick pop pop"));
+        const QByteArray page = run(program("statescope"), {"export", recording, "--format", "html"}).out;
+        QVERIFY(page.contains("The frame that entered A took"));
+        QVERIFY(page.contains(R"("rule":"pop-empty")"));
+        QVERIFY(!page.contains(R"("rule":"hitch")"));
     }
 
     void eachHitchKeepsItsOwnTime() {

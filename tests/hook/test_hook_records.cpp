@@ -182,8 +182,9 @@ private slots:
         QCOMPARE(history.context(history.transition(1).context).file, "stack.c");
         QCOMPARE(history.callback(0).transition, 1U);
         QVERIFY(history.callback(0).durationNs >= 0);
-        QCOMPARE(history.frameEnds().size(), 1U);
-        QCOMPARE(history.frameEnd(0).at.frame, 4);
+        QCOMPARE(history.frameEnds().size(), 3U);
+        QCOMPARE(history.frameEnd(1).at.frame, 1);
+        QCOMPARE(history.frameEnd(2).at.frame, 4);
     }
 
     void onlyNewDispatchPatternsAreWritten() {

@@ -92,6 +92,8 @@ private:
         history.game = {validUtf8(next()), next(), next(), {}, session.pid, session.startedUnixNs};
         while (!text.empty())
             history.game.arguments.push_back(next());
+        if (session.minor == 0)
+            m_stacks.chargeAsFirstRelease();
         if (session.flags & format::Session::kFromText) {
             history.ending = Ending::Unknown;
             m_clock.expectText();

@@ -37,7 +37,8 @@ StackKeeper::Applied StackKeeper::apply(Transition& transition, Index kept,
 
     // Not every frame's end is recorded.
     if (transition.frame != m_frame.frame) {
-        dropFrame();
+        if (!m_carriesStatesOver)
+            dropFrame();
         m_frame = {.timeNs = transition.timeNs, .frame = transition.frame};
     }
     for (size_t depth = kept; depth < layers.size(); ++depth) {

@@ -53,6 +53,9 @@ public:
     void endFrame(const FrameEnd& end);
     /// Charges them nothing.
     void dropFrame();
+    /// Release 0.1.0 recorded no end of frame 0, and charged its states with the next frame that had one.
+    /// What it wrote must keep its figures.
+    void chargeAsFirstRelease() { m_carriesStatesOver = true; }
 
 private:
     /// A copy of what the history knows of a layer, for speed.
@@ -89,6 +92,7 @@ private:
     std::vector<Index> m_statesInFrame;
     /// That frame, and the time of its first transition.
     format::Stamp m_frame{.timeNs = 0, .frame = kUnknown};
+    bool m_carriesStatesOver = false;
     /// By old depth: the visits that the transition being applied moves. The others have no `visit`.
     std::vector<CachedLayer> m_moved;
     /// Of the transition just applied.
