@@ -151,7 +151,7 @@ class Orphan : public Rule {
             return;
         context().atFrame(made.frame + kLongestSwap, [this, instance = made.instance, transition] {
             reportSuspects(instance,
-                           [&](const Suspect& found) { return found.report.transition == transition; });
+                           [&](const Suspect& other) { return other.report.transition == transition; });
         });
     }
 
