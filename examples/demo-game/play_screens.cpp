@@ -229,7 +229,8 @@ class Pause : public Menu {
 public:
     explicit Pause(Game& game) : Menu(game, 0, -kHeight) {}
 
-    void onInactive() override {
+    void onActive(Screens::State* parent) override {
+        Menu::onActive(parent);
         m_game.clockStopped = has(Bug::StillPaused) && stack().contains("Gameplay");
     }
     void input(Input& input) override {

@@ -79,7 +79,7 @@ QString Inspector::stack() const {
     QStringList names;
     for (const inspector::Card& card : find<inspector::CardList>()->cards()) {
         if (card.type == inspector::Card::Type::Layer)
-            names.prepend(QString::fromStdString(card.title));
+            names.prepend(QString::fromStdString(card.title).section(" (", 0, 0));
     }
     return names.join('/');
 }

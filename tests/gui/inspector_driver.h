@@ -47,7 +47,7 @@ public:
     // ---- Reading ----
 
     QString status() const;
-    /// The cards of the stack panel, as "Bottom/Top".
+    /// The cards of the stack panel, as "Bottom/Top", without their details.
     QString stack() const;
     /// The visible banners, a line each.
     QString banners() const;

@@ -82,6 +82,7 @@ private slots:
         app.click("restartHereButton");
         QVERIFY2(app.dialog(), "a command from a file must be shown before it runs");
         QCOMPARE(app.find<QLineEdit>("recipe")->text(), "screens:Gameplay/Pause");
+        QCOMPARE(app.find<QLineEdit>("recipeArgument")->text(), "level1");
         QCOMPARE(app.workspace.sessions().size(), 1U);
         app.click("ok");
         AWAIT_EQUAL(app.status(), "Live");

@@ -142,6 +142,7 @@ if not C then
     function statescope.set_name() end
     function statescope.version() return "" end
     function statescope.caller() end
+    function statescope.refuse_recipe() return false end
     return statescope
 end
 
@@ -452,6 +453,12 @@ local start_only_recipe = newer("statescope_start_only_recipe", C.statescope_rec
 -- The hook itself prints why the forced start was refused.
 local hook_prints_reason = not rawequal(refuse_recipe, lacking) and (os.getenv("STATESCOPE_START") or "") ~= ""
 
+--- In a recipe, `return statescope.refuse_recipe(reason)` is `return false, reason`.
+function statescope.refuse_recipe(reason)
+    refuse_recipe(text(reason))
+    return false
+end
+
 local function with_traceback(problem)
     return { message = text(problem) or "nil", traceback = debug.traceback("", 2) }
 end
@@ -474,7 +481,7 @@ local function run_recipe(user, argument, states, count)
     if result == statescope.AGAIN then return statescope.AGAIN end
     hook_prints_reason = false
     if result == false or result == statescope.REFUSE or (result == nil and type(reason) == "string") then
-        refuse_recipe(text(reason))
+        if reason ~= nil then refuse_recipe(text(reason)) end
         return statescope.REFUSE
     end
     return statescope.DONE

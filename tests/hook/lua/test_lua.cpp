@@ -191,7 +191,8 @@ private slots:
     }
 
     void aRefusedStartGivesItsReasonOnce() {
-        for (const QString refusal : {"error('no such level')", "return nil, 'no such level'"}) {
+        for (const QString refusal : {"error('no such level')", "return nil, 'no such level'",
+                                      "return require('statescope').refuse_recipe('no such level')"}) {
             const Finished game = record({"-e", "local m = require('statescope').open('screens') "
                                                 "m:start_only_recipe('level', function() " +
                                                     refusal +
