@@ -381,6 +381,18 @@ class TestRules : public QObject {
         row("a swap under an overlay", "push:A tick push:F tick:400 stack:B:F tick:30 pop tick:200", "");
         row("a swap in two steps", "stack:Z:A tick push:F tick:30 stack:Z:F tick:30 stack:Z:B:F tick:200",
             "");
+        row("two removed one by one, then a swap",
+            "stack:A:P tick push:F tick:30 stack:A:F stack:F stack:B:F tick:200", "");
+        row("a long load under an overlay", "push:A tick push:F tick:400 stack:F tick:900 stack:B:F tick",
+            "");
+        row("a way back under a known fade",
+            "stack:Z:A tick push:F tick:30 stack:Z:B:F tick:30 pop tick push:F tick:30 stack:Z:F tick:30 pop "
+            "tick:200",
+            "");
+        row("a cross-fade at 240 frames a second",
+            "push:A tick push:B 480*( tick dispatch:0:simulate:0.004 ) stack:B tick:200", "");
+        row("two removed one by one", "stack:Z:A:P tick push:B tick:60 stack:Z:A:B stack:Z:B tick:200",
+            "orphan:warning@61*1 orphan:warning@61*1");
         row("removed from the middle", "stack:Z:A tick push:B tick:60 stack:Z:B tick:200", found);
         row("removed long after", "push:A tick push:B tick:400 stack:B tick", "orphan:warning@401*1");
         row("removed instead of a pop", "push:A tick push:B tick:60 request:pop stack:B tick", found);

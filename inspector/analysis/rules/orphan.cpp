@@ -18,6 +18,8 @@ constexpr int64_t kShortestFadeNs = kShortestFade * kFrameNs;
 constexpr int64_t kLongestFadeNs = kLongestFade * kFrameNs;
 /// How long the place under an overlay may stay empty between the old scene and the new.
 constexpr int64_t kLongestSwap = 120;
+/// The same where nothing is left under it, as under a loading screen.
+constexpr int64_t kLongestLoad = 1800;
 
 class Orphan : public Rule {
     struct Suspect {
@@ -34,6 +36,8 @@ class Orphan : public Rule {
             return;
         if (made.kind == TransitionKind::Pop && made.after != kNone && change.left.size() == 1)
             m_returns.emplace(stateOf(history(), made.before), stateOf(history(), made.after));
+        if (!change.entered.empty() && keepsTop(made) && !change.left.empty())
+            m_overlays.insert(stateOf(history(), made.after));
         size_t remaining = change.left.size();
         for (Index layer = made.before, above = kNone; remaining > 0; layer = history().layer(layer).below) {
             const Index visit = history().layer(layer).visit;
@@ -44,7 +48,8 @@ class Orphan : public Rule {
             --remaining;
             // A visit that is older than the one under it was not opened by it.
             if (above != kNone && isNewer(above, visit) && !isRenewed(visit, above, change) &&
-                !hasNewerUnder(made.after, above) && !isCrossFade(transition, layer, above))
+                !hasNewerUnder(made.after, above) && !isCrossFade(transition, layer, above) &&
+                !isUnderFade(transition, above))
                 suspect(transition, visit, above);
             above = kNone;
         }
@@ -96,6 +101,16 @@ class Orphan : public Rule {
         return false;
     }
 
+    bool keepsTop(const Transition& made) const {
+        return made.before != kNone && made.after != kNone &&
+               history().layer(made.before).visit == history().layer(made.after).visit;
+    }
+
+    /// A state that has hidden a swap before may also hide a way back, which puts nothing under it.
+    bool isUnderFade(Index transition, Index overlay) const {
+        return m_overlays.contains(history().visit(overlay).state) && isBrief(transition, overlay, 0);
+    }
+
     /// The old scene goes soon after the new one came. It is the bottom one, or the two were seen to run
     /// together.
     bool isCrossFade(Index transition, Index oldLayer, Index newVisit) const {
@@ -107,6 +122,15 @@ class Orphan : public Rule {
             if (history().request(request).op == Op::Pop)
                 return false;
         }
+        const std::optional<float> step = stepOf(made, oldLayer);
+        const bool isBottom = history().layer(oldLayer).below == kNone;
+        return isBrief(transition, newVisit, step.value_or(0)) &&
+               (isBottom ? step != 0.0F : step.value_or(0) != 0);
+    }
+
+    /// The visit has lasted as long as a fade does. A game whose time `step` is short takes more frames.
+    bool isBrief(Index transition, Index newVisit, double step) const {
+        const Transition& made = history().transition(transition);
         const When began = beginOf(history(), newVisit);
         const bool hasFrames = began.frame != kUnknown && made.frame != kUnknown;
         const bool hasTimes = reportedTime(history(), transition).has_value();
@@ -115,15 +139,11 @@ class Orphan : public Rule {
         // It began before a gap, in a frame that is not known.
         const bool isUncounted =
             (history().visit(newVisit).entered & Visit::kBoundary) != 0 && !history().gaps().empty();
-        const bool isBrief = hasFrames     ? frames >= kShortestFade && frames <= kLongestFade
-                             : isUncounted ? ns <= kLongestFadeNs
-                                           : hasTimes && ns >= kShortestFadeNs && ns <= kLongestFadeNs;
-        const Index below = history().layer(oldLayer).below;
-        return isBrief &&
-               (below == kNone ? !wasPaused(made, oldLayer) : stepOf(made, oldLayer).value_or(0) != 0);
+        if (!hasFrames)
+            return (isUncounted || (hasTimes && ns >= kShortestFadeNs)) && ns <= kLongestFadeNs;
+        const bool isBriefInSteps = step > 0 && static_cast<double>(frames) * step * 1e9 <= kLongestFadeNs;
+        return frames >= kShortestFade && (frames <= kLongestFade || isBriefInSteps);
     }
-
-    bool wasPaused(const Transition& made, Index layer) const { return stepOf(made, layer) == 0.0F; }
 
     /// The time that a layer of the old stack got in each frame; nothing if none was dispatched to it.
     std::optional<float> stepOf(const Transition& made, Index layer) const {
@@ -149,19 +169,28 @@ class Orphan : public Rule {
         m_suspects.emplace(made.instance, Suspect{.child = above, .report = std::move(found)});
         if (made.frame == kUnknown)
             return;
-        context().atFrame(made.frame + kLongestSwap, [this, instance = made.instance, transition] {
-            reportSuspects(instance,
-                           [&](const Suspect& other) { return other.report.transition == transition; });
-        });
+        const bool isBare = history().layer(made.after).below == kNone;
+        context().atFrame(made.frame + (isBare ? kLongestLoad : kLongestSwap),
+                          [this, instance = made.instance, transition] {
+                              reportSuspects(instance, [&](const Suspect& other) {
+                                  return other.report.transition == transition;
+                              });
+                          });
     }
 
-    /// The instance's next transition tells: it puts a scene under the child, or does something else.
+    /// The instance's next transition tells: it puts a scene under the child, or does something else. One
+    /// that only clears more from under it tells nothing yet.
     void settleSuspects(Index instance, Index transition, const StackChange& change) {
         if (m_suspects.empty())
             return;
-        const Index top = history().transition(transition).after;
+        const Transition& made = history().transition(transition);
+        if (change.entered.empty() && !change.left.empty() && keepsTop(made))
+            return;
         reportSuspects(instance, [&](const Suspect& found) {
-            return change.entered.empty() || !hasNewerUnder(top, found.child);
+            const bool isSwap = !change.entered.empty() && hasNewerUnder(made.after, found.child);
+            if (isSwap)
+                m_overlays.insert(history().visit(found.child).state);
+            return !isSwap;
         });
         m_suspects.erase(instance);
     }
@@ -178,6 +207,8 @@ class Orphan : public Rule {
 
     /// The states that have been popped, each with the one that this uncovered.
     std::set<std::pair<Index, Index>> m_returns;
+    /// The states under which one scene has been swapped for another.
+    std::set<Index> m_overlays;
     /// By instance.
     std::unordered_map<Index, Index> m_lastDispatch;
     std::multimap<Index, Suspect> m_suspects;
