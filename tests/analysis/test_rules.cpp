@@ -296,6 +296,9 @@ class TestRules : public QObject {
     }
 
     static void flickerRows() {
+        shortRow("entered anew by its callbacks alone", "push:A +A 30*( tick -A +A stack:A )",
+                 "flicker:warning@10*1");
+        shortRow("entered anew by its callbacks now and then", "push:A +A 3*( 9*( tick -A +A ) tick )", "");
         row("entered in every frame", "push:A 30*( tick replace:B )", "flicker:warning@10*1");
         row("popped and pushed in every frame", "push:A 30*( tick pop push:A )", "flicker:warning@9*1");
         row("on and off an empty stack", "15*( tick push:A tick pop )", "flicker:warning@10*1");

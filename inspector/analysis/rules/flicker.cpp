@@ -32,7 +32,17 @@ class Flicker : public Rule {
         uint64_t stack;
         int64_t frame;
     };
+    /// A state is told `inactive` and `active` while the stack shows no change.
+    struct Reentry {
+        int64_t exitFrame = kUnknown;
+        int64_t firstFrame = kUnknown;
+        int64_t lastFrame = kUnknown;
+    };
     struct Streak {
+        /// By state, since the last transition.
+        std::unordered_map<Index, Reentry> reentries;
+        /// The first frame of those last reported. A nested state and its parents are one finding.
+        int64_t reportedReentry = kUnknown;
         Pair pair;
         Cycle cycle;
         /// Of the frames running that had a transition: the last, and the latest different stacks, oldest
@@ -46,6 +56,7 @@ class Flicker : public Rule {
         if (made.frame == kUnknown)
             return;
         Streak& streak = m_streaks[made.instance];
+        streak.reentries.clear();
         const bool continuesPair = followPair(streak.pair, transition, made);
         if (made.forced || made.frame < streak.lastFrame || made.frame > streak.lastFrame + 1) {
             streak.seen.clear();
@@ -68,6 +79,35 @@ class Flicker : public Rule {
     void onEvent(const Event& event) override {
         if (event.type == Event::Type::Close)
             m_streaks.erase(event.item);
+        else if (event.type == Event::Type::Callback && event.frame != kUnknown)
+            followReentry(history().callback(event.item), event.frame);
+    }
+
+    /// A game that syncs names alone shows only by its callbacks that a state gave way to itself.
+    void followReentry(const Callback& callback, int64_t frame) {
+        Streak& streak = m_streaks[callback.instance];
+        if (callback.kind == CallbackKind::Inactive)
+            streak.reentries[callback.state].exitFrame = frame;
+        const auto found = streak.reentries.find(callback.state);
+        if (callback.kind != CallbackKind::Active || found == streak.reentries.end() ||
+            found->second.exitFrame != frame)
+            return;
+        Reentry& reentry = found->second;
+        if (reentry.lastFrame == kUnknown || frame > reentry.lastFrame + 1)
+            reentry.firstFrame = frame;
+        reentry.lastFrame = frame;
+        const int64_t frames = frame - reentry.firstFrame + 1;
+        if (streak.reportedReentry >= reentry.firstFrame ||
+            static_cast<double>(frames) < context().threshold(callback.instance, callback.state))
+            return;
+        streak.reportedReentry = reentry.firstFrame;
+        context().report({.at = callback.at,
+                          .instance = callback.instance,
+                          .states = {callback.state},
+                          .message = context().name(callback.state) + " was entered again and again for " +
+                                     countOf(frames, "frame") + " running.",
+                          .detail = "cycle",
+                          .newCase = true});
     }
 
     /// False if the transition begins another pair, or is part of none.
