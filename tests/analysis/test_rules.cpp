@@ -330,6 +330,15 @@ class TestRules : public QObject {
         row("a push overwritten", "push:A tick request:push:B request:push:C tick push:C tick:30", lost);
         row("a push overwritten is reported once",
             "push:A tick request:push:B request:push:C tick push:C tick:700", lost);
+        row("overwritten, and asked for again",
+            "push:A tick request:push:B request:push:C tick push:C tick:60 pop tick:60 request:push:B tick "
+            "push:B tick:700",
+            lost);
+        row("overtaken, and given up for a new one",
+            "push:A tick request:push:B request:push:C tick push:C tick:60 request:push:B refuse:1 tick "
+            "push:B "
+            "tick:700",
+            "");
         row("overwritten and refused",
             "push:A tick request:replace:B request:replace:C replace:C refuse:1 tick:700", "");
         row("both applied", "push:A tick request:replace:B request:replace:C replace:B replace:C tick:700",

@@ -10,7 +10,8 @@
 namespace inspector {
 namespace {
 
-/// When the game ends this long after a later request was applied, the earlier one counts as overwritten.
+/// When the game ends or asks again this long after a later request was applied, the earlier one counts as
+/// overwritten.
 constexpr int64_t kFramesToCatchUp = 20;
 
 class LostRequest : public Rule {
@@ -48,6 +49,7 @@ class LostRequest : public Rule {
             const Request& request = history().request(event.item);
             if (request.forced)
                 return;
+            findAskedAgain(request);
             const Index asker = m_askers[event.item] = context().topState(request.instance);
             const auto patience = static_cast<int64_t>(context().threshold(request.instance, asker));
             context().atFrame(event.frame + patience + 1,
@@ -123,13 +125,34 @@ class LostRequest : public Rule {
             if (hadEffect || isTakenBack || isSameRequest(request, next) ||
                 isSameRequest(request, history().request(applied.back())) || !m_askers.contains(applied[i]))
                 continue;
-            const std::pair key(made.instance, applied[i]);
-            m_overwritten[key] = overwrittenReport(applied[i], applied.back());
-            context().atFrame(made.frame + 1, [this, key] {
-                if (auto found = m_overwritten.extract(key))
-                    context().report(std::move(found.mapped()));
-            });
+            reportUnlessRefused(applied[i], applied.back(), made.frame);
         }
+    }
+
+    /// A player whose request was lost tries again, and that transition would pass for the first one's.
+    void findAskedAgain(const Request& again) {
+        if (m_overtaken.empty())
+            return;
+        const std::vector<Index>& queue = context().queue(again.instance);
+        const auto earlier = std::find_if(queue.rbegin(), queue.rend(), [&](Index index) {
+            return isSameRequest(history().request(index), again);
+        });
+        const auto found = earlier == queue.rend() ? m_overtaken.end() : m_overtaken.find(*earlier);
+        if (found == m_overtaken.end() || again.at.frame - found->second.frame < kFramesToCatchUp ||
+            !m_askers.contains(*earlier) || m_entered.contains(*earlier) || isRenewal(*earlier) ||
+            context().cancelsOut(again.instance, *earlier))
+            return;
+        reportUnlessRefused(*earlier, found->second.by, again.at.frame);
+        m_askers.erase(*earlier);
+    }
+
+    void reportUnlessRefused(Index request, Index by, int64_t frame) {
+        const std::pair key(history().request(request).instance, request);
+        m_overwritten[key] = overwrittenReport(request, by);
+        context().atFrame(frame + 1, [this, key] {
+            if (auto found = m_overwritten.extract(key))
+                context().report(std::move(found.mapped()));
+        });
     }
 
     /// A game that reports its stack once a frame shows only by its callbacks that it passed through a state.
