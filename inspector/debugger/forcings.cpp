@@ -90,7 +90,8 @@ bool isOpenAtStart(const History& history, Index machine) {
     if (!history.gaps().empty() && opened.timeNs <= history.gaps().back().at.timeNs)
         return !isSubordinate(history, machine) || history.machines().size() == 1;
     // However late it was opened, it has taken a forced start before.
-    if (instance == 0 || (first != kNone && history.transition(first).forced && opened.position == first))
+    const Forcing* forcing = first == kNone ? nullptr : forcingOfTransition(history, first);
+    if (instance == 0 || (forcing && forcing->at.frame == history.transition(first).frame))
         return true;
     if (history.transitions().empty())
         return true;
