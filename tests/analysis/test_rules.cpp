@@ -365,6 +365,8 @@ class TestRules : public QObject {
         const char* const found = "still-paused:warning@12*1";
         const QString covered = "push:A 9*( tick update0 ) push:B 3*( tick update1 hold0 ) ";
         shortRow("still-paused", covered + "pop 500*( tick hold0 )", found);
+        shortRow("paused as the cover closes", covered + "pop update0 500*( tick hold0 )", found);
+        shortRow("running again at once", covered + "pop update0 500*( tick update0 )", "");
         shortRow("no longer updated", covered + "pop tick:500", found);
         shortRow("still paused after a subdialog", covered + "push:C pop pop tick:500", found);
         shortRow("still paused under a HUD",

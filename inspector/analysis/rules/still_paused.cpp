@@ -31,8 +31,9 @@ class StillPaused : public Rule {
         /// The visit that covered it while it ran, and when.
         Index cover = kNone;
         int64_t coveredFrame = 0;
-        /// The transition that uncovered it, and the state that had covered it, until it gets time again.
+        /// The transition that uncovered it, when, and the state that had covered it.
         Index uncovering = kNone;
+        int64_t uncoveredFrame = 0;
         Index formerCover = kNone;
     };
     using Visits = std::map<Index, Running>;
@@ -96,10 +97,14 @@ class StillPaused : public Rule {
         }
         running.countedUpTo = std::max(running.countedUpTo, frame);
         running.step = step;
-        if (step != 0) {
+        if (step != 0)
             running.lastFrameWithTime = frame;
-            running.uncovering = kNone;
-        }
+    }
+
+    /// A time step that was worked out before the cover closed may still arrive, and does not count.
+    static bool awaitsTime(const Running& running) {
+        return running.uncovering != kNone && running.step == 0 &&
+               running.lastFrameWithTime <= running.uncoveredFrame + 1;
     }
 
     static void cover(Running& running, Index visit, int64_t frame) {
@@ -107,7 +112,7 @@ class StillPaused : public Rule {
         // What is opened over a cover that has just paused it is no cover of its own.
         if (running.cover != kNone && frame - running.coveredFrame <= kFramesToStop)
             return;
-        if (runs || running.uncovering != kNone) {
+        if (runs || awaitsTime(running)) {
             running.cover = visit;
             running.coveredFrame = frame;
             running.uncovering = kNone;
@@ -122,6 +127,7 @@ class StillPaused : public Rule {
             running.lastFrameWithTime < made.frame - kFramesBetweenSteps)
             return;
         running.uncovering = transition;
+        running.uncoveredFrame = made.frame;
         const double seconds = context().threshold(made.instance, history().visit(visit).state);
         context().atFrame(made.frame + std::llround(seconds * framesPerSecond(running)),
                           [this, visit, transition, seconds] { check(visit, transition, seconds); });
@@ -139,7 +145,8 @@ class StillPaused : public Rule {
         if (instance == m_instances.end())
             return;
         const auto running = instance->second.find(visit);
-        if (running == instance->second.end() || running->second.uncovering != transition)
+        if (running == instance->second.end() || running->second.uncovering != transition ||
+            !awaitsTime(running->second))
             return;
         running->second.uncovering = kNone;
         const Index state = history().visit(visit).state;
