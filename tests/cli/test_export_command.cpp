@@ -76,6 +76,18 @@ private slots:
         QCOMPARE(readFile(path), saved);
     }
 
+    void aRangeOfFramesIncludesItsEnds() {
+        QByteArray lines;
+        for (const int frame : {0, 59, 60, 120, 121})
+            lines += QString("{\"frame\": %1, \"stack\": [\"S%1\"]}\n").arg(frame).toUtf8();
+        const QStringList range{m_sandbox.write("frames.jsonl", lines), "--from", "1", "--to", "2"};
+        const QByteArray graph = exportWith(range + QStringList{"--format", "dot"}).out;
+        QCOMPARE(drawnByGraphviz(graph).names.join(' '), "S59 S60 S120");
+        const QByteArray part = exportWith(range + QStringList{"--format", "statescope"}).out;
+        QCOMPARE(historyOf(part)->transitions().size(), 2);
+        QCOMPARE(historyOf(part)->transition(1).frame, 120);
+    }
+
     void sourcesMergeAndMayComeFromAPipe() {
         const Finished merged =
             exportWith({m_source, "-", "--machine", "music", "--format", "dot"}, play("Calm", "music"));

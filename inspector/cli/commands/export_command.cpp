@@ -5,6 +5,7 @@
 #include "export/export.h"
 #include "words/choices.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace inspector::cli {
@@ -132,7 +133,19 @@ void tellIgnoredOptions(const Arguments& arguments, const ExportFormat& format) 
     }
 }
 
-int writeRecording(const Arguments& arguments, const GraphFilter& range) {
+/// Where there are no times, a second is 60 frames. Those are a little longer, as kFrameNs is rounded up.
+void fitToFrames(GraphFilter& range, const std::vector<HistoryPtr>& histories) {
+    if (!std::ranges::all_of(histories, [](const HistoryPtr& run) { return run->clock == Clock::Frames; }))
+        return;
+    constexpr int64_t kSecondNs = 1'000'000'000;
+    constexpr int64_t kNsForEachExtra = kSecondNs / (60 * kFrameNs - kSecondNs);
+    for (std::optional<int64_t>* ns : {&range.fromNs, &range.toNs}) {
+        if (*ns)
+            **ns = std::min(**ns + **ns / kNsForEachExtra, kMaxNs);
+    }
+}
+
+int writeRecording(const Arguments& arguments, GraphFilter range) {
     if (arguments.sources().size() > 1)
         return arguments.wrongUse("a recording holds one run; give one source");
     Output output = arguments.output("output", FileKind::Recording);
@@ -143,6 +156,7 @@ int writeRecording(const Arguments& arguments, const GraphFilter& range) {
     if (!loaded)
         return kFailed;
     tellIgnoredOptions(arguments, kRecording);
+    fitToFrames(range, loaded->histories);
     const GameInfo& game = loaded->histories[0]->game;
     output.addGame(game.folder, game.program, game.arguments);
     const auto produce = [&](const Write& write) {
@@ -169,6 +183,7 @@ int run(const Arguments& arguments) {
     if (!loaded)
         return kFailed;
     tellIgnoredOptions(arguments, **format);
+    fitToFrames(options->filter, loaded->histories);
     const ExportObserver observer{.note = [](const std::string& note) { printMessage(note); }};
     const auto produce = [&](const Write& write) {
         return exportTo(write, **format, loaded->histories, *options, observer);
@@ -194,7 +209,8 @@ Command exportCommand() {
         "No display is needed. A full graph is laid out by Graphviz if it is installed.\n\n"
         "The format is --format, else it follows from the output's extension:\n" +
         formatTable(formats, "lll", "  ");
-    description += "\nTIME is seconds or M:SS from the start of each run.";
+    description += "\nTIME is seconds or M:SS from the start of each run. Where a run has no times,\n"
+                   "60 frames are a second.";
     return {.name = "export",
             .summary = "Write a diagram, a table, a trace or a recording",
             .usage = "SOURCE… [--machine M] [--format F] [-o FILE] [OPTIONS]",
