@@ -211,6 +211,14 @@ private slots:
         QVERIFY(remarks("\"Pause\": {", "\"*\": {").contains("that is a name"));
     }
 
+    void aNestedStateWithoutItsPathIsPointedOut() {
+        const HistoryPtr run = historyOf(QByteArray(R"({"type": "machine", "shape": "nested"})") + '\n' +
+                                         R"({"frame": 0, "stack": ["Online", "Loading"]})" + '\n');
+        const Flow flow =
+            *parseFlow(R"({"machines": {"main": {"states": {"Loading": {"max_seconds": 9}}}}})");
+        VERIFY_CONTAINS(hintsOf({run}, flow), "Online/Loading");
+    }
+
     void learnedNamesAreNoMisspellings() {
         const Flow flow = learnFlow({historyOf(twoMachines("StoryScreen StartScreen +A"))});
         QCOMPARE(hintsOf({historyOf(linesOf("StoryScreen"))}, flow), R"(No run has the machine "dialogs".)");

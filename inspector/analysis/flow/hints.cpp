@@ -4,6 +4,7 @@
 #include "base/strings.h"
 
 #include <algorithm>
+#include <map>
 
 namespace inspector {
 namespace {
@@ -61,6 +62,11 @@ private:
             known.push_back(node.name);
         applyFlow(graph, m_flow, m_histories);
         NearMisses nearMisses(known);
+        std::map<std::string, std::string> pathOfLastStep;
+        for (const std::string& path : known) {
+            if (const size_t slash = path.rfind('/'); slash != std::string::npos)
+                pathOfLastStep.try_emplace(path.substr(slash + 1), path);
+        }
         for (size_t node = known.size(); node < graph.nodes.size(); ++node) {
             const std::string& state = graph.nodes[node].name;
             const std::string lead = "No run of " + jsonString(name) + " has the state " + jsonString(state);
@@ -69,7 +75,9 @@ private:
                 continue;
             }
             // Whoever gave both names an entry, as `learn` does, meant two states.
-            const std::optional<std::string> near = nearMisses.of(state);
+            const auto path = pathOfLastStep.find(state);
+            const std::optional<std::string> near =
+                path == pathOfLastStep.end() ? nearMisses.of(state) : std::optional(path->second);
             if (near && !(machine.states.contains(state) && machine.states.contains(*near)))
                 add(lead + ". If that is a slip, did you mean " + jsonString(*near) + '?');
         }
