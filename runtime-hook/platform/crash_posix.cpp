@@ -175,6 +175,13 @@ bool isOurs(int number) {
     return sigaction(number, nullptr, &now) == 0 && now.sa_sigaction == onCrashSignal;
 }
 
+/// Not if the game has put this handler back with signal(), or calls it from one that it installed so. All
+/// but the first argument are then whatever the registers held.
+bool comesWithInfo(int number) {
+    struct sigaction now {};
+    return sigaction(number, nullptr, &now) == 0 && (now.sa_flags & SA_SIGINFO) != 0;
+}
+
 void setDefaultAction(int number) {
     struct sigaction action {};
     action.sa_handler = SIG_DFL;
@@ -191,11 +198,12 @@ STATESCOPE_OUT_OF_LINE void passOn(const CaughtSignal& caught, siginfo_t* info, 
     g_afterGamesHandler.store(__builtin_return_address(0));
     const int number = caught.number;
     const struct sigaction& earlier = caught.earlier;
+    const bool isFault = info && comesWithInfo(number) && info->si_code > 0;
     if (earlier.sa_handler == SIG_DFL || (earlier.sa_flags & SA_RESETHAND) != 0)
         setDefaultAction(number);
     if (earlier.sa_handler == SIG_DFL) {
         // A fault comes again when this returns, so a core file shows it as it was.
-        if (!info || info->si_code <= 0 || number == SIGTRAP || number == SIGSYS || number == SIGABRT)
+        if (!isFault || number == SIGTRAP || number == SIGSYS || number == SIGABRT)
             raise(number);
     } else if ((earlier.sa_flags & SA_SIGINFO) != 0) {
         earlier.sa_sigaction(number, info, context);
@@ -215,7 +223,8 @@ void onCrashSignal(int number, siginfo_t* info, void* context) {
     const auto report = processId() == g_catchingProcess ? g_report.load() : nullptr;
     bool reported = false;
     if (report && becomeReporter()) {
-        reported = describeCrash(*caught, info, context);
+        reported = comesWithInfo(number) ? describeCrash(*caught, info, context)
+                                         : describeCrash(*caught, nullptr, nullptr);
         g_crash.isFatal = isFatal;
         if (reported)
             report(&g_crash);

@@ -119,6 +119,7 @@ private slots:
         row("", "in-hook", 128 + SIGSEGV, 11, false);
         row("", "assert", 128 + SIGABRT, 6, false, "lives >= 0");
         row("", "throw", 128 + SIGABRT, 6, false, "no level 7");
+        row("", "chained", 128 + SIGFPE, 8, false);
         row("", "failed", 1, 0, true, "no such level");
         row("default", "write", 128 + SIGSEGV, 11, true);
         row("exit", "write", 3, 11, true);

@@ -42,6 +42,17 @@ void overflowOwnStack() {
     recurse(0);
 }
 
+void (*g_earlierHandler)(int) = nullptr;
+
+/// Knows only the number. The other registers may hold anything: here, what looks like a fault's details.
+void callEarlierHandler(int number) {
+    siginfo_t leftOver{};
+    leftOver.si_code = FPE_INTDIV;
+    struct sigaction earlier {};
+    earlier.sa_handler = g_earlierHandler;
+    earlier.sa_sigaction(number, &leftOver, lockedPage());
+}
+
 void crash(const Words& words) {
     const rlimit noCore{0, 0};
     setrlimit(RLIMIT_CORE, &noCore);
@@ -66,6 +77,9 @@ void crash(const Words& words) {
     } else if (how == "failed") {
         AT_THIS_LINE(statescope_failed("no such level"));
         std::exit(1);
+    } else if (how == "chained") {
+        g_earlierHandler = std::signal(SIGFPE, callEarlierHandler);
+        AT_THIS_LINE(std::raise(SIGFPE));
     } else if (how == "and-jump") {
         if (sigsetjmp(g_recovery, 1) == 0) // NOLINT(cert-err52-cpp)
             *g_nowhere = 2;
