@@ -150,6 +150,18 @@ private slots:
         QVERIFY(history.failureCalls.size() > 2);
     }
 
+    void aHandlerThatExitsWithZeroHidesNoCrashFromItsLauncher() {
+        const Sandbox sandbox;
+        const QString recording = sandbox.path("run.statescope");
+        const Finished game = run(program("statescope"), {"run", "-o", recording, "--", puppetProgram()},
+                                  "handler exit-0\nopen screens\ncrash write\n", kCapture);
+        QCOMPARE(game.exitCode, 0);
+        const inspector::HistoryPtr history = historyOf(readFile(recording));
+        QCOMPARE(history->ending, Ending::Crashed);
+        QCOMPARE(history->signal, 11);
+        QVERIFY(!history->failureCalls.empty());
+    }
+
     void aStackOverflowIsCaptured() {
         for (const QByteArray how : {"overflow", "thread-overflow"}) {
             const Sandbox sandbox;

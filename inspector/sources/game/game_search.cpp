@@ -287,7 +287,7 @@ private:
         if (state().pid == state().launchedPid) {
             if (exit.signal != 0)
                 addEnd(EndKind::Crashed, recordedSignal(exit.signal));
-            else if (crashed && exit.code == 0 && !history().failure)
+            else if (crashed && exit.code == 0 && !history().failure && history().signal == 0)
                 recordQuietExit();
             else
                 addEnd(crashed ? EndKind::Crashed : EndKind::Exited, 0, exit.code);

@@ -97,6 +97,8 @@ void onFault(int number, siginfo_t* info, void*) {
         return;
     if (g_handlerKind == "exit")
         std::exit(3);
+    if (g_handlerKind == "exit-0")
+        std::exit(0);
     if (g_handlerKind == "abort")
         std::abort();
     if (g_handlerKind == "jump")
