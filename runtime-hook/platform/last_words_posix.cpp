@@ -7,7 +7,8 @@
 #include <exception>
 
 #ifdef __ELF__
-// Before glibc 2.34 it is in a library that a game need not link.
+// Before glibc 2.34 they are in a library that a game need not link.
+#pragma weak dlerror
 #pragma weak dlsym
 #endif
 
@@ -42,6 +43,9 @@ template <class Pointer>
 void findSymbol(const char* name, Pointer& pointer) {
     void* (*volatile const find)(void*, const char*) = dlsym;
     pointer = find ? reinterpret_cast<Pointer>(find(RTLD_DEFAULT, name)) : nullptr;
+    // Or the game would find our error.
+    if (find && !pointer)
+        dlerror();
 }
 
 bool isStandardException(const TypeInfo* type) {

@@ -13,7 +13,11 @@ statescope_add_test(test_agreement SOURCES test_agreement.cpp LIBRARIES statesco
 
 find_package(Threads REQUIRED)
 add_executable(habits-game outside/habits.c)
-target_link_libraries(habits-game PRIVATE StateScope::hook Threads::Threads)
+target_link_libraries(habits-game PRIVATE StateScope::hook Threads::Threads ${CMAKE_DL_LIBS})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # CMake would give it the C++ runtime.
+    target_link_options(habits-game PRIVATE LINKER:--as-needed)
+endif()
 foreach(name habits folder)
     statescope_add_test(test_hook_${name} SOURCES test_hook_${name}.cpp LIBRARIES statescope_test_clients
         NEEDS habits-game hook-puppet statescope_cli)

@@ -42,6 +42,11 @@ private slots:
         QVERIFY(isTidy(sandbox));
     }
 
+    void catchingCrashesLeavesNoLoaderError() {
+        const Sandbox sandbox;
+        QCOMPARE(run(habitsGame(), {"ask-dlerror"}, {}, {"STATESCOPE_CAPTURE=crash"}).exitCode, 0);
+    }
+
     void descriptorsThatTheGameTookOverAreLeftAlone_data() {
         QTest::addColumn<bool>("attached");
         QTest::newRow("alone") << false;

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <statescope/statescope.h>
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -224,6 +225,10 @@ int main(int count, char** words) {
     if (strcmp(habit, "small-stack") == 0) {
         runOnThread(useEverything, 16384);
         return 0;
+    }
+    if (strcmp(habit, "ask-dlerror") == 0) {
+        begin();
+        return dlerror() != NULL;
     }
     cannotReserve = strcmp(habit, "cannot-reserve") == 0;
     begin();
