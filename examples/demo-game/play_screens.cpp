@@ -32,7 +32,7 @@ public:
     void simulate(double& seconds) override {
         // Asked for here, not in onActive(), where a forced Loading would end inside its own recipe.
         if (!stack().loading())
-            stack().switchBase("Gameplay", "level " + std::to_string(m_game.world.level) + " loaded");
+            stack().switchBase("Gameplay", "level loaded");
         m_progress = std::min(1.0, m_progress + seconds);
         m_game.mayEnterLevel = m_progress == 1 && hasSaveFile();
         // Self-play must enter the level in the same frame, however slow the other thread is.

@@ -18,15 +18,22 @@ Result<Launch> launchOf(const History& history) {
     if (game.program.starts_with('/') && !QFileInfo(QString::fromStdString(game.program)).isFile())
         return Error{"the game's program " + jsonString(game.program) +
                      " is no longer there; build it again, or launch it from where it is now"};
-    return Launch{.program = game.program, .arguments = game.arguments, .folder = game.folder};
+    Launch launch{.program = game.program, .arguments = game.arguments, .folder = game.folder};
+    // The crash may well come again, and should then tell as much.
+    if (history.signal != 0 && !history.failureCalls.empty())
+        launch.capture = "crash";
+    return launch;
 }
 
 void adoptEnvironment(Launch& launch, std::vector<std::string> variables) {
-    constexpr std::string_view kStart = "STATESCOPE_START=";
-    const auto isStart = [kStart](const std::string& variable) { return variable.starts_with(kStart); };
-    if (const auto start = std::ranges::find_if(variables, isStart); start != variables.end())
-        launch.start = start->substr(kStart.size());
-    std::erase_if(variables, isStart);
+    const auto take = [&variables](std::string_view prefix, std::string& value) {
+        const auto matches = [prefix](const std::string& variable) { return variable.starts_with(prefix); };
+        if (const auto found = std::ranges::find_if(variables, matches); found != variables.end())
+            value = found->substr(prefix.size());
+        std::erase_if(variables, matches);
+    };
+    take("STATESCOPE_START=", launch.start);
+    take("STATESCOPE_CAPTURE=", launch.capture);
     launch.environment = std::move(variables);
 }
 

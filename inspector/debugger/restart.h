@@ -15,7 +15,7 @@ constexpr const char* kEnvironmentCaveat =
 
 /// How to start a history's game again as it was started, with no forced start; or why that cannot be done.
 Result<Launch> launchOf(const History& history);
-/// Gives a launch the variables of a game, whose STATESCOPE_START becomes Launch::start.
+/// Gives a launch the variables of a game, but for those that Launch has members for.
 void adoptEnvironment(Launch& launch, std::vector<std::string> variables);
 /// The absolute path of the program that a launch would run; or why it would not start.
 Result<std::string> findProgram(const Launch& launch);

@@ -156,7 +156,7 @@ private slots:
             QCOMPARE(pathOf(restarted["stacks"]["screens"]), "Gameplay");
             QVERIFY(environmentOf(restarted).contains("SECRET=a b=c"));
             QVERIFY(!environmentOf(restarted).contains("ONLY_THE_INSPECTORS=1"));
-            QVERIFY(!restarted["warning"].toString().contains("environment"));
+            QVERIFY(!restarted["remark"].toString().contains("environment"));
         }
         qunsetenv("ONLY_THE_INSPECTORS");
 
@@ -174,7 +174,7 @@ private slots:
         QCOMPARE(pathOf(answers.value(1)["stacks"]["screens"]), "Play/Pause");
         QCOMPARE(pathOf(answers.value(2)["stacks"]["screens"]), "Play");
         QCOMPARE(pathOf(answers.value(2)["skipped"]), "Pause");
-        VERIFY_CONTAINS(answers.value(2)["warning"].toString(), "Pause has no recipe.");
+        VERIFY_CONTAINS(answers.value(2)["remark"].toString(), "Pause has no recipe.");
     }
 
     void returnsToACrashThatNoInspectorSaw() {
@@ -198,11 +198,14 @@ private slots:
         QCOMPARE(answers.value(1)["recipe"], "screens:Gameplay=level2");
         cleanup();
 
-        answers = debug({journal}, "restart\nvalues");
+        answers = debug({journal}, "restart\nvalues\ncontinue\nwait");
         QCOMPARE(answers.value(0)["recipe"], "screens:Gameplay=level2");
         QCOMPARE(pathOf(answers.value(0)["stacks"]["screens"]), "Gameplay");
-        VERIFY_CONTAINS(answers.value(0)["warning"].toString(), "environment");
+        VERIFY_CONTAINS(answers.value(0)["remark"].toString(), "environment");
         QCOMPARE(entryWith(answers.value(1)["values"], "name", "level")["value"].toVariant().toString(), "2");
+        // It crashes again, and that is captured too.
+        const QString again = entryWith(listedGames(), "pid", answers.value(0)["pid"])["journal"].toString();
+        VERIFY_CONTAINS(testing::statescope({"show", again}).out, "world.cpp:" + QString::number(line));
     }
 };
 

@@ -74,12 +74,11 @@ std::optional<Error> replaceGame(DebugSession& session, const Launch& launch) {
 }
 
 /// What the new game lacks of the old one, as sentences.
-std::string warningOf(const RestartPlan& plan, bool hasOwnEnvironment) {
+std::string remarkOn(const RestartPlan& plan, bool hasOwnEnvironment) {
     std::vector<std::string> sentences{skippedText(plan.nearest), printable(plan.machineRemark)};
     if (plan.lower)
         sentences.push_back(untoldText(plan) + " `restart " + printable(plan.lower->recipe) +
                             "` goes there.");
-    sentences.emplace_back(kRestartCaveat);
     sentences.emplace_back(hasOwnEnvironment ? "" : kEnvironmentCaveat);
     std::erase(sentences, "");
     return joined(sentences, " ");
@@ -104,7 +103,7 @@ Result<Report> restart(DebugSession& session, const HistoryPtr& history, const O
     if (auto error = session.mayLoseNotes("restart"))
         return *error;
     const RestartWay& way = plan->nearest;
-    const std::string warning = warningOf(*plan, session.debugger().knowsEnvironment());
+    const std::string remark = remarkOn(*plan, session.debugger().knowsEnvironment());
     launch->start = way.recipe;
     launch->apart = true;
     if (auto error = replaceGame(session, *launch))
@@ -112,8 +111,12 @@ Result<Report> restart(DebugSession& session, const HistoryPtr& history, const O
 
     const uint32_t pid = session.game().pid();
     return Report{"restarted as pid " + std::to_string(pid) + " in " + printable(way.recipe) + ". " +
-                      warning + '\n' + session.stateText(),
-                  {{"pid", pid}, {"recipe", way.recipe}, {"skipped", way.skipped}, {"warning", warning}}};
+                      kRestartCaveat + '\n' + (remark.empty() ? "" : remark + '\n') + session.stateText(),
+                  {{"pid", pid},
+                   {"recipe", way.recipe},
+                   {"skipped", way.skipped},
+                   {"warning", kRestartCaveat},
+                   {"remark", remark}}};
 }
 
 } // namespace inspector::cli

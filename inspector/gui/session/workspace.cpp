@@ -144,7 +144,8 @@ Session& Workspace::launch(const Launch& launch) {
         return open->source().type() == Source::Type::Pipe && !open->source().isOver();
     });
     actual.keepsOutput = true;
-    actual.capture = m_profiles.of(game).launchCapture();
+    if (const std::string chosen = m_profiles.of(game).launchCapture(); !chosen.empty())
+        actual.capture += (actual.capture.empty() ? "" : ",") + chosen;
     Session& session = add(std::make_unique<Session>(GameSource::launch(actual), m_profiles, game, launch));
     connect(&session, &Session::profileChanged, this, [this, &session, launch, game] {
         // Until a program has run, its choices are kept under the name of its file.
