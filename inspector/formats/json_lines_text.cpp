@@ -1,6 +1,5 @@
 #include "formats/json_lines_text.h"
 
-#include "history/evidence.h"
 #include "history/queries.h"
 #include "words/labels.h"
 
@@ -56,13 +55,16 @@ void JsonLinesText::transition(Index index, const std::vector<Index>& entered) {
     if (!asker.reason.empty())
         member("reason", jsonString(asker.reason));
     endWithDetails(made.instance, made.after, entered, whenOf(m_history, index));
-    for (const CallbackView& callback : callbacksOf(m_history, index)) {
-        begin("lifecycle", made.instance, made.frame);
-        member("state", m_names[callback.state]);
-        member("callback", jsonString(nameOf(callback.kind)));
-        member("derived", callback.derived ? "true" : "false");
-        end();
-    }
+    for (const CallbackView& view : callbacksOf(m_history, index))
+        callback(made.instance, made.frame, view);
+}
+
+void JsonLinesText::callback(Index instance, int64_t frame, const CallbackView& callback) {
+    begin("lifecycle", instance, frame);
+    member("state", m_names[callback.state]);
+    member("callback", jsonString(nameOf(callback.kind)));
+    member("derived", callback.derived ? "true" : "false");
+    end();
 }
 
 void JsonLinesText::open(Index instance, Index top, const When& at) {

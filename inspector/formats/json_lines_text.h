@@ -1,7 +1,7 @@
 // Spells the items of one history as lines of JSON. json_lines_writer.cpp decides which, and in what order.
 #pragma once
 
-#include "history/history.h"
+#include "history/evidence.h"
 
 #include <map>
 
@@ -19,6 +19,7 @@ public:
     void declare(Index state);
     /// With its callbacks, and the first details of the visits that it `entered`.
     void transition(Index index, const std::vector<Index>& entered);
+    void callback(Index instance, int64_t frame, const CallbackView& callback);
     /// With the details that its stack has `at` that moment.
     void open(Index instance, Index top, const When& at);
     void close(Index instance, const std::optional<When>& at);

@@ -110,12 +110,20 @@ private:
         return m_history.instance(event.item).resets[m_resetsSeen[event.item]];
     }
 
+    /// One that no transition's lines include, such as a lazy `active`.
+    bool standsAlone(const Callback& callback) const {
+        return callback.transition == kNone && callback.at.timeNs > m_from.timeNs &&
+               wants(m_history.instance(callback.instance).machine);
+    }
+
     /// Skips the events that get no line, and returns the moment of the first that does.
     std::optional<Moment> nextEvent() {
         for (; m_nextEvent < m_history.events().size(); ++m_nextEvent) {
             const Event& event = m_history.event(m_nextEvent);
             if (event.type == Event::Type::Gap && m_history.gap(event.item).at.timeNs > m_from.timeNs)
                 return m_history.gap(event.item).at;
+            if (event.type == Event::Type::Callback && standsAlone(m_history.callback(event.item)))
+                return m_history.callback(event.item).at;
             if (event.type != Event::Type::Open && event.type != Event::Type::Close)
                 continue;
             const Instance::Reset& reset = resetOf(event);
@@ -149,6 +157,11 @@ private:
     void writeEvent(const Event& event) {
         if (event.type == Event::Type::Gap)
             return m_lines.gap(m_history.gap(event.item));
+        if (event.type == Event::Type::Callback) {
+            const Callback& callback = m_history.callback(event.item);
+            return m_lines.callback(callback.instance, callback.at.frame,
+                                    {.state = callback.state, .kind = callback.kind, .derived = false});
+        }
         const Instance::Reset& reset = resetOf(event);
         ++m_resetsSeen[event.item];
         if (reset.open)

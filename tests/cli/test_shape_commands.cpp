@@ -55,12 +55,15 @@ class TestShapeCommands : public QObject {
 
 private slots:
     void aStackThatLooksNestedIsToldOnceAndCanBeSwitched() {
-        const QString file = fileOf(character());
-        const Finished plain = cli({"check", file, file});
+        // As a stack, this leaves an orphan.
+        const QByteArray lines = character() + linesOf("Alive/Water Alive/Water/Dive Alive/Dive");
+        const QString file = fileOf(lines);
+        const Finished plain = cli({"check", file, file, "--strict"});
+        QCOMPARE(plain.exitCode, 1);
         QCOMPARE(plain.err.count("--shape screens=nested"), 1);
         for (const QStringList& choice : {QStringList{file, "--shape", "screens=nested"},
                                           QStringList{file, "--flow", flowOf(R"({"shape": "nested"})")},
-                                          QStringList{fileOf(shapeLine("nested") + character())}}) {
+                                          QStringList{fileOf(shapeLine("nested") + lines)}}) {
             const Finished checked = cli(QStringList{"check", "--strict"} + choice);
             QVERIFY2(checked.exitCode == 0, checked.out);
             QCOMPARE(checked.err, "");

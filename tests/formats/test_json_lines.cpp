@@ -295,6 +295,14 @@ private slots:
             R"({"type": "lifecycle", "machine": "screens", "instance": 1, "frame": 599, "state": "Game", "callback": "obscured", "derived": true})");
     }
 
+    void aCallbackInALaterFrameIsWrittenToo() {
+        const QByteArray lazy =
+            R"({"type": "lifecycle", "machine": "screens", "instance": 1, "frame": 40, "state": "Game", "callback": "active", "derived": false})";
+        const QByteArray text = written(historyOf(linesOf("1:Game") + lazy + '\n' + linesOf("599:Menu")));
+        QCOMPARE(text.count(lazy), 1);
+        QCOMPARE(written(historyOf(text)), text);
+    }
+
     void aRangeStartsFromTheStackThatWasThere() {
         const HistoryPtr history = historyOf(linesOf("1:A 2:A/B 3:A/B/C 4:A/B 5:A"));
         const HistoryPtr part = historyOf(written(history, {.fromNs = 3 * kFrameNs, .toNs = 4 * kFrameNs}));
