@@ -5,7 +5,7 @@ local states = require "states"
 local statescope = require "statescope"
 
 -- This one call is all that watching, stepping and forcing any stack take.
-local screens = require("statescope.gamestate").watch(gamestate, { states = states, force = true })
+local screens = require("statescope.gamestate").watch(gamestate, { states = states, force = true, level = "Play" })
 
 -- A recipe of the game's own, forced as level=3.
 screens:recipe("level", function(argument)

@@ -480,7 +480,7 @@ local function run_recipe(user, argument, states, count)
     end
     if result == statescope.AGAIN then return statescope.AGAIN end
     hook_prints_reason = false
-    if result == false or result == statescope.REFUSE or (result == nil and type(reason) == "string") then
+    if result == false or result == statescope.REFUSE then
         if reason ~= nil then refuse_recipe(text(reason)) end
         return statescope.REFUSE
     end

@@ -191,7 +191,7 @@ private slots:
     }
 
     void aRefusedStartGivesItsReasonOnce() {
-        for (const QString refusal : {"error('no such level')", "return nil, 'no such level'",
+        for (const QString refusal : {"error('no such level')", "return false, 'no such level'",
                                       "return require('statescope').refuse_recipe('no such level')"}) {
             const Finished game = record({"-e", "local m = require('statescope').open('screens') "
                                                 "m:start_only_recipe('level', function() " +
@@ -230,7 +230,16 @@ private slots:
             QVERIFY(askingLine(transition).contains("library"));
     }
 
+    void theAdapterForcesALibraryThatIsCalledWithAColon_data() {
+        QTest::addColumn<QString>("level");
+        QTest::addColumn<QByteArray>("printed");
+        QTest::newRow("only the top gets the argument") << "" << QByteArray("  42");
+        QTest::newRow("the level gets it too") << "Play" << QByteArray(" 41 42");
+    }
+
     void theAdapterForcesALibraryThatIsCalledWithAColon() {
+        QFETCH(QString, level);
+        QFETCH(QByteArray, printed);
         const Finished game = record({"-e", R"(
             local stack, library = require "gamestate", {}
             for _, name in ipairs { "switch", "push", "pop", "current" } do
@@ -239,13 +248,14 @@ private slots:
             local states = { Menu = {}, Play = {}, Shop = { enter = function(_, _, gold) io.write(gold + 1) end } }
             function states.Play:enter(_, level) io.write(level or "", " ") end
             library:switch(states.Menu)
-            require("statescope.gamestate").watch(library, { states = states, force = true, methods = true })
+            require("statescope.gamestate").watch(
+                library, { states = states, force = true, methods = true, level = os.getenv("LEVEL") })
             library:pop()
             library:push(states.Play)
             require("statescope").tick())"},
-                                     {"STATESCOPE_START=Play/Shop=41"});
+                                     {"STATESCOPE_START=Play/Shop=41", "LEVEL=" + level});
         QVERIFY2(game.exitCode == 0, game.err);
-        QCOMPARE(game.out, " 41 42");
+        QCOMPARE(game.out, printed);
         QCOMPARE(describe(linesOf({recording()})),
                  QStringList({"push Menu", "push Menu/Play", "forced pop Menu", "forced replace Play",
                               "forced push Play/Shop"}));

@@ -229,7 +229,7 @@ function Watcher:force(names, argument)
     for _ = 2, #self.stack do call("pop") end
     for i, name in ipairs(names) do
         local verb = i == 1 and "switch" or "push"
-        if argument ~= "" then
+        if (i == #names or name == self.level) and argument ~= "" then
             call(verb, self.states[name], tonumber(argument) or argument)
         else
             call(verb, self.states[name])
@@ -243,6 +243,7 @@ local adapter = {}
 ---   name     of the machine; "screens" unless given
 ---   states   by name, to name them and show them on the graph before their first visit
 ---   force    true: any stack of those states can be forced
+---   level    the name of a state that gets the argument of a forced stack even under others
 ---   methods  true: the library is called with a colon, which only forcing needs to know
 ---   love     false: the game calls statescope.tick() itself
 function adapter.watch(library, options)
@@ -252,6 +253,7 @@ function adapter.watch(library, options)
 
     local watcher = setmetatable({
         library = library, machine = machine, states = options.states or {}, methods = options.methods,
+        level = options.level,
         stack = {}, names = setmetatable({}, { __mode = "k" }), unnamed = 0, changes = 0, calls = {}, wrappers = {},
     }, Watcher)
     if type(library) ~= "table" or type(library.current) ~= "function" then
