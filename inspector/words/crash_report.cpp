@@ -160,8 +160,12 @@ std::vector<Fact> crashFacts(const History& history, const CrashReport& report, 
             lines.push_back({{droppedText(line.droppedBefore), Tone::Warning}});
         lines.push_back(logLineText(history, line, medium));
     }
+    // The window shows only the beginning without scrolling, and has the log in its list too.
+    if (medium == Medium::Graphical)
+        addValues(facts, history, report);
     addList(facts, "Last log lines", lines);
-    addValues(facts, history, report);
+    if (medium == Medium::Terminal)
+        addValues(facts, history, report);
     lines.clear();
     for (const Index request : report.pending)
         lines.push_back({Span{requestText(history, request)}});

@@ -151,13 +151,15 @@ private slots:
             else if (dice < 99)
                 game.log(text.toStdString());
             else
-                game.note(text.toStdString());
+                game.input("key").note(text.toStdString());
+            if (dice == 99)
+                expected << "key";
             expected << text;
             if (random.bounded(step < 500 ? 3 : 5000) == 0)
                 model.extendHistory(game.snapshot());
         }
         model.extendHistory(game.snapshot());
-        AWAIT(rowsOf(list)->model()->rowCount() == expected.size());
+        AWAIT(!qobject_cast<TransitionTable*>(rowsOf(list)->model())->isScanning());
         QCOMPARE(listed(list).split('|'), expected);
     }
 
@@ -224,7 +226,7 @@ private slots:
         game.push("Play").watch("name", "Tux").watch("once", 7.0);
         const std::map<int, double> odd{{777, 1e308}, {20'001, -1e308}, {30'000, NAN}, {150'000, INFINITY}};
         for (int i = 0; i < 200'000; ++i)
-            game.watch("speed", odd.contains(i) ? odd.at(i) : i % 2).wait(1);
+            game.watch("speed", odd.contains(i) ? odd.at(i) : i % 2).replace("Play").wait(1);
         model.setHistory(game.exit().snapshot());
         present(view, 400, 400);
         view.showValue(2);
@@ -246,6 +248,32 @@ private slots:
         QCOMPARE(columnOf(rowsOf(view, "Changes of the value"), 2), "Tux");
         view.showValue(1);
         QVERIFY(plot->isVisible() && plot->columns().front().low == 7 && plot->columns().back().high == 7);
+    }
+
+    void aValuesHistoryFollowsItsThinning() {
+        PlayedGame game;
+        ViewModel model;
+        ValueView view(model);
+        game.push("Play");
+        const auto play = [&](int from, int to) {
+            for (int i = from; i < to; ++i)
+                game.watch("x", i == 100 ? std::nan("") : i).wait(1);
+        };
+        play(0, 2000);
+        model.setHistory(game.snapshot());
+        present(view, 400, 400);
+        view.showValue(0);
+        const RowView* rows = rowsOf(view, "Changes of the value");
+        const QAbstractItemModelTester tester(rows->model());
+        const QSignalSpy resets(rows->model(), &QAbstractItemModel::modelReset);
+        play(2000, 2100);
+        model.extendHistory(game.snapshot());
+        AWAIT(resets.size() == 1);
+        QVERIFY(rows->model()->rowCount() < 2000);
+        QCOMPARE(rows->model()->index(rows->markedRow(), 2).data().toString(), "2099");
+        auto* plot = view.findChild<ValuePlot*>();
+        QVERIFY(std::ranges::any_of(plot->columns(), &Extremes::hasNan));
+        QCOMPARE(plot->columns().back().high, 2099.0);
     }
 
     void aValueOpensItsHistoryAndStopsTheGame() {
@@ -331,18 +359,18 @@ private slots:
         app.press(Qt::Key_L, Qt::ControlModifier);
         app.type("program", program("puppet-game"));
         app.type("arguments",
-                 "'push Level; detail xmas06; number ~ lives 2' 'input Escape; log falling; raise 11'");
+                 "'push Level; detail xmas06; number ~ lives 2' 'input Escape; log falling; crash null'");
         QTest::keyClick(app.find<QCheckBox>("launchCrashCallStack"), Qt::Key_Space);
         app.click("ok");
         auto* details = app.find<DetailsView>();
-        for (const char* text : {"died of SIGSEGV", "Level (xmas06)", "Last input Escape", "log: falling",
-                                 "lives = 2", "At stunts.cpp:"})
+        for (const char* text : {"died of SIGSEGV", "Level (xmas06)", "Last input Escape", " falling",
+                                 "lives = 2", "At crashes.cpp:"})
             QTRY_VERIFY2_WITH_TIMEOUT(details->toPlainText().contains(text),
                                       qPrintable(details->toPlainText()), kPatienceMs);
         const QSignalSpy opened(details, &DetailsView::sourceRequested);
         details->disconnect(&app.window);
-        clickText(details, "stunts.cpp");
-        QVERIFY(opened.value(0).value(0).toString().endsWith("puppet/stunts.cpp"));
+        clickText(details, "crashes.cpp");
+        QVERIFY(opened.value(0).value(0).toString().endsWith("puppet/crashes.cpp"));
         app.model.goTo({});
         AWAIT(details->windowTitle() != "CRASH");
 

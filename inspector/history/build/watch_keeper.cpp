@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <vector>
 
 namespace inspector {
@@ -29,7 +30,7 @@ std::string numberText(double number) {
     return {text, std::to_chars(text, end, number).ptr};
 }
 
-/// The last, the lowest and the highest sample of each span, so that a plot keeps its outline.
+/// The last, the lowest and the highest sample of each span, and a NaN, so that a plot keeps its outline.
 void markOutline(const Samples& samples, Index count, std::vector<bool>& kept) {
     const int64_t firstNs = samples[0].at.timeNs;
     const int64_t spanNs = (samples[count - 1].at.timeNs - firstNs) / kSpans + 1;
@@ -37,11 +38,13 @@ void markOutline(const Samples& samples, Index count, std::vector<bool>& kept) {
     for (Index first = 0, end = 0; first < count; first = end) {
         Index lowest = first;
         Index highest = first;
+        Index lastNan = first;
         for (; end < count && spanOf(end) == spanOf(first); ++end) {
+            lastNan = std::isnan(samples[end].number.value_or(0)) ? end : lastNan;
             lowest = samples[end].number < samples[lowest].number ? end : lowest;
             highest = samples[end].number > samples[highest].number ? end : highest;
         }
-        kept[lowest] = kept[highest] = kept[end - 1] = true;
+        kept[lowest] = kept[highest] = kept[lastNan] = kept[end - 1] = true;
     }
 }
 

@@ -14,7 +14,21 @@
 
 namespace inspector {
 
+namespace {
+
 constexpr int kRefreshMs = 250;
+/// In digits.
+constexpr int kWidestValue = 14;
+
+/// False once old samples have been thinned out.
+bool hasOnlyGrown(const WatchSeries& before, const WatchSeries& after) {
+    if (before.samples.empty() || after.samples.size() < before.samples.size())
+        return before.samples.empty();
+    const WatchSeries::Sample& same = after.samples[before.samples.size() - 1];
+    return Moment(same.at) == Moment(before.samples.back().at) && same.value == before.samples.back().value;
+}
+
+} // namespace
 
 class ValueView::Table : public QAbstractTableModel {
 public:
@@ -55,7 +69,12 @@ public:
                                   .lines = {displayText(whenText(*m_history, sample.at, Medium::Graphical)),
                                             tr("Held for %1").arg(displayText(cell(ValueColumn::Held)))}});
         }
-        const StyledText text = cell(static_cast<ValueColumn>(index.column()));
+        const auto column = static_cast<ValueColumn>(index.column());
+        StyledText text = cell(column);
+        // Cut in the middle, as a long text is, a number would mislead.
+        if (const WatchSeries::Sample& sample = m_series.samples[index.row()];
+            column == ValueColumn::Value && sample.number && sample.value.size() > kWidestValue)
+            text = {Span{QString::number(*sample.number, 'g', 7).toStdString()}};
         return role == kStyledTextRole ? QVariant::fromValue(text) : displayText(text);
     }
 
@@ -73,7 +92,7 @@ private:
 
 ValueView::ValueView(ViewModel& model)
     : m_model(model), m_table(new Table(this)), m_rows(new RowView(model, m_table, this)),
-      m_fitter(new ColumnFitter(m_rows, 14)), m_plot(new ValuePlot(model, this)),
+      m_fitter(new ColumnFitter(m_rows, kWidestValue)), m_plot(new ValuePlot(model, this)),
       m_title(new ElidedLabel("valueName")) {
     buildLayout();
     hide();
@@ -153,10 +172,11 @@ void ValueView::refresh() {
     const Index series = instance == kNone || (m_state && state == kNone)
                              ? kNone
                              : findSeries(history, instance, state, m_name);
-    const bool isOther = std::pair(instance, series) != std::pair(m_instance, m_series);
+    const WatchSeries shown = series == kNone ? WatchSeries() : history.instance(instance).watches[series];
+    const bool isOther = std::pair(instance, series) != std::pair(m_instance, m_series) ||
+                         !hasOnlyGrown(m_table->series(), shown);
     m_instance = instance;
     m_series = series;
-    const WatchSeries shown = series == kNone ? WatchSeries() : history.instance(instance).watches[series];
     const bool changed = isOther || shown.samples.size() != m_table->series().samples.size();
     if (series != kNone)
         m_title->setText(displayName(valueName(history, shown) + instanceSuffix(history, instance)));
@@ -208,6 +228,10 @@ void ValueView::fillMenu(QMenu* menu) {
 void ValueView::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     refresh();
+}
+
+void ValueView::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
     // The rows have their height only after the layout.
     QTimer::singleShot(0, this, &ValueView::markCursor);
 }

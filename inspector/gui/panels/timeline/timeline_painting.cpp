@@ -58,6 +58,32 @@ void paintLabel(QPainter& painter, const QRectF& bar, const std::string& name, s
         painter.drawText(label, Qt::AlignVCenter | Qt::TextDontClip, text);
 }
 
+struct BarPart {
+    QRectF box;
+    std::string_view detail;
+};
+
+/// From the right, one for each detail that the visit has had; none if there are too many to look at.
+std::vector<BarPart> partsOf(const History& history, Index visit, QRectF rest, const LaneViewport& viewport) {
+    std::vector<BarPart> parts;
+    Index detail = history.visit(visit).detail;
+    for (int step = 0; detail != kNone && history.detail(detail).earlier != kNone; ++step) {
+        const Detail& given = history.detail(detail);
+        const double x = std::round(xOf(viewport, viewport.axis.placeOf(given.at)));
+        if (x <= rest.left())
+            break;
+        if (step == kMostDetails)
+            return {};
+        if (x < rest.right()) {
+            parts.push_back({rest.adjusted(x - rest.left(), 0, 0, 0), given.text});
+            rest.setRight(x);
+        }
+        detail = given.earlier;
+    }
+    parts.push_back({rest, detail == kNone ? std::string_view() : history.detail(detail).text});
+    return parts;
+}
+
 void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model,
               const LaneViewport& viewport) {
     const History& history = *model.history();
@@ -72,29 +98,21 @@ void paintBar(QPainter& painter, const LaneBar& placed, const ViewModel& model,
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawRoundedRect(placed.box, 3, 3);
-    QRectF rest = placed.box.intersected(viewport.area.adjusted(0, -1000, 0, 1000));
-    if (rest.width() < kNarrowestLabelled || rest.height() < painter.fontMetrics().height() - 2)
+    const QRectF shown = placed.box.intersected(viewport.area.adjusted(0, -1000, 0, 1000));
+    if (shown.width() < kNarrowestLabelled || shown.height() < painter.fontMetrics().height() - 2)
         return;
-    // From the right, a part for each detail that the visit has had.
     painter.setPen(theme.textOnState);
     const std::string name = layerName(history, state);
-    Index detail = history.visit(placed.bar.visit).detail;
-    for (int step = 0; detail != kNone && history.detail(detail).earlier != kNone; ++step) {
-        const Detail& given = history.detail(detail);
-        const double x = std::round(xOf(viewport, viewport.axis.placeOf(given.at)));
-        if (x <= rest.left())
-            break;
-        if (step == kMostDetails)
-            return paintLabel(painter, rest, name, {});
-        if (x < rest.right()) {
-            paintLabel(painter, rest.adjusted(x - rest.left(), 0, 0, 0), name, given.text);
-            if (rest.right() - x > 3)
-                painter.fillRect(QRectF(x, rest.top() + 2, 1, rest.height() - 4), theme.window);
-            rest.setRight(x);
-        }
-        detail = given.earlier;
+    const std::vector<BarPart> parts = partsOf(history, placed.bar.visit, shown, viewport);
+    const int needed = painter.fontMetrics().horizontalAdvance(displayName(name)) + kNarrowestLabelled;
+    if (parts.size() != 1 &&
+        std::ranges::none_of(parts, [=](const BarPart& part) { return part.box.width() >= needed; }))
+        return paintLabel(painter, shown, name, {});
+    for (const BarPart& part : parts) {
+        paintLabel(painter, part.box, name, part.detail);
+        if (part.box.left() > shown.left() && part.box.width() > 3)
+            painter.fillRect(QRectF(part.box.left(), shown.top() + 2, 1, shown.height() - 4), theme.window);
     }
-    paintLabel(painter, rest, name, detail == kNone ? std::string_view() : history.detail(detail).text);
 }
 
 void paintMark(QPainter& painter, const LaneMark& mark, const ViewModel& model) {
