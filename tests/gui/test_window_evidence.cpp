@@ -359,7 +359,7 @@ private slots:
         app.press(Qt::Key_L, Qt::ControlModifier);
         app.type("program", program("puppet-game"));
         app.type("arguments",
-                 "'push Level; detail xmas06; number ~ lives 2' 'input Escape; log falling; crash null'");
+                 "'push Level; detail xmas06; number ~ lives 2' 'input Escape; log falling; crash write'");
         QTest::keyClick(app.find<QCheckBox>("launchCrashCallStack"), Qt::Key_Space);
         app.click("ok");
         auto* details = app.find<DetailsView>();

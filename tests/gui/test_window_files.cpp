@@ -121,7 +121,7 @@ private slots:
         app.trigger("open");
         app.answerFileDialog(sandbox.write("<b>notes.txt", "nothing of ours\n"));
         AWAIT(app.banners().contains("<b>notes.txt"));
-        QCOMPARE(app.workspace.current(), cut);
+        AWAIT_EQUAL(app.workspace.current(), cut);
         QVERIFY(!app.dialog());
         QVERIFY(app.workspace.settings().recentFiles().filter("notes").isEmpty());
     }

@@ -173,6 +173,9 @@ private slots:
                 // A bare letter is the user's text.
                 if (key.key() < Qt::Key_Escape && !(key.keyboardModifiers() & ~Qt::ShiftModifier))
                     continue;
+                // In a field it undoes the typing.
+                if (action->shortcut() == QKeySequence(QKeySequence::Undo))
+                    continue;
                 action->setEnabled(true);
                 QKeyEvent asked(QEvent::ShortcutOverride, key.key(), key.keyboardModifiers());
                 asked.ignore();

@@ -83,7 +83,7 @@ QStringList panelColumns(const QMenu* graphMenu) {
     const KeyRows details = {
         {"Next link or value", "Tab"}, {"Open it", "Enter"}, {"Close a value's history", "Esc"}};
     const KeyRows fields = {{"List the matches", "Down"}, {"Take one", "Enter"}, {"Close the list", "Esc"}};
-    return {section("Graph", keysToldIn(graphMenu) + graph),
+    return {section("Graph", keysToldIn(graphMenu) + shortcutsOf(graphMenu, nullptr) + graph),
             section("Timeline", timeline) + section("Stack", stack) + section("Details", details),
             section("Breakpoints", breakpoints) + section("Findings and tables", lists) +
                 section("Transitions", transitions) + section("Fields for a state", fields)};

@@ -16,7 +16,7 @@ namespace inspector {
 NoteCommands::NoteCommands(QMenu* menu, QWidget* window, Workspace& workspace, ViewModel& model)
     : QObject(menu), m_window(window), m_workspace(workspace), m_model(model) {
     m_write = addCommand(menu, "writeNote", {}, {Qt::CTRL | Qt::Key_N}, [this] { askForNote(); });
-    m_remove = addCommand(menu, "removeNote", "R&emove the note", {Qt::CTRL | Qt::SHIFT | Qt::Key_N},
+    m_remove = addCommand(menu, "removeNote", "&Delete the note", {Qt::CTRL | Qt::SHIFT | Qt::Key_N},
                           [this] { removeNote(); });
     for (const auto signal : {&ViewModel::cursorMoved, &ViewModel::logChanged, &ViewModel::historyExtended})
         connect(&model, signal, this, &NoteCommands::enableActions);
@@ -41,7 +41,7 @@ void NoteCommands::askForNote() {
     auto* text = new QLineEdit(old ? QString::fromStdString(old->text) : QString());
     text->setObjectName("noteText");
     text->setPlaceholderText(old ? "Left empty, the note is removed" : "What happened here");
-    QFormLayout* form = makeForm(dialog, old ? "Edit the note" : "Add a note", old ? "Change" : "Add",
+    QFormLayout* form = makeForm(dialog, old ? "Change the note" : "Add a note", old ? "Change" : "Add",
                                  [session, at, text, isNew = !old] {
                                      const QString typed = text->text().trimmed();
                                      if (!session)
@@ -68,7 +68,7 @@ void NoteCommands::removeNote() {
 void NoteCommands::enableActions() {
     const History& history = *m_model.history();
     const bool hasNote = noteAt(history, m_model.cursor()) != nullptr;
-    m_write->setText(hasNote ? "E&dit the note…" : "A&dd a note here…");
+    m_write->setText(hasNote ? "Ch&ange the note…" : "&Add a note here…");
     m_write->setEnabled(!history.machines().empty() || !history.log().empty());
     m_remove->setEnabled(hasNote);
 }

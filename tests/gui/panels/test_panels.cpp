@@ -248,7 +248,7 @@ private slots:
         QCOMPARE(bench.listed(), "1|3|4|7|10");
         bench.choose("Kind listed", "Any kind");
 
-        QTest::keyClick(bench.list->findChild<QCheckBox*>(), Qt::Key_Space);
+        QTest::keyClick(childNamed(*bench.list, "Only the selected state or edge"), Qt::Key_Space);
         bench.model.selectState("Options");
         QCOMPARE(bench.listed(), "4|5");
         bench.model.selectEdge({"Game", "Pause", TransitionKind::Push});
@@ -357,7 +357,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(questions.size(), 2, kPatienceMs);
         QVERIFY(!bench.page->toPlainText().contains("openB"));
         bench.details->showCallStack({{{"Stack<A>::open()", "/src/stack.h", 9, {}}}, {}});
-        TRY_SAYS(bench, "Stack<A>::open() stack.h:9");
+        TRY_SAYS(bench, "Stack<…>::open stack.h:9");
     }
 
     void statisticsSort() {

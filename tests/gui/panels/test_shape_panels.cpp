@@ -142,7 +142,7 @@ private slots:
         Bench bench(historyOf(kMixed));
         bench.model.selectMachine("menus");
         QCOMPARE(columnOf(bench.rows, TransitionColumn::Change),
-                 "open Map|open Bag|close Map|close Bag, open Chat");
+                 "open Map|open Bag|close Map|close Bag, open Chat|Escape");
         QCOMPARE(transitionText(*bench.model.history(), 6), "close Bag, open Chat");
         QCOMPARE(kindAndTransitionText(*bench.model.history(), 5), "close Map");
         bench.choose("Kind listed", "close");
@@ -151,7 +151,8 @@ private slots:
         bench.filter("map");
         QCOMPARE(bench.listed(), "4|6");
         bench.filter("");
-        bench.list->findChild<QCheckBox*>()->setChecked(true);
+        qobject_cast<QCheckBox*>(childNamed(*bench.list, "Only the selected state or edge"))
+            ->setChecked(true);
         bench.model.selectState("Bag");
         QCOMPARE(bench.listed(), "5|7");
         bench.model.selectEdge({std::nullopt, "Chat", TransitionKind::Open});
@@ -160,7 +161,8 @@ private slots:
 
     void theFilterKnowsParentsLabelsAndTriggers() {
         Bench bench(historyOf(kMixed));
-        QCOMPARE(columnOf(bench.rows, TransitionColumn::Change), "(empty) → Play|Play → Pause");
+        QCOMPARE(columnOf(bench.rows, TransitionColumn::Change), "(empty) → Play|Escape|Play → Pause");
+        qobject_cast<QCheckBox*>(childNamed(*bench.list, "List input"))->setChecked(false);
         QCOMPARE(columnOf(bench.rows, TransitionColumn::Trigger), "|Escape");
         bench.filter("escape");
         QCOMPARE(bench.listed(), "11");
@@ -170,7 +172,8 @@ private slots:
                  "Ground/Idle → Air/Jump|Air/Jump → Ground/Run");
         QCOMPARE(columnOf(bench.rows, TransitionColumn::Machine), "guard Bob|guard Bob");
         bench.filter("");
-        bench.list->findChild<QCheckBox*>()->setChecked(true);
+        qobject_cast<QCheckBox*>(childNamed(*bench.list, "Only the selected state or edge"))
+            ->setChecked(true);
         bench.model.selectState("Ground");
         QCOMPARE(bench.listed(), "2|8|9|10");
     }

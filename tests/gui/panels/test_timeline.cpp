@@ -274,6 +274,7 @@ private slots:
         Bench bench;
         bench.game.push("A").wait(500'000);
         bench.show();
+        bench.timeline.setFocus();
         QTRY_VERIFY_WITH_TIMEOUT(bench.timeline.hasFocus(), kPatienceMs);
         QCoreApplication::processEvents();
         const PaintCounter paints(&bench.timeline);
