@@ -4,6 +4,7 @@
 #include "format/codec.h"
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
+#include "history/build/ending_keeper.h"
 #include "history/build/held_records.h"
 #include "history/build/history_clock.h"
 #include "history/build/log_keeper.h"
@@ -163,17 +164,7 @@ private:
     }
 
     bool read(const format::End& end, Fields&) {
-        history.ending = end.how == format::EndKind::Exited    ? Ending::Exited
-                         : end.how == format::EndKind::Crashed ? Ending::Crashed
-                                                               : Ending::Unknown;
-        if (history.ending == Ending::Crashed && !history.failure && !m_signalMessage.empty())
-            history.failure = m_signalMessage;
-        if (history.failure)
-            history.ending = Ending::Crashed;
-        if (history.ending == Ending::Exited)
-            history.failureCalls.clear();
-        history.signal = end.signal == 0 && history.ending == Ending::Crashed ? m_caughtSignal : end.signal;
-        history.exitCode = end.exitCode;
+        m_ending.end(end);
         return true;
     }
 
@@ -183,21 +174,7 @@ private:
         const std::string_view message = fields.text(given.messageSize);
         if (!fields.ok())
             return false;
-        // The record may come before its time, as a definition. Text has it in its place.
-        if (given.signal == 0 && !history.failure && !m_clock.isFromText())
-            history.failedAt = given.at;
-        if (history.failureCalls.empty() || !history.failure)
-            history.failureCalls = std::move(calls);
-        // A game may survive a signal, so only its End makes a crash of that.
-        if (given.signal != 0) {
-            m_caughtSignal = given.signal;
-            m_signalMessage = validUtf8(message);
-            return true;
-        }
-        if (!history.failure)
-            history.failure = validUtf8(message);
-        if (history.ending != Ending::Running)
-            history.ending = Ending::Crashed;
+        m_ending.fail(given, std::move(calls), message, m_clock.isFromText());
         return true;
     }
 
@@ -595,6 +572,7 @@ private:
     CallbackMatcher m_callbacks{history};
     LogKeeper m_log{history};
     WatchKeeper m_watches{history};
+    EndingKeeper m_ending{history};
     HeldRecords m_held;
     IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
@@ -606,8 +584,6 @@ private:
     /// What the game counted as transitions, and sets do not.
     uint64_t m_reorderings = 0;
     uint64_t m_count = 0;
-    int m_caughtSignal = 0;
-    std::string m_signalMessage;
 };
 
 HistoryBuilder::HistoryBuilder(ShapeChoices shapes)
