@@ -5,9 +5,8 @@
 #include "history/queries.h"
 #include "words/labels.h"
 
-#include <utility>
-
 #include <map>
+#include <utility>
 
 namespace inspector {
 
@@ -97,6 +96,43 @@ Index Catalogue::latestNamesake(Index machine, format::NameId name) {
     for (auto [found, end] = own.byOwnName.equal_range(text(name)); found != end; ++found)
         newest = newest == kNone ? found->second : std::max(newest, found->second);
     return newest != kNone ? newest : state(machine, name);
+}
+
+Index Catalogue::stateCalled(Index index, format::NameId name) {
+    const Instance& instance = m_history.instance(index);
+    if (m_history.machine(instance.machine).shape != Shape::Nested)
+        return state(instance.machine, name);
+    const Index earlier =
+        instance.transitions.empty() ? kNone : m_history.transition(instance.transitions.back()).before;
+    for (const Index top : {instance.top, earlier}) {
+        for (Index found = stateOf(m_history, top); found != kNone; found = m_history.state(found).parent) {
+            if (m_history.state(found).ownName == text(name))
+                return found;
+        }
+    }
+    return latestNamesake(instance.machine, name);
+}
+
+void Catalogue::setRecipe(const format::Recipe& recipe) {
+    Machine& owner = m_history.tables().machines.edit(machine(recipe.machine));
+    const bool offered = (recipe.flags & format::Recipe::kRemoved) == 0;
+    const std::string& name = text(recipe.name);
+    if (recipe.flags & format::Recipe::kAnyStack) {
+        owner.forcesStacks = offered;
+        return;
+    }
+    std::erase(owner.startOnlyRecipes, name);
+    if (offered && recipe.flags & format::Recipe::kStartOnly)
+        owner.startOnlyRecipes.push_back(name);
+    if (!offered)
+        std::erase(owner.recipes, name);
+    else if (std::ranges::find(owner.recipes, name) == owner.recipes.end())
+        owner.recipes.push_back(name);
+}
+
+void Catalogue::declareId(Index machine, Index state, int32_t id) {
+    if (m_machines[machine].ids.emplace(state, id).second)
+        m_history.tables().machines.edit(machine).ids.append({id, state});
 }
 
 Index Catalogue::declare(Index machine, format::NameId name) {

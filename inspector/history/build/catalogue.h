@@ -4,6 +4,7 @@
 #include "base/index_map.h"
 #include "history/history.h"
 
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -29,9 +30,15 @@ public:
     }
     /// For evidence that names a state but not its parents: the state of that name that was entered last.
     Index latestNamesake(Index machine, format::NameId name);
+    /// Of a nested machine's states of that name, the one that an instance is in or has just left.
+    Index stateCalled(Index index, format::NameId name);
 
     /// In a nested machine a name with slashes declares a path, and any other a state at whatever depth.
     Index declare(Index machine, format::NameId name);
+    /// An ID that an update may return. `state` is kNone if it leads to none.
+    void declareId(Index machine, Index state, int32_t id);
+    /// Offers it, or takes it back.
+    void setRecipe(const format::Recipe& recipe);
     /// The shape that the game gave. One that comes too late gets a note.
     void setShape(Index machine, Shape shape);
     /// False, with a note, if the machine would be inside itself.
@@ -50,6 +57,8 @@ private:
         std::unordered_multimap<std::string, Index> byOwnName;
         /// The one that was entered last, among the visits that latestNamesake() has looked at.
         std::unordered_map<std::string, Index> latestByOwnName;
+        /// The state and the ID of each of Machine::ids.
+        std::set<std::pair<Index, int32_t>> ids;
     };
 
     Index stateByText(Index machine, const std::string& ownName, Index parent);

@@ -115,10 +115,8 @@ private:
         const Index machine = m_catalogue.machine(declare.machine);
         const Index state =
             declare.state == format::kNoName ? kNone : m_catalogue.declare(machine, declare.state);
-        const std::string key =
-            std::to_string(machine) + ' ' + std::to_string(state) + ' ' + std::to_string(declare.id);
-        if (declare.flags & format::Declare::kHasId && m_declaredIds.insert(key).second)
-            history.tables().machines.edit(machine).ids.append({declare.id, state});
+        if (declare.flags & format::Declare::kHasId)
+            m_catalogue.declareId(machine, state, declare.id);
         return true;
     }
 
@@ -136,20 +134,7 @@ private:
     }
 
     bool read(const format::Recipe& recipe, Fields&) {
-        Machine& machine = history.tables().machines.edit(m_catalogue.machine(recipe.machine));
-        const bool offered = (recipe.flags & format::Recipe::kRemoved) == 0;
-        const std::string& name = m_catalogue.text(recipe.name);
-        if (recipe.flags & format::Recipe::kAnyStack) {
-            machine.forcesStacks = offered;
-            return true;
-        }
-        std::erase(machine.startOnlyRecipes, name);
-        if (offered && recipe.flags & format::Recipe::kStartOnly)
-            machine.startOnlyRecipes.push_back(name);
-        if (!offered)
-            std::erase(machine.recipes, name);
-        else if (std::ranges::find(machine.recipes, name) == machine.recipes.end())
-            machine.recipes.push_back(name);
+        m_catalogue.setRecipe(recipe);
         return true;
     }
 
@@ -393,27 +378,11 @@ private:
         const Index instance = openInstance(callback.instance);
         if (instance != kNone && callback.callback <= CallbackKind::Inactive) {
             const When at = m_clock.advance(callback.at);
-            const Index state = stateCalled(instance, callback.state);
+            const Index state = m_catalogue.stateCalled(instance, callback.state);
             log(Event::Type::Callback,
                 m_callbacks.begin({at, instance, state, callback.token, callback.callback}), at);
         }
         return true;
-    }
-
-    /// Of a nested machine's states of that name, the one that the instance is in or has just left.
-    Index stateCalled(Index index, format::NameId name) {
-        const Instance& instance = history.instance(index);
-        if (history.machine(instance.machine).shape != Shape::Nested)
-            return m_catalogue.state(instance.machine, name);
-        const Index earlier =
-            instance.transitions.empty() ? kNone : history.transition(instance.transitions.back()).before;
-        for (const Index top : {instance.top, earlier}) {
-            for (Index state = stateOf(history, top); state != kNone; state = history.state(state).parent) {
-                if (history.state(state).ownName == m_catalogue.text(name))
-                    return state;
-            }
-        }
-        return m_catalogue.latestNamesake(instance.machine, name);
     }
 
     bool read(const format::Input& input, Fields& fields) {
@@ -450,7 +419,8 @@ private:
     bool read(const format::Watch& watch, Fields& fields) {
         const std::string_view text = fields.text(watch.textSize);
         if (const Index instance = instanceOrHold(watch, text); instance != kNone) {
-            const Index state = watch.state == format::kNoName ? kNone : stateCalled(instance, watch.state);
+            const Index state =
+                watch.state == format::kNoName ? kNone : m_catalogue.stateCalled(instance, watch.state);
             m_watches.add(m_clock.placeOf(watch.at), instance, state, m_catalogue.text(watch.name), watch,
                           text);
         }
@@ -578,7 +548,6 @@ private:
     std::unordered_set<Index> m_open;
     /// By the ID of a parent that has not come yet.
     std::unordered_map<uint32_t, std::unordered_set<Index>> m_childrenAwaiting;
-    std::unordered_set<std::string> m_declaredIds;
     std::optional<Context> m_origin;
     std::vector<StackKeeper::NewLayer> m_entries;
     /// What the game counted as transitions, and sets do not.
