@@ -8,12 +8,13 @@
 #include "history/build/held_records.h"
 #include "history/build/history_clock.h"
 #include "history/build/log_keeper.h"
+#include "history/build/parent_matcher.h"
 #include "history/build/request_matcher.h"
 #include "history/build/stack_keeper.h"
 #include "history/build/watch_keeper.h"
 #include "history/queries.h"
 
-#include <unordered_map>
+#include <cstring>
 #include <unordered_set>
 
 namespace inspector {
@@ -194,7 +195,7 @@ private:
             owner.instances.append(
                 history.tables().instances.append({machine, stack.ordinal, stack.instance}));
             m_instances.add(stack.instance, instance);
-            adoptChildren(stack.instance, instance);
+            m_parents.adoptChildren(instance);
         }
         owner.instancesOpened = std::max({owner.instancesOpened, stack.opened, owner.instances.size()});
         m_stacks.open(instance, at, layers);
@@ -218,28 +219,10 @@ private:
             home = {m_catalogue.machine(identity.parent), m_catalogue.text(identity.state)};
         if (home.machine != kNone && !m_catalogue.setHome(history.instance(index).machine, home))
             home = {};
-        const Index parent = m_instances.find(identity.parentInstance);
-        if (parent == kNone && identity.parentInstance != 0)
-            m_childrenAwaiting[identity.parentInstance].insert(index);
-        Instance& instance = history.tables().instances.edit(index);
-        instance.label = validUtf8(fields.text(identity.labelSize));
-        instance.parent =
-            parent != kNone && history.instance(parent).machine == home.machine ? parent : kNone;
-        instance.home = std::move(home);
+        m_parents.setHome(index, std::move(home), identity.parentInstance,
+                          m_instances.find(identity.parentInstance));
+        history.tables().instances.edit(index).label = validUtf8(fields.text(identity.labelSize));
         return true;
-    }
-
-    /// After a Gap, an instance may come before its parent.
-    void adoptChildren(uint32_t id, Index parent) {
-        const auto found = m_childrenAwaiting.find(id);
-        if (found == m_childrenAwaiting.end())
-            return;
-        for (const Index child : found->second) {
-            Instance& instance = history.tables().instances.edit(child);
-            if (instance.parent == kNone && instance.home.machine == history.instance(parent).machine)
-                instance.parent = parent;
-        }
-        m_childrenAwaiting.erase(found);
     }
 
     bool read(const format::Close& closed, Fields&) {
@@ -540,14 +523,13 @@ private:
     StackKeeper m_stacks{history};
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
+    ParentMatcher m_parents{history};
     LogKeeper m_log{history};
     WatchKeeper m_watches{history};
     EndingKeeper m_ending{history};
     HeldRecords m_held;
     IndexMap<uint32_t> m_instances;
     std::unordered_set<Index> m_open;
-    /// By the ID of a parent that has not come yet.
-    std::unordered_map<uint32_t, std::unordered_set<Index>> m_childrenAwaiting;
     std::optional<Context> m_origin;
     std::vector<StackKeeper::NewLayer> m_entries;
     /// What the game counted as transitions, and sets do not.
