@@ -1,6 +1,7 @@
 #include "history/evidence.h"
 
 #include "history/build/callback_matcher.h"
+#include "history/lookups.h"
 #include "history/queries.h"
 
 namespace inspector {
@@ -219,8 +220,7 @@ std::vector<WatchView> watchesAt(const History& history, Index instance, Moment 
         };
         if (series.state != kNone && std::ranges::none_of(visits, isItsState))
             continue;
-        const Index count =
-            series.samples.countWhile([&](const auto& s) { return happenedBy(s.at, moment); });
+        const Index count = samplesBy(series, moment);
         if (count == 0)
             continue;
         const WatchSeries::Sample& sample = series.samples[count - 1];

@@ -1,6 +1,7 @@
 #include "history/triggers.h"
 
 #include "history/evidence.h"
+#include "history/lookups.h"
 #include "history/queries.h"
 
 namespace inspector {
@@ -19,11 +20,10 @@ const LogLine* inputBefore(const History& history, Index transition) {
     const Transition& made = history.transition(transition);
     const When asked =
         requests.empty() ? When{{transition, made.timeNs}, made.frame} : history.request(requests[0]).at;
-    const Index count =
-        history.inputs().countWhile([&](Index line) { return happenedBy(history.logLine(line).at, asked); });
-    if (count == 0)
+    const Index line = lastInputBy(history, asked);
+    if (line == kNone)
         return nullptr;
-    const LogLine& input = history.logLine(history.inputs()[count - 1]);
+    const LogLine& input = history.logLine(line);
     const bool isRecent = input.at.frame != kUnknown && asked.frame != kUnknown
                               ? asked.frame - input.at.frame <= kInputReachFrames
                               : asked.timeNs - input.at.timeNs <= kInputReachFrames * kFrameNs;

@@ -1,5 +1,6 @@
 #include "words/crash_report.h"
 
+#include "history/lookups.h"
 #include "history/queries.h"
 #include "words/log_text.h"
 #include "words/visit_text.h"
@@ -121,10 +122,7 @@ std::optional<CrashReport> crashReport(const History& history) {
     }
     if (report.at.position > 0)
         report.lastTransition = report.at.position - 1;
-    const Index inputs = history.inputs().countWhile(
-        [&](Index line) { return happenedBy(history.logLine(line).at, report.at); });
-    if (inputs > 0)
-        report.lastInput = history.inputs()[inputs - 1];
+    report.lastInput = lastInputBy(history, report.at);
     report.lastLines = lastLinesOf(history);
     for (Index instance = 0; instance < history.instances().size(); ++instance) {
         for (const Index request : pendingRequestsAt(history, instance, report.at))

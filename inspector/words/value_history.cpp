@@ -1,6 +1,5 @@
 #include "words/value_history.h"
 
-#include "history/queries.h"
 #include "words/transition_text.h"
 
 #include <QString>
@@ -22,20 +21,6 @@ Cell differenceCell(const WatchSeries& series, Index sample) {
 }
 
 } // namespace
-
-Index findSeries(const History& history, Index instance, Index state, std::string_view name) {
-    const SharedVector<WatchSeries>& watches = history.instance(instance).watches;
-    for (Index series = 0; series < watches.size(); ++series) {
-        if (watches[series].name == name && areNamesakes(history, watches[series].state, state))
-            return series;
-    }
-    return kNone;
-}
-
-Index samplesBy(const WatchSeries& series, Moment moment) {
-    return series.samples.countWhile(
-        [&](const WatchSeries::Sample& sample) { return happenedBy(sample.at, moment); });
-}
 
 std::string valueName(const History& history, const WatchSeries& series) {
     return series.state == kNone ? series.name : series.name + " of " + history.state(series.state).ownName;

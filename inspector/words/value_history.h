@@ -5,10 +5,6 @@
 
 namespace inspector {
 
-/// Into Instance::watches, by a WatchView's state and name; kNone if there is none.
-Index findSeries(const History& history, Index instance, Index state, std::string_view name);
-/// How many of its samples had been taken by a moment.
-Index samplesBy(const WatchSeries& series, Moment moment);
 /// "lives of Level", or only the name for a value of the machine.
 std::string valueName(const History& history, const WatchSeries& series);
 

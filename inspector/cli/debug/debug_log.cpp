@@ -3,11 +3,11 @@
 #include "cli/debug/debug_session.h"
 #include "cli/output.h"
 #include "cli/sources.h"
+#include "history/lookups.h"
 #include "history/queries.h"
 #include "words/log_text.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace inspector::cli {
@@ -20,7 +20,7 @@ struct Item {
 
     const When& at() const { return line ? line->at : remark->at; }
     const std::string& text() const { return line ? line->text : remark->text; }
-    auto order() const { return std::tuple(at().position, at().timeNs); }
+    auto order() const { return orderOf(at()); }
 };
 
 /// Those that hold the text, whatever its case, in the order of their moments.
@@ -161,12 +161,6 @@ Result<Report> listLog(DebugSession& session, const HistoryPtr& history, const O
         text += droppedText(history->droppedLines) + " in all\n";
     return Report{text,
                   {{"log", writer.list()}, {"lines", items.size()}, {"dropped", history->droppedLines}}};
-}
-
-const Remark* remarkAt(const History& history, Moment moment) {
-    const auto found = std::ranges::find_if(
-        history.remarks, [&](const Remark& remark) { return Moment(remark.at) == moment; });
-    return found == history.remarks.end() ? nullptr : &*found;
 }
 
 Result<Report> listNotes(DebugSession& session, const History& history) {

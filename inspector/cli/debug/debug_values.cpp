@@ -1,6 +1,7 @@
 // The command of `statescope debug` that shows watched values, and the changes of one.
 #include "base/spelling.h"
 #include "cli/debug/debug_session.h"
+#include "history/lookups.h"
 #include "words/stack_text.h"
 #include "words/value_history.h"
 

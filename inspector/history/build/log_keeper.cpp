@@ -2,9 +2,10 @@
 
 #include "base/strings.h"
 #include "history/evidence.h"
+#include "history/lookups.h"
 #include "history/queries.h"
 
-#include <tuple>
+#include <algorithm>
 
 namespace inspector {
 
@@ -53,9 +54,8 @@ void LogKeeper::skipTransitions(uint64_t count) {
 }
 
 uint64_t LogKeeper::transitionsBefore(Moment moment) const {
-    const auto later = std::ranges::partition_point(m_skips, [&](const Skip& skip) {
-        return std::tuple(skip.at.position, skip.at.timeNs) <= std::tuple(moment.position, moment.timeNs);
-    });
+    const auto later = std::ranges::partition_point(
+        m_skips, [&](const Skip& skip) { return orderOf(skip.at) <= orderOf(moment); });
     return moment.position + (later == m_skips.begin() ? 0 : std::prev(later)->total);
 }
 
@@ -76,7 +76,6 @@ When LogKeeper::momentOf(const format::Remark& remark) const {
 
 void LogKeeper::setRemark(const format::Remark& remark, std::string_view text) {
     const When at = momentOf(remark);
-    const auto orderOf = [](const When& when) { return std::tuple(when.position, when.timeNs); };
     std::vector<Remark>& remarks = m_history.remarks;
     auto place = std::ranges::partition_point(
         remarks, [&](const Remark& other) { return orderOf(other.at) < orderOf(at); });

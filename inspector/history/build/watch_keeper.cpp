@@ -1,7 +1,7 @@
 #include "history/build/watch_keeper.h"
 
 #include "base/strings.h"
-#include "history/queries.h"
+#include "history/lookups.h"
 
 #include <algorithm>
 #include <charconv>
@@ -72,11 +72,9 @@ void WatchKeeper::add(When at, Index instance, Index state, const std::string& n
     const auto number = watch.flags & format::Watch::kIsText ? std::nullopt : std::optional(watch.number);
     std::string value = number ? numberText(*number) : validUtf8(text);
     const SharedVector<WatchSeries>& known = m_history.instance(instance).watches;
-    Index series = 0;
-    while (series < known.size() &&
-           (known[series].name != name || !areNamesakes(m_history, known[series].state, state)))
-        ++series;
-    const bool isNew = series == known.size();
+    const Index found = findSeries(m_history, instance, state, name);
+    const bool isNew = found == kNone;
+    const Index series = isNew ? known.size() : found;
     if (!isNew) {
         const WatchSeries::Sample& last = known[series].samples.back();
         if (last.value == value)

@@ -4,11 +4,11 @@
 #include "gui/panels/call_stack_cache.h"
 #include "gui/panels/view_model.h"
 #include "gui/widgets/styled_text.h"
+#include "history/lookups.h"
 #include "words/crash_report.h"
 #include "words/finding_text.h"
 #include "words/stack_text.h"
 #include "words/transition_text.h"
-#include "words/value_history.h"
 
 namespace inspector {
 namespace {

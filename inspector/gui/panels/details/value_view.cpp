@@ -4,6 +4,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/styled_text.h"
+#include "history/lookups.h"
 #include "words/value_history.h"
 
 #include <QAbstractTableModel>
