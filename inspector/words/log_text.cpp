@@ -22,8 +22,6 @@ StyledText cellOf(const History& history, const When& at, const Span& kind, cons
 } // namespace
 
 StyledText logCell(const History& history, const LogLine& line, TransitionColumn column, Medium medium) {
-    if (column == TransitionColumn::Trigger && line.droppedBefore > 0)
-        return {{"after " + droppedText(line.droppedBefore), Tone::Warning}};
     const Span kind{std::string(nameOf(line.source)),
                     line.source == LogLine::Source::Input ? Tone::Link : Tone::Dim};
     return cellOf(history, line.at, kind, line.text, column, medium);

@@ -5,8 +5,8 @@
 
 namespace inspector {
 
-/// Kind has the source ("log", "stdout", "stderr", "input" or "note"), Change has the text, and Trigger says
-/// how many lines were dropped before it. The columns that only a transition fills are empty.
+/// Kind has the source ("log", "stdout", "stderr", "input" or "note") and Change has the text. The columns
+/// that only a transition fills are empty.
 StyledText logCell(const History& history, const LogLine& line, TransitionColumn column,
                    Medium medium = Medium::Graphical);
 StyledText remarkCell(const History& history, const Remark& remark, TransitionColumn column,
