@@ -1,6 +1,7 @@
 // Keeps a fixed set of banners and fills them anew, so that a notice that changes does not flicker.
 #include "gui/banners.h"
 
+#include "base/cutting.h"
 #include "gui/session/session.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
@@ -93,8 +94,7 @@ public:
         setStyleProperty(this, "level", level.toLower());
         QString text = m_notice.text;
         m_text->setToolTip(text.size() > kLongestText ? htmlOf(ToolTip{.lines = {text}}) : QString());
-        if (text.size() > kLongestText)
-            text = text.left(kLongestText) + "…";
+        text = abridged(text, kLongestText);
         if (covered > 0)
             text += QString(" (%1 more behind this message)").arg(covered);
         m_text->setText(text.replace('\n', ' '));

@@ -1,4 +1,5 @@
 // The history's stacks, visits and graph, against plain models of them.
+#include "base/cutting.h"
 #include "base/spelling.h"
 #include "history/build/history_builder.h"
 #include "history/queries.h"
@@ -236,6 +237,15 @@ private slots:
         QCOMPARE(nearestName("Pasue", {"Menu", "Pause", "Play"}), "Pause");
         QVERIFY(isNearMiss("Mneu", "Menu"));
         QVERIFY(!isNearMiss("Level2", "Level1"));
+    }
+
+    void textIsCutBetweenCharacters() {
+        QCOMPARE(std::string(cutTo("a😀b", 4)), "a");
+        QCOMPARE(std::string(cutTo("a😀b", 5)), "a😀");
+        QCOMPARE(abridged("a😀b", 4), "a😀b");
+        QCOMPARE(abridged("a😀b", 3), "a😀…");
+        QCOMPARE(abridged("a😀b", 2), "a…");
+        QCOMPARE(abridged("ab😀c", 1, 2), "a…c");
     }
 };
 

@@ -1,5 +1,6 @@
 #include "gui/session/status_text.h"
 
+#include "base/cutting.h"
 #include "debugger/conditions.h"
 #include "gui/session/session.h"
 #include "words/labels.h"
@@ -29,8 +30,7 @@ QString whyStopped(const Session& session) {
 /// The finding has all of it, once the game has ended.
 QString shortFailure(const History& history) {
     constexpr qsizetype kMost = 70;
-    const QString text = QString::fromStdString(printable(failureText(history)));
-    return text.size() > kMost ? text.left(kMost) + "…" : text;
+    return abridged(QString::fromStdString(printable(failureText(history))), kMost);
 }
 
 StatusText liveStatus(const Session& session) {

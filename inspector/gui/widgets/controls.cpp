@@ -1,5 +1,6 @@
 #include "gui/widgets/controls.h"
 
+#include "base/cutting.h"
 #include "gui/session/settings.h"
 #include "gui/widgets/styled_text.h"
 
@@ -75,7 +76,7 @@ void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) 
 QString menuText(const std::string& text, int longest) {
     QString line = displayText(text);
     if (line.size() > longest)
-        line = line.left(longest / 2) + "…" + line.right(longest / 2 - 1);
+        line = abridged(line, longest / 2, longest / 2 - 1);
     return line.replace('&', "&&");
 }
 

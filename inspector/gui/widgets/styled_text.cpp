@@ -1,5 +1,6 @@
 #include "gui/widgets/styled_text.h"
 
+#include "base/cutting.h"
 #include "diagram/scene.h"
 
 #include <QPainter>
@@ -36,10 +37,7 @@ QString textOf(const Span& span) {
 QString displayText(std::string_view text) {
     if (text.size() <= kLongestLine)
         return QString::fromStdString(printable(text));
-    size_t end = kLongestLine;
-    while (end > 0 && (text[end] & 0xC0) == 0x80)
-        --end;
-    return QString::fromStdString(printable(text.substr(0, end))) + "…";
+    return QString::fromStdString(printable(cutTo(text, kLongestLine))) + "…";
 }
 
 QString displayName(std::string_view name) {

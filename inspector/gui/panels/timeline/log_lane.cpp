@@ -1,5 +1,6 @@
 #include "gui/panels/timeline/log_lane.h"
 
+#include "base/cutting.h"
 #include "gui/panels/timeline/timeline_painting.h"
 #include "gui/panels/transitions/history_row.h"
 #include "gui/widgets/styled_text.h"
@@ -272,7 +273,7 @@ QString toolTipOf(const History& history, const LogMark& mark) {
     for (const HistoryRow row : rowsOf(history, mark, kMostTold)) {
         const QString line = displayText(historyCell(history, row, TransitionColumn::Kind)) + ": " +
                              displayText(historyCell(history, row, TransitionColumn::Change));
-        tip.lines << (mark.count > 1 && line.size() > kLongestTold ? line.left(kLongestTold) + "…" : line);
+        tip.lines << (mark.count > 1 ? abridged(line, kLongestTold) : line);
     }
     if (mark.count > kMostTold)
         tip.lines << displayText("and " + formatCount(mark.count - kMostTold) + " more");
