@@ -1,6 +1,7 @@
 #include "gui/panels/view_model.h"
 
 #include "analysis/flow/flow.h"
+#include "history/lookups.h"
 #include "words/labels.h"
 
 #include <tuple>
@@ -66,9 +67,7 @@ bool haveSameNotes(const History& first, const History& second) {
 }
 
 const Remark* noteAt(const History& history, Moment moment) {
-    const auto found = std::ranges::find_if(
-        history.remarks, [moment](const Remark& note) { return Moment(note.at) == moment; });
-    return found == history.remarks.end() ? nullptr : &*found;
+    return remarkAt(history, moment);
 }
 
 ViewModel::ViewModel(QObject* parent) : QObject(parent) {

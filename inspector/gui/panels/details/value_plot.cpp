@@ -1,6 +1,7 @@
 #include "gui/panels/details/value_plot.h"
 
 #include "gui/widgets/styled_text.h"
+#include "history/lookups.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -68,13 +69,13 @@ const std::vector<Extremes>& ValuePlot::columns() {
     const TimeRange places =
         m_model.range() ? along.placesOf(*m_model.range()) : TimeRange{along.start(), along.end()};
     m_scale = {places.fromNs, std::max<int64_t>(places.toNs - places.fromNs, 1), static_cast<double>(width)};
-    const auto samplesBy = [&](int64_t place) {
+    const auto samplesUpTo = [&](int64_t place) {
         return m_series.samples.countWhile(
             [&](const WatchSeries::Sample& sample) { return along.placeOf(sample.at) <= place; });
     };
-    Index begin = samplesBy(places.fromNs);
+    Index begin = samplesUpTo(places.fromNs);
     for (int x = 1; x <= width; ++x) {
-        const Index end = std::max(begin, samplesBy(x == width ? places.toNs : timeOf(m_scale, x)));
+        const Index end = std::max(begin, samplesUpTo(x == width ? places.toNs : timeOf(m_scale, x)));
         // A value holds until the next, so each column begins with the last one before it.
         m_columns.push_back(m_extremes.between(m_series, begin - (begin > 0 ? 1 : 0), end));
         begin = end;
@@ -158,8 +159,7 @@ bool ValuePlot::event(QEvent* event) {
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
     const When at = momentAt(help->x());
-    const Index count = m_series.samples.countWhile(
-        [&](const WatchSeries::Sample& sample) { return happenedBy(sample.at, at); });
+    const Index count = samplesBy(m_series, at);
     const ToolTip tip{.title =
                           count == 0 ? tr("No value yet") : displayName(m_series.samples[count - 1].value),
                       .lines = {displayText(whenText(*m_model.history(), at, Medium::Graphical))},

@@ -3,6 +3,7 @@
 #include "gui/panels/call_stack_cache.h"
 #include "gui/widgets/row_view.h"
 #include "gui/widgets/styled_text.h"
+#include "history/lookups.h"
 
 #include <QElapsedTimer>
 
@@ -121,25 +122,18 @@ HistoryRow TransitionTable::rowAt(int row) const {
     return {static_cast<Type>(packed.type), packed.item};
 }
 
-namespace {
-
-bool isBy(const When& at, Moment moment) {
-    return std::pair(at.position, at.timeNs) <= std::pair(moment.position, moment.timeNs);
-}
-
-} // namespace
-
 Index TransitionTable::recordedBy(Moment moment) const {
     return std::min(moment.position, m_leading) + m_others.countWhile([&](PackedRow row) {
         return static_cast<Type>(row.type) == Type::Transition
                    ? row.item < moment.position
-                   : isBy(m_history->logLine(row.item).at, moment);
+                   : orderOf(m_history->logLine(row.item).at) <= orderOf(moment);
     });
 }
 
 int TransitionTable::rowsBy(Moment moment) const {
-    const auto later = std::ranges::partition_point(
-        m_notes, [&](const PlacedNote& note) { return isBy(m_history->remarks[note.remark].at, moment); });
+    const auto later = std::ranges::partition_point(m_notes, [&](const PlacedNote& note) {
+        return orderOf(m_history->remarks[note.remark].at) <= orderOf(moment);
+    });
     return static_cast<int>(recordedBy(moment) + (later - m_notes.begin()));
 }
 
