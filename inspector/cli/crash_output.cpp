@@ -19,13 +19,14 @@ CallStack resolveCalls(Symbolizer& symbolizer, const std::vector<CallFrame>& cal
 
 std::string AskerPlaces::of(Index transition) {
     const Context* captured = contextWithCalls(m_history, transition);
-    if (captured && !m_askers.contains(captured))
-        m_askers[captured] =
-            askedBy(m_history, transition, resolveCalls(m_symbolizer, captured->calls, m_history.game));
-    const std::optional<Blame>& asker = m_askers[captured];
-    return shortLocation(asker && !asker->place.file.empty()
-                             ? asker->place
-                             : m_history.context(askingContext(m_history, transition)));
+    if (!captured)
+        return shortLocation(askingPlace(m_history, transition, std::nullopt));
+    if (!m_calls.contains(captured))
+        m_calls[captured] = resolveCalls(m_symbolizer, captured->calls, m_history.game);
+    const auto [entry, isNew] = m_askers.try_emplace(askerKey(m_history, transition));
+    if (isNew)
+        entry->second = askedBy(m_history, transition, m_calls[captured]);
+    return shortLocation(askingPlace(m_history, transition, entry->second));
 }
 
 TextTable AskerPlaces::table(const std::vector<Index>& transitions) {

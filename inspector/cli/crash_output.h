@@ -26,7 +26,9 @@ public:
 private:
     const History& m_history;
     Symbolizer& m_symbolizer;
-    std::map<const Context*, std::optional<Blame>> m_askers;
+    std::map<const Context*, CallStack> m_calls;
+    /// By askerKey().
+    std::map<std::vector<Index>, std::optional<Blame>> m_askers;
 };
 
 /// Two columns: a row for each frame, and one for the stack's problem.

@@ -55,6 +55,18 @@ std::optional<Blame> askedBy(const History& history, Index transition, const Cal
     return blameOf(calls, first);
 }
 
+std::vector<Index> askerKey(const History& history, Index transition) {
+    std::vector<Index> key{machineOf(history, transition), history.transition(transition).context};
+    for (const Index request : requestsOf(history, transition))
+        key.push_back(history.request(request).context);
+    return key;
+}
+
+const Context& askingPlace(const History& history, Index transition, const std::optional<Blame>& asker) {
+    return asker && !asker->place.file.empty() ? asker->place
+                                               : history.context(askingContext(history, transition));
+}
+
 void addAsker(std::vector<Fact>& facts, const Blame& asker, Medium medium) {
     auto place = std::ranges::find_if(facts, [](const Fact& fact) { return fact.label == "Asked by"; });
     if (place != facts.end())

@@ -21,6 +21,10 @@ struct Blame {
 /// The first frame outside the game's own manager and its wrappers. `calls` are those of contextWithCalls().
 /// Nothing if they say no more than the file and line that the game gave.
 std::optional<Blame> askedBy(const History& history, Index transition, const CallStack& calls);
+/// Transitions with equal keys have the same askedBy().
+std::vector<Index> askerKey(const History& history, Index transition);
+/// The file and line of `asker` if it has them, else those that the game gave.
+const Context& askingPlace(const History& history, Index transition, const std::optional<Blame>& asker);
 /// Makes it the "Asked by" of transitionFacts(); the place that the game gave becomes "Through". The fact
 /// points into `asker`.
 void addAsker(std::vector<Fact>& facts, const Blame& asker, Medium medium);

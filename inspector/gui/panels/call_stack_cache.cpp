@@ -1,7 +1,6 @@
 #include "gui/panels/call_stack_cache.h"
 
 #include "gui/panels/view_model.h"
-#include "history/evidence.h"
 
 namespace inspector {
 
@@ -38,12 +37,9 @@ std::optional<Blame> CallStackCache::askerOf(const History& history, Index trans
     const CallStack* calls = find(history, transition);
     if (!calls)
         return std::nullopt;
-    std::vector<Index> key{machineOf(history, transition), history.transition(transition).context};
-    for (const Index request : requestsOf(history, transition))
-        key.push_back(history.request(request).context);
     if (m_askers.size() >= kMostKnown)
         m_askers.clear();
-    const auto [entry, isNew] = m_askers.try_emplace(std::move(key));
+    const auto [entry, isNew] = m_askers.try_emplace(askerKey(history, transition));
     if (isNew)
         entry->second = askedBy(history, transition, *calls);
     return entry->second;

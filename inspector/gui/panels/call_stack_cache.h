@@ -36,7 +36,7 @@ private:
     using Key = std::vector<std::pair<uint64_t, std::string>>;
 
     std::map<Key, CallStack> m_known;
-    /// By the machine, and the contexts of the transition and its requests.
+    /// By askerKey().
     std::map<std::vector<Index>, std::optional<Blame>> m_askers;
     /// While an answer is awaited. Empty if it was asked for in another run.
     std::optional<Key> m_asked;

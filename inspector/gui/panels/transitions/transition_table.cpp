@@ -149,7 +149,7 @@ Context TransitionTable::askerAt(int row) const {
         return {};
     const Context& given = m_history->context(askingContext(*m_history, listed.item));
     const std::optional<Blame> blame = m_callStacks.askerOf(*m_history, listed.item);
-    const Context& place = blame && !blame->place.file.empty() ? blame->place : given;
+    const Context& place = askingPlace(*m_history, listed.item, blame);
     return {.file = place.file, .line = place.line, .reason = given.reason};
 }
 
