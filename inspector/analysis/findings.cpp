@@ -6,6 +6,7 @@
 
 #include <map>
 #include <span>
+#include <tuple>
 #include <unordered_map>
 
 namespace inspector {

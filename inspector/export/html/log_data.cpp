@@ -6,6 +6,8 @@
 #include "words/log_text.h"
 #include "words/visit_text.h"
 
+#include <map>
+
 namespace inspector {
 namespace {
 

@@ -6,6 +6,8 @@
 #include "words/labels.h"
 #include "words/log_text.h"
 
+#include <map>
+
 namespace inspector {
 namespace {
 

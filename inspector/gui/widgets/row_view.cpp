@@ -7,6 +7,8 @@
 #include <QPainter>
 #include <QScrollBar>
 
+#include <utility>
+
 namespace inspector {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <QScrollBar>
 
+#include <utility>
+
 namespace inspector {
 namespace {
 
