@@ -38,7 +38,9 @@ std::string droppedText(uint64_t count) {
 StyledText logLineText(const History& history, const LogLine& line, Medium medium) {
     // The window has a narrow column for it, and the rest in its list.
     if (medium == Medium::Graphical) {
-        return {{formatTime(line.at.timeNs, history.clock) + ' ', Tone::Dim},
+        const std::string when =
+            line.at.frame == kUnknown ? formatTime(line.at.timeNs, history.clock) : frameText(line.at.frame);
+        return {{when + ' ', Tone::Dim},
                 {line.text, line.source == LogLine::Source::StandardError ? Tone::Warning : Tone::Plain}};
     }
     const std::string lead = whenText(history, line.at, medium) + separatorOf(medium);

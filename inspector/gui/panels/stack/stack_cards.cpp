@@ -17,6 +17,12 @@ int paddingOf(const Card& card) {
     return card.type == Card::Type::Inner || card.type == Card::Type::Outer ? kPadding / 2 : kPadding;
 }
 
+/// Together they would be too long for the title's line.
+bool hasDetailApart(const Card& card) {
+    constexpr size_t kLongestTitle = 26;
+    return !card.visitDetail.empty() && card.title.size() > kLongestTitle;
+}
+
 void paintChips(QPainter& painter, const std::vector<Chip>& chips, const QRect& row, const QFont& font,
                 const Theme& theme) {
     constexpr int kGap = 3;
@@ -77,7 +83,8 @@ bool paintTitle(QPainter& painter, const Card& card, const QRect& row, const QFo
     constexpr double kSmallest = 0.78;
     QFont titleFont = font;
     titleFont.setBold(card.type != Card::Type::Outer);
-    const QString title = displayName(card.title);
+    const size_t apart = hasDetailApart(card) ? withDetail({}, card.visitDetail).size() : 0;
+    const QString title = displayName(card.title.substr(0, card.title.size() - apart));
     const int width = QFontMetrics(titleFont).horizontalAdvance(title);
     painter.setFont(width <= row.width()
                         ? titleFont
@@ -105,7 +112,8 @@ int indentOf(const Card& card) {
 }
 
 int heightOf(const Card& card, const QFont& font) {
-    const int lines = 1 + !card.detail.empty() + !card.returns.empty() + !card.chips.empty();
+    const int lines =
+        1 + hasDetailApart(card) + !card.detail.empty() + !card.returns.empty() + !card.chips.empty();
     return lines * lineHeight(font) + 2 * paddingOf(card) - 2;
 }
 
@@ -123,7 +131,8 @@ void paintCard(QPainter& painter, const Card& card, const QRectF& box, const QFo
     const bool hasRole = paintTitle(painter, card, row, font, theme);
     const StyledText detail{{hasRole ? card.detail : card.role + " · " + card.detail, Tone::Dim}};
     painter.setFont(scaledFont(font, 0.93));
-    for (const StyledText& line : {card.detail.empty() ? StyledText() : detail, card.returns}) {
+    const StyledText apart = hasDetailApart(card) ? StyledText{nameSpan(card.visitDetail)} : StyledText();
+    for (const StyledText& line : {apart, card.detail.empty() ? StyledText() : detail, card.returns}) {
         if (line.empty())
             continue;
         row.translate(0, row.height());
