@@ -174,12 +174,14 @@ void GraphCanvas::find(const QString& text) {
         m_arranger.unfoldTowards(*selected);
     m_arranger.holdInSight(names);
     markStale();
-    // Fewer letters may have led elsewhere.
-    if (const Camera whole = fittedCamera(m_arranger.bounds(), fittingRoom());
-        m_wasFittedBeforeFinding && !m_arranger.isFitted() && !names.empty() &&
-        whole.zoom >= kLegibleZoom * 0.99)
+    const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]);
+    const Camera whole = fittedCamera(m_arranger.bounds(), fittingRoom());
+    // The letters typed before may have moved the view.
+    const bool fitsAgain =
+        m_wasFittedBeforeFinding && !m_arranger.isFitted() && whole.zoom >= kLegibleZoom * 0.99;
+    if (first != kNone && fitsAgain)
         moveByHand(whole, true);
-    else if (const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]); first != kNone)
+    else if (first != kNone)
         reveal(m_arranger.target().nodes[first].box, names.size() == 1);
     else if (text.isEmpty() && !selected && m_wasFittedBeforeFinding)
         fit();
