@@ -13,6 +13,7 @@
 #include <QDialog>
 #include <QDir>
 #include <QLabel>
+#include <QLineEdit>
 #include <QSaveFile>
 
 using namespace inspector;
