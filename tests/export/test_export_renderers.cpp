@@ -247,7 +247,9 @@ private slots:
         const QString text =
             QString::fromUtf8(outputOf("pdftotext", {"-raw", "-enc", "UTF-8", names, "-"})).remove(' ');
         // The emoji is an image, and whether the Chinese name has a font depends on the machine.
-        for (QString name : awkwardNames() + QStringList{"Names", "from an empty stack"})
+        // Pictures have short names.
+        for (QString name :
+             awkwardNames().replaceInStrings("ns::", "") + QStringList{"Names", "from an empty stack"})
             QVERIFY2(name == "菜单" || text.contains(name.remove("🎮").remove(' ')), qPrintable(name));
         QCOMPARE(outputOf("pdfimages", {"-list", names}).count(" smask "), 1);
 
