@@ -368,14 +368,16 @@ BreakpointTargets targetsOf(const Breakpoint& breakpoint, const Graph& graph) {
 }
 
 Breakpoint breakOnState(std::string machine, Test test, const std::string& state, const History& history) {
-    return {.clauses = {clauseFor(test, state, machine, history)}, .machine = std::move(machine)};
+    Breakpoint breakpoint{.machine = std::move(machine)};
+    breakpoint.clauses = {clauseFor(test, state, breakpoint.machine, history)};
+    return breakpoint;
 }
 
 Breakpoint breakOnEdge(std::string machine, const std::string& from, const std::string& to,
                        const History& history) {
-    Breakpoint edge{
-        .clauses = {clauseFor(Test::From, from, machine, history), clauseFor(Test::To, to, machine, history)},
-        .machine = std::move(machine)};
+    Breakpoint edge{.machine = std::move(machine)};
+    edge.clauses = {clauseFor(Test::From, from, edge.machine, history),
+                    clauseFor(Test::To, to, edge.machine, history)};
     if (!joinsBoxes(history, edge))
         return edge;
     for (Clause& end : edge.clauses) {

@@ -74,7 +74,7 @@ const Theme& Theme::dark() {
 }
 
 QColor Theme::stateColour(uint32_t colour) const {
-    const QColor hue = (isDark ? kOnDark : kOnLight)[colour % kStateHues];
+    const QColor hue = isDark ? kOnDark[colour % kStateHues] : kOnLight[colour % kStateHues];
     return mixed(hue, Qt::white, 0.17 * (colour / kStateHues % kStateShades));
 }
 

@@ -259,6 +259,7 @@ Hook* startProcess() {
     const std::string_view off = variable("STATESCOPE_OFF");
     if (!off.empty() && off != "0")
         return nullptr;
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.PlacementNew): only the storage's definition has its alignment.
     Process& process = *new (g_processStorage) Process();
     Hook& hook = process.hook;
     hook.lock.showToRaceDetector();

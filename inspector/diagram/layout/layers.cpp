@@ -276,6 +276,7 @@ private:
                 const auto others = static_cast<double>(near.size() - 1);
                 const double gap = std::min(kLineGap + 2, 2 * reach / std::max(others, 1.0));
                 std::vector<double> wanted;
+                wanted.reserve(near.size());
                 for (const Index cell : near)
                     wanted.push_back(std::clamp(m_cells[cell].x - m_cells[box].x, -reach, reach));
                 const std::vector<double> places =

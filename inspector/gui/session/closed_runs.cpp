@@ -36,7 +36,7 @@ ClosedRuns::~ClosedRuns() {
 
 bool ClosedRuns::keep(const Source& source) {
     const bool hasNoFile = source.type() == Source::Type::Game || source.type() == Source::Type::Pipe;
-    if (!hasNoFile || source.history()->transitions().size() == 0)
+    if (!hasNoFile || source.history()->transitions().empty())
         return false;
     if (!folder().exists() && folder().mkpath("."))
         QFile::setPermissions(folder().path(), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);

@@ -28,7 +28,7 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
-        painter.translate(width() / 2, height() / 2);
+        painter.translate(QPoint(width() / 2, height() / 2));
         if (!m_name.isEmpty() && fontMetrics().horizontalAdvance(m_name) <= height()) {
             painter.rotate(-90);
             painter.setPen(palette().color(QPalette::PlaceholderText));
