@@ -130,7 +130,9 @@ private slots:
     }
 
     void theCGameTakesKeys() {
-        QCOMPARE(run(program("plain-c-game"), {"--fast", "--trace"}, "hx pqq").out,
+        // From a file, since the game does not wait for a pipe to be written.
+        const QString keys = m_sandbox.write("keys", "hx pqq");
+        QCOMPARE(run("sh", {"-c", "\"$0\" --fast --trace <\"$1\"", program("plain-c-game"), keys}).out,
                  "0 screens 1 Title\n1 screens 1 Title/Help\n2 screens 1 Title\n3 screens 1 Play\n"
                  "4 screens 1 Play/Pause\n5 screens 1 Title\n6 screens 1 \n");
     }

@@ -210,7 +210,7 @@ private slots:
         const auto notAGame = static_cast<uint32_t>(QCoreApplication::applicationPid());
         app.workspace.attach(notAGame);
         AWAIT(app.banners().contains(QString::number(notAGame)));
-        QVERIFY(app.find<QWidget>("startPage")->isVisible());
+        AWAIT(app.find<QWidget>("startPage")->isVisible());
         QVERIFY(!app.dialog());
         app.click("bannerClose");
         QCOMPARE(app.banners(), "");

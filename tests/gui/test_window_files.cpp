@@ -116,7 +116,7 @@ private slots:
         Inspector app;
         const QByteArray whole = readFile(sourceFile("resources/sample.statescope"));
         openAndWait(app, {sandbox.write("cut.statescope", whole.left(whole.size() / 2 + 3))});
-        QVERIFY2(app.banners().contains("cut"), qPrintable(app.banners()));
+        AWAIT(app.banners().contains("cut"));
         const Session* cut = app.workspace.current();
 
         app.trigger("open");
@@ -133,7 +133,7 @@ private slots:
         app.drop({sandbox.write("long.jsonl", linesOf({"Menu", "Game"}).repeated(200'000))});
         app.find<QAbstractButton>("cancelButton")->click();
         AWAIT(app.workspace.current()->source().isOver());
-        QVERIFY(app.banners().contains("cancelled"));
+        AWAIT(app.banners().contains("cancelled"));
         QVERIFY(app.model.history()->transitions().size() < 400'000);
     }
 

@@ -33,6 +33,15 @@ void checkControls(QWidget* window) {
     QVERIFY(window);
     window->activateWindow();
     QVERIFY(QTest::qWaitForWindowActive(window, kPatienceMs));
+    const auto isUsable = [&](const QWidget* widget) {
+        return widget->window() == window && widget->isVisible() && widget->isEnabled() && isControl(widget);
+    };
+    // A background job, such as a preview, may enable a control after Tab has passed it.
+    QSet<const QWidget*> usableAtFirst;
+    for (const QWidget* widget : window->findChildren<QWidget*>()) {
+        if (isUsable(widget))
+            usableAtFirst.insert(widget);
+    }
     QSet<const QWidget*> reached;
     for (int presses = 0; presses < 100; ++presses) {
         QTest::keyClick(window->windowHandle(), Qt::Key_Tab);
@@ -40,7 +49,7 @@ void checkControls(QWidget* window) {
     }
     int controls = 0;
     for (QWidget* widget : window->findChildren<QWidget*>()) {
-        if (widget->window() != window || !widget->isVisible() || !widget->isEnabled() || !isControl(widget))
+        if (!isUsable(widget) || !usableAtFirst.contains(widget))
             continue;
         ++controls;
         const QString name = QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
