@@ -174,12 +174,11 @@ private:
 
     std::optional<Error> takeState(Test test, const char* keyword) {
         const Word* name = take();
-        std::optional<Group> detail = groupAt(m_words, m_next);
+        const std::optional<Group> detail = groupAt(m_words, m_next);
         // Before an arrow it is a state, as in `enter Menu (empty) -> Menu`.
-        if (detail && isAt(detail->end, "->"))
-            detail.reset();
-        if (detail)
-            m_next = detail->end;
+        if (!detail || isAt(detail->end, "->"))
+            return addState(test, keyword, name, std::nullopt);
+        m_next = detail->end;
         return addState(test, keyword, name, detail);
     }
 

@@ -86,7 +86,7 @@ int diff(const Arguments& arguments) {
         return print(asJson(differing, *loaded->histories[0], *loaded->histories[1]), status);
     std::string text;
     for (const MachineComparison& machine : differing)
-        text += (text.empty() ? "" : "\n") + machineText(machine, *loaded);
+        text += std::string(text.empty() ? "" : "\n") + machineText(machine, *loaded);
     return print(differing.empty() ? "The runs made the same transitions.\n" : text, status);
 }
 

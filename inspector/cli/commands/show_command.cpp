@@ -76,8 +76,9 @@ std::string evidenceText(const History& history) {
     for (const Remark& remark : history.remarks)
         facts.push_back({"Note", whenText(history, remark.at) + ": " + remark.text});
     const std::optional<CrashReport> report = crashReport(history);
-    return formatTable(facts, "ll", "  ") +
-           (report ? (facts.empty() ? "" : "\n") + crashText(history, *report, failureCallsOf(history)) : "");
+    return formatTable(facts, "ll", "  ") + (report ? std::string(facts.empty() ? "" : "\n") +
+                                                          crashText(history, *report, failureCallsOf(history))
+                                                    : "");
 }
 
 std::string asJson(const Loaded& loaded, std::string_view sortBy, bool details) {
