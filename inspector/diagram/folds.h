@@ -7,6 +7,10 @@ namespace inspector {
 
 /// The least zoom at which names are easy to read.
 constexpr double kLegibleZoom = 0.72;
+/// With a little slack, for a view that was fitted to exactly that zoom.
+constexpr bool isLegible(double zoom) {
+    return zoom >= kLegibleZoom * 0.99;
+}
 
 /// For SceneOptions::folded, so that the layout's bounds fit `room` screen pixels at kLegibleZoom. The states
 /// of `open`, what they hang under and their children stay in sight, even if that alone is too much; what is

@@ -177,8 +177,7 @@ void GraphCanvas::find(const QString& text) {
     const Index first = names.empty() ? kNone : m_arranger.scene().findState(names[0]);
     const Camera whole = fittedCamera(m_arranger.bounds(), fittingRoom());
     // The letters typed before may have moved the view.
-    const bool fitsAgain =
-        m_wasFittedBeforeFinding && !m_arranger.isFitted() && whole.zoom >= kLegibleZoom * 0.99;
+    const bool fitsAgain = m_wasFittedBeforeFinding && !m_arranger.isFitted() && isLegible(whole.zoom);
     if (first != kNone && fitsAgain)
         moveByHand(whole, true);
     else if (first != kNone)

@@ -39,7 +39,7 @@ Camera GraphCanvas::fittingCamera(bool afresh) {
     const Layout& layout = m_arranger.target();
     const QRectF bounds = m_arranger.bounds();
     const Camera whole = fittedCamera(bounds, fittingRoom());
-    if (whole.zoom >= kLegibleZoom * 0.99 || m_arranger.scene().form == Scene::Form::Graph)
+    if (isLegible(whole.zoom) || m_arranger.scene().form == Scene::Form::Graph)
         return whole;
     const std::optional<GraphFocus>& focus = m_arranger.subject().focus;
     const Index node = focus ? m_arranger.scene().findState(focus->state) : currentNode();
