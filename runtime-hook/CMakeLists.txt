@@ -44,6 +44,7 @@ statescope_add_objects(statescope_hook_objects
     src/control/recipes.cpp
     src/control/run_control.cpp
     src/control/value_condition.cpp
+    src/guest/host.cpp
     src/journal_file.cpp
     src/lifetime.cpp
     src/record/clock.cpp

@@ -37,9 +37,12 @@ file(GLOB_RECURSE sources RELATIVE "${root}" "${root}/journal/*.cpp" "${root}/sr
 file(GLOB back_ends RELATIVE "${root}" "${root}/platform/*.cpp")
 list(FILTER back_ends EXCLUDE REGEX "/dll_")
 
+# Both a source and a back end use this one, each within an #if of its own.
+expand(platform/symbols_posix.h symbols)
+
 # The shared headers go first, so that none lands inside one system's #if. The back ends go last, so that
 # the macros of the system's headers touch nothing else.
-set(body "")
+set(body "#ifndef _WIN32\n${symbols}#endif\n")
 foreach(path IN LISTS headers sources back_ends)
     expand("${path}" text)
     string(APPEND body "${text}")

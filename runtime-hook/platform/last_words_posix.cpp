@@ -3,14 +3,9 @@
 
 #ifndef _WIN32
 
-#include <dlfcn.h>
-#include <exception>
+#include "platform/symbols_posix.h"
 
-#ifdef __ELF__
-// Before glibc 2.34 they are in a library that a game need not link.
-#pragma weak dlerror
-#pragma weak dlsym
-#endif
+#include <exception>
 
 namespace statescope::platform {
 namespace {
@@ -38,15 +33,6 @@ AbortMessage* const* g_abortMessage = nullptr;
 const TypeInfo* (*g_exceptionType)() = nullptr;
 ExceptionPointer (*g_currentException)() = nullptr;
 const void* const* g_singleBaseTable = nullptr;
-
-template <class Pointer>
-void findSymbol(const char* name, Pointer& pointer) {
-    void* (*volatile const find)(void*, const char*) = dlsym;
-    pointer = find ? reinterpret_cast<Pointer>(find(RTLD_DEFAULT, name)) : nullptr;
-    // Or the game would find our error.
-    if (find && !pointer)
-        dlerror();
-}
 
 bool isStandardException(const TypeInfo* type) {
     // An object points two words into its table.

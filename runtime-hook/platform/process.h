@@ -5,11 +5,16 @@
 #include "base/path.h"
 
 #include <cstdint>
+#include <ctime>
 
 namespace statescope::platform {
 
 int64_t monotonicNs();
 int64_t unixNs();
+#ifdef __linux__
+/// In place of clock_gettime() and nanosleep(), which the preloaded library changes for the game's code.
+void useTimeFunctions(int (*readClock)(clockid_t, timespec*), int (*sleep)(const timespec*, timespec*));
+#endif
 
 /// The CPU's own counter, at a rate that the caller must find out; always 0 where there is none.
 inline uint64_t cpuCounter() {

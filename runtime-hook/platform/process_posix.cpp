@@ -25,10 +25,12 @@ pthread_t g_thread;
 sigset_t g_gamesMask;
 void (*g_threadBody)() = nullptr;
 void (*g_exitHandler)() = nullptr;
+int (*g_readClock)(clockid_t, timespec*) = clock_gettime;
+int (*g_sleep)(const timespec*, timespec*) = nanosleep;
 
 int64_t readClock(clockid_t clock) {
     timespec now{};
-    clock_gettime(clock, &now);
+    g_readClock(clock, &now);
     return int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
 }
 
@@ -56,6 +58,13 @@ int64_t unixNs() {
     return readClock(CLOCK_REALTIME);
 }
 
+#ifdef __linux__
+void useTimeFunctions(int (*read)(clockid_t, timespec*), int (*sleep)(const timespec*, timespec*)) {
+    g_readClock = read;
+    g_sleep = sleep;
+}
+#endif
+
 ThreadId systemThreadId() {
     return (ThreadId)pthread_self(); // A number on some systems and a pointer on others.
 }
@@ -67,7 +76,7 @@ void yieldThread() {
 void sleepUs(int microseconds) {
     const int error = errno;
     const timespec span{microseconds / 1'000'000, microseconds % 1'000'000 * 1000L};
-    nanosleep(&span, nullptr);
+    g_sleep(&span, nullptr);
     errno = error;
 }
 

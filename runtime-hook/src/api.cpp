@@ -170,7 +170,10 @@ statescope_machine* statescope_open(const char* name) {
         return isPermanentlyOff() ? reinterpret_cast<Machine*>(&g_inertMachine) : nullptr;
     prepareForCrash(*hook);
     const Locked locked(hook->lock);
-    return locked ? openMachine(*hook, name) : nullptr;
+    if (!locked)
+        return nullptr;
+    hook->guest.hasOwnMachines = true;
+    return openMachine(*hook, name);
 }
 
 void statescope_close(statescope_machine* m) {
@@ -200,6 +203,10 @@ STATESCOPE_EVERY_FRAME int statescope_tick(void) {
     Hook* hook = runningHook();
     if (STATESCOPE_RARELY(!hook) && !(hook = startHookOnce()))
         return 1;
+    if (STATESCOPE_RARELY(hook->frame.guestTick)) {
+        hook->frame.guestTick();
+        return 1;
+    }
     const Locked locked(hook->lock);
     return !locked || tick(*hook);
 }
@@ -303,7 +310,7 @@ void statescope_input(const char* text) {
     Hook* hook = text && *text ? runningHook() : nullptr;
     if (!hook)
         return;
-    if (const Locked locked(hook->lock); locked)
+    if (const Locked locked(hook->lock); locked && acceptOwnInput(*hook, text))
         recordInput(*hook, text);
 }
 

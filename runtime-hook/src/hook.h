@@ -3,6 +3,7 @@
 //
 //     record/    turns the game's calls into records in the journal
 //     control/   stops, steps and forces the game for its clients
+//     guest/     serves the preloaded library
 //     server/    the thread that speaks to the clients; its own state needs no lock and is not here
 #pragma once
 
@@ -10,6 +11,7 @@
 #include "src/control/clients.h"
 #include "src/control/recipes.h"
 #include "src/control/run_control.h"
+#include "src/guest/host.h"
 #include "src/record/dispatch.h"
 #include "src/record/machines.h"
 #include "src/record/pictures.h"
@@ -32,6 +34,7 @@ struct Hook {
     MachineList machines;
     PicturePositions pictures;
     Clients clients;
+    GuestState guest;
 
     /// Last, because it is large and the parts above are used together.
     TransitionScratch scratch;

@@ -263,6 +263,7 @@ Hook* startProcess() {
     Process& process = *new (g_processStorage) Process();
     Hook& hook = process.hook;
     hook.lock.showToRaceDetector();
+    meetGuest(hook);
     process.pid = platform::processId();
     const int64_t startedUnixNs = platform::unixNs();
     const journal::Layout layout = planJournal();
@@ -294,6 +295,8 @@ Hook* startProcess() {
     if (hook.recorder.captures(kCaptureCrash))
         platform::catchCrashes(onCrash);
     waitForInspector(hook, serving ? waitSeconds : 0);
+    if (const Locked locked(hook.lock); locked)
+        endIdling(hook);
     return &hook;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/keyed_array.h"
+#include "format/auto_records.h"
 #include "format/edges.h"
 #include "platform/process.h"
 #include "src/record/journal_writer.h"
@@ -143,6 +144,13 @@ struct Dispatches {
     }
 };
 
+/// For a machine that the preloaded library has found in the game's memory.
+struct Candidacy {
+    bool isOne = false;
+    format::NameId shownAs = format::kNoName;
+    format::Verdict verdict = format::Verdict::None;
+};
+
 constexpr int64_t kNoId = INT64_MIN;
 
 } // namespace statescope::hook
@@ -206,6 +214,8 @@ struct statescope_machine {
     statescope::format::Identity identity{};
     statescope::base::Bytes label;
 
+    statescope::hook::Candidacy candidate;
+
     /// All open instances, oldest first.
     statescope_machine* older = nullptr;
     statescope_machine* newer = nullptr;
@@ -215,6 +225,11 @@ struct statescope_machine {
     /// The next in its bucket of MachineList.
     statescope_machine* sameBucket = nullptr;
 
+    /// What users call it.
+    NameId shownName() const { return candidate.shownAs != 0 ? candidate.shownAs : name; }
+    bool isHidden() const {
+        return candidate.isOne && !statescope::format::isShown(candidate.shownAs != 0, candidate.verdict);
+    }
     NameId top() const { return layers.empty() ? 0 : layers[layers.size() - 1].state; }
     std::string_view detailAt(size_t layer) const {
         return layer < details.size() ? details[layer].view() : std::string_view();

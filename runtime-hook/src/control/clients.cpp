@@ -36,7 +36,7 @@ format::Shape Client::shapeOf(const Machine& machine, const Names& names) const 
     format::Shape shape{};
     std::string_view name;
     for (std::string_view rest = base::view(chosenShapes); takeChosenShape(rest, shape, name);) {
-        if (name == names.text(machine.name))
+        if (name == names.text(machine.shownName()))
             return shape;
     }
     return knowsShapes ? machine.shape : format::Shape::Stack;

@@ -16,7 +16,7 @@ public:
 
     uint32_t count() const {
         const std::string_view machine = base::clipped(m_condition.machine, kMaxNameSize);
-        if (!machine.empty() && machine != m_on.names.text(m_on.machine.name))
+        if (!machine.empty() && machine != m_on.names.text(m_on.machine.shownName()))
             return 0;
         for (const Condition::Clause& clause : m_condition) {
             if (!meets(clause))

@@ -10,12 +10,6 @@ namespace {
 using format::RunState;
 using format::StopReason;
 
-/// A blocked thread polls, so that the streamer never has to wake it or wait for it.
-void sleepUnlocked(Hook& hook, int microseconds) {
-    const Unlocked unlocked(hook.lock);
-    platform::sleepUs(microseconds);
-}
-
 void setRunState(Hook& hook, RunState state) {
     const bool wasRunning = hook.control.state == RunState::Running;
     if (wasRunning && state != RunState::Running)
@@ -125,7 +119,9 @@ void interrupt(Hook& hook, Interruption interruption) {
         hook.recorder.clock.thaw();
     }
     while (interruption.holds() && hook.control.resumes == resumes)
-        sleepUnlocked(hook, 5000);
+        idleUnlocked(hook, 5000);
+    if (interruption.holds())
+        endIdling(hook);
 }
 
 bool waitForGo(Hook& hook, double seconds) {
@@ -133,7 +129,7 @@ bool waitForGo(Hook& hook, double seconds) {
     while (hook.control.state == RunState::Waiting) {
         if (static_cast<double>(platform::monotonicNs() - startNs) / 1e9 >= seconds)
             return false;
-        sleepUnlocked(hook, 2000);
+        idleUnlocked(hook, 2000);
     }
     return true;
 }
@@ -164,7 +160,7 @@ void checkRunToTransition(Hook& hook, const Machine& machine, const Change& chan
             return;
     }
     const std::string_view wanted = hook.control.transitionMachine.view();
-    if (wanted.empty() || wanted == hook.recorder.names.text(machine.name))
+    if (wanted.empty() || wanted == hook.recorder.names.text(machine.shownName()))
         wantStop(hook, StopReason::Next, machine.instance);
 }
 

@@ -8,6 +8,7 @@
 
 namespace statescope::hook {
 
+struct Guest;
 struct Hook;
 
 /// The game's loop, as its ticks show it.
@@ -19,6 +20,9 @@ struct FrameState {
     bool hadTransition = false;
     /// A tick is deciding whether to run a frame, or the last one returned 0.
     bool betweenFrames = false;
+    /// The preloaded library and its Guest::tick, or null. They never change, so reading them needs no lock.
+    const Guest* guest = nullptr;
+    void (*guestTick)() = nullptr;
 };
 
 struct RunControl {

@@ -4,17 +4,18 @@
 namespace statescope::hook {
 
 void Clock::start() {
-    m_zeroNs = m_measuredFromNs = platform::monotonicNs();
+    m_zeroNs = m_measuredFromNs = m_readNs();
     m_measuredFromCount = platform::cpuCounter();
 }
 
 STATESCOPE_EVERY_FRAME int64_t Clock::readSystemClock() {
     if (m_freezes > 0)
         return m_latest;
-    const int64_t systemNs = platform::monotonicNs();
+    const int64_t systemNs = m_readNs();
     m_anchorCount = platform::cpuCounter();
     m_anchorNs = systemNs - m_zeroNs;
-    measureRate(systemNs);
+    if (m_readNs == platform::monotonicNs)
+        measureRate(systemNs);
     m_trustedCounts = m_countsToTrust;
     return m_latest = m_anchorNs > m_latest ? m_anchorNs : m_latest;
 }
@@ -46,7 +47,7 @@ void Clock::freeze() {
 
 void Clock::thaw() {
     if (--m_freezes == 0)
-        m_zeroNs = platform::monotonicNs() - m_latest;
+        m_zeroNs = m_readNs() - m_latest;
 }
 
 } // namespace statescope::hook

@@ -9,6 +9,8 @@ namespace statescope::hook {
 /// cheaper. So it needs no calibration at start, and a counter that jumps or drifts does no harm.
 class Clock {
 public:
+    /// Before start(): goes by this clock instead of the system's, and never by the counter.
+    void follow(int64_t (*readNs)()) { m_readNs = readNs; }
     void start();
 
     /// Never goes back.
@@ -49,6 +51,7 @@ private:
     uint64_t m_measuredFromCount = 0;
     /// What `m_trustedCounts` is while the clock is not frozen.
     uint64_t m_countsToTrust = 0;
+    int64_t (*m_readNs)() = platform::monotonicNs;
     int m_freezes = 0;
 };
 

@@ -77,42 +77,58 @@ void scaleDown(const Pixels& pixels, PictureSize size, char* out) {
 
 } // namespace
 
-bool wantsPicture(Hook& hook, Machine& machine) {
+ScaledPicture::ScaledPicture(const Pixels& pixels) {
+    if (!isUsable(pixels))
+        return;
+    const PictureSize size = scaledSize(pixels);
+    m_width = size.width;
+    m_height = size.height;
+    if (m_bytes.resize(static_cast<size_t>(size.width) * static_cast<size_t>(size.height) * 3))
+        scaleDown(pixels, size, m_bytes.data());
+}
+
+void ScaledPicture::record(Hook& hook, Machine& machine) const {
+    machine.pictureChecked = true;
+    if (m_bytes.empty())
+        return hook.recorder.note(m_width > 0 ? Limit::Memory : Limit::Picture);
+    hook.recorder.writeToSideRing(journal::PictureRing,
+                                  format::Picture{0, hook.recorder.stamp(), machine.name, machine.top(),
+                                                  static_cast<uint16_t>(m_width),
+                                                  static_cast<uint16_t>(m_height), 0},
+                                  {base::view(m_bytes)});
+    if (uint64_t* position = hook.pictures.add({machine.name, machine.top(), 0}))
+        *position = hook.recorder.journal.ring(journal::PictureRing).blockStart();
+}
+
+bool hasPicture(Hook& hook, const Machine& machine) {
     const uint64_t* position = hook.pictures.find({machine.name, machine.top(), 0});
-    // What a failed game draws is its error screen.
-    machine.pictureChecked =
-        machine.layers.empty() || hook.recorder.journal.counters().failed != 0 ||
-        (position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position));
+    return position && hook.recorder.journal.ring(journal::PictureRing).stillHolds(*position);
+}
+
+bool hasSettled(Hook& hook, const Machine& machine) {
     const int64_t frames = hook.recorder.frame() - machine.changedAt.frame;
     // A frame that took long may have been spent loading, and have nothing of the new state to show.
     const bool timeCounts = frames > 2 || hook.recorder.frame() == 0;
-    return !machine.pictureChecked &&
-           (frames >= kSettleFrames ||
-            (timeCounts && hook.recorder.clock.now() - machine.changedAt.timeNs >= kSettleNs));
+    return frames >= kSettleFrames ||
+           (timeCounts && hook.recorder.clock.now() - machine.changedAt.timeNs >= kSettleNs);
+}
+
+bool wantsPicture(Hook& hook, Machine& machine) {
+    hook.guest.hasOwnPictures = true;
+    // What a failed game draws is its error screen.
+    machine.pictureChecked =
+        machine.layers.empty() || hook.recorder.journal.counters().failed != 0 || hasPicture(hook, machine);
+    return !machine.pictureChecked && hasSettled(hook, machine);
 }
 
 void recordPicture(Hook& hook, Machine& machine, const Pixels& pixels) {
     if (!pixels.first || machine.layers.empty())
         return;
-    const bool usable = isUsable(pixels);
-    const PictureSize size = usable ? scaledSize(pixels) : PictureSize{};
-    base::Bytes scaled;
-    if (usable && scaled.resize(static_cast<size_t>(size.width) * static_cast<size_t>(size.height) * 3))
-        scaleDown(pixels, size, scaled.data());
-
-    const Locked locked(hook.lock);
-    if (!locked)
-        return;
-    machine.pictureChecked = true;
-    if (scaled.empty())
-        return hook.recorder.note(usable ? Limit::Memory : Limit::Picture);
-    hook.recorder.writeToSideRing(journal::PictureRing,
-                                  format::Picture{0, hook.recorder.stamp(), machine.name, machine.top(),
-                                                  static_cast<uint16_t>(size.width),
-                                                  static_cast<uint16_t>(size.height), 0},
-                                  {base::view(scaled)});
-    if (uint64_t* position = hook.pictures.add({machine.name, machine.top(), 0}))
-        *position = hook.recorder.journal.ring(journal::PictureRing).blockStart();
+    const ScaledPicture scaled(pixels);
+    if (const Locked locked(hook.lock); locked) {
+        hook.guest.hasOwnPictures = true;
+        scaled.record(hook, machine);
+    }
 }
 
 } // namespace statescope::hook

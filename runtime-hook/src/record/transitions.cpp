@@ -57,7 +57,7 @@ Interruption commit(Hook& hook, Machine& machine, const Change& change, const Or
         splitDispatchFrame(hook, machine, change.depth());
     if (machine.watchesUnrecorded)
         recordWatches(hook.recorder, machine);
-    const bool steered = MayBeSteered && isSteered(hook, machine);
+    const bool steered = MayBeSteered && isSteered(hook, machine) && !machine.isHidden();
     const bool forced = steered && isForced(hook, machine, change);
     const bool hasDetails = touchesDetails(machine, change);
     if (STATESCOPE_RARELY(hasDetails))

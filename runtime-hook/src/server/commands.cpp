@@ -90,7 +90,11 @@ bool handleCommand(Hook& hook, Client& client, const format::Record& record) {
         const auto choose = fields.take<format::ChooseShapes>();
         const bool ok = client.chooseShapes(choose.count, fields.text(fields.remaining()));
         hook.clients.answer(client, choose.command, ok, ok ? "" : kUnknownCommand);
-    } else if (record.kind > format::ChooseShapes::kKind) {
+    } else if (record.kind == format::ChooseCandidate::kKind) {
+        const auto choose = fields.take<format::ChooseCandidate>();
+        const bool found = chooseCandidate(hook, choose.choice);
+        hook.clients.answer(client, choose.command, found, found ? "" : "There is no such candidate.");
+    } else if (record.kind > format::ChooseCandidate::kKind) {
         hook.clients.answer(client, fields.take<uint32_t>(), false, kUnknownCommand);
     } else {
         return false;
