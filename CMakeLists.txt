@@ -19,6 +19,7 @@ add_subdirectory(runtime-hook)
 
 if(NOT STATESCOPE_HOOK_ONLY)
     option(STATESCOPE_BUILD_TESTS "Build the tests" OFF)
+    add_subdirectory(runtime-hook/auto)
     add_subdirectory(examples)
     add_subdirectory(inspector)
     if(STATESCOPE_BUILD_TESTS)

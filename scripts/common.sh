@@ -5,10 +5,13 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034 # The scripts that source this one use it.
 BUILD_PACKAGES=(g++ cmake ninja-build ccache pkg-config qt6-base-dev qt6-qpa-plugins libgl-dev
-    nlohmann-json3-dev libsdl2-dev graphviz fonts-dejavu-core)
+    nlohmann-json3-dev libdw-dev libsdl2-dev graphviz fonts-dejavu-core)
 # A test renders the exported SVG with QtSvg, which the programs themselves do not use.
 # shellcheck disable=SC2034
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" qt6-svg-dev)
+# For the little games that the full tests build.
+# shellcheck disable=SC2034
+WINDOW_PACKAGES=(libsdl1.2-dev libglfw3-dev libsfml-dev libx11-dev)
 
 # install_packages PACKAGE...: installs those that are missing, and says which.
 install_packages() {

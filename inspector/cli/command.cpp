@@ -72,8 +72,10 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
         parser.addOption(QCommandLineOption(names, {}, option.value));
     }
     QStringList texts;
-    for (const std::string& word : words)
-        texts += QString::fromStdString(word);
+    const auto dashes =
+        command.operands == Command::Operands::FileAndProgram ? std::ranges::find(words, "--") : words.end();
+    for (auto word = words.begin(); word != dashes; ++word)
+        texts += QString::fromStdString(*word);
     if (!parser.parse(QStringList{command.name} + texts))
         return parseError(parser, options);
 
@@ -117,6 +119,12 @@ Result<Arguments> Arguments::parse(const Command& command, const std::vector<std
         if (operands.isEmpty())
             return Error{"name the game to run, after --"};
         arguments.m_program.assign(words.end() - operands.size(), words.end());
+        break;
+    case Command::Operands::FileAndProgram:
+        if (operands.size() != 1)
+            return Error{"name one recording, and then the game after --"};
+        arguments.m_sources.push_back({operands.first()});
+        arguments.m_program.assign(dashes == words.end() ? dashes : dashes + 1, words.end());
         break;
     }
     return arguments;

@@ -47,6 +47,8 @@ struct Command {
         Source,
         /// A program and its arguments, which are not parsed.
         Program,
+        /// One file, and after "--" a program. The command is run without that too.
+        FileAndProgram,
     };
     const char* name;
     /// One line, for the list of commands.
@@ -107,6 +109,8 @@ std::string helpOf(const Command& command);
 Command listCommand();
 Command runCommand();
 Command recordCommand();
+Command replayCommand();
+Command exploreCommand();
 Command showCommand();
 Command exportCommand();
 Command debugCommand();

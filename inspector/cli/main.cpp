@@ -13,8 +13,8 @@ namespace inspector::cli {
 namespace {
 
 std::vector<Command> commands() {
-    return {listCommand(),  runCommand(),   recordCommand(), showCommand(), exportCommand(),
-            debugCommand(), checkCommand(), learnCommand(),  diffCommand()};
+    return {listCommand(),  runCommand(),   recordCommand(), showCommand(),   exportCommand(), debugCommand(),
+            checkCommand(), learnCommand(), diffCommand(),   replayCommand(), exploreCommand()};
 }
 
 std::string overview() {

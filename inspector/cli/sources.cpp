@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "history/queries.h"
 #include "sources/os/signals.h"
+#include "words/auto_text.h"
 #include "words/choices.h"
 
 #include <QCoreApplication>
@@ -113,6 +114,8 @@ std::optional<Loaded> loadSources(const Arguments& arguments, const Flow* flow,
         const std::string lead = name + ": ";
         for (const std::string& note : history->notes)
             printMessage(lead + note);
+        if (const AutoRunPtr run = source->autoRun(); run && hasFoundNothing(*run))
+            printMessage(lead + nothingFoundText(*run));
         if (history->lost > 0)
             printMessage(lead + countOf(history->lost, "transition") +
                          " had been overwritten before anyone read them");

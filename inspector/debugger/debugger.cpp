@@ -1,7 +1,10 @@
 #include "debugger/debugger.h"
 
 #include "analysis/flow/flow.h"
+#include "debugger/replay.h"
 #include "debugger/restart.h"
+#include "sources/auto/playback.h"
+#include "sources/auto/remembered_choices.h"
 #include "sources/game/discovery.h"
 
 #include <QFileInfo>
@@ -30,13 +33,45 @@ Debugger::Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch)
     connect(m_source.get(), &Source::stageChanged, this, [this, checkHistory] {
         checkHistory();
         emit statusChanged();
-        if (m_source->isOver())
-            emit ended();
+        if (!m_source->isOver())
+            return;
+        endReplay();
+        emit ended();
     });
     if (m_game) {
         connect(m_game, &GameSource::statusChanged, this, &Debugger::onGameStatus);
         connect(m_game, &GameSource::hitsChanged, this, &Debugger::breakpointsChanged);
+        beginReplay();
     }
+}
+
+void Debugger::beginReplay() {
+    const Playback* playback = m_launch ? m_launch->playback.get() : nullptr;
+    if (!playback || !playback->history || playback->lastFrame < 0)
+        return;
+    m_isReplaying = true;
+    // If it fails the game is ending, and the history is whole only once the source is over.
+    step(static_cast<uint32_t>(std::min<int64_t>(playback->lastFrame, UINT32_MAX)),
+         [this](const Answer& answer) {
+             if (answer.ok || m_game->status().connected)
+                 endReplay();
+         });
+}
+
+void Debugger::endReplay() {
+    if (!std::exchange(m_isReplaying, false))
+        return;
+    if (m_breakpoints)
+        sendBreakpoints();
+    emit replayEnded();
+}
+
+std::optional<Error> Debugger::choose(const FoundCandidate& candidate, format::Verdict verdict) {
+    m_source->choose({candidate.id, verdict});
+    const AutoRunPtr run = m_source->autoRun();
+    if (!run || run->build.empty() || rememberChoice(run->build, candidate.key, verdict))
+        return std::nullopt;
+    return Error{"the choice holds for this run only, because the settings folder cannot be written"};
 }
 
 void Debugger::step(uint32_t frames, Done done) {
@@ -98,7 +133,7 @@ void Debugger::setBreakpoints(const BreakpointList& breakpoints) {
 }
 
 void Debugger::sendBreakpoints() {
-    if (isLive()) {
+    if (isLive() && !m_isReplaying) {
         std::map<uint32_t, Breakpoint> wanted;
         for (const ListedBreakpoint& listed : m_breakpoints->all()) {
             if (listed.enabled && !listed.breakpoint.findingRule)
@@ -196,7 +231,7 @@ void Debugger::onFinding(const Finding& finding, Index times) {
     }
     if (matched != 0)
         emit breakpointsChanged();
-    if (!isLive())
+    if (!isLive() || m_isReplaying)
         return;
     const uint32_t stops = m_game->status().stops + (isStopped() ? 0 : 1);
     // Of several findings before one stop, the first is the one to show.
@@ -231,15 +266,20 @@ std::optional<Error> Debugger::endGame() {
 }
 
 Result<Launch> Debugger::relaunch() const {
-    if (m_launch)
+    if (m_launch && !m_launch->playback)
         return *m_launch;
     if (m_game && m_game->isRemote())
         return Error{
             "cannot restart a game that is reached over TCP; start it yourself, with STATESCOPE_START"};
-    Result<Launch> launch = launchOf(*history());
-    if (launch && knowsEnvironment())
+    Result<Launch> launch = m_launch ? *m_launch : launchOf(*history());
+    if (!launch)
+        return launch;
+    if (!m_launch && knowsEnvironment())
         adoptEnvironment(*launch, m_game->environment());
-    return launch;
+    if (const AutoRunPtr run = m_source->autoRun(); run && !launch->automatic)
+        launch->automatic = run->options;
+    // The profile is then only in the recording.
+    return checkReplayable(*m_source) ? launch : withPlayback(*launch, *m_source, -1, false);
 }
 
 bool Debugger::knowsEnvironment() const {

@@ -11,6 +11,8 @@
 
 namespace inspector {
 
+struct FoundCandidate;
+
 /// Evidence that costs the game time, and so is gathered on request.
 struct Capture {
     bool callStacks = false;
@@ -23,7 +25,8 @@ public:
     /// Without one, a command that fails emits commandFailed().
     using Done = GameSource::Done;
 
-    /// `launch` is set if this program started the game.
+    /// `launch` is set if this program started the game. If it repeats a recorded run, the game is brought to
+    /// the playback's last frame and paused there.
     explicit Debugger(std::unique_ptr<Source> source, std::optional<Launch> launch = {});
 
     Source& source() const { return *m_source; }
@@ -56,6 +59,13 @@ public:
     /// Answered when history() holds all that the game did before, and earlier commands have arrived. Any
     /// command's answer shows that, so it sends one that changes nothing.
     void catchUp(Done done) { setCapture(m_capture, std::move(done)); }
+
+    /// Until it has got there, or ended. Meanwhile no breakpoint or finding stops it.
+    bool isReplaying() const { return m_isReplaying; }
+
+    /// Shows or hides a candidate of Source::autoRun(), now and in later runs of the build. The error says
+    /// that the latter has failed.
+    std::optional<Error> choose(const FoundCandidate& candidate, format::Verdict verdict);
 
     // ---- Stopping ----
 
@@ -90,7 +100,7 @@ public:
     bool wasAskedToEnd() const { return m_askedToEnd; }
 
     const std::optional<Launch>& ownLaunch() const { return m_launch; }
-    /// How to start the game again, or why that cannot be done.
+    /// How to start the game again, with no input replayed; or why that cannot be done.
     Result<Launch> relaunch() const;
     /// Whether relaunch() gives the game the environment variables that it had. No file holds them.
     bool knowsEnvironment() const;
@@ -113,12 +123,16 @@ signals:
     void steered();
     /// The game has come to a stop; history() and its status show where.
     void stopped();
+    /// isReplaying() has become false.
+    void replayEnded();
     /// Once, when the source is over.
     void ended();
     void commandFailed(const QString& message);
 
 private:
     void steer(const std::function<void(const Done&)>& send, Done done);
+    void beginReplay();
+    void endReplay();
     void reportFailure(const Answer& answer);
     void sendBreakpoints();
     void applyShapes();
@@ -129,6 +143,7 @@ private:
     GameSource* m_game;
     std::optional<Launch> m_launch;
     bool m_letStart = false;
+    bool m_isReplaying = false;
     bool m_detached = false;
     bool m_askedToEnd = false;
     Capture m_capture;

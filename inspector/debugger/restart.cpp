@@ -25,6 +25,13 @@ Result<Launch> launchOf(const History& history) {
     return launch;
 }
 
+std::string commandText(const Launch& launch) {
+    std::vector<std::string> words{jsonString(launch.program)};
+    for (const std::string& argument : launch.arguments)
+        words.push_back(jsonString(argument));
+    return joined(words, " ") + " in " + jsonString(launch.folder);
+}
+
 void adoptEnvironment(Launch& launch, std::vector<std::string> variables) {
     const auto take = [&variables](std::string_view prefix, std::string& value) {
         const auto matches = [prefix](const std::string& variable) { return variable.starts_with(prefix); };

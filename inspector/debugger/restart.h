@@ -15,6 +15,8 @@ constexpr const char* kEnvironmentCaveat =
 
 /// How to start a history's game again as it was started, with no forced start; or why that cannot be done.
 Result<Launch> launchOf(const History& history);
+/// '"./game" "--level" "3" in "/opt/game"'
+std::string commandText(const Launch& launch);
 /// Gives a launch the variables of a game, but for those that Launch has members for.
 void adoptEnvironment(Launch& launch, std::vector<std::string> variables);
 /// The absolute path of the program that a launch would run; or why it would not start.

@@ -4,11 +4,20 @@
 #include "base/result.h"
 #include "diagram/layout/layout.h"
 #include "words/diagram_labels.h"
+#include "words/rows.h"
 
 namespace inspector {
 
 struct Flow;
 struct ExportContext;
+
+/// More for the web page, after its diagrams.
+struct PageSection {
+    std::string title;
+    std::string text;
+    /// Left out if it has no rows.
+    TextTable table;
+};
 
 struct ExportOptions {
     /// Without one, every machine is exported.
@@ -38,6 +47,7 @@ struct ExportOptions {
     /// If there are any, diagrams show these graphs as they are, rather than those of the histories: a
     /// comparison, say.
     std::vector<Graph> graphs;
+    std::vector<PageSection> sections;
 };
 
 struct ExportFormat {

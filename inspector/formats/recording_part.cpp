@@ -32,11 +32,19 @@ uint64_t less(uint64_t count, uint64_t part) {
 } // namespace
 
 void RecordingPart::add(std::string_view records, std::string& part) {
+    if (m_filter.isOff())
+        return addShown(records, part);
+    m_undecided += m_filter.add(records).others;
+    if (m_filter.isOff())
+        addShown(std::exchange(m_undecided, {}), part);
+}
+
+void RecordingPart::addShown(std::string_view records, std::string& part) {
     for (format::Record record; format::frontRecord(records, record) == format::Framing::Whole;
          records.remove_prefix(record.bytes.size())) {
         m_clock = whole().clock;
         m_frame = whole().now.frame;
-        if (!m_whole.add(record.bytes))
+        if (!format::isAutoRecord(record.kind) && !m_whole.add(record.bytes))
             take(record, part);
     }
 }
@@ -171,6 +179,8 @@ std::string RecordingPart::noteText() const {
 }
 
 std::optional<Error> RecordingPart::finish(std::string& part) {
+    if (!m_filter.isOff())
+        addShown(!m_filter.candidates().empty() ? m_filter.all() : m_undecided, part);
     if (m_fromNs > m_toNs)
         return Error{"the time range ends before it begins"};
     if (m_fromNs > whole().now.timeNs || m_toNs < whole().startNs) {

@@ -1,10 +1,13 @@
 // Cuts a range of time out of a stream of records, as a stream that stands on its own.
 //
 // The part begins as a journal does whose oldest records are gone: with a Gap and each instance's stack. So
-// every release reads it, and the rules assume nothing of what came before.
+// every release reads it, and the rules assume nothing of what came before. Of a game that was
+// not rebuilt it has the machines that are shown, and neither the other candidates, the input nor the
+// profile.
 #pragma once
 
 #include "formats/instance_tracker.h"
+#include "history/build/candidate_filter.h"
 #include "history/build/history_builder.h"
 
 namespace inspector {
@@ -24,6 +27,7 @@ private:
     enum class Stage : uint8_t { Before, Within, After };
 
     const History& whole() const { return m_whole.history(); }
+    void addShown(std::string_view records, std::string& part);
     void take(const format::Record& record, std::string& part);
     void keepClock(const format::Record& record);
     void skip(const format::Record& record);
@@ -36,6 +40,9 @@ private:
 
     int64_t m_fromNs;
     int64_t m_toNs;
+    CandidateFilter m_filter;
+    /// What it has passed while it may yet turn out to have nothing to do.
+    std::string m_undecided;
     HistoryBuilder m_whole;
     Stage m_stage = Stage::Before;
     InstanceTracker m_tracker;

@@ -82,6 +82,16 @@ void Feed::setRemark(const When& at, const std::string& text) {
                    {kept});
     if (kept.size() < text.size())
         appendNote("A note was cut to " + countOf(kMaxLongTextSize, "byte") + '.', records);
+    addUsersRecords(records);
+}
+
+void Feed::choose(format::Choice choice) {
+    std::string record;
+    format::append(record, choice);
+    addUsersRecords(record);
+}
+
+void Feed::addUsersRecords(std::string_view records) {
     if (isOver()) {
         m_builder->add(records);
         m_historyChanged = true;
@@ -162,8 +172,11 @@ void Feed::publishAtIntervalOf(int intervalMs) {
 void Feed::publishNow() {
     m_publishTimer->stop();
     m_sincePublish.start();
-    if (std::exchange(m_historyChanged, false))
+    if (std::exchange(m_historyChanged, false)) {
         m_update.history = m_builder->snapshot();
+        m_update.rebuilt = m_builder->takeRebuilt() || m_update.rebuilt;
+        state().autoRun = m_builder->autoRun();
+    }
     emit published(std::exchange(m_update, {.state = state()}));
 }
 

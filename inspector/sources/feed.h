@@ -17,7 +17,7 @@ struct FeedUpdate {
     SourceState state;
     /// Null if it has not changed.
     HistoryPtr history;
-    /// It was read anew, with other shapes.
+    /// It was read anew, with other shapes or candidates.
     bool rebuilt = false;
     /// Commands that were carried out since the last update, in order.
     std::vector<std::pair<uint32_t, Answer>> answers;
@@ -39,8 +39,9 @@ public:
     void prepare(const SourceOptions& options, std::shared_ptr<Spool> spool);
     void start();
     void setShapes(const ShapeChoices& shapes);
-    /// It works when the feed is over too.
+    /// These two work when the feed is over too.
     void setRemark(const When& at, const std::string& text);
+    void choose(format::Choice choice);
     /// Ends the reading early.
     virtual void stop() = 0;
     /// Changes to it reach the source with the next update.
@@ -78,6 +79,7 @@ protected:
     virtual QString subject() const;
 
 private:
+    void addUsersRecords(std::string_view records);
     void publishAtIntervalOf(int intervalMs);
     void end(Source::Stage stage, const QString& error);
 

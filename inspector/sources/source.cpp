@@ -64,6 +64,10 @@ void Source::setShapes(const ShapeChoices& shapes) {
         QMetaObject::invokeMethod(m_feed, [feed = m_feed, shapes] { feed->setShapes(shapes); });
 }
 
+void Source::choose(format::Choice choice) {
+    QMetaObject::invokeMethod(m_feed, [feed = m_feed, choice] { feed->choose(choice); });
+}
+
 void Source::setRemark(const When& at, const std::string& text) {
     if (m_history->machines().empty())
         return;

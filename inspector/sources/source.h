@@ -1,6 +1,7 @@
 // Where a history comes from: a running game, a crash journal, a recording, JSON Lines or a pipe.
 #pragma once
 
+#include "format/auto_records.h"
 #include "format/protocol.h"
 #include "history/history.h"
 #include "sources/game/launch.h"
@@ -17,6 +18,7 @@ class QFuture;
 
 namespace inspector {
 
+struct AutoRun;
 class Feed;
 class ProcessHandle;
 class Spool;
@@ -68,6 +70,7 @@ struct SourceState {
     QString recordingPath;
     bool damaged = false;
     double progress = -1;
+    std::shared_ptr<const AutoRun> autoRun;
 
     /// As the game knows itself. In a PID namespace or under Wine, that is another process's ID here.
     uint32_t pid = 0;
@@ -131,6 +134,10 @@ public:
 
     /// The latest snapshot. Never null, but empty at first. Later ones keep every index.
     HistoryPtr history() const { return m_history; }
+    /// Null unless the game was watched through the preloaded library. It changes with history().
+    std::shared_ptr<const AutoRun> autoRun() const { return m_state.autoRun; }
+    /// Shows or hides one of its candidates, for all of the history and in every save() from now on.
+    virtual void choose(format::Choice choice);
 
     /// Cancels a load, or lets go of a game, which runs on. The source keeps what it has, and soon finishes.
     void stop();
@@ -167,8 +174,8 @@ signals:
     /// About one in 16 ms at most, and none while nothing changes. A running game's `now` moves three times a
     /// second.
     void historyChanged();
-    /// Comes before the first historyChanged() with new shapes. That snapshot keeps no index of the earlier
-    /// ones.
+    /// Comes before the first historyChanged() with new shapes or other candidates. That snapshot keeps no
+    /// index of the earlier ones.
     void historyRebuilt();
     /// Comes after the historyChanged() that belongs to it.
     void stageChanged();

@@ -28,7 +28,7 @@ _statescope() {
 
     for ((i = 1; i < COMP_CWORD; i++)); do
         [[ ${COMP_WORDS[i]} == -- ]] || continue
-        if [[ ${command[0]-} == run && $current != */* ]] && ((i == COMP_CWORD - 1)); then
+        if [[ ${command[0]-} =~ ^(run|replay|explore)$ && $current != */* ]] && ((i == COMP_CWORD - 1)); then
             _statescope_offer < <(compgen -c -- "$current")
         fi
         return 0
@@ -50,7 +50,7 @@ _statescope() {
     # These describe themselves as a list of their values.
     --sort | --theme) _statescope_offer < <(sed 's/.*  //; s/ ([^)]*)//; s/ or /, /' <<<"$value" | tr -s ', ' '\n') ;;
     esac
-    [[ $value == *" FILE "* ]] || compopt +o default 2>/dev/null
+    [[ $value == *" FILE "* || $value =~ " "(DIR|FOLDER)" " ]] || compopt +o default 2>/dev/null
     return 0
 }
 

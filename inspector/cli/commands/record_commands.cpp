@@ -1,10 +1,11 @@
 // `statescope run` and `statescope record`, which write a game's history to a recording as it plays.
-#include "cli/command.h"
+#include "cli/launching.h"
 #include "cli/output.h"
 #include "cli/sources.h"
 #include "sources/os/game_process.h"
 #include "sources/os/signals.h"
 #include "sources/saving/safe_file.h"
+#include "words/auto_text.h"
 #include "words/labels.h"
 #include "words/log_text.h"
 
@@ -36,6 +37,8 @@ bool report(const GameSource& game) {
     const History& history = *game.history();
     for (const std::string& note : history.notes)
         printMessage(note);
+    if (const AutoRunPtr run = game.autoRun(); run && !run->searched.empty())
+        printMessage(hasFoundNothing(*run) ? nothingFoundText(*run) : foundText(*run));
     if (game.stage() == Source::Stage::Failed)
         printMessage(game.error());
     if (!game.recordingError().isEmpty() && game.recordingError() != game.error())
@@ -60,12 +63,19 @@ bool report(const GameSource& game) {
 }
 
 int run(const Arguments& arguments) {
-    const std::vector<std::string>& words = arguments.program();
-    const Launch launch{.program = words[0],
-                        .arguments = {words.begin() + 1, words.end()},
-                        .start = arguments.value("start").toStdString(),
-                        .keepsOutput = arguments.has("log")};
-    const QString path = arguments.has("output") ? arguments.value("output") : defaultRecordingName(words[0]);
+    Launch launch = launchOf(arguments);
+    launch.start = arguments.value("start").toStdString();
+    launch.keepsOutput = arguments.has("log");
+    launch.replayable = arguments.has("replayable");
+    launch.profile = arguments.value("profile").toStdString();
+    if (arguments.has("auto") || launch.replayable)
+        launch.automatic = searchOptionsOf(arguments);
+    else if (searchOptionsOf(arguments) != AutoOptions())
+        return arguments.wrongUse("--base and --watch need --auto");
+    if (arguments.has("profile") && !launch.replayable)
+        return arguments.wrongUse("--profile needs --replayable");
+    const QString path =
+        arguments.has("output") ? arguments.value("output") : defaultRecordingName(launch.program);
     if (path == "-")
         return arguments.wrongUse("the game keeps the standard output; give --output a file");
     SourceOptions options = recordingTo(path);
@@ -76,10 +86,7 @@ int run(const Arguments& arguments) {
     const std::unique_ptr<GameSource> game = GameSource::launch(launch, options);
     // The game decides whether a signal ends it, and the recording goes on until it does.
     onSignalForChild([&game](int number) { game->sendSignal(number); });
-    QObject::connect(game.get(), &GameSource::hookOverdue, [&] {
-        printMessage(jsonString(launch.program) + " has not used the StateScope hook yet; still waiting; " +
-                     kPrivateFolderAdvice);
-    });
+    tellWhenOverdue(*game, launch);
     QObject::connect(game.get(), &Source::recordingFailed, [&game] {
         if (!game->isOver())
             printMessage(
@@ -91,7 +98,7 @@ int run(const Arguments& arguments) {
     const std::optional<ProgramExit> exit = game->programExit();
     if (exit && exit->startError != 0)
         return exit->startError == ENOENT ? kNotFound : kCannotRun;
-    if (!exit || (game->pid() != 0 && !recorded))
+    if (!exit || ((game->pid() != 0 || launch.automatic) && !recorded))
         return kOwnFailure;
     return exit->signal != 0 ? 128 + exit->signal : exit->code;
 }
@@ -114,17 +121,27 @@ int record(const Arguments& arguments) {
 } // namespace
 
 Command runCommand() {
+    std::vector<Option> options{{"auto", nullptr, "Find the states of a game that has no hook calls"}};
+    std::ranges::copy(searchOptions(), std::back_inserter(options));
+    options.insert(options.end(),
+                   {{"replayable", nullptr, "As --auto, and record the input for `replay`"},
+                    {"profile", "DIR", "Begin its private home folder as a copy of this"},
+                    {"start", "RECIPE[=ARG]", "Force the first state, or a stack such as Game/Pause"},
+                    {"log", nullptr, "Also keep its stdout and stderr, as log lines"},
+                    {"output", "FILE", "The recording; by default GAME-DATE-TIME.statescope", "o"}});
     return {"run",
             "Launch a game and record it from its first event",
-            "[--start RECIPE[=ARG]] [--log] [-o FILE] -- GAME ARGS…",
+            "[--auto | --replayable] [OPTIONS] -- GAME ARGS…",
             "Launches GAME, which may be a script that starts it, and records until it ends.\n"
             "The recording is usable at any time, even if this command is killed.\n\n"
+            "With --auto, on Linux, GAME needs no hook and no rebuild: a library is loaded\n"
+            "into it, which finds its states, pauses it, and takes pictures and input.\n"
+            "With --replayable an SDL game also gets a repeatable clock and a private home\n"
+            "folder. The recording then holds all that is typed, and the profile.\n\n"
             "Exits as the game did, with 128 + N if signal N ended it; or with 125 if it\n"
             "could not record, 126 if GAME cannot be run, and 127 if GAME is not found.",
             Command::Operands::Program,
-            {{"start", "RECIPE[=ARG]", "Force the first state, or a stack such as Game/Pause"},
-             {"log", nullptr, "Also keep its stdout and stderr, as log lines"},
-             {"output", "FILE", "The recording; by default GAME-DATE-TIME.statescope", "o"}},
+            options,
             run,
             nullptr,
             kOwnFailure};

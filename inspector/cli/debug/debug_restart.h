@@ -1,4 +1,4 @@
-// The command `restart` of `statescope debug`.
+// The commands `restart` and `stepback` of `statescope debug`.
 #pragma once
 
 #include "cli/debug/debug_session.h"
@@ -6,5 +6,6 @@
 namespace inspector::cli {
 
 Result<Report> restart(DebugSession& session, const HistoryPtr& history, const Operands& operands);
+Result<Report> stepBack(DebugSession& session, const HistoryPtr& history, const Operands& operands);
 
 } // namespace inspector::cli

@@ -33,6 +33,7 @@ Result<Index> Operands::machine(const HistoryPtr& history, Index fallback) const
 std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> debugger) {
     if (m_debugger) {
         QObject::disconnect(m_debugger.get(), &Debugger::historyChanged, nullptr, nullptr);
+        QObject::disconnect(m_debugger.get(), &Debugger::historyRebuilt, nullptr, nullptr);
         debugger->setCapture(m_debugger->capture());
         debugger->setShapes(m_debugger->shapes());
     }
@@ -41,6 +42,13 @@ std::unique_ptr<Debugger> DebugSession::setDebugger(std::unique_ptr<Debugger> de
     cursor = {};
     cursor.setHistory(debugger->history());
     QObject::connect(debugger.get(), &Debugger::historyChanged, [this] { cursor.extendHistory(history()); });
+    QObject::connect(debugger.get(), &Debugger::historyRebuilt, [this] {
+        const std::optional<int64_t> timeNs =
+            cursor.isFollowing() ? std::nullopt : std::optional(cursor.when().timeNs);
+        cursor.setHistory(history());
+        if (timeNs)
+            cursor.goToTime(*timeNs);
+    });
     return std::exchange(m_debugger, std::move(debugger));
 }
 

@@ -218,6 +218,7 @@ std::vector<Verb> steeringVerbs() {
         {"recipes", "", "List what can be forced", 0, listRecipes},
         {"restart", "[RECIPE[=ARG]]", "Relaunch, paused, at the cursor or in a recipe", Verb::kFreeText,
          restart},
+        {"stepback", "", "Replay a replayable run to the frame before", 1, stepBack},
         {"capture", "[calls|times|off]", "Gather call stacks, or time per state and phase", 2,
          withGame<capture>},
         {"save", "FILE", "Save the history as a recording", Verb::kFreeText, save},

@@ -91,6 +91,7 @@ public:
             {"notes", notes},
             {"tabs", m_diagrams.panels.size() > 1 ? tabs : ""},
             {"diagrams", diagrams},
+            {"sections", sections()},
             {"statistics", statistics},
             {"findings", findings()},
             {"data", data()},
@@ -200,13 +201,26 @@ private:
         return element("tr", "", cells) + '\n';
     }
 
+    std::string htmlOf(const char* name, const TextTable& table) {
+        std::string rows;
+        for (const Row& row : table.rows)
+            rows += rowOf(table.columns, row);
+        return tableOf(name, table.columns, rows);
+    }
+
+    std::string sections() {
+        std::string html;
+        for (const PageSection& section : m_context.options.sections) {
+            html += element("section", "",
+                            element("div", R"(class="bar")", element("h2", "", escaped(section.title))) +
+                                element("p", "", escaped(section.text)) +
+                                (section.table.rows.empty() ? "" : htmlOf("more", section.table))) +
+                    '\n';
+        }
+        return html;
+    }
+
     std::string tablesOf(const Graph& graph) {
-        const auto htmlOf = [&](const char* name, const TextTable& table) {
-            std::string rows;
-            for (const Row& row : table.rows)
-                rows += rowOf(table.columns, row);
-            return tableOf(name, table.columns, rows);
-        };
         TextTable states = stateTable(graph, Medium::Graphical);
         // The page has no stack panel, so this column tells where even a single run ended.
         states.columns[kEndedHereColumn].shown =

@@ -2,6 +2,7 @@
 
 #include "debugger/restart.h"
 #include "format/recipe_text.h"
+#include "gui/dialogs/watching_fields.h"
 #include "gui/session/command_words.h"
 #include "gui/session/workspace.h"
 #include "gui/widgets/controls.h"
@@ -18,10 +19,6 @@
 
 namespace inspector {
 namespace {
-
-QString withHome(const QString& path) {
-    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
-}
 
 /// It completes each state of a stack in turn.
 class RecipePicker : public StatePicker {
@@ -112,6 +109,9 @@ public:
         addBrowsingRow(form, "&Program", m_program, m_program->lineEdit(), FileQuestion::Kind::File);
         form->addRow("&Arguments", m_arguments);
         addBrowsingRow(form, "&Folder", m_folder, m_folder, FileQuestion::Kind::Folder);
+        QLineEdit* profile = m_watching.addTo(form);
+        addBrowsingRow(form, "Prof&ile", profile, profile, FileQuestion::Kind::Folder);
+        m_watching.hideUnused(form);
         m_start.addTo(form, "&Start in");
         addCaptureRow(form);
         connect(m_program, &QComboBox::activated, this, [this](int row) {
@@ -127,7 +127,7 @@ public:
 private:
     void addBrowsingRow(QFormLayout* form, const QString& text, QWidget* field, QLineEdit* line,
                         FileQuestion::Kind kind) {
-        const QString title = "Choose the " + text.mid(1).toLower();
+        const QString title = "Choose the " + text.toLower().remove('&');
         auto* browse = new QPushButton("Browse…");
         browse->setAccessibleName(title);
         browse->setAutoDefault(false);
@@ -171,6 +171,7 @@ private:
         m_arguments->setText(m_shownArguments);
         m_folder->setText(QString::fromStdString(launch.folder));
         m_start.setText(launch.start);
+        m_watching.fill(launch);
         m_isShownGame = true;
         followProgram();
     }
@@ -220,6 +221,8 @@ private:
         // Bytes that are not UTF-8 do not survive a text field.
         if (m_arguments->text() == m_shownArguments)
             launch.arguments = m_shown.arguments;
+        if (const std::string problem = m_watching.readInto(launch); !problem.empty())
+            return Error{problem};
         return launch;
     }
 
@@ -231,6 +234,7 @@ private:
     QComboBox* m_program = newEditableChoice("program", "Program");
     QLineEdit* m_arguments = new QLineEdit;
     QLineEdit* m_folder = new QLineEdit;
+    WatchingFields m_watching;
     RecipeFields m_start;
     QCheckBox* m_callStacks = new QCheckBox("Of each &transition");
     QCheckBox* m_crashCallStack = new QCheckBox("Of a &crash");

@@ -3,10 +3,13 @@
 #include "analysis/flow/flow.h"
 #include "base/strings.h"
 #include "debugger/recipes.h"
+#include "debugger/replay.h"
 #include "debugger/restart.h"
 #include "debugger/restart_plan.h"
+#include "gui/dialogs/candidates_dialog.h"
 #include "gui/dialogs/launch_dialog.h"
 #include "gui/session/status_text.h"
+#include "sources/auto/playback.h"
 #include "words/recipe_labels.h"
 
 #include <set>
@@ -35,7 +38,8 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     });
     restartHere = addCommand(this, "restartHere", "Restart &here", {Qt::CTRL | Qt::Key_R},
                              [this] { restartAtCursor(); });
-    restartHere->setToolTip("Launch the game again, into the stack at the cursor (Ctrl+R)");
+    m_stepBack = addCommand(this, "stepBack", "Step &back", {Qt::CTRL | Qt::SHIFT | Qt::Key_R},
+                            [this] { replayTo(m_model.cursor().frame - 1); });
     QMenu* restartMenu = addMenu("Restart &in");
     fillOnOpening(restartMenu, [this, restartMenu] { fillRecipes(restartMenu, true); });
     QMenu* forceMenu = addMenu("&Force now");
@@ -49,6 +53,8 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     shapes->setObjectName("shapeMenu");
     fillOnOpening(shapes, [this, shapes] { fillShapes(shapes); });
     m_needSession << shapes->menuAction();
+    m_candidates = addCommand(this, "candidates", "States found in mem&ory…", {},
+                              [this] { showCandidates(m_window, *m_workspace.current()); });
     addSeparator();
 
     m_needLive << addCommand(this, "detach", "&Detach", {}, [this] { m_workspace.current()->detach(); });
@@ -69,6 +75,12 @@ GameMenu::GameMenu(QWidget* window, Workspace& workspace, ViewModel& model)
     });
 
     connect(&workspace, &Workspace::statusChanged, this, &GameMenu::enableActions);
+    connect(&workspace, &Workspace::historyChanged, this, &GameMenu::enableActions);
+    connect(&workspace, &Workspace::currentChanged, this, [this] {
+        if (const Session* session = m_workspace.current())
+            connect(session, &Session::candidatesWanted, m_candidates, &QAction::trigger,
+                    Qt::UniqueConnection);
+    });
     enableActions();
 }
 
@@ -142,6 +154,25 @@ void GameMenu::askToLaunch() {
 }
 
 void GameMenu::restartIn(const std::string& recipe, QString caveat) {
+    relaunch(recipe, std::identity(), std::move(caveat));
+}
+
+void GameMenu::replayTo(int64_t frame) {
+    // Now, since the run goes on while the user looks at the dialog.
+    const Launch replay =
+        withPlayback({}, m_workspace.current()->source(), std::max<int64_t>(frame, 0), true);
+    const auto finish = [replay](Launch chosen) {
+        chosen.automatic = chosen.automatic ? chosen.automatic : replay.automatic;
+        chosen.replayable = true;
+        chosen.playback = replay.playback;
+        return chosen;
+    };
+    const Result<Launch> same = m_workspace.current()->relaunch();
+    relaunch(same ? same->start : std::string(), finish, {});
+}
+
+void GameMenu::relaunch(const std::string& recipe, const std::function<Launch(const Launch&)>& finish,
+                        QString caveat) {
     const QPointer<Session> session = m_workspace.current();
     if (!session)
         return;
@@ -156,18 +187,25 @@ void GameMenu::restartIn(const std::string& recipe, QString caveat) {
     if (!session->knowsEnvironment())
         caveat = (caveat + ' ' + kEnvironmentCaveat).trimmed();
     if (known && !session->hasForeignCommand()) {
-        m_workspace.restart(*session, again, caveat);
+        m_workspace.restart(*session, finish(again), caveat);
         return;
     }
-    const QString note =
+    QString note =
         known ? "This command comes from the file. Check it before you launch it." : sentence(known.error());
-    askForLaunch(m_window, m_workspace, again, note, [this, session, caveat](const Launch& chosen) {
+    if (again.playback && !again.playback->input().profile.empty())
+        note += " The file also brings a profile, which the game will read as its own saves and settings.";
+    askForLaunch(m_window, m_workspace, again, note, [this, session, finish, caveat, again](Launch chosen) {
+        // The recording's profile, unless the user has named another.
+        if (chosen.replayable && chosen.profile.empty())
+            chosen.playback = again.playback;
         if (session)
-            m_workspace.restart(*session, chosen, caveat);
+            m_workspace.restart(*session, finish(chosen), caveat);
     });
 }
 
 void GameMenu::restartAtCursor() {
+    if (!checkReplayable(m_workspace.current()->source()))
+        return replayTo(m_model.cursor().frame);
     Notices& notices = m_workspace.current()->notices();
     const Result<RestartPlan> plan = planRestart(*m_model.history(), m_model.instance(), m_model.cursor());
     if (!plan)
@@ -287,6 +325,12 @@ void GameMenu::enableActions() {
     enableListedActions();
     for (QAction* action : m_needProgram)
         action->setEnabled(session && session->namesProgram());
+    const bool replays = session && !checkReplayable(session->source());
+    restartHere->setToolTip(replays ? "Launch the game again, and replay the input up to the cursor (Ctrl+R)"
+                                    : "Launch the game again, into the stack at the cursor (Ctrl+R)");
+    m_stepBack->setEnabled(replays && !session->isReplaying());
+    const AutoRunPtr run = session ? session->source().autoRun() : nullptr;
+    m_candidates->setEnabled(run && !run->searched.empty());
     m_end->setEnabled(session && session->isLive() && session->isLocalGame());
 }
 

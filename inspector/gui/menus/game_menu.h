@@ -25,6 +25,11 @@ private:
     void askToLaunch();
     /// An empty recipe starts the game as usual.
     void restartIn(const std::string& recipe, QString caveat = {});
+    /// `finish` gets the launch, which the user has seen if it comes from a file, and returns the one to
+    /// make.
+    void relaunch(const std::string& recipe, const std::function<Launch(const Launch&)>& finish,
+                  QString caveat);
+    void replayTo(int64_t frame);
     void restartAtCursor();
     void restartBy(const RestartWay& way, const std::string& remark);
     void force(const std::string& recipe, bool selectedInstance);
@@ -36,6 +41,8 @@ private:
     void enableActions();
 
     QAction* m_end = nullptr;
+    QAction* m_stepBack = nullptr;
+    QAction* m_candidates = nullptr;
     QList<QAction*> m_needProgram;
 };
 

@@ -3,6 +3,8 @@
 #include <QDir>
 #include <QFileInfo>
 
+#include <QDir>
+
 namespace inspector {
 namespace {
 
@@ -83,6 +85,10 @@ QString findSourceFile(const QString& file, const QStringList& folders) {
         }
     }
     return {};
+}
+
+QString withHome(const QString& path) {
+    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
 }
 
 } // namespace inspector

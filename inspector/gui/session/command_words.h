@@ -19,5 +19,7 @@ Result<QStringList> editorCommand(const QString& pattern, const QString& file, i
 /// Finds a file that a game's compiler named, perhaps on another machine, under or above `folders`. Returns
 /// its absolute path, or nothing.
 QString findSourceFile(const QString& file, const QStringList& folders);
+/// With a leading `~` taken for the home folder, as a shell would.
+QString withHome(const QString& path);
 
 } // namespace inspector

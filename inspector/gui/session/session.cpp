@@ -1,7 +1,11 @@
 #include "gui/session/session.h"
 
 #include "analysis/nesting.h"
+#include "debugger/replay.h"
 #include "gui/session/game_profile.h"
+#include "sources/auto/auto_launch.h"
+#include "sources/auto/playback.h"
+#include "words/auto_text.h"
 #include "words/finding_text.h"
 
 #include <QDateTime>
@@ -16,6 +20,10 @@ constexpr const char* kLostKey = "lost";
 constexpr const char* kOverdueKey = "overdue";
 constexpr const char* kCommandKey = "command";
 constexpr const char* kStopKey = "stop";
+constexpr const char* kSearchKey = "search";
+constexpr const char* kReplayKey = "replay";
+/// A game that is still loading may well have no states yet.
+constexpr int64_t kFramesUntilNothingFound = 120;
 
 QString noteKey(const std::string& note) {
     return "note " + QString::fromStdString(note);
@@ -33,6 +41,7 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
       m_openedUnixNs(QDateTime::currentMSecsSinceEpoch() * 1'000'000) {
     connect(this, &Debugger::historyChanged, this, &Session::onHistory);
     connect(this, &Debugger::historyRebuilt, this, &Session::onRebuilt);
+    connect(this, &Debugger::replayEnded, this, &Session::tellOfReplay);
     connect(this, &Debugger::stopped, this, &Session::explainStop);
     connect(this, &Debugger::statusChanged, this, [this] {
         if (!pausedFor())
@@ -45,14 +54,20 @@ Session::Session(std::unique_ptr<Source> source, GameProfiles& profiles, const Q
     connect(&m_otherRuns, &OtherRuns::mergedChanged, this, &Session::statusChanged);
     if (game()) {
         connect(game(), &GameSource::hookOverdue, this, [this] {
+            if (ownLaunch().value_or(Launch()).automatic) {
+                return m_notices.post({kOverdueKey, Notice::Level::Warning,
+                                       "The program is running, but has shown no frame yet: " +
+                                           QString(kNoFramesAdvice) + '.'});
+            }
             m_notices.post({kOverdueKey, Notice::Level::Warning,
                             "The program is running, but has not used the StateScope hook yet. Check that it "
                             "links the hook, was built without STATESCOPE_DISABLE, and that STATESCOPE_OFF "
-                            "is not set. " +
+                            "is not set; or launch it to find the states with no hook calls. " +
                                 sentence(QString(kPrivateFolderAdvice))});
         });
     }
     useProfile(profiles.of(expectedGame));
+    showReplayProgress();
     showProgress();
 }
 
@@ -81,6 +96,8 @@ void Session::onHistory() {
         useProfile(m_profiles.of(name));
     m_otherRuns.setOwnHistory(snapshot);
     postHistoryNotices();
+    tellOfSearch();
+    showReplayProgress();
     if (snapshot->transitions().size() >= m_judgeNestingAt)
         offerNesting();
 }
@@ -134,6 +151,7 @@ void Session::explainStop() {
 }
 
 void Session::onStage() {
+    tellOfSearch();
     offerNesting();
     showProgress();
     m_notices.withdraw(kOverdueKey);
@@ -207,6 +225,52 @@ void Session::postHistoryNotices() {
             m_notices.postError(kForceKey, printable(forcing.message));
         }
     }
+}
+
+void Session::tellOfSearch() {
+    const AutoRunPtr run = source().autoRun();
+    if (!run || run->searched.empty() || source().stage() == Source::Stage::Loading)
+        return;
+    const bool found = !hasFoundNothing(*run);
+    if (!found && isLive() && history()->now.frame < kFramesUntilNothingFound)
+        return;
+    const bool isNews = std::exchange(m_toldOfFinding, found) != found;
+    // What was found is news only as the user first launches the game.
+    if (found && (!ownLaunch() || ownLaunch().value_or(Launch()).playback))
+        return m_notices.withdraw(kSearchKey);
+    const QString text = found ? sentence(printable(foundText(*run)))
+                               : QString::fromStdString(printable(nothingFoundText(*run)));
+    const auto shown = std::ranges::find(m_notices.all(), kSearchKey, &Notice::key);
+    if (isNews || (shown != m_notices.all().end() && shown->text != text)) {
+        m_notices.post({kSearchKey,
+                        found ? Notice::Level::Info : Notice::Level::Warning,
+                        text,
+                        {{"Choose…", [this] { emit candidatesWanted(); }}}});
+    }
+}
+
+void Session::showReplayProgress() {
+    const std::shared_ptr<const Playback> playback =
+        isReplaying() ? ownLaunch().value_or(Launch()).playback : nullptr;
+    if (!playback)
+        return;
+    const double done =
+        static_cast<double>(history()->now.frame) / static_cast<double>(playback->lastFrame + 1);
+    m_notices.post(progressNotice(
+        kReplayKey, QString::fromStdString("Replaying to frame " + formatCount(playback->lastFrame)),
+        history()->now.frame > 0 ? done : -1, [this] { endGame(); }));
+}
+
+void Session::tellOfReplay() {
+    emit statusChanged();
+    m_notices.withdraw(kReplayKey);
+    const std::shared_ptr<const Playback> playback = ownLaunch().value_or(Launch()).playback;
+    if (wasAskedToEnd() || wasDetached() || source().stage() == Source::Stage::Failed)
+        return;
+    const ReplayResult result = resultOf(*playback, source());
+    m_notices.post(
+        {kRestartKey, result.isSame ? Notice::Level::Info : Notice::Level::Warning,
+         QString::fromStdString(result.text + (result.isSame ? "" : ' ' + std::string(kReplayLimits)))});
 }
 
 void Session::showProgress() {

@@ -49,6 +49,8 @@ public:
 signals:
     void profileChanged();
     void flowChanged();
+    /// The user has asked to see what was found in the game's memory.
+    void candidatesWanted();
 
 private:
     void onHistory();
@@ -62,6 +64,9 @@ private:
     void explainStop();
     void postHistoryNotices();
     void showProgress();
+    void tellOfSearch();
+    void showReplayProgress();
+    void tellOfReplay();
 
     GameProfiles& m_profiles;
     GameProfile* m_profile = nullptr;
@@ -75,6 +80,8 @@ private:
     size_t m_judgeNestingAt = 0;
     Index m_postedForcings = 0;
     uint64_t m_postedLost = 0;
+    /// What was last said of the search for states, so that a notice which the user has closed stays closed.
+    std::optional<bool> m_toldOfFinding;
 };
 
 } // namespace inspector

@@ -21,6 +21,20 @@ std::string decoded(const QString& text) {
     return QByteArray::fromPercentEncoding(text.toUtf8()).toStdString();
 }
 
+QStringList encoded(const std::vector<std::string>& words) {
+    QStringList texts;
+    for (const std::string& word : words)
+        texts.append(encoded(word));
+    return texts;
+}
+
+std::vector<std::string> decoded(const QStringList& texts) {
+    std::vector<std::string> words;
+    for (const QString& text : texts)
+        words.push_back(decoded(text));
+    return words;
+}
+
 /// A game's name may hold anything, and a key may not.
 QString groupOf(const QString& game) {
     return "game-" + QCryptographicHash::hash(game.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
@@ -65,10 +79,15 @@ std::vector<RememberedLaunch> Settings::launches() const {
         m_file.setArrayIndex(i);
         Launch launch;
         launch.program = decoded(m_file.value("program").toString());
-        for (const QString& argument : m_file.value("arguments").toStringList())
-            launch.arguments.push_back(decoded(argument));
+        launch.arguments = decoded(m_file.value("arguments").toStringList());
         launch.folder = decoded(m_file.value("folder").toString());
         launch.start = decoded(m_file.value("start").toString());
+        if (m_file.value("auto").toBool()) {
+            launch.automatic = {decoded(m_file.value("bases").toStringList()),
+                                decoded(m_file.value("watches").toStringList())};
+            launch.replayable = m_file.value("replayable").toBool();
+            launch.profile = decoded(m_file.value("profile").toString());
+        }
         if (!launch.program.empty())
             launches.push_back({launch, m_file.value("game").toString()});
     }
@@ -85,14 +104,20 @@ void Settings::rememberLaunch(const RememberedLaunch& launch) {
     m_file.beginWriteArray("launches", count);
     for (int i = 0; i < count; ++i) {
         m_file.setArrayIndex(i);
-        QStringList arguments;
-        for (const std::string& argument : all[i].launch.arguments)
-            arguments.append(encoded(argument));
         m_file.setValue("program", encoded(all[i].launch.program));
-        m_file.setValue("arguments", arguments);
+        m_file.setValue("arguments", encoded(all[i].launch.arguments));
         m_file.setValue("folder", encoded(all[i].launch.folder));
         m_file.setValue("start", encoded(all[i].launch.start));
         m_file.setValue("game", all[i].game);
+        const Launch& written = all[i].launch;
+        const AutoOptions options = written.automatic.value_or(AutoOptions());
+        const std::pair<const char*, QVariant> watching[] = {{"auto", true},
+                                                             {"bases", encoded(options.bases)},
+                                                             {"watches", encoded(options.watches)},
+                                                             {"replayable", written.replayable},
+                                                             {"profile", encoded(written.profile)}};
+        for (const auto& [key, value] : watching)
+            written.automatic ? m_file.setValue(key, value) : m_file.remove(key);
     }
     m_file.endArray();
 }

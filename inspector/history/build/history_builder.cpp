@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "format/codec.h"
+#include "history/build/auto_keeper.h"
 #include "history/build/callback_matcher.h"
 #include "history/build/catalogue.h"
 #include "history/build/ending_keeper.h"
@@ -27,7 +28,8 @@ using format::Fields;
 /// Each read() takes one kind of record, and returns false if it makes no sense.
 class HistoryBuilder::Decoder {
 public:
-    explicit Decoder(ShapeChoices shapes) : m_catalogue(history, std::move(shapes)) {}
+    Decoder(ShapeChoices shapes, AutoKeeper& keeper)
+        : m_catalogue(history, std::move(shapes)), m_auto(keeper) {}
 
     History history;
     std::optional<Error> failure;
@@ -69,6 +71,8 @@ private:
         // Apart from the rest, so that it is inlined into the loop.
         if (record.kind == f::Transition::kKind)
             return readOneOf<f::Transition>(record);
+        if (f::isAutoRecord(record.kind))
+            m_auto.add(record.bytes);
         return readOneOf<f::Origin, f::Callback, f::CallbackEnd, f::Request, f::Dispatch, f::FrameEnd,
                          f::Watch, f::Returned, f::Stack, f::Close, f::Progress, f::Name, f::Refusal,
                          f::Misuse, f::Cost, f::Picture, f::Forced, f::Declare, f::Recipe, f::Note, f::Gap,
@@ -520,6 +524,7 @@ private:
 
     HistoryClock m_clock{history};
     Catalogue m_catalogue;
+    AutoKeeper& m_auto;
     StackKeeper m_stacks{history};
     RequestMatcher m_requests{history};
     CallbackMatcher m_callbacks{history};
@@ -537,14 +542,44 @@ private:
     uint64_t m_count = 0;
 };
 
+struct HistoryBuilder::Auto {
+    CandidateFilter filter;
+    AutoKeeper keeper;
+    bool rebuilt = false;
+};
+
 HistoryBuilder::HistoryBuilder(ShapeChoices shapes)
-    : m_decoder(std::make_unique<Decoder>(std::move(shapes))) {}
+    : m_shapes(std::move(shapes)), m_auto(std::make_unique<Auto>()),
+      m_decoder(std::make_unique<Decoder>(m_shapes, m_auto->keeper)) {}
 
 HistoryBuilder::~HistoryBuilder() = default;
 
 std::optional<Error> HistoryBuilder::add(std::string_view records) {
-    m_decoder->add(records);
+    CandidateFilter& filter = m_auto->filter;
+    if (filter.isOff()) {
+        m_decoder->add(records);
+        return m_decoder->failure;
+    }
+    const CandidateFilter::Passed passed = filter.add(records);
+    m_auto->keeper.add(passed.autoRecords);
+    if (filter.isStale()) {
+        m_decoder = std::make_unique<Decoder>(m_shapes, m_auto->keeper);
+        m_decoder->add(filter.all());
+        m_auto->rebuilt = true;
+    } else {
+        m_decoder->add(passed.others);
+    }
+    if (filter.isOff())
+        filter.forget();
     return m_decoder->failure;
+}
+
+std::shared_ptr<const AutoRun> HistoryBuilder::autoRun() const {
+    return m_auto->keeper.snapshot(m_auto->filter);
+}
+
+bool HistoryBuilder::takeRebuilt() {
+    return std::exchange(m_auto->rebuilt, false);
 }
 
 uint64_t HistoryBuilder::transitionsBefore(Moment moment) const {

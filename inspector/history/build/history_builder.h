@@ -8,6 +8,8 @@
 
 namespace inspector {
 
+struct AutoRun;
+
 class HistoryBuilder {
 public:
     explicit HistoryBuilder(ShapeChoices shapes = {});
@@ -26,9 +28,17 @@ public:
     const History& history() const;
     /// Cheap, and safe to hand to another thread.
     HistoryPtr snapshot() const;
+    /// The same for what the records of auto_records.h say; null if there were none.
+    std::shared_ptr<const AutoRun> autoRun() const;
+    /// Whether the history has been made anew since the last call, because other candidates are shown. No
+    /// index of the old one holds.
+    bool takeRebuilt();
 
 private:
     class Decoder;
+    struct Auto;
+    ShapeChoices m_shapes;
+    std::unique_ptr<Auto> m_auto;
     std::unique_ptr<Decoder> m_decoder;
 };
 

@@ -23,6 +23,12 @@ std::string recordOf(const Body& body, std::string_view tail = {}) {
     return record;
 }
 
+/// While looking for a game. Short at first, for games that start at once, and never so short that waiting
+/// costs much.
+inline int pollDelayMs(const QElapsedTimer& waited) {
+    return static_cast<int>(std::clamp<qint64>(waited.elapsed() / 8, 2, 100));
+}
+
 /// A subclass finds the game, and hands over its journal, or a connection if no journal is in reach.
 class GameFeed : public Feed {
 public:
@@ -32,6 +38,8 @@ public:
     /// A command's record, which waits if the game has not been reached yet.
     void send(uint32_t command, const std::string& record);
     void stop() override;
+    /// Only a launch has a script.
+    virtual void addToScript(const std::vector<format::PlayerEvent>&) {}
 
 protected:
     void followGame(const FoundGame& game);

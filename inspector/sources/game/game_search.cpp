@@ -1,48 +1,15 @@
-// The ways to reach a game: attaching to a process, connecting to a port, and launching.
-#include "journal/sweep.h"
-#include "platform/files.h"
+// The ways to reach a game that is running: attaching to a process, and connecting to a port.
 #include "sources/game/game_feed.h"
-#include "sources/os/game_process.h"
-#include "sources/os/process_handle.h"
 #include "sources/os/signals.h"
-#include "sources/output/game_output.h"
 #include "sources/saving/safe_file.h"
-#include "words/labels.h"
 
-#include <QDir>
-#include <QFileInfo>
 #include <QNetworkProxy>
-#include <QRandomGenerator>
 #include <QTcpSocket>
 #include <QTimer>
 #include <QUrl>
 
-#include <cerrno>
-
 namespace inspector {
 namespace {
-
-/// Short at first, for games that start at once, and never so short that waiting costs much.
-int pollDelayMs(const QElapsedTimer& waited) {
-    return static_cast<int>(std::clamp<qint64>(waited.elapsed() / 8, 2, 100));
-}
-
-/// Says why a launch failed with this `errno`, and what to do.
-std::string whyNotStarted(const Launch& launch, int error) {
-    const QDir folder(QString::fromStdString(launch.folder));
-    const QFileInfo program(folder, QString::fromStdString(launch.program));
-    if (!folder.exists())
-        return "its working folder " + jsonString(launch.folder) + " does not exist";
-    if (error == ENOENT && launch.program.find('/') == std::string::npos)
-        return "it is not in PATH; " +
-               (program.isFile() ? "write " + jsonString("./" + launch.program) : "give its path");
-    if (error == ENOENT)
-        return program.isFile() ? "the interpreter that it names does not exist"
-                                : "there is no such file; check the path, or build the game";
-    if (program.isDir())
-        return "it is a folder; name the game's program";
-    return qt_error_string(error).toStdString() + (error == EACCES ? "; is it executable?" : "");
-}
 
 class AttachFeed : public GameFeed {
 public:
@@ -133,202 +100,10 @@ private:
     QByteArray m_token;
 };
 
-/// The program may be a script, so the game is known by a number that it inherits, not by its process ID.
-class LaunchFeed : public GameFeed {
-public:
-    explicit LaunchFeed(Launch launch) : m_launch(std::move(launch)) { m_process->setParent(this); }
-
-private:
-    static constexpr int kOverdueMs = 5000;
-    static constexpr int kOthersPollMs = 100;
-    /// How long a script's background processes get to use the hook, after the script has ended.
-    static constexpr int kSurvivorsMs = 10'000;
-
-    void begin() override {
-        if (const QString problem = gamesFolderProblem(); !problem.isEmpty())
-            return fail(problem);
-        if (!statescope::platform::makeFolder(qUtf8Printable(gamesFolder())) ||
-            !QFileInfo(gamesFolder()).isWritable()) {
-            return fail("the game could not keep its journal in " + quotedPath(gamesFolder()) +
-                        ", which cannot be made or written to; set STATESCOPE_DIR to another folder");
-        }
-        // The wait ends as soon as we attach, or stop looking.
-        std::vector<std::string> variables{"STATESCOPE_WAIT=30", "STATESCOPE_OFF=0",
-                                           "STATESCOPE_LAUNCH=" +
-                                               m_launchFile.emplace(m_launchId).variable()};
-        if (!m_launch.start.empty())
-            variables.push_back("STATESCOPE_START=" + m_launch.start);
-        if (!m_launch.capture.empty())
-            variables.push_back("STATESCOPE_CAPTURE=" + m_launch.capture);
-        // A relative one would mean another folder to a game that starts elsewhere.
-        if (!qEnvironmentVariableIsEmpty("STATESCOPE_DIR"))
-            variables.push_back("STATESCOPE_DIR=" + gamesFolder().toStdString());
-        connect(m_process, &QProcess::finished, this, &LaunchFeed::programEnded);
-        if (m_launch.keepsOutput)
-            m_output = std::make_unique<GameOutput>(*m_process, m_launch.apart,
-                                                    [this](std::string_view records) { commit(records); });
-        const int error = m_process->launch(m_launch, variables);
-        if (m_output)
-            m_output->gameStarted();
-        if (error != 0) {
-            state().programExit = ProgramExit{.startError = error};
-            return fail(QString::fromStdString("cannot start " + jsonString(m_launch.program) + ": " +
-                                               whyNotStarted(m_launch, error)));
-        }
-        state().launchedPid = m_process->processId();
-        state().launchedProcess = ProcessHandle::ofChild(state().launchedPid);
-        publishNow();
-        m_waited.start();
-        search();
-    }
-
-    void search() {
-        if (isOver())
-            return m_launchFile.reset();
-        const bool nothingLeftToWaitFor =
-            state().programExit && (!m_process->hasSurvivors() || m_sinceExit.hasExpired(kSurvivorsMs));
-        const std::vector<FoundGame> games = findGames();
-        if (const auto oldest =
-                std::ranges::find(games.rbegin(), games.rend(), m_launchId, &FoundGame::launchId);
-            oldest != games.rend()) {
-            if (m_output)
-                m_output->useJournal(oldest->journal);
-            followGame(*oldest);
-            return QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
-        }
-        if (nothingLeftToWaitFor) {
-            flushOutput();
-            return fail(QString::fromStdString(neverUsedHook()));
-        }
-        if (!m_toldOverdue && m_waited.hasExpired(kOverdueMs)) {
-            m_toldOverdue = nextUpdate().hookOverdue = true;
-            publishNow();
-        }
-        QTimer::singleShot(pollDelayMs(m_waited), this, &LaunchFeed::search);
-    }
-
-    std::string neverUsedHook() const {
-        const ProgramExit exit = state().programExit.value_or(ProgramExit{});
-        const std::string how = exit.signal != 0 ? "died of " + signalName(recordedSignal(exit.signal))
-                                                 : "exited with code " + std::to_string(exit.code);
-        return jsonString(m_launch.program) + ' ' + how +
-               " without using the StateScope hook, so there is no history; a game must call "
-               "statescope_open(), "
-               "and be built without STATESCOPE_DISABLE; " +
-               kPrivateFolderAdvice;
-    }
-
-    /// A script may start more games, such as a server and a client, and each of them waits to be told to go.
-    void watchForOthers() {
-        if (isOver())
-            return m_launchFile.reset();
-        for (const FoundGame& game : findGames()) {
-            if (game.launchId == m_launchId && game.alive() && game.journal != state().path &&
-                m_others.insert(game.journal).second)
-                letStart(game);
-        }
-        QTimer::singleShot(kOthersPollMs, this, &LaunchFeed::watchForOthers);
-    }
-
-    void letStart(const FoundGame& game) {
-        constexpr size_t kMostNotes = 10;
-        GameSource* other = GameSource::attach(game.pid, {.savable = false}).release();
-        other->setParent(this);
-        connect(other, &Source::stageChanged, other, &QObject::deleteLater);
-        if (m_others.size() <= kMostNotes && history().game.pid != 0) {
-            addNote("The launch also started " + jsonString(game.name.toStdString()) + " (pid " +
-                    std::to_string(game.pid) + "), which is not part of this history.");
-        }
-    }
-
-    /// After a crash, Qt gives the signal in place of the exit code.
-    void programEnded(int code, QProcess::ExitStatus status) {
-        if (isOver())
-            return;
-        const ProgramExit exit =
-            status == QProcess::CrashExit ? ProgramExit{.signal = code} : ProgramExit{.code = code};
-        state().programExit = exit;
-        m_sinceExit.start();
-        publishSoon();
-        if (m_gameEnded)
-            recordExit(exit);
-    }
-
-    void takeRecords(std::string_view records) override {
-        if (m_output)
-            m_output->commitAmong(records);
-        else
-            commit(records);
-    }
-
-    void flushOutput() {
-        if (m_output)
-            m_output->flush();
-    }
-
-    void aboutToEnd() override {
-        GameFeed::aboutToEnd();
-        if (m_output)
-            m_output->stop();
-    }
-
-    void gameEnded() override {
-        m_gameEnded = true;
-        if (const std::optional<ProgramExit> exit = state().programExit)
-            recordExit(*exit);
-    }
-
-    /// Only the launcher learns the signal or the exit code.
-    void recordExit(ProgramExit exit) {
-        using format::EndKind;
-        constexpr int kShellSignalBase = 128;
-        flushOutput();
-        const bool crashed = history().ending == Ending::Crashed;
-        if (state().pid == state().launchedPid) {
-            if (exit.signal != 0)
-                addEnd(EndKind::Crashed, recordedSignal(exit.signal));
-            else if (crashed && exit.code == 0 && !history().failure && history().signal == 0)
-                recordQuietExit();
-            else
-                addEnd(crashed ? EndKind::Crashed : EndKind::Exited, 0, exit.code);
-        } else if (crashed && (exit.signal != 0 || exit.code > kShellSignalBase)) {
-            addEnd(EndKind::Crashed,
-                   recordedSignal(exit.signal != 0 ? exit.signal : exit.code - kShellSignalBase));
-        }
-        finish();
-    }
-
-    /// The hook never sees `_exit(0)`, with which daemon() ends the parent, so its journal looks like a
-    /// crash's.
-    void recordQuietExit() {
-        addNote("The game ended without running its exit handlers, as by _exit(), exec() or daemon(). What a "
-                "forked child did is not part of this history.");
-        addEnd(format::EndKind::Exited, 0, 0);
-        if (state().recordingError.isEmpty())
-            statescope::journal::removeJournal(qUtf8Printable(state().path));
-    }
-
-    Launch m_launch;
-    uint64_t m_launchId = (QRandomGenerator::system()->generate64() >> 1) | 1;
-    std::optional<LaunchFile> m_launchFile;
-    GameProcess* m_process = new GameProcess;
-    /// Null unless Launch::keepsOutput.
-    std::unique_ptr<GameOutput> m_output;
-    QElapsedTimer m_waited;
-    QElapsedTimer m_sinceExit;
-    bool m_toldOverdue = false;
-    bool m_gameEnded = false;
-    std::set<QString> m_others;
-};
-
 } // namespace
 
 std::unique_ptr<GameSource> GameSource::attach(uint32_t pid, const SourceOptions& options) {
     return std::unique_ptr<GameSource>(new GameSource(std::make_unique<AttachFeed>(pid), options));
-}
-
-std::unique_ptr<GameSource> GameSource::launch(const Launch& launch, const SourceOptions& options) {
-    return std::unique_ptr<GameSource>(new GameSource(std::make_unique<LaunchFeed>(launch), options));
 }
 
 std::unique_ptr<GameSource> GameSource::connectTo(const QString& address, const QString& token,

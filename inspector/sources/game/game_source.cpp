@@ -1,5 +1,6 @@
 #include "sources/game/game_source.h"
 
+#include "journal/sweep.h"
 #include "sources/game/game_feed.h"
 #include "sources/os/process_handle.h"
 
@@ -69,6 +70,17 @@ void GameSource::sendShapes(const ShapeChoices& shapes) {
     send(command, encodeShapes(command, shapes), {});
 }
 
+void GameSource::choose(format::Choice choice) {
+    Source::choose(choice);
+    const format::ChooseCandidate body{++m_lastCommand, 0, choice};
+    send(body.command, recordOf(body), {});
+}
+
+void GameSource::addToScript(std::vector<format::PlayerEvent> events) {
+    auto* game = static_cast<GameFeed*>(feed());
+    QMetaObject::invokeMethod(game, [game, events = std::move(events)] { game->addToScript(events); });
+}
+
 uint32_t GameSource::hits(uint32_t number) const {
     const auto found = m_hits.find(number);
     return found == m_hits.end() ? 0 : found->second;
@@ -125,6 +137,17 @@ std::optional<Error> GameSource::endGame() {
     resume();
     killIfStillAlive(game->journal, state().process, 0);
     return std::nullopt;
+}
+
+bool GameSource::killGame() {
+    if (state().launchedProcess && !programExit())
+        state().launchedProcess->kill();
+    const std::optional<FoundGame> game = findGame(path());
+    if (game && game->alive() && state().process)
+        state().process->kill();
+    if (game && !game->alive())
+        statescope::journal::removeJournal(qUtf8Printable(game->journal));
+    return !game || !game->alive();
 }
 
 void GameSource::emitGameSignals(const FeedUpdate& update, const SourceState& before) {

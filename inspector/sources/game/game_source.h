@@ -75,6 +75,10 @@ public:
     void clearBreakpoint(uint32_t number, Done done = {});
     /// Makes breakpoints and runToTransition() go by these shapes. The hook of 0.1.0 ignores it.
     void sendShapes(const ShapeChoices& shapes);
+    /// Tells the game too, whose breakpoints go by it.
+    void choose(format::Choice choice) override;
+    /// For a launch that has a Playback: more input for frames that are still to come.
+    void addToScript(std::vector<format::PlayerEvent> events);
     /// How often it has matched.
     uint32_t hits(uint32_t number) const;
 
@@ -87,6 +91,9 @@ public:
     /// Asks the game to quit, as before a restart, and kills it if it has not within a few seconds. That goes
     /// on if the source is destroyed. It refuses if it cannot tell which process the game is.
     std::optional<Error> endGame();
+    /// Kills a launched game, which also works once the source is over. Returns whether the game is gone by
+    /// now; its journal is then removed.
+    bool killGame();
 
 signals:
     /// Comes after the historyChanged() that belongs to it.

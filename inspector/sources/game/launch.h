@@ -1,11 +1,23 @@
 // How to start a game.
 #pragma once
 
+#include "history/auto_options.h"
+
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace inspector {
+
+struct Playback;
+
+struct SandboxOptions {
+    /// What the game may use besides its private folder and the games' folder, such as a display's socket.
+    std::vector<std::string> sharedPaths;
+
+    bool operator==(const SandboxOptions&) const = default;
+};
 
 /// The strings reach the program byte for byte, and need not be valid UTF-8.
 struct Launch {
@@ -25,6 +37,16 @@ struct Launch {
     std::string capture;
     /// NAME=VALUE entries to use instead of this process's. They may hold secrets, and are never stored.
     std::optional<std::vector<std::string>> environment;
+
+    /// Watch it through the preloaded library. The members below need this.
+    std::optional<AutoOptions> automatic;
+    /// Record its input, under a repeatable clock and in a private home folder.
+    bool replayable = false;
+    /// The folder that this home begins as a copy of. Empty: none.
+    std::string profile;
+    /// For a replayable launch: repeat that run, with its profile in place of the above.
+    std::shared_ptr<const Playback> playback;
+    std::optional<SandboxOptions> sandbox;
 
     bool operator==(const Launch&) const = default;
 };
