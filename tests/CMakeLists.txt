@@ -31,7 +31,7 @@ function(statescope_add_test name)
     endif()
 endfunction()
 
-foreach(folder hook history words formats analysis sources debugger diagram export cli gui
+foreach(folder hook history words formats analysis sources debugger auto diagram export cli gui
         examples fuzz bench packaging compatibility docs)
     add_subdirectory(${folder})
 endforeach()

@@ -8,6 +8,8 @@ function(statescope_add_sanitized_twin library)
     get_target_property(folder ${library} SOURCE_DIR)
     get_target_property(sources ${library} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    # It is compiled with a definition of its own.
+    list(FILTER sources EXCLUDE REGEX "/library_file\\.cpp$")
     list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
 
     set(twin ${library}_sanitized)

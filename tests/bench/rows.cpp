@@ -1,6 +1,7 @@
 // Each row: which processes it runs, and how their figures stand against its targets.
 #include "rows.h"
 
+#include "auto_rows.h"
 #include "child.h"
 #include "hook_rows.h"
 #include "measure.h"
@@ -324,6 +325,7 @@ const std::vector<Row>& allRows() {
         {"allocations", "allocations and system calls in steady frames", measureAllocations},
         {"memory", "the hook's memory after a day's frames", measureMemory},
         {"sizes", "the hook in a game ten times as large", measureHookSizes},
+        {"auto", "a large game with no hook calls", measureAuto},
         {"recording", "1,000,000 transitions a second into a file", measureRecording},
         {"show", "reading a long recording", measureShow},
         {"rules", "checking a long recording", measureRules},

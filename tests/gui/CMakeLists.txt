@@ -37,3 +37,8 @@ statescope_add_test(test_window_wording SOURCES test_window_wording.cpp
 statescope_add_test(test_window_evidence SOURCES test_window_evidence.cpp
     LIBRARIES statescope_inspector_driver statescope_played_game SANITIZE ${window_libraries}
     NEEDS puppet-game)
+if(TARGET statescope_auto)
+    statescope_add_test(test_window_auto SOURCES test_window_auto.cpp
+        LIBRARIES statescope_inspector_driver SANITIZE ${window_libraries}
+        NEEDS stack-game menu-game)
+endif()

@@ -1,4 +1,5 @@
 // Packs this build, unpacks the .deb and the .tar.gz elsewhere, and uses what is in them.
+#include "support/processes.h"
 #include "support/virtual_display.h"
 
 #include <QDir>
@@ -158,6 +159,11 @@ private slots:
         QVERIFY(
             outputOf(statescope, {"export", recording, "--format", "svg"}, {"DISPLAY="}).contains("Castle"));
         outputOf(statescope, {"check", recording});
+
+        VERIFY_CONTAINS(
+            run(statescope, {"run", "--auto", "-o", recording, "--", program("stack-game"), "stack", "local"})
+                .err,
+            "found Screen");
 
         // The module finds the library of its own prefix.
         outputOf(statescope,
