@@ -55,9 +55,10 @@ std::vector<char*> environmentWith(const Launch& launch, const std::vector<std::
 /// on.
 ///
 /// This runs in the child, on a small stack. Qt 6.4 lets it share our memory, so it must not allocate, lock
-/// or change any global.
-[[noreturn]] void execProgram(const Launch& launch, char* path, char** words, char** variables,
-                              int lifeline) {
+/// or change any global. It never returns, so AddressSanitizer's marks around its variables would stay on our
+/// stack.
+[[noreturn, gnu::no_sanitize_address]] void execProgram(const Launch& launch, char* path, char** words,
+                                                        char** variables, int lifeline) {
     restoreInheritedSignals();
     // Out of the way of the low numbers that scripts use.
     ::fcntl(lifeline, F_DUPFD, 64);
