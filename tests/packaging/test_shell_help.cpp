@@ -81,7 +81,7 @@ private slots:
 
         QMap<QString, QStringList> expected{
             {"statescope help ", commands()},
-            {"statescope re", {"record"}},
+            {"statescope re", {"record", "replay"}},
             {"statescope --v", {"--version"}},
             {"statescope export --format p", {"pdf", "perfetto", "plantuml", "png"}},
             {"statescope export --theme ", {"dark", "light"}},

@@ -17,7 +17,7 @@ namespace {
 
 constexpr int kDisplayPatienceMs = 30'000;
 /// A game's "visit our site" then does nothing, rather than start a browser each time.
-constexpr const char* kOpeners[] = {"xdg-open", "gio", "x-www-browser", "sensible-browser"};
+constexpr const char* kOpeners[] = {"xdg-open", "gio", "x-www-browser"};
 /// What leads to the user's desktop.
 constexpr const char* kDesktopVariables[] = {"DISPLAY",       "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS",
                                              "XAUTHORITY",    "XDG_RUNTIME_DIR", "SESSION_MANAGER",
