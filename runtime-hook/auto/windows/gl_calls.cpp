@@ -34,12 +34,12 @@ using namespace statescope::preload;
 namespace {
 
 /// X(name) for each function here that a game may look up.
-#define GL_STAND_INS(X)                                                                                      \
-    X(glXSwapBuffers)                                                                                        \
-    X(eglSwapBuffers)                                                                                        \
-    X(glXGetProcAddress) X(glXGetProcAddressARB) X(eglGetProcAddress) X(glNewList) X(glEndList) X(glClear)   \
-        X(glCallList) X(glDrawArrays) X(glDrawElements) X(glDrawRangeElements) X(glDrawArraysInstanced)      \
-            X(glDrawElementsInstanced) X(glDrawElementsBaseVertex)
+// clang-format off
+#define GL_STAND_INS(X) \
+    X(glXSwapBuffers) X(eglSwapBuffers) X(glXGetProcAddress) X(glXGetProcAddressARB) X(eglGetProcAddress) \
+    X(glNewList) X(glEndList) X(glClear) X(glCallList) X(glDrawArrays) X(glDrawElements) \
+    X(glDrawRangeElements) X(glDrawArraysInstanced) X(glDrawElementsInstanced) X(glDrawElementsBaseVertex)
+// clang-format on
 
 #define DEFINE_REAL(name) constinit RealFunction real_##name(#name);
 GL_STAND_INS(DEFINE_REAL)
