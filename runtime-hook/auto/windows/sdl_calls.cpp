@@ -91,8 +91,11 @@ int SDL_RenderPresent(void* renderer) {
         return REAL(SDL_RenderPresent)(renderer);
     g_surfaceWindow = 0;
     swapFrame([renderer] { return readSdlRenderer(renderer); },
-              [renderer] { REAL(SDL_RenderPresent)
-                           (renderer); }, Skipping::Never);
+              [renderer] {
+                  REAL(SDL_RenderPresent)
+                  (renderer);
+              },
+              Skipping::Never);
     return 0;
 }
 
